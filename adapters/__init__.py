@@ -1,0 +1,1 @@
+"""The outside: Home Assistant, CASAS logs, history imports and notifiers."""

@@ -1,0 +1,1 @@
+"""The pipeline, and the service that drives it."""

@@ -1,0 +1,1 @@
+"""Protocols, metrics, the home simulator and benchmarks."""

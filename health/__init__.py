@@ -1,0 +1,1 @@
+"""Which sensors can be believed right now."""

@@ -1,0 +1,70 @@
+"""Alerts, the answers that caregivers give, and the measures and faults behind them."""
+
+from __future__ import annotations
+
+from datetime import date
+from typing import Literal, NamedTuple
+
+Severity = Literal["urgent", "notice", "info"]
+AlertKind = Literal[
+    "inactivity", "not_up", "overstay", "night_exit", "not_returned", "door_open", "missed", "drift", "sensor_fault",
+    "blind",
+]  # fmt: skip
+MeasureName = Literal[
+    "night_bathroom", "kitchen_use", "wake_time", "bed_time", "sleep_duration", "time_out", "movement",
+    "medication_time", "routine",
+]  # fmt: skip
+Direction = Literal["up", "down"]
+AnswerKind = Literal["acknowledge", "snooze", "expected", "new_normal", "away", "visitors"]
+FaultKind = Literal["silent", "stuck", "flapping", "unavailable"]
+
+
+class Alert(NamedTuple):
+    time: float
+    topic: str  # what it is about, such as "door_open:back_door"; a topic has at most one open alert
+    kind: AlertKind
+    severity: Severity
+    message: str
+    resident: str | None = None
+    measure: MeasureName | None = None
+    direction: Direction | None = None
+    evidence: tuple[str, ...] = ()  # sensors
+
+
+class Resolution(NamedTuple):
+    """The end of a topic's episode."""
+
+    time: float
+    topic: str
+    message: str = ""
+
+
+class Answer(NamedTuple):
+    """A caregiver's word: on an alert's topic, or, for the modes `away` and `visitors`, on the whole home.
+
+    A mode holds until `until`, or until a later answer of its kind replaces it.
+    """
+
+    time: float
+    kind: AnswerKind
+    topic: str | None = None
+    until: float | None = None
+
+
+class Measure(NamedTuple):
+    day: date
+    resident: str | None  # None is the household
+    name: MeasureName
+    value: float | None
+    coverage: float  # the share of the measure's hours that could be seen
+    usual_low: float | None = None
+    usual_high: float | None = None
+
+
+class FaultChange(NamedTuple):
+    """From `time` on, this is what is thought of a sensor."""
+
+    time: float
+    sensor: str
+    fault: FaultKind | None  # None is sound again
+    since: float  # when the trouble probably began

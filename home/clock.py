@@ -1,0 +1,34 @@
+"""Time. The core counts in UTC seconds since 1970 and decides once a tick, on the whole minute."""
+
+from __future__ import annotations
+
+from datetime import date, datetime, time, timedelta, tzinfo
+
+MINUTE, HOUR, DAY = 60, 3600, 86400
+TICK = MINUTE
+EPOCH_DAY = date(1970, 1, 1)
+
+
+def tick_floor(moment: float) -> int:
+    return int(moment // TICK) * TICK
+
+
+def tick_after(moment: float) -> int:
+    """The first tick at which something that happened at `moment` is known."""
+    return tick_floor(moment) + TICK
+
+
+def local(moment: float, zone: tzinfo) -> datetime:
+    return datetime.fromtimestamp(moment, zone)
+
+
+def at_local(day: date, hour: int, zone: tzinfo) -> int:
+    """When the home's clocks show `hour` o'clock on `day`."""
+    return int(datetime.combine(day, time(hour), zone).timestamp())
+
+
+def next_review(moment: float, zone: tzinfo) -> int:
+    """The first local noon or midnight after `moment`: then the night, or the day, can be judged whole."""
+    today = local(moment, zone).date()
+    noon = at_local(today, 12, zone)
+    return noon if moment < noon else at_local(today + timedelta(days=1), 0, zone)

@@ -1,0 +1,7 @@
+"""The `recognition` section."""
+
+from .section import Section
+
+
+class RecognitionSettings(Section):
+    model: str = "default"

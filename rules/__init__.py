@@ -1,0 +1,1 @@
+"""Daily measures, detectors and the life of an alert."""

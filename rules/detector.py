@@ -1,0 +1,41 @@
+"""What every detector is given, and what it may say."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..home.alerts import Alert, Answer, FaultChange, Measure, Resolution
+from ..home.beliefs import Beliefs, Hindsight
+from ..home.frame import Frame
+
+Finding = Alert | Resolution | Measure
+
+
+@dataclass(frozen=True)
+class Observation:
+    """One or more ticks. They never straddle a review."""
+
+    frame: Frame
+    beliefs: Beliefs
+    faults: Sequence[FaultChange]
+    answers: Sequence[Answer]  # those given in this time; each is known from the tick after it
+    away: NDArray[np.bool_]  # (ticks,): a caregiver has said that nobody is home
+    visitors: NDArray[np.bool_]  # (ticks,): a caregiver has said that there are guests
+
+
+class Detector:
+    """Finds the same things however time is cut into observations, and stamps each with the tick that showed it.
+
+    An alert on a topic that is already open, or the resolution of one that is not, is dropped by the pipeline.
+    """
+
+    def watch(self, observation: Observation) -> Iterable[Finding]:
+        return ()
+
+    def review(self, hindsight: Hindsight) -> Iterable[Finding]:
+        """Called at each local noon and midnight, which is `hindsight.end`, after `watch` has seen up to it."""
+        return ()

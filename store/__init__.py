@@ -1,0 +1,1 @@
+"""SQLite through SQLAlchemy: tables, migrations and the public views."""

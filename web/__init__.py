@@ -1,0 +1,1 @@
+"""The caregiver's page and the printed report."""
