@@ -1,0 +1,10 @@
+"""The detectors that watch a home."""
+
+from __future__ import annotations
+
+from ..home.config import Home
+from .detector import Detector
+
+
+def build(home: Home) -> list[Detector]:
+    return []
