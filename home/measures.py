@@ -1,0 +1,45 @@
+"""How each daily measure is titled and read out."""
+
+from __future__ import annotations
+
+from typing import Literal, NamedTuple
+
+from .alerts import MeasureName
+
+# "clock" is hours since the midnight that starts the measure's day. A night belongs to the day on which it ends, so a
+# bedtime of 23:00 is -1.
+Unit = Literal["times", "minutes", "hours", "clock", "percent"]
+
+
+class Description(NamedTuple):
+    title: str
+    unit: Unit
+    meaning: str
+
+
+MEASURES: dict[MeasureName, Description] = {
+    "bed_time": Description("Bedtime", "clock", "When the night's rest began."),
+    "wake_time": Description("Getting up", "clock", "When the night's rest ended."),
+    "sleep_duration": Description("Night's rest", "hours", "From bedtime to getting up, less the time spent up."),
+    "night_bathroom": Description("Bathroom at night", "times", "Trips to the bathroom that broke the night's rest."),
+    "kitchen_use": Description("Kitchen use", "minutes", "Time in which the kitchen was in use."),
+    "movement": Description("Movement", "minutes", "Time in which something stirred in the home."),
+    "time_out": Description("Time out", "hours", "Time spent away from home."),
+    "medication_time": Description("Pillbox", "clock", "When the pillbox was first opened."),
+    "routine": Description("Unlike the usual day", "percent", "How far the whole shape of the day was from the usual."),
+}
+
+
+def format_value(name: MeasureName, value: float) -> str:
+    """Such as "07:30", "7 h 05 min", "45 min", "2" or "30%"."""
+    unit = MEASURES[name].unit
+    hours, minutes = divmod(round(value if unit == "minutes" else value * 60), 60)
+    match unit:
+        case "times":
+            return f"{round(value, 1):g}"
+        case "percent":
+            return f"{value:.0f}%"
+        case "clock":
+            return f"{hours % 24:02}:{minutes:02}"
+        case _:
+            return f"{hours} h {minutes:02} min" if hours else f"{minutes} min"

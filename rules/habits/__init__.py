@@ -1,0 +1,5 @@
+"""Daily measures of each habit, and a word when one of them drifts."""
+
+from .detector import Habits
+
+__all__ = ["Habits"]
