@@ -1,0 +1,1 @@
+"""Recognisers that learn from labels, behind one interface."""
