@@ -1,0 +1,71 @@
+"""Approximate inference for households too large for `Joint`, at a cost in proportion to their size.
+
+Each resident keeps a belief of their own (Boyen and Koller 1998). They meet in the places where something happened:
+the likelier the others are to have been there, the less a place asks of this resident (belief propagation through a
+noisy-OR, as in Murphy and Weiss 2001). All that happens in one place in one tick is put down to one person, or else
+three sensors in a bathroom would call three people into it.
+"""
+
+from __future__ import annotations
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .channels import Cues
+from .joint import GRAIN
+from .noisy_or import NoisyOr
+
+
+class Factored:
+    def __init__(self, emissions: NoisyOr, moves: NDArray[np.float64], places: NDArray[np.intp]) -> None:
+        """`places` numbers the room or seat of each cue."""
+        self._shape = emissions.caused.shape[:2]
+        caused = emissions.caused.reshape(self._shape[0] * self._shape[1], -1).T
+        uncaused = emissions.uncaused[:, None]
+        self._silent = _grained(np.log1p(-caused.clip(0, 1 - 1e-6)))
+        self._alone = _grained(np.log(np.hstack([1 - (1 - caused) * (1 - uncaused), uncaused]).clip(0, 0.999)))
+        self._places = np.eye(places.max(initial=0) + 1, dtype=bool)[places].T
+        self._moves = moves
+
+    def begin(self, beliefs: NDArray[np.float64]) -> NDArray[np.float64]:
+        return beliefs
+
+    def filter(
+        self, state: NDArray[np.float64], cues: Cues, kinds: NDArray[np.intp], tick: int
+    ) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+        beliefs, _ = self._forward(state, cues, kinds)
+        return beliefs, beliefs
+
+    def smooth(self, state: NDArray[np.float64], cues: Cues, kinds: NDArray[np.intp]) -> NDArray[np.float64]:
+        beliefs, fits = self._forward(state, cues, kinds)
+        later = np.ones(self._shape)
+        for tick in range(len(kinds) - 1, 0, -1):
+            later = (self._moves[kinds[tick]] @ (later * fits[tick])[:, :, None])[:, :, 0]
+            later /= later.sum(axis=1, keepdims=True)
+            beliefs[tick - 1] *= later
+        return beliefs / beliefs.sum(axis=2, keepdims=True)
+
+    def _forward(self, belief: NDArray, cues: Cues, kinds: NDArray[np.intp]) -> tuple[NDArray, NDArray]:
+        """The belief after each tick, and how well each situation fitted that tick: both (ticks, residents, K)."""
+        fits = np.exp((cues.asked & ~cues.yes) @ self._silent).reshape(len(kinds), *self._shape)
+        ticks, places = np.nonzero(cues.yes @ self._places.T)
+        alone = np.exp((cues.yes[ticks] & self._places[places]) @ self._alone)
+        uncaused = 1 - alone[:, -1:]
+        misses = ((1 - alone[:, :-1]) / uncaused).reshape(len(ticks), *self._shape)
+        bounds = np.searchsorted(ticks, np.arange(len(kinds) + 1)).tolist()
+        beliefs = np.empty_like(fits)
+        for tick, (fit, kind) in enumerate(zip(fits, kinds.tolist(), strict=True)):
+            expected = (belief[:, None] @ self._moves[kind])[:, 0]
+            rows = slice(bounds[tick], bounds[tick + 1])
+            if rows.start < rows.stop:
+                quiet = expected * fit
+                missed = (misses[rows] * quiet).sum(axis=2) / quiet.sum(axis=1)
+                by_others = uncaused[rows] * missed.prod(axis=1, keepdims=True) / missed
+                fit *= (1 + 1e-12 - by_others[:, :, None] * misses[rows]).prod(axis=0)
+            belief = np.multiply(expected, fit, out=beliefs[tick])
+            belief /= belief.sum(axis=1, keepdims=True)
+        return beliefs, fits
+
+
+def _grained(weights: NDArray[np.float64]) -> NDArray[np.float64]:
+    return np.round(weights * GRAIN**2) / GRAIN**2

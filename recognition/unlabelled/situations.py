@@ -1,0 +1,109 @@
+"""The hidden states of one resident: what they are doing and where, written from the description of the home."""
+
+from __future__ import annotations
+
+from enum import Enum, auto
+from typing import NamedTuple
+
+from ...home.activities import Category
+from ...home.config import Home, RoomKind
+from .channels import Channel
+
+
+class Manner(Enum):
+    ASLEEP = auto()
+    OFF_THE_MAT = auto()  # asleep, but rolled to where the bed's mat feels nothing
+    SEATED = auto()  # on one mat: a seat, or a bed while awake
+    SETTLED = auto()  # in a room, moving little
+    BUSY = auto()  # in a room, on their feet
+    WALKING = auto()  # between rooms
+    STILL = auto()  # at home, where no sensor notices
+    ERRAND = auto()  # absences are either short or long, which one exponential duration cannot say
+    TRIP = auto()
+
+
+class Situation(NamedTuple):
+    manner: Manner
+    category: Category
+    room: str | None = None
+    owner: str | None = None  # whose room or seat it is
+    seat: Channel | None = None
+
+    @property
+    def asleep(self) -> bool:
+        return self.manner in (Manner.ASLEEP, Manner.OFF_THE_MAT)
+
+    @property
+    def out(self) -> bool:
+        return self.manner in (Manner.ERRAND, Manner.TRIP)
+
+
+_IN_ROOM: dict[RoomKind, tuple[Manner, Category]] = {
+    "bathroom": (Manner.BUSY, Category.BATHROOM),
+    "kitchen": (Manner.BUSY, Category.COOKING),
+    "living": (Manner.SETTLED, Category.RELAXING),
+    "office": (Manner.SETTLED, Category.WORKING),
+    "bedroom": (Manner.SETTLED, Category.OTHER),
+    "other": (Manner.SETTLED, Category.OTHER),
+}
+_ON_SEAT = {"dining_chair": Category.EATING, "desk": Category.WORKING, "toilet": Category.BATHROOM}
+USED_FOR = {
+    "fridge": Category.COOKING,
+    "stove": Category.COOKING,
+    "toilet": Category.BATHROOM,
+    "shower": Category.BATHROOM,
+    "wardrobe": Category.DRESSING,
+    "pillbox": Category.MEDICATION,
+    "desk": Category.WORKING,
+    "dining_chair": Category.EATING,
+    "tv": Category.RELAXING,
+    "sofa": Category.RELAXING,
+}
+
+
+def situations(home: Home, channels: tuple[Channel, ...], resident: str) -> list[Situation]:
+    """Every resident of a home gets equally many, in the same order."""
+    bed = _bed(channels, resident)
+    bedroom = bed.room if bed else _bedroom(home, resident)
+    found = [Situation(Manner.ASLEEP, Category.SLEEPING, bedroom, seat=bed)]
+    if any(channel.object == "bed" and channel.mat for channel in channels):
+        found.append(Situation(Manner.OFF_THE_MAT, Category.SLEEPING, bedroom))
+    for channel in channels:
+        if channel.mat and channel.object != "exit":
+            category = _ON_SEAT.get(channel.object or "", Category.RELAXING)
+            found.append(Situation(Manner.SEATED, category, channel.room, channel.owner, channel))
+    for key, room in home.rooms.items():
+        if room.kind in _IN_ROOM and any(channel.room == key and not channel.mat for channel in channels):
+            found.append(Situation(*_IN_ROOM[room.kind], key, room.owner))
+    found += _at_objects(channels, resident, found)
+    can_tell = any(c.object == "exit" or (c.tells_absence and c.owner == resident) for c in channels)
+    out = Category.AWAY if can_tell else Category.UNKNOWN
+    return [
+        *found,
+        Situation(Manner.WALKING, Category.OTHER),
+        Situation(Manner.STILL, Category.OTHER),
+        Situation(Manner.ERRAND, out),
+        Situation(Manner.TRIP, out),
+    ]
+
+
+def _bed(channels: tuple[Channel, ...], resident: str) -> Channel | None:
+    beds = [channel for channel in channels if channel.object == "bed" and channel.owner in (resident, None)]
+    return max(beds, key=lambda bed: (bed.owner == resident, bed.mat is not None), default=None)
+
+
+def _bedroom(home: Home, resident: str) -> str | None:
+    rooms = [key for key, room in home.rooms.items() if room.kind == "bedroom" and room.owner in (resident, None)]
+    return max(rooms, key=lambda key: home.rooms[key].owner == resident, default=None)
+
+
+def _at_objects(channels: tuple[Channel, ...], resident: str, found: list[Situation]) -> list[Situation]:
+    """One situation for each activity that an object gives away and no room or seat stands for."""
+    covered = {situation.category for situation in found}
+    added = {}
+    for channel in sorted(channels, key=lambda channel: channel.owner != resident):
+        category = USED_FOR.get(channel.object or "")
+        if category and category not in covered and category not in added:
+            seated = category in (Category.WORKING, Category.EATING, Category.RELAXING)
+            added[category] = Situation(Manner.SETTLED if seated else Manner.BUSY, category, channel.room)
+    return [added[category] for category in sorted(added)]
