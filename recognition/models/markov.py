@@ -1,0 +1,95 @@
+"""What the three HMMs share: counting labelled rows, and turning joint states back into each resident's activity."""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..features.rows import Rows
+from ..hmm import emissions, inference
+from ..hmm.transitions import Array, Transitions
+from .recogniser import UNLABELLED, Labelled, Probabilities, Recogniser
+
+
+class Tally(NamedTuple):
+    """Counts for each tuple of labels that was seen. A tuple may hold UNLABELLED for some residents, but not all."""
+
+    tuples: NDArray[np.intp]  # (tuples, residents)
+    rows: Array  # (tuples,)
+    moves: Array  # (tuples, tuples)
+    shown: Array  # (tuples, items): rows in which the sensor state was reported
+    trials: Array  # (tuples, items): rows in which its sensor was trusted
+
+
+class MarkovRecogniser(Recogniser):
+    """The state between calls is the belief about the next row."""
+
+    _labels: NDArray[np.intp]  # (states, residents)
+    _prior: Array  # (states,)
+    _transitions: Transitions
+    _chances: Array  # (states, items)
+
+    @abstractmethod
+    def _build(self, tally: Tally) -> None:
+        """Sets the four attributes above."""
+
+    def learn(self, sequences: Sequence[Labelled]) -> None:
+        rows, labels = Labelled.join(sequences)
+        taught = (labels != UNLABELLED).any(axis=1)
+        tuples, seen = np.unique(labels[taught], axis=0, return_inverse=True)
+        state = np.full(len(labels), -1)
+        state[taught] = seen.ravel()
+        follows = np.concatenate([np.arange(len(sequence.rows)) > 0 for sequence in sequences])
+        steps = np.flatnonzero(follows & taught & np.roll(taught, 1))
+        moves = np.zeros((len(tuples), len(tuples)))
+        np.add.at(moves, (state[steps - 1], state[steps]), 1)
+        shown, trials = (_sum_by(state[taught], items[taught]) for items in _observe(rows))
+        self._build(Tally(tuples, np.bincount(state[taught]).astype(float), moves, shown, trials))
+
+    def filter(self, rows: Rows, state: Array | None = None) -> tuple[Probabilities, Array]:
+        beliefs, state = inference.forward(self._transitions, self._start(state), self._likelihoods(rows))
+        return self._by_resident(beliefs), state
+
+    def smooth(self, rows: Rows, state: Array | None = None) -> Probabilities:
+        return self._by_resident(inference.smooth(self._transitions, self._start(state), self._likelihoods(rows)))
+
+    def decode(self, rows: Rows, state: Array | None = None) -> NDArray[np.intp]:
+        return self._activities(inference.viterbi(self._transitions, self._start(state), self._likelihoods(rows)))
+
+    def _start(self, state: Array | None) -> Array:
+        return self._prior if state is None else state
+
+    def _likelihoods(self, rows: Rows) -> Array:
+        return inference.rescaled(emissions.log_likelihoods(self._chances, *_observe(rows)))
+
+    def _meanings(self) -> Array:
+        """(states, residents, activities). A resident who was unlabelled in a state may be doing anything."""
+        labels = self._labels[:, :, None]
+        return np.where(labels == UNLABELLED, 1 / self.activities, labels == np.arange(self.activities))
+
+    def _by_resident(self, beliefs: Array) -> Probabilities:
+        return np.tensordot(beliefs, self._meanings(), axes=1)
+
+    def _activities(self, path: NDArray[np.intp]) -> NDArray[np.intp]:
+        usual = self._by_resident(self._prior[None])[0].argmax(axis=1)
+        return np.where(self._labels == UNLABELLED, usual, self._labels)[path]
+
+
+def leaning_on(counts: Array, fallback: Array) -> Array:
+    """Each row of counts as chances, with one more observation that is spread as `fallback` is."""
+    return (counts + fallback) / (counts.sum(axis=-1, keepdims=True) + 1)
+
+
+def _observe(rows: Rows) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
+    """(rows, items): which sensor states were reported, and which could have been."""
+    return rows.frequencies > 0, np.repeat(rows.trusted, 2, axis=1)
+
+
+def _sum_by(state: NDArray[np.intp], items: NDArray[np.bool_]) -> Array:
+    totals = np.zeros((state.max() + 1, items.shape[1]))
+    np.add.at(totals, state, items.astype(float))
+    return totals
