@@ -1,0 +1,65 @@
+"""For each measure, what counts as a change, and how much of the budget of false alerts it may spend."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable
+from typing import Literal, NamedTuple
+
+from ...home.alerts import Direction, MeasureName
+
+
+class Concern(NamedTuple):
+    scale: Literal["linear", "root", "log"]  # the one on which the measure's spread is even and roughly normal
+    least_spread: float  # on that scale: a habit like clockwork is not held to the minute
+    least_change: float  # worth a caregiver's attention: in the measure's unit, or for "log" as a share
+    up: float  # weights in the budget; a change that carers ask about gets more
+    down: float
+    days: int = 4  # on which a change must show: more than a weekend
+    follows: tuple[MeasureName, ...] = ()  # a change that has just been told of in one of these accounts for it
+
+    def score(self, value: float, exposure: float = 1.0) -> float:
+        match self.scale:
+            case "root":
+                return math.sqrt(value + 1)
+            case "log":
+                return math.log((value + 10) / exposure)
+            case _:
+                return value
+
+    def matters(self, usual: float, now: float) -> bool:
+        return abs(now - usual) >= self.least_change * (max(min(usual, now), 20) if self.scale == "log" else 1)
+
+    def weight(self, direction: Direction) -> float:
+        return self.up if direction == "up" else self.down
+
+
+_SLEEP: tuple[MeasureName, ...] = ("wake_time", "bed_time")
+_PARTS: tuple[MeasureName, ...] = (*_SLEEP, "kitchen_use", "time_out")
+# Causes come before what follows from them.
+CONCERNS: dict[MeasureName, Concern] = {
+    "night_bathroom": Concern("root", 0.18, 1.0, up=10, down=0.2, days=3),
+    "kitchen_use": Concern("log", 0.10, 0.3, up=0.2, down=4),
+    "wake_time": Concern("linear", 0.35, 1.0, up=4, down=1),
+    "bed_time": Concern("linear", 0.35, 1.0, up=1, down=1),
+    "medication_time": Concern("linear", 0.35, 1.0, up=2, down=0.5, follows=("wake_time",)),
+    "time_out": Concern("root", 0.15, 1.0, up=0.5, down=1),
+    "sleep_duration": Concern("linear", 0.5, 1.25, up=1, down=1, follows=_SLEEP),
+    "movement": Concern("log", 0.08, 0.25, up=0.2, down=2, follows=_PARTS),
+    "routine": Concern("linear", 3.0, 8.0, up=1, down=0, days=5, follows=(*_PARTS, "movement", "night_bathroom")),
+}
+
+# A test that may raise `rate` false alerts a month has the threshold BASE + SLOPE * ln(1 / rate). Real habits wander
+# with far heavier tails than a normal law's, so both are fitted: `kettleon benchmark drift` shows how well they hold.
+BASE, SLOPE = 1.5, 0.55
+
+
+class Budget:
+    """Shares one rate of false alerts among every measure, direction and resident being watched."""
+
+    def __init__(self, per_month: float, watched: Iterable[MeasureName]) -> None:
+        self._per_weight = per_month / (sum(CONCERNS[name].up + CONCERNS[name].down for name in watched) or 1)
+
+    def threshold(self, name: MeasureName, direction: Direction) -> float:
+        rate = self._per_weight * CONCERNS[name].weight(direction)
+        return BASE - SLOPE * math.log(rate) if rate > 0 else math.inf

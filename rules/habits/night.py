@@ -1,0 +1,120 @@
+"""The measures of a night: bedtime, getting up, the length of the rest, and trips to the bathroom."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...home.activities import Category
+from ...home.clock import HOUR, MINUTE, TICK
+from .rest import rest_from_lying, rest_from_stillness
+from .roles import Mask
+from .stretch import Reading, Stretch, runs
+
+EVENING = 18  # o'clock: the earliest that a night can start
+ONE_VISIT = 5 * MINUTE // TICK  # signs in the bathroom this close together are one visit
+SETTLING = 20 * MINUTE // TICK  # a visit this close to either end of the rest belongs to the evening or the morning
+WALK = 5 * MINUTE // TICK  # the longest from a bed to the bathroom
+FRINGE = 1.25  # hours at either end of the usual night in which someone may as well be up
+UP_ANYWAY = 4  # ticks of activity in the day rooms around a visit that show it broke nobody's rest
+
+
+class Night:
+    """The readings of one night. Those with their own bed sensor are measured by it, the others by the home's quiet."""
+
+    def __init__(self, stretch: Stretch, usual: tuple[float, float] | None) -> None:
+        """`usual` is the hours at which the whole home's rest usually starts and ends."""
+        self._stretch, self._roles, self._usual = stretch, stretch.roles, usual
+        self._starts, self._ends = runs(stretch.active(self._roles.bathroom), ONE_VISIT)
+        self.over = True  # false while someone is still in bed
+        self.absent: set[str] = set()  # residents of a shared home who did not sleep in it
+        self.readings = list(self._measure())
+
+    def _measure(self) -> Iterator[Reading]:
+        stretch, roles = self._stretch, self._roles
+        beds = {key: roles.beds & owned for key, owned in roles.owned.items() if (roles.beds & owned).any()}
+        lying = [stretch.in_bed(own) for own in beds.values()]
+        # Each visit goes to the bed that was most plainly left for it, or to the last row if none was.
+        claims = np.array([*map(self._vacated, lying), np.full(len(self._starts), 1e-6)]).argmax(axis=0)
+        for number, (resident, own) in enumerate(beds.items()):
+            rest = rest_from_lying(stretch, lying[number])
+            if rest is None and roles.shared:
+                self.absent.add(resident)
+            yield from self._sleep(resident, rest, ~lying[number] & stretch.stirred, own)
+            yield from self._trips(resident, rest, self._during(rest) & (claims == number), own)
+        others = [resident for resident in roles.residents if resident not in beds]
+        if others or not beds:
+            yield from self._household(others, claims == len(beds), by_bed=roles.beds.any() and not beds)
+
+    def _household(self, residents: list[str], unclaimed: Mask, by_bed: bool | np.bool_) -> Iterator[Reading]:
+        stretch, roles = self._stretch, self._roles
+        sensors = roles.beds if by_bed else roles.stirring
+        if not sensors.any():
+            return
+        rest = rest_from_lying(stretch, stretch.in_bed(sensors)) if by_bed else rest_from_stillness(stretch)
+        trips = unclaimed & self._in_the_dead_of_night(rest)
+        yield from self._sleep(roles.household, rest, stretch.active(roles.stirring & ~roles.bedroom), sensors)
+        yield from self._trips(roles.household, rest, trips, roles.bathroom)
+        if roles.shared:
+            for resident in residents:
+                yield from self._by_recognition(resident, trips)
+
+    def _by_recognition(self, resident: str, trips: Mask) -> Iterator[Reading]:
+        """Without a bed sensor, only a bedroom of one's own tells one sleeper from another."""
+        stretch, roles = self._stretch, self._roles
+        bedroom = roles.bedroom & roles.owned[resident]
+        if not bedroom.any():
+            return
+        asleep = stretch.diary.is_doing(Category.SLEEPING)[:, roles.residents.index(resident)]
+        rest = rest_from_lying(stretch, asleep)
+        if rest is None and not stretch.active(bedroom).any():
+            self.absent.add(resident)
+        yield from self._sleep(resident, rest, ~asleep, bedroom)
+        theirs = _count_between(stretch.active(roles.bathroom, resident), self._starts, self._ends) > 0
+        for reading in self._trips(resident, rest, trips & theirs, bedroom):
+            yield reading._replace(inferred=True)
+
+    def _sleep(self, resident: str | None, rest: slice | None, up: Mask, sensors: Mask) -> Iterator[Reading]:
+        bed_time = wake_time = None
+        duration = None if self._roles.shared else 0.0
+        if rest:
+            hours = self._stretch.hours
+            self.over &= rest.stop < len(hours) - SETTLING
+            bed_time, wake_time = float(hours[rest.start]), float(hours[rest.stop - 1]) + TICK / HOUR
+            duration = np.count_nonzero(~up[rest]) * TICK / HOUR
+        yield Reading("bed_time", resident, bed_time, sensors)
+        yield Reading("wake_time", resident, wake_time, sensors)
+        yield Reading("sleep_duration", resident, duration, sensors)
+
+    def _trips(self, resident: str | None, rest: slice | None, trips: Mask, sensors: Mask) -> Iterator[Reading]:
+        if self._roles.bathroom.any():
+            count = float(np.count_nonzero(trips)) if rest else None
+            yield Reading("night_bathroom", resident, count, sensors | self._roles.bathroom)
+
+    def _during(self, rest: slice | None) -> Mask:
+        """(visits,)."""
+        first, last = (rest.start + SETTLING, rest.stop - SETTLING) if rest else (0, 0)
+        return (self._starts >= first) & (self._ends <= last)
+
+    def _in_the_dead_of_night(self, rest: slice | None) -> Mask:
+        """(visits,). The usual night sets the hours, since enough trips would cut short the rest found on this one."""
+        stretch = self._stretch
+        if self._usual is None:
+            return self._during(rest)
+        hours = stretch.hours[self._starts]
+        day_rooms = stretch.active(self._roles.kitchen | self._roles.living)
+        lone = _count_between(day_rooms, self._starts - SETTLING, self._ends + SETTLING) < UP_ANYWAY
+        return (hours >= self._usual[0] + FRINGE) & (hours < self._usual[1] - FRINGE) & (lone | self._during(rest))
+
+    def _vacated(self, lying: Mask) -> NDArray[np.float64]:
+        """(visits,): how much emptier the bed was during each visit than just before and after."""
+        during = _count_between(lying, self._starts, self._ends)
+        around = _count_between(lying, self._starts - 2 * WALK, self._ends + 2 * WALK) - during
+        return around / (4 * WALK) * (1 - during / (self._ends - self._starts))
+
+
+def _count_between(ticks: Mask, starts: NDArray[np.intp], ends: NDArray[np.intp]) -> NDArray[np.intp]:
+    rows = np.flatnonzero(ticks)
+    return rows.searchsorted(ends) - rows.searchsorted(starts)

@@ -1,0 +1,60 @@
+"""What a lived-in day looks like to the sensors, and so whether a night or day is fit to learn from."""
+
+from __future__ import annotations
+
+from collections import deque
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...home.clock import HOUR, MINUTE, TICK
+from .roles import Mask, Roles
+from .stretch import Stretch
+
+MEMORY = 28  # days
+HUSH = 0.3  # of the usual activity: below it, with nobody in bed, the home was empty but for a neighbour or a pet
+FEWEST_SIGNS = 5  # ticks with activity in any lived-in day
+A_SLEEP = 3 * HOUR // TICK
+A_VISIT = 30 * MINUTE // TICK
+MOST_GUEST_DAYS = 3  # in a week; people who seem to be there more often are part of the household's life
+
+
+class Norms:
+    """One for nights and one for days."""
+
+    def __init__(self, roles: Roles) -> None:
+        self._roles = roles
+        self._days = np.zeros(len(roles.beds))  # (sensors,): how many went into `_activity`, up to MEMORY
+        self._activity = np.zeros(len(roles.beds))  # (sensors,): the usual number of ticks in which it goes on
+        self._crowded: deque[bool] = deque(maxlen=7)
+
+    def is_empty(self, stretch: Stretch) -> bool:
+        """Nobody lived here. Someone who is ill at home still uses the bed, the bedroom or the bathroom."""
+        roles = self._roles
+        if np.count_nonzero(stretch.in_bed(roles.beds)) >= A_SLEEP:
+            return False
+        usual = self._activity * stretch.seen
+        groups = (roles.stirring, roles.bedroom | roles.bathroom)
+        hushed = all(stretch.activity[group].sum() <= HUSH * usual[group].sum() for group in groups)
+        return hushed or np.count_nonzero(stretch.stirred) < FEWEST_SIGNS
+
+    def had_guests(self, stretch: Stretch) -> bool:
+        """Also true when a caregiver has said that the home is empty."""
+        self._crowded.append(bool(np.count_nonzero(stretch.diary.crowded) >= A_VISIT))
+        said = np.count_nonzero(stretch.diary.set_aside) >= A_VISIT
+        return bool(said or (self._crowded[-1] and sum(self._crowded) <= MOST_GUEST_DAYS))
+
+    def learn(self, stretch: Stretch) -> None:
+        whole = stretch.seen > 0.9
+        self._days[whole] = np.minimum(self._days[whole] + 1, MEMORY)
+        self._activity[whole] += (stretch.activity - self._activity)[whole] / self._days[whole]
+
+    def coverage(self, sensors: Mask, seen: NDArray[np.float64]) -> float:
+        """The share of a measure's usual signs that could be seen. Its beds and its other sensors are both needed."""
+        weights = self._activity + 0.1
+        groups = (sensors & self._roles.beds, sensors & ~self._roles.beds)
+        return min(float(weights[group] @ seen[group] / weights[group].sum()) for group in groups if group.any())
+
+    def busiest(self, sensors: Mask) -> list[int]:
+        """The sensors' positions: beds first, then by how much each usually has to say."""
+        return sorted(np.flatnonzero(sensors).tolist(), key=lambda i: (not self._roles.beds[i], -self._activity[i]))

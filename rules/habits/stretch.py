@@ -1,0 +1,85 @@
+"""One night or one day of the diary, with what every measure asks of it."""
+
+from __future__ import annotations
+
+from datetime import date
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...home.activities import Category
+from ...home.alerts import MeasureName
+from ...home.beliefs import NOBODY
+from ...home.clock import DAY, EPOCH_DAY, HOUR, MINUTE, TICK
+from .diary import Diary
+from .roles import Mask, Roles
+
+SHORTEST_OUTING = 15 * MINUTE // TICK
+DOORSTEP = 3 * MINUTE // TICK  # between an outer door and the last, or first, movement inside
+SURE_SHARE = 0.7  # of a measure's signs must have a name before it is split among the residents
+
+
+class Reading(NamedTuple):
+    """One measure of one night or day."""
+
+    name: MeasureName
+    resident: str | None
+    value: float | None
+    sensors: Mask  # those that it rests on
+    inferred: bool = False  # a share of the household's reading, as recognition sees it
+    exposure: float = 1.0  # how much the day, apart from this habit, gave occasion for it
+    slack: float = 0.0  # how far the value may be off for an innocent reason: the clocks have just changed
+    detail: str = ""  # words for a message, where the value alone says little
+
+
+class Stretch:
+    def __init__(self, diary: Diary, roles: Roles, day: date, start: int) -> None:
+        self.day, self.roles = day, roles
+        self.diary = diary.since(start)
+        self.hours: NDArray[np.float64] = (self.diary.wall_clock - (day - EPOCH_DAY).days * DAY) / HOUR
+        self.fired = self.diary.fired(roles)
+        self.activity = np.count_nonzero(self.fired, axis=0)  # (sensors,): ticks in which it went on
+        self.seen = np.count_nonzero(self.diary.trusted, axis=0) * TICK / (diary.end - start)  # (sensors,): a share
+        self.stirred = self.active(roles.stirring)
+        self.out = self._nobody_in()
+
+    def active(self, sensors: Mask, resident: str | None = None) -> Mask:
+        """(ticks,): one of the sensors went on; with a resident, one that recognition puts down to them."""
+        if resident is None:
+            return self.fired[:, sensors].any(axis=1)
+        return (self.diary.causes[:, sensors] == self.roles.residents.index(resident)).any(axis=1)
+
+    def can_name(self, sensors: Mask) -> bool:
+        causes = self.diary.causes[:, sensors][self.fired[:, sensors]]
+        return np.count_nonzero(causes > NOBODY) >= SURE_SHARE * len(causes)
+
+    def in_bed(self, beds: Mask) -> Mask:
+        return self.diary.occupied[:, beds[self.roles.beds]].any(axis=1)
+
+    def _nobody_in(self) -> Mask:
+        """(ticks,): in a silence with an outer door at both ends. Of one that still lasts, recognition is asked."""
+        out = np.zeros(len(self.stirred), bool)
+        doors = np.flatnonzero(self.active(self.roles.exits))
+        starts, ends = runs(~self.stirred & ~self.in_bed(self.roles.beds))
+        long = ends - starts >= SHORTEST_OUTING
+        starts, ends = starts[long], ends[long]
+        left = doors.searchsorted(starts) > doors.searchsorted(starts - 1 - DOORSTEP)
+        back = doors.searchsorted(ends + 1 + DOORSTEP) > doors.searchsorted(ends)
+        all_away = self.diary.is_doing(Category.AWAY).all(axis=1)
+        if len(ends) and ends[-1] == len(out):
+            back[-1] = all_away[-1]
+        if len(starts) and starts[0] == 0:
+            left[0] = all_away[0]
+        for start, end in zip(starts[left & back], ends[left & back], strict=True):
+            out[start:end] = True
+        return out
+
+
+def runs(mask: Mask, bridge: int = 0) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    """Where each run of true values starts and ends. Runs at most `bridge` apart are one."""
+    rows = np.flatnonzero(mask)
+    if not len(rows):
+        return rows, rows
+    breaks = rows[1:] - rows[:-1] > bridge + 1
+    return np.concatenate([rows[:1], rows[1:][breaks]]), np.concatenate([rows[:-1][breaks], rows[-1:]]) + 1

@@ -1,0 +1,131 @@
+"""One measure of one resident, or of the household, from day to day."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from datetime import date
+from statistics import median
+
+from ...home.alerts import Direction
+from .concerns import CONCERNS
+from .shift import SIGN, Baseline, Day, Shift, strongest_shift
+from .stretch import Reading
+
+BASELINE_DAYS, FEWEST_BASELINE_DAYS = 28, 10
+SUDDEN_DAYS = 8  # kept out of the rolling baseline while they are tested against it
+SLOW_DAYS = 14  # tested against the fixed reference
+SLOW_DISCOUNT = 0.8  # habits stray further in a season than in a month
+RECOVERY_DAYS = 5
+RECOVERED = 1 / 3  # of the change may remain
+
+
+@dataclass
+class Episode:
+    """A change that has not gone back. While it lasts, the days before it remain what is usual."""
+
+    direction: Direction
+    usual: Baseline
+    since: date
+    level: Baseline  # what had been reached when it was last noticed
+    noticed: date
+    told: bool  # false if another alert accounted for it
+    remind_on: date | None = None  # set when a caregiver said that it was expected
+
+
+class Track:
+    def __init__(self, reading: Reading) -> None:
+        self.name, self.resident = reading.name, reading.resident
+        self.concern = CONCERNS[self.name]
+        self.latest = reading
+        self.episode: Episode | None = None
+        self._days: list[Day] = []
+        self._reference: list[Day] = []  # the first weeks: a slow decline drags the rolling baseline, but never this
+        self._rolling: Baseline | None = None
+        self._fixed: Baseline | None = None
+
+    @property
+    def topic(self) -> str:
+        return f"drift:{self.name}:{self.resident or ''}"
+
+    @property
+    def usual(self) -> Baseline | None:
+        return self.episode.usual if self.episode else self._rolling
+
+    def add(self, day: date, reading: Reading, value: float) -> None:
+        self.latest = reading
+        score = self.concern.score(value, reading.exposure)
+        if self.usual:
+            score -= min(max(score - self.usual.centre, min(reading.slack, 0)), max(reading.slack, 0))
+        self._days = [*self._days[1 - BASELINE_DAYS - SUDDEN_DAYS :], Day(day, value, score)]
+        if len(self._reference) < BASELINE_DAYS and not self.episode:
+            self._reference.append(self._days[-1])
+        self._refit()
+
+    def shift(self, direction: Direction) -> Shift | None:
+        """The best evidence of a change; during an episode, of a further one."""
+        concern, episode = self.concern, self.episode
+        if episode:
+            later = [day for day in self._days[-SLOW_DAYS:] if day.date > episode.noticed]
+            further = direction == episode.direction
+            return strongest_shift(later, episode.level, concern, direction, concern.days) if further else None
+        shifts = []
+        if self._rolling:
+            recent = self._days[self._baseline_end :]
+            shifts.append(strongest_shift(recent, self._rolling, concern, direction, concern.days))
+        if self._fixed and len(self._days) >= SLOW_DAYS and self._days[-SLOW_DAYS].date > self._reference[-1].date:
+            slow = strongest_shift(self._days[-SLOW_DAYS:], self._fixed, concern, direction, SLOW_DAYS)
+            shifts.append(slow and slow._replace(strength=slow.strength * SLOW_DISCOUNT, slow=True))
+        return max(filter(None, shifts), key=lambda shift: shift.strength, default=None)
+
+    def ongoing(self) -> Shift | None:
+        """The episode's latest days, beside what was usual before it."""
+        episode = self.episode
+        return episode and Shift(0, episode.direction, self._days[-SUDDEN_DAYS:], episode.usual, slow=True)
+
+    def begin(self, shift: Shift, told: bool) -> Episode:
+        usual, since = (
+            (self.episode.usual, self.episode.since) if self.episode else (shift.baseline, shift.days[0].date)
+        )
+        level = usual._replace(centre=median(day.score for day in shift.days), typical=shift.typical)
+        self.episode = Episode(shift.direction, usual, since, level, shift.days[-1].date, told)
+        if not self._fixed:
+            self._reference = [day for day in self._reference if day.date < since]
+        return self.episode
+
+    def has_recovered(self) -> bool:
+        episode, days = self.episode, self._days[-RECOVERY_DAYS:]
+        if not episode or len(days) < RECOVERY_DAYS or days[0].date <= episode.noticed:
+            return False
+        sign, usual = SIGN[episode.direction], episode.usual.centre
+        return sign * (median(day.score for day in days) - usual) <= RECOVERED * sign * (episode.level.centre - usual)
+
+    def recover(self) -> None:
+        """Ends the episode, and leaves its days out of the baseline."""
+        if self.episode:
+            self.withdraw(self.episode.since, self._days[-RECOVERY_DAYS // 2].date)
+
+    def withdraw(self, since: date, until: date = date.max) -> None:
+        """Forgets days that should not have counted, and an episode that rested on them."""
+        self._days = [day for day in self._days if not since <= day.date < until]
+        self._reference = [day for day in self._reference if not since <= day.date < until]
+        if self.episode and self.episode.noticed >= since:
+            self.episode = None
+        self._fixed = None
+        self._refit()
+
+    def accept(self) -> None:
+        """Makes the episode's latest level the normal one."""
+        if self.episode:
+            self._days = [day for day in self._days[-SLOW_DAYS:] if day.date >= self.episode.since]
+            self._reference, self.episode, self._fixed = list(self._days), None, None
+            self._refit()
+
+    @property
+    def _baseline_end(self) -> int:
+        return max(len(self._days) - SUDDEN_DAYS, FEWEST_BASELINE_DAYS)
+
+    def _refit(self) -> None:
+        enough = len(self._days) >= FEWEST_BASELINE_DAYS
+        self._rolling = Baseline.of(self._days[: self._baseline_end], self.concern) if enough else None
+        if not self._fixed and len(self._reference) == BASELINE_DAYS:
+            self._fixed = Baseline.of(self._reference, self.concern)

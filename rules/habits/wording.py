@@ -1,0 +1,74 @@
+"""Drift in plain words: who, what, since when, the usual range, and on what evidence. Never why."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from datetime import date
+
+from ...home.alerts import MeasureName
+from ...home.config import Home
+from ...home.measures import MEASURES, format_value
+from .shift import Baseline, Shift
+from .track import Track
+
+MOST_LISTED = 5  # nights whose counts are read out one by one
+# How each measure goes up, and down.
+_CHANGES: dict[MeasureName, tuple[str, str]] = {
+    "night_bathroom": ("been up for the bathroom more often", "been up for the bathroom less often"),
+    "kitchen_use": ("used the kitchen more", "used the kitchen less"),
+    "wake_time": ("been getting up later", "been getting up earlier"),
+    "bed_time": ("been going to bed later", "been going to bed earlier"),
+    "medication_time": ("been opening the pillbox later", "been opening the pillbox earlier"),
+    "time_out": ("been out more", "been out less"),
+    "sleep_duration": ("been resting longer at night", "been resting less at night"),
+    "movement": ("been moving about more", "been moving about less"),
+    "routine": ("had days of a different shape", "had days of a more regular shape"),
+}
+
+
+def describe_change(home: Home, track: Track, shift: Shift, usual: Baseline, sensors: Sequence[str]) -> str:
+    """`usual` is from before the episode, which for a further change is not the shift's own baseline."""
+    name, first = track.name, shift.days[0].date
+    change = _CHANGES[name][shift.direction == "down"] + (" still" if usual is not shift.baseline else "")
+    when = f"since before {_day(first)}" if shift.slow else f"since {_day(first)}"
+    if name == "routine":
+        figures = f"most of all, {track.latest.detail}"
+    elif name == "night_bathroom" and len(shift.days) <= MOST_LISTED:
+        figures = f"{_listed([f'{day.value:g}' for day in shift.days])} times a night; usually {_range(name, usual)}"
+    else:
+        figures = f"about {format_value(name, shift.typical)}{_per(name)}; usually {_range(name, usual)}"
+    doubt = " The name is a best guess." if track.latest.inferred else ""
+    evidence = _listed([_definite(home.sensor_name(sensor)) for sensor in sensors])
+    return f"{_who(home, track)} has {change} {when}: {figures}. Based on {evidence}.{doubt}"
+
+
+def describe_return(home: Home, track: Track) -> str:
+    return f"{_who(home, track)}: {MEASURES[track.name].title.lower()} is back to what is usual."
+
+
+def _who(home: Home, track: Track) -> str:
+    return home.resident_name(track.resident) if track.resident else "The household"
+
+
+def _range(name: MeasureName, usual: Baseline) -> str:
+    low, high = format_value(name, usual.low), format_value(name, usual.high)
+    spoken = {("0", "0"): "not at all", ("0", "1"): "once at most", ("1", "1"): "once", ("1", "2"): "once or twice"}
+    return spoken.get((low, high)) or (low if low == high else f"{low} to {high}")
+
+
+def _per(name: MeasureName) -> str:
+    if name == "night_bathroom":
+        return " times a night"
+    return "" if MEASURES[name].unit == "clock" or name == "sleep_duration" else " a day"
+
+
+def _day(day: date) -> str:
+    return f"{day:%A} {day.day} {day:%B}"
+
+
+def _definite(sensor: str) -> str:
+    return sensor if "'s " in sensor else f"the {sensor}"
+
+
+def _listed(items: Sequence[str]) -> str:
+    return f"{', '.join(items[:-1])} and {items[-1]}" if len(items) > 1 else "".join(items)
