@@ -1,8 +1,9 @@
 """Boils a frame down to cues: yes-or-no questions about each tick that are close to independent.
 
 Twelve motion sensors in one room are one witness, not twelve, so sensors that play the same part form one channel.
-A stove that was hot a minute ago is no news when it is still hot, so each question is asked given the tick before
-(an autoregressive HMM). A question about a sensor that cannot be trusted is not asked, which marginalises it out.
+A stove that was hot a minute ago is no news when it is still hot, and false triggers come in spells, so each question
+is asked given the channel's recent past (an autoregressive HMM). A question about a sensor that cannot be trusted is
+not asked, which marginalises it out.
 """
 
 from __future__ import annotations
@@ -17,12 +18,16 @@ from ...home.config import Home, ObjectKind, Sensor, SensorKind
 from ...home.frame import Frame
 
 WEIGHT_ON_MAT = 0.4  # share of a tick; less is somebody getting up, or brushing past
+RECENT_TICKS = 10
+LEFT_ON_TICKS = 45  # after this long, an open door or a running appliance says nothing about where people are
 
 
 class Cue(IntEnum):
-    STARTS = 0  # it was idle: is it active?
-    GOES_ON = 1  # it was active: is it still?
-    STIRS = 2  # a mat that stays pressed: did it flicker? Sleepers lie stiller than readers.
+    STARTS = 0  # it has long been idle: is it active?
+    RESUMES = 1  # it has just gone idle: is it active again?
+    GOES_ON = 2  # it was active: is it still?
+    STIRS = 3  # a mat that stays pressed: did it flicker? Sleepers lie stiller than readers.
+    STIRS_AGAIN = 4  # the same, after a recent flicker
 
 
 class Channel(NamedTuple):
@@ -34,7 +39,7 @@ class Channel(NamedTuple):
 
     @classmethod
     def of(cls, home: Home, key: str, sensor: Sensor) -> Channel:
-        is_mat = sensor.kind == "pressure" and sensor.reports == "state"
+        is_mat = sensor.kind == "pressure" and sensor.reports == "state" and sensor.object != "exit"
         return cls(sensor.kind, sensor.room, sensor.object, home.owner(sensor), key if is_mat else None)
 
     @property
@@ -59,22 +64,37 @@ class Channels:
         self._members = np.eye(len(self.all), dtype=np.float32)[self.of_sensor]
         self._mat = np.array([channel.mat is not None for channel in self.all], bool)
         self._absence = np.array([channel.tells_absence for channel in self.all], bool)
+        self._motion = np.array([channel.kind == "motion" for channel in self.all], bool)
+        self._exit = np.array([channel.object == "exit" for channel in self.all], bool)
+        self._ages = np.full((3, len(self.all)), LEFT_ON_TICKS, np.int16)
 
     def __len__(self) -> int:
         return len(self.all)
 
-    def active(self, frame: Frame) -> NDArray[np.bool_]:
-        """(ticks, channels)"""
-        in_use = np.where(self._mat[self.of_sensor], frame.held > WEIGHT_ON_MAT, (frame.held > 0) | (frame.rises > 0))
-        return self._any(in_use & frame.trusted) ^ self._absence
-
-    def cues(self, frame: Frame, before: NDArray[np.bool_]) -> Cues:
-        """`before` says which channels were active in the tick before the frame."""
-        trusted = self._any(frame.trusted)
-        active = self.active(frame) & trusted
-        was = np.vstack([before, active[:-1]])
-        asked = np.hstack([trusted & ~was, trusted & was, active & was & self._mat])
-        return Cues(asked, asked & np.hstack([active, active, self._any(frame.rises > 0)]))
+    def read(self, frame: Frame) -> Cues:
+        """The cues of the next frame."""
+        trusted = self._any(frame.trusted) & ~self._exit
+        rose = self._any((frame.rises > 0) & frame.trusted)
+        on = np.where(self._mat[self.of_sensor], frame.held > WEIGHT_ON_MAT, frame.level)
+        active = ((self._any(on & frame.trusted) | (rose & ~self._mat)) ^ self._absence) & trusted
+        since_active, since_idle, since_rise = self._since(np.stack([active, ~active, rose], axis=1))
+        was = since_active == 0
+        goes_on = was & (self._mat | self._absence | (since_idle < LEFT_ON_TICKS))
+        resumes, stays, stirred = (
+            ~was & (since_active < RECENT_TICKS),
+            active & was & self._mat,
+            since_rise < RECENT_TICKS,
+        )
+        asked = np.hstack([~was & ~resumes, resumes, goes_on, stays & ~stirred, stays & stirred]) & np.tile(trusted, 5)
+        return Cues(asked, asked & np.hstack([active, active, active, rose, rose]))
 
     def _any(self, of_sensors: NDArray[np.bool_]) -> NDArray[np.bool_]:
         return of_sensors.astype(np.float32) @ self._members > 0
+
+    def _since(self, happened: NDArray[np.bool_]) -> NDArray[np.int32]:
+        """For (ticks, things, channels), how many ticks had passed without each, as each tick began."""
+        ticks = np.arange(len(happened) + 1, dtype=np.int32)[:, None, None]
+        last = np.concatenate([[-self._ages], np.where(happened, ticks[1:], -LEFT_ON_TICKS)])
+        ages = ticks - np.maximum.accumulate(last)
+        self._ages = ages[-1].clip(0, LEFT_ON_TICKS)
+        return ages[:-1].swapaxes(0, 1)

@@ -10,27 +10,34 @@ from ...home.config import Home
 from .channels import Channel
 from .situations import USED_FOR, Manner, Situation
 
-Chances = tuple[float, float, float]
+Chances = tuple[float, ...]
 
 NEVER: Chances = (0, 0, 0)
-SLEPT_ON: Chances = (0.7, 0.995, 0.04)
-SAT_ON: Chances = (0.7, 0.97, 0.25)
-BRUSHED: Chances = (0.002, 0.02, 0.1)
-HANDLED: Chances = (0.12, 0.5, 0)
-MAINLY_HANDLED: Chances = (0.5, 0.6, 0)
-WITHIN_REACH: Chances = (0.02, 0.2, 0)
-TOUCHED_IN_PASSING: Chances = (0.002, 0.02, 0)
-REPORTED_OUT: Chances = (0.15, 0.999, 0)
+SLEPT_ON: Chances = (0.7, 0.7, 0.995, 0.02, 0.08)
+SAT_ON: Chances = (0.7, 0.7, 0.97, 0.08, 0.35)
+BRUSHED: Chances = (0.002, 0.005, 0.02, 0.1, 0.2)
+HANDLED: Chances = (0.08, 0.15, 0.6)
+MAINLY_HANDLED: Chances = (0.4, 0.3, 0.7)
+WITHIN_REACH: Chances = (0.015, 0.05, 0.2)
+TOUCHED_IN_PASSING: Chances = (0.001, 0.004, 0.02)
+REPORTED_OUT: Chances = (0.15, 0.15, 0.999)
 MOTION_IN_ROOM: dict[Manner, Chances] = {
-    Manner.ASLEEP: (0.015, 0.15, 0),
-    Manner.OFF_THE_MAT: (0.015, 0.15, 0),
-    Manner.SEATED: (0.12, 0.3, 0),
-    Manner.SETTLED: (0.2, 0.45, 0),
-    Manner.BUSY: (0.55, 0.75, 0),
+    Manner.ASLEEP: (0.015, 0.03, 0.15),
+    Manner.SEATED: (0.1, 0.15, 0.3),
+    Manner.SETTLED: (0.15, 0.25, 0.45),
+    Manner.BUSY: (0.6, 0.5, 0.8),
 }
-MOTION_ON_THE_WAY: Chances = (0.3, 0.3, 0)
-MOTION_IN_HALL: Chances = (0.05, 0.15, 0)
-MOTION_ELSEWHERE: Chances = (0.008, 0.04, 0)
+MOTION_ON_THE_WAY: Chances = (0.3, 0.3, 0.3)
+MOTION_IN_HALL: Chances = (0.04, 0.08, 0.15)
+MOTION_ELSEWHERE: Chances = (0.005, 0.015, 0.04)
+NOISE = {
+    "mat": (0.0003, 0.003, 0.3, 0.01, 0.05),
+    "motion": (0.0005, 0.05, 0.2),
+    "pet": (0.01, 0.1, 0.4),
+    "thing": (0.0003, 0.03, 0.8),
+    "bathroom": (0.0003, 0.03, 0.5),
+    "absence": (0.0005, 0.01, 0.9),
+}
 STRANGER = 0.1  # how much less often somebody uses what belongs to another
 
 
@@ -50,24 +57,24 @@ def caused(home: Home, resident: str, situation: Situation, channel: Channel) ->
         return NEVER if situation.asleep else BRUSHED
     if situation.asleep:
         watches_bed = channel.kind == "motion" and (here or channel == situation.seat)
-        return MOTION_IN_ROOM[situation.manner] if watches_bed and channel.object in ("bed", None) else NEVER
+        return MOTION_IN_ROOM[Manner.ASLEEP] if watches_bed and channel.object in ("bed", None) else NEVER
     if channel.kind == "motion" and channel.object is None:
         chances = MOTION_IN_ROOM[situation.manner] if here else _motion_elsewhere(home, situation, channel)
     else:
         chances = _handling(situation, channel, here)
     scale = 1 if own or (here and channel.object is None) else STRANGER
-    return chances[0] * scale, chances[1] * scale, 0
+    return tuple(chance * scale for chance in chances)
 
 
 def uncaused(home: Home, channel: Channel) -> Chances:
     """The chances with no resident behind them: noise, a pet, a door left open, a bag on a chair."""
     if channel.tells_absence:
-        return 0.0005, 0.9, 0
+        return NOISE["absence"]
     if channel.mat:
-        return 0.0003, 0.3, 0.03
+        return NOISE["mat"]
     if channel.kind == "motion":
-        return (0.01, 0.4, 0) if home.pets else (0.0005, 0.15, 0)
-    return 0.0003, 0.8, 0
+        return NOISE["pet" if home.pets else "motion"]
+    return NOISE["bathroom" if channel.room and home.rooms[channel.room].kind == "bathroom" else "thing"]
 
 
 def _motion_elsewhere(home: Home, situation: Situation, channel: Channel) -> Chances:

@@ -38,12 +38,12 @@ class Factored:
 
     def smooth(self, state: NDArray[np.float64], cues: Cues, kinds: NDArray[np.intp]) -> NDArray[np.float64]:
         beliefs, fits = self._forward(state, cues, kinds)
-        later = np.ones(self._shape)
+        filtered, later = beliefs.copy(), np.ones(self._shape)
         for tick in range(len(kinds) - 1, 0, -1):
             later = (self._moves[kinds[tick]] @ (later * fits[tick])[:, :, None])[:, :, 0]
             later /= later.sum(axis=1, keepdims=True)
             beliefs[tick - 1] *= later
-        return beliefs / beliefs.sum(axis=2, keepdims=True)
+        return filtered, beliefs / beliefs.sum(axis=2, keepdims=True)
 
     def _forward(self, belief: NDArray, cues: Cues, kinds: NDArray[np.intp]) -> tuple[NDArray, NDArray]:
         """The belief after each tick, and how well each situation fitted that tick: both (ticks, residents, K)."""

@@ -16,6 +16,7 @@ from .noisy_or import NoisyOr
 
 RESCALE_TICKS = 8
 WORST_FIT = -30.0  # nats below the best combination; it bounds what one tick can do, so that rescaling can be rare
+TEMPER = 0.8
 GRAIN = 256  # weights are whole 256ths of a nat: their sums are exact, and so the same however ticks are batched
 
 
@@ -28,8 +29,10 @@ class Joint:
             silent = (silent[:, None] * own).reshape(len(silent) * self._size, cues)
         silent = silent.clip(1e-6, 1 - 1e-6).astype(np.float32).T
         grid = np.indices((self._size,) * self._residents).reshape(self._residents, -1)
-        pairs = (coupling[a, b][grid[a], grid[b]] for a in range(self._residents) for b in range(a))
-        weights = np.vstack([np.log(silent), np.log(1 / silent - 1), sum(pairs, np.zeros(grid.shape[1]))])
+        pairs = (coupling[a, b][grid[a], grid[b]] for a in range(self._residents) for b in range(a + 1))
+        weights = np.vstack(
+            [TEMPER * np.log(silent), TEMPER * np.log(1 / silent - 1), sum(pairs, np.zeros(grid.shape[1]))]
+        )
         self._weights = (np.round(weights * GRAIN) / GRAIN).astype(np.float32)
         self._members = np.eye(self._size)[grid.T].reshape(grid.shape[1], -1)
         self._moves = moves
@@ -51,9 +54,10 @@ class Joint:
         forward = self._sweep(state, fits.copy(), self._moves, kinds, 0)
         backward = fits[::-1].copy()
         self._sweep(backward[0], backward[1:], self._moves.swapaxes(2, 3), kinds[:0:-1], 0)
+        filtered = self._beliefs(forward)
         forward /= fits  # both sweeps have counted it
         forward *= backward[::-1]
-        return self._beliefs(forward)
+        return filtered, self._beliefs(forward)
 
     def _fits(self, cues: Cues) -> NDArray[np.float64]:
         fits = np.hstack([cues.asked, cues.yes, np.ones((len(cues.yes), 1), bool)]).astype(np.float32) @ self._weights
@@ -66,10 +70,14 @@ class Joint:
     ) -> NDArray[np.float64]:
         """Turns each row of `fits`, in place, into the unnormalised state after that tick."""
         steps = {kind: tuple(np.ascontiguousarray(moves[kind])) for kind in set(kinds.tolist())}
-        shape = state.shape
+        shape, two = state.shape, self._residents == 2
         for number, (row, kind) in enumerate(zip(fits, kinds.tolist(), strict=True), tick):
-            for move in steps[kind]:
-                state = state.T.dot(move).reshape(shape)
+            if two:
+                first, second = steps[kind]
+                state = state.T.dot(first).T.dot(second)
+            else:
+                for move in steps[kind]:
+                    state = state.T.dot(move).reshape(shape)
             row *= state
             if not number % RESCALE_TICKS:
                 row /= row.sum()

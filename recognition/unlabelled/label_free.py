@@ -15,11 +15,13 @@ from .factored import Factored
 from .joint import Joint
 from .noisy_or import NoisyOr
 from .recollection import Recollection
-from .routine import HOURS, Door, Routine
+from .routine import HOURS, Routine
+from .coupling import coupling
 from .situations import situations
 
 MOST_COMBINATIONS = 9000
 DECIMALS = 4
+BEFORE = 0.5
 
 
 class LabelFree:
@@ -34,23 +36,26 @@ class LabelFree:
         self._categories = np.array([[[s.category is c for c in CATEGORIES] for s in row] for row in own], np.float64)
         self._rooms = np.array([[[s.room == r for r in [*home.rooms, None]] for s in row] for row in own], np.float64)
         self._exits = np.array([sensor.object == "exit" for sensor in home.sensors.values()], bool)
+        self._coupling = coupling(own)
         self._engine = self._build()
         self._state = self._engine.begin(np.full((len(own), len(own[0])), 1 / len(own[0])))
-        self._before = np.zeros(len(self._channels), bool)
         self._frames: list[Frame] = []
-        self._marks: dict[int, tuple[NDArray, NDArray]] = {}
+        self._marks = {}
         self._learned = 0
+        self._door = np.zeros(2, bool)
 
     def advance(self, frame: Frame) -> NDArray[np.float64]:
+        cues, kinds = self._channels.read(frame), self._kinds(frame)
         if not self._frames:
-            self._marks[frame.start] = self._state, self._before
+            self._marks[frame.start] = self._state
+            self._hist = (*cues, kinds)
+        else:
+            self._hist = tuple(np.concatenate(x) for x in zip(self._hist, (*cues, kinds)))
         self._frames.append(frame)
-        cues = self._channels.cues(frame, self._before)
-        states, beliefs = self._engine.filter(self._state, cues, self._kinds(frame), frame.start // TICK)
-        active = cues.yes[:, : len(self._channels)] | cues.yes[:, len(self._channels) : 2 * len(self._channels)]
+        states, beliefs = self._engine.filter(self._state, cues, kinds, frame.start // TICK)
         for row in np.flatnonzero(frame.ends % HOUR == 0):
-            self._marks[int(frame.ends[row])] = states[row].copy(), active[row].copy()
-        self._state, self._before = states[-1].copy(), active[-1].copy()
+            self._marks[int(frame.ends[row])] = states[row].copy()
+        self._state = states[-1].copy()
         return self._as_categories(beliefs, frame.blind)
 
     def recall(self, start: int) -> Recollection:
@@ -62,39 +67,43 @@ class LabelFree:
         rows = slice(max(self._learned - frame.start, 0) // TICK, max(len(frame) - 180, 0))
         if rows.stop - rows.start > 1:
             self._emissions.learn(cues.at(rows), beliefs[rows])
-            self._routine.learn(frame.time_of_day[rows] // HOUR, beliefs[rows])
+            self._routine.learn(self._k[rows], self._f[rows], beliefs[rows])
             self._learned = frame.start + rows.stop * TICK
             self._engine = self._build()
         self._marks = {at: mark for at, mark in self._marks.items() if at > frame.end - DAY - 2 * HOUR}
         self._frames = [Frame.join(self._frames).between(min(self._marks), frame.end)]
+        self._hist = tuple(x[-len(self._frames[0]) :] for x in self._hist)
         return recollection
 
     def _build(self) -> Joint | Factored:
         residents, size, _ = self._emissions.caused.shape
         if size**residents <= MOST_COMBINATIONS:
-            return Joint(self._emissions, self._routine.moves, np.zeros((residents, residents, size, size)))
+            return Joint(self._emissions, self._routine.moves, self._coupling)
         keys = [channel.mat or channel.room or channel for channel in self._channels.all]
-        return Factored(self._emissions, self._routine.moves, np.array([keys.index(key) for key in keys] * 3, np.intp))
+        return Factored(self._emissions, self._routine.moves, np.array([keys.index(key) for key in keys] * 5, np.intp))
 
     def _kinds(self, frame: Frame) -> NDArray[np.intp]:
         trusted = frame.trusted[:, self._exits]
         used = ((frame.rises + frame.falls)[:, self._exits] * trusted).any(axis=1)
-        door = np.where(used, Door.USED, np.where(trusted.all(axis=1) & self._exits.any(), Door.SHUT, Door.UNSEEN))
+        past = np.concatenate([self._door, used])
+        self._door = past[-2:]
+        door = used + 2 * past[1:-1]
+        door = np.where((door > 0) | (trusted.all(axis=1) & self._exits.any()), door, 4)
         return door * HOURS + frame.time_of_day // HOUR
 
     def _smooth(self, start: int) -> tuple[Frame, Cues, NDArray[np.float64]]:
         since = max((at for at in self._marks if at <= start), default=min(self._marks))
         frame = Frame.join(self._frames)
         frame = frame.between(since, frame.end)
-        state, before = self._marks[since]
-        cues = self._channels.cues(frame, before)
-        return frame, cues, self._engine.smooth(state, cues, self._kinds(frame))
+        *cues, self._k = (x[-len(frame) :] for x in self._hist)
+        self._f, beliefs = self._engine.smooth(self._marks[since], Cues(*cues), self._k)
+        return frame, Cues(*cues), beliefs
 
     def _recollect(self, start: int, frame: Frame, cues: Cues, beliefs: NDArray[np.float64]) -> Recollection:
         first = (start - frame.start) // TICK
         edges = frame.between(start, frame.end).edges
         ticks, channel = ((edges.time - frame.start) // TICK).astype(np.intp), self._channels.of_sensor[edges.sensor]
-        near = (beliefs + np.vstack([beliefs[:1], beliefs[:-1]])) / 2
+        near = beliefs * (1 - BEFORE) + np.vstack([beliefs[:1], beliefs[:-1]]) * BEFORE
         shares = self._emissions.shares(near)[ticks, : self._residents, channel]
         shares = np.column_stack([shares, self._emissions.uncaused[channel]])
         sure = (shares.max(axis=1) > 0.6 * shares.sum(axis=1)) & (shares.argmax(axis=1) < self._residents)

@@ -18,6 +18,7 @@ from .situations import Situation
 from .tally import Tally
 
 PRIOR_TICKS = 100
+NOISE_PRIOR_TICKS = 300
 MEMORY_TICKS = 10_000
 LEAST_BACKGROUND = 1e-5
 
@@ -25,14 +26,14 @@ LEAST_BACKGROUND = 1e-5
 class NoisyOr:
     def __init__(self, home: Home, channels: Sequence[Channel], situations: Sequence[Sequence[Situation]]) -> None:
         by_residents = [
-            [[caused(home, resident, situation, channel) for channel in channels] for situation in own]
+            [[(*caused(home, resident, situation, channel), 0, 0)[:5] for channel in channels] for situation in own]
             for resident, own in zip(home.residents, situations, strict=True)
         ]
-        shape = (len(situations), len(situations[0]), len(channels), 3)
+        shape = (len(situations), len(situations[0]), len(channels), 5)
         prior = np.reshape(by_residents, shape).swapaxes(2, 3).reshape(*shape[:2], -1)
-        background = np.reshape([uncaused(home, channel) for channel in channels], shape[2:]).T.ravel()
+        background = np.reshape([(*uncaused(home, channel), 0, 0)[:5] for channel in channels], shape[2:]).T.ravel()
         self._caused = Tally(prior, PRIOR_TICKS, MEMORY_TICKS)
-        self._uncaused = Tally(background.clip(LEAST_BACKGROUND), 10 * PRIOR_TICKS, MEMORY_TICKS)
+        self._uncaused = Tally(background.clip(LEAST_BACKGROUND), NOISE_PRIOR_TICKS, MEMORY_TICKS)
 
     @property
     def caused(self) -> NDArray[np.float64]:

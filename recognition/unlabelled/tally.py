@@ -20,6 +20,6 @@ class Tally:
 
     def add(self, hits: NDArray, trials: NDArray) -> None:
         kept = self._memory / np.maximum(self._trials + trials, self._memory)
-        self._hits = (self._hits + np.minimum(hits, trials)) * kept
+        self._hits = (self._hits + hits) * kept
         self._trials = (self._trials + trials) * kept
         self.rate = (self._hits + self._prior * self._weight) / (self._trials + self._weight)
