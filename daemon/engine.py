@@ -1,0 +1,153 @@
+"""Runs the pipeline over what the database holds, and writes its results back.
+
+Anyone may store inputs, at any time and for any time. When some lie behind the clock, the engine goes back to a
+checkpoint before them and works forward again: estimates and measures are rewritten, what was said live is not.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from contextlib import ExitStack
+from typing import Self
+
+from sqlalchemy import Connection
+
+from ..home.clock import DAY, MINUTE, TICK, next_review, tick_floor
+from ..home.config import Home
+from ..store import cache
+from ..store.answers import read_answers
+from ..store.database import Store
+from ..store.description import save_home
+from ..store.events import first_event_time, read_events
+from ..store.gaps import read_gaps
+from ..store.lock import pipeline_lock
+from ..store.progress import read_progress, write_progress
+from .failures import log_failure
+from .pipeline import Inputs, Outcome, Pipeline
+from .results import reconcile_alerts, write_absence, write_revisable, write_spoken
+from .snapshots import fingerprint, pack, unpack
+from .training import Trainer
+
+STRIDE = 7 * DAY  # the most that is worked through, and held in memory, between two commits
+WARM_UP = 120 * DAY  # with no checkpoint to start from, the home is learned afresh from this much of its past
+CHECKPOINTS_KEPT = 11 * DAY  # Home Assistant's history, and so a backfill, reaches back ten days by default
+STALE = 5 * MINUTE  # a live pipeline that is further behind than this catches up in silence
+FAILURES_KEPT = DAY
+
+
+class Engine:
+    """Holds the database's pipeline lock while it is open. Call it from one thread at a time."""
+
+    def __init__(self, store: Store, home: Home, live: bool = False) -> None:
+        """`live` means on the wall clock: alerts are delivered, and training runs in a child process."""
+        self._store, self._home, self._live = store, home, live
+        self._fingerprint = fingerprint(home)
+        self._trainer = Trainer(store, home, in_child=live)
+        self._pipeline: Pipeline | None = None
+        with ExitStack() as stack:
+            stack.enter_context(pipeline_lock(store.path))
+            stack.callback(self._trainer.stop)
+            with store.writing() as connection:
+                save_home(connection, home)
+                cache.drop_cached_by_others(connection, self._fingerprint)
+            self._cleanup = stack.pop_all()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._cleanup.close()
+
+    def advance(self, until: float, on_progress: Callable[[float], object] = lambda clock: None) -> None:
+        """Brings the results up to the last tick at or before `until`. The clock never goes back."""
+        try:
+            self._advance(tick_floor(until), on_progress)
+        except BaseException:
+            self._pipeline = None  # it may be ahead of what was committed
+            raise
+
+    def _advance(self, until: int, on_progress: Callable[[float], object]) -> None:
+        with self._store.writing() as connection:
+            pipeline, written, rework_since = self._take_stock(connection, until)
+        if until <= written and rework_since >= written:
+            return
+        until = max(until, written)
+        speak_from = until - TICK if self._live and until - written > STALE else written
+        while pipeline.clock < until:
+            start = pipeline.clock
+            end = self._stride_end(start, speak_from if start < speak_from else until)
+            standing = dict(pipeline.open_alerts)
+            outcome = self._run(pipeline, end, look_back=end >= min(until, written) and end > rework_since)
+            with self._store.writing() as connection:
+                if end > rework_since:
+                    outcome.hindsights[:] = [account for account in outcome.hindsights if account.end > rework_since]
+                    write_revisable(connection, self._home, outcome, start)
+                if start >= speak_from:
+                    if start == speak_from:
+                        reconcile_alerts(connection, standing, start + TICK, self._live)
+                    write_spoken(connection, self._home, outcome, self._live)
+                elif end > written >= start:
+                    write_absence(connection, self._home, written + TICK)
+                if end >= written:
+                    write_progress(
+                        connection, clock=end, rework_since=None, failures=self._failures(connection, outcome, end)
+                    )
+                self._checkpoint(connection, pipeline)
+            on_progress(end)
+
+    def _take_stock(self, connection: Connection, until: int) -> tuple[Pipeline, int, float]:
+        """The pipeline to go on with, the clock of the stored results, and the time from which to write new ones."""
+        progress = read_progress(connection)
+        origin = tick_floor(_earliest(progress.origin, first_event_time(connection), progress.clock, until - TICK))
+        written = origin if progress.clock is None else int(progress.clock)
+        rework_since = _earliest(progress.changed_since, progress.rework_since, written)
+        late = rework_since < written
+        write_progress(connection, origin=origin, changed_since=None, rework_since=rework_since if late else None)
+        if late:
+            self._pipeline = None
+            self._trainer.forget(rework_since)
+            cache.drop_cached_after(connection, rework_since)
+        if self._pipeline is None:
+            self._pipeline = self._restore(connection, origin, rework_since)
+        return self._pipeline, written, rework_since
+
+    def _restore(self, connection: Connection, origin: int, rework_since: float) -> Pipeline:
+        for time in cache.cached_times(connection, "checkpoint")[-1:]:
+            try:
+                return unpack(cache.read_cached(connection, "checkpoint", time) or b"")
+            except Exception as error:
+                log_failure("reading the checkpoint", error)
+        self._trainer.not_before = rework_since - 2 * DAY
+        return Pipeline(self._home, max(origin, next_review(rework_since - WARM_UP, self._home.zone)))
+
+    def _stride_end(self, start: int, limit: int) -> int:
+        """The last review within reach, where a checkpoint can be taken, or else the limit."""
+        end = start
+        while (review := next_review(end, self._home.zone)) <= min(limit, start + STRIDE):
+            end = review
+        return end if end > start else limit
+
+    def _run(self, pipeline: Pipeline, end: int, look_back: bool) -> Outcome:
+        with self._store.reading() as connection:
+            inputs = Inputs(*(read(connection, pipeline.clock, end) for read in (read_events, read_gaps, read_answers)))
+        outcome = pipeline.advance(inputs, end, self._trainer)
+        if look_back:
+            pipeline.look_back(outcome, self._trainer)
+        return outcome
+
+    def _failures(self, connection: Connection, outcome: Outcome, now: float) -> dict[str, float]:
+        known = {part: time for part, time in read_progress(connection).failures.items() if time > now - FAILURES_KEPT}
+        for part, error in outcome.failures.items():
+            if part not in known:
+                log_failure(part, error)
+        return known | dict.fromkeys([*outcome.failures, *(["training"] if self._trainer.failed else [])], now)
+
+    def _checkpoint(self, connection: Connection, pipeline: Pipeline) -> None:
+        """Only at reviews: a restart works forward from the last one, which spares an SD card a write a minute."""
+        if next_review(pipeline.clock - 1, self._home.zone) == pipeline.clock:
+            cache.save_cached(connection, "checkpoint", pipeline.clock, self._fingerprint, pack(pipeline))
+            cache.drop_cached_before(connection, "checkpoint", pipeline.clock - CHECKPOINTS_KEPT)
+
+
+def _earliest(*times: float | None) -> float:
+    return min(time for time in times if time is not None)

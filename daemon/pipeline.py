@@ -1,0 +1,171 @@
+"""The one pipeline for live and replay. It is given its time and does no I/O."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import NamedTuple, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..health.monitor import Monitor
+from ..health.sampler import Sampler
+from ..home.activities import CATEGORIES, Category
+from ..home.alerts import Alert, Answer, FaultChange, Measure, Resolution
+from ..home.beliefs import Beliefs, Hindsight
+from ..home.clock import HOUR, local, next_review
+from ..home.config import Home
+from ..home.events import Events, Gap
+from ..home.frame import Frame
+from ..recognition.learning import Model
+from ..recognition.stage import Recognition
+from ..rules import detectors
+from ..rules.detector import Finding, Observation
+
+TRAINING_LEAD = HOUR  # a model takes effect this long after its data ends, however long the fit took
+
+
+class Inputs(NamedTuple):
+    events: Events
+    gaps: Sequence[Gap] = ()
+    answers: Sequence[Answer] = ()
+
+
+class Fit(NamedTuple):
+    """Names the model made from what was known at `cutoff`."""
+
+    cutoff: int
+    labelled_seconds: float
+
+
+class Models(Protocol):
+    """How labels reach the pipeline."""
+
+    def plan(self, cutoff: int, last: Fit | None) -> Fit | None:
+        """Whether to train at this midnight."""
+        ...
+
+    def prepare(self, fit: Fit) -> None:
+        """Notice that this model will soon be needed."""
+
+    def get(self, fit: Fit) -> Model | None: ...
+
+
+@dataclass
+class Outcome:
+    beliefs: list[tuple[NDArray[np.int64], Beliefs]] = field(default_factory=list)  # with the ticks they belong to
+    hindsights: list[Hindsight] = field(default_factory=list)
+    alerts: list[Alert | Resolution] = field(default_factory=list)
+    measures: list[Measure] = field(default_factory=list)
+    faults: list[FaultChange] = field(default_factory=list)
+    failures: dict[str, Exception] = field(default_factory=dict)
+
+
+class Pipeline:
+    """Where time is cut into calls of `advance`, and a checkpoint in between, change nothing."""
+
+    def __init__(self, home: Home, start: int) -> None:
+        self.home = home
+        self.clock = start
+        self.open_alerts: dict[str, Alert] = {}
+        self._sampler = Sampler(home)
+        self._monitor = Monitor(home)
+        self._recognition = Recognition(home)
+        self._detectors = detectors.build(home)
+        self._mode_ends = {"away": 0.0, "visitors": 0.0}
+        self._fit: Fit | None = None
+        self._next_fit: Fit | None = None
+
+    def advance(self, inputs: Inputs, until: int, models: Models | None = None) -> Outcome:
+        """Moves the clock on to the tick `until`. Inputs outside that time are ignored."""
+        outcome = Outcome()
+        while self.clock < until:
+            review = next_review(self.clock, self.home.zone)
+            switch = self._next_fit.cutoff + TRAINING_LEAD if self._next_fit else review
+            self._watch(inputs, min(until, review, switch), models, outcome)
+            if self._next_fit and self.clock == switch:
+                self._fit, self._next_fit = self._next_fit, None
+            if self.clock == review:
+                self._review(models, outcome)
+        if models and self._next_fit:
+            models.prepare(self._next_fit)
+        return outcome
+
+    def look_back(self, outcome: Outcome, models: Models | None = None) -> None:
+        """Adds the account of the time that no review has settled yet, unless one has just been given."""
+        if not outcome.hindsights or outcome.hindsights[-1].end < self.clock:
+            model = self._model(models)
+            with _guard("recognition", outcome):
+                outcome.hindsights.append(self._recognition.hindsight(model))
+
+    def _watch(self, inputs: Inputs, until: int, models: Models | None, outcome: Outcome) -> None:
+        frame, faults = self._sampler.sample(inputs.events, inputs.gaps, self.clock, until), []
+        with _guard("sensor health", outcome):
+            frame, faults = self._monitor.judge(frame)
+        beliefs = self._recognise(frame, self._model(models), outcome)
+        answers = [answer for answer in inputs.answers if self.clock <= answer.time < until]
+        away, visitors = (self._mode(mode, frame, answers) for mode in ("away", "visitors"))
+        observation = Observation(frame, beliefs, faults, answers, away, visitors)
+        findings: list[Finding] = []
+        for detector in self._detectors:
+            with _guard(type(detector).__name__, outcome):
+                findings.extend(detector.watch(observation))
+        self._record(findings, outcome)
+        outcome.beliefs.append((frame.ends, beliefs))
+        outcome.faults.extend(faults)
+        self.clock = until
+
+    def _recognise(self, frame: Frame, model: Model | None, outcome: Outcome) -> Beliefs:
+        with _guard("recognition", outcome):
+            return self._recognition.advance(frame, model)
+        self._recognition = Recognition(self.home)  # its state has missed these ticks
+        shape = (len(frame), len(self.home.residents))
+        categories = np.zeros((*shape, len(CATEGORIES)))
+        categories[..., CATEGORIES.index(Category.UNKNOWN)] = 1
+        return Beliefs((Category.UNKNOWN,), np.zeros(shape, np.intp), np.zeros(shape), categories)
+
+    def _review(self, models: Models | None, outcome: Outcome) -> None:
+        model = self._model(models)
+        findings: list[Finding] = []
+        with _guard("recognition", outcome):
+            hindsight = self._recognition.review(model)
+            outcome.hindsights.append(hindsight)
+            for detector in self._detectors:
+                with _guard(type(detector).__name__, outcome):
+                    findings.extend(detector.review(hindsight))
+        self._record(findings, outcome)
+        if models and local(self.clock, self.home.zone).hour < 12:
+            self._next_fit = models.plan(self.clock, self._fit)
+
+    def _model(self, models: Models | None) -> Model | None:
+        return models.get(self._fit) if models and self._fit else None
+
+    def _mode(self, mode: str, frame: Frame, answers: Sequence[Answer]) -> NDArray[np.bool_]:
+        on = frame.ends <= self._mode_ends[mode]
+        for answer in answers:
+            if answer.kind == mode:
+                self._mode_ends[mode] = answer.until or answer.time
+                on = np.where(frame.ends > answer.time, frame.ends <= self._mode_ends[mode], on)
+        return on
+
+    def _record(self, findings: Sequence[Finding], outcome: Outcome) -> None:
+        """Keeps to one alert per episode."""
+        outcome.measures.extend(finding for finding in findings if isinstance(finding, Measure))
+        changes = (finding for finding in findings if not isinstance(finding, Measure))
+        for change in sorted(changes, key=lambda change: change.time):
+            if isinstance(change, Alert) and change.topic not in self.open_alerts:
+                self.open_alerts[change.topic] = change
+                outcome.alerts.append(change)
+            elif isinstance(change, Resolution) and self.open_alerts.pop(change.topic, None):
+                outcome.alerts.append(change)
+
+
+@contextmanager
+def _guard(part: str, outcome: Outcome) -> Iterator[None]:
+    """A fault in one part must not silence the urgent rules. It is reported, so the status never says "fine"."""
+    try:
+        yield
+    except Exception as error:
+        outcome.failures[part] = error

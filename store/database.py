@@ -1,0 +1,113 @@
+"""Opening the database, and the transactions through which everything reads and writes it."""
+
+from __future__ import annotations
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Literal, Self
+
+from sqlalchemy import Connection, QueuePool, create_engine
+from sqlalchemy.exc import DBAPIError
+
+from ..home.errors import StoreError
+
+FORMAT = "0001"  # the newest migration
+VERSION_TABLE = "kettleon_version"
+LOCK_PATIENCE = 10.0  # seconds to wait for another writer
+
+Mode = Literal["read", "write", "create"]
+
+_CAUSES = {
+    sqlite3.SQLITE_BUSY: "is locked by another program; close that and try again",
+    sqlite3.SQLITE_CANTOPEN: "cannot be opened; check the path and its permissions",
+    sqlite3.SQLITE_CORRUPT: "is damaged; restore a backup",
+    sqlite3.SQLITE_FULL: "cannot grow: the disk is full",
+    sqlite3.SQLITE_IOERR: "met a disk error; check the disk and its free space",
+    sqlite3.SQLITE_NOTADB: "is not an SQLite database",
+    sqlite3.SQLITE_READONLY: "cannot be written; check its permissions and those of its folder",
+}
+
+
+class Store:
+    """One home's database. Threads may share it; each transaction takes its own connection."""
+
+    def __init__(self, path: Path, mode: Mode = "write") -> None:
+        self.path = path
+        self._read_only = mode == "read"
+        self._engine = create_engine("sqlite://", creator=self._connect, poolclass=QueuePool, hide_parameters=True)
+        try:
+            if not path.exists():
+                if mode != "create":
+                    raise StoreError(f"there is no database at {path}; `kettleon replay` or `kettleon run` makes one")
+                path.touch(mode=0o600)  # SQLite gives its side files the same mode
+            self._bring_up_to_date(mode)
+        except OSError as error:
+            raise StoreError(f"database {path} cannot be opened: {error.strerror}") from error
+        except BaseException:
+            self.close()
+            raise
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._engine.dispose()
+
+    @contextmanager
+    def reading(self) -> Iterator[Connection]:
+        """A consistent view that never blocks a writer."""
+        with self._connection() as connection:
+            connection.exec_driver_sql("BEGIN")
+            yield connection
+
+    @contextmanager
+    def writing(self) -> Iterator[Connection]:
+        """All or nothing. It takes the write lock at once: a reader that asks for it later is refused unwaited."""
+        with self._connection() as connection:
+            connection.exec_driver_sql("BEGIN IMMEDIATE")
+            yield connection
+            connection.commit()
+
+    @contextmanager
+    def _connection(self) -> Iterator[Connection]:
+        try:
+            with self._engine.connect() as connection:
+                yield connection
+        except DBAPIError as error:
+            primary_code = getattr(error.orig, "sqlite_errorcode", 0) & 0xFF
+            if primary_code not in _CAUSES:
+                raise
+            raise StoreError(f"database {self.path} {_CAUSES[primary_code]}") from error
+
+    def _connect(self) -> sqlite3.Connection:
+        address = f"{self.path.absolute().as_uri()}?mode={'ro' if self._read_only else 'rw'}"
+        # With no isolation level the driver starts no transactions of its own, so ours cover reads and DDL too.
+        connection = sqlite3.connect(address, LOCK_PATIENCE, isolation_level=None, check_same_thread=False, uri=True)
+        connection.execute("PRAGMA foreign_keys = ON")
+        connection.execute("PRAGMA secure_delete = ON")  # what is erased must not linger in free pages
+        return connection
+
+    def _bring_up_to_date(self, mode: Mode) -> None:
+        with self.reading() as connection:
+            tables = set(connection.exec_driver_sql("SELECT name FROM sqlite_master").scalars())
+            if VERSION_TABLE not in tables and (tables or mode != "create"):
+                raise StoreError(f"{self.path} is not a Kettleon database")
+            found = connection.exec_driver_sql(f"SELECT * FROM {VERSION_TABLE}").scalar_one() if tables else ""
+        if found == FORMAT:
+            return
+        if found > FORMAT:
+            raise StoreError(f"database {self.path} is from a newer Kettleon (format {found}); upgrade to open it")
+        if self._read_only:
+            Store(self.path).close()
+            return
+        from .migrations import upgrade  # Alembic is slow to import, and seldom needed
+
+        with self._connection() as connection:
+            connection.exec_driver_sql("PRAGMA journal_mode = WAL")
+        with self.writing() as connection:
+            upgrade(connection)

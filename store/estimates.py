@@ -1,0 +1,155 @@
+"""What hindsight says: each resident's activities, who caused each event, and the questions worth asking."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from sqlalchemy import JSON, Boolean, Column, Connection, Float, Index, Integer, Row, Table, Text, or_, select
+
+from ..home.activities import Span
+from ..home.beliefs import Hindsight
+from ..home.config import Home
+from ..home.frame import Edges
+from .events import times_as_text
+from .moments import Moment
+from .sensors import sensor_keys, sensor_rows
+from .tables import clustered
+
+
+def _span_table(name: str, key: tuple[str, ...]) -> Table:
+    return clustered(
+        name,
+        key,
+        Column("started_at", Moment),
+        Column("resident", Text),
+        Column("activity", Text, nullable=False),
+        Column("ended_at", Moment),
+        Column("category", Text, nullable=False),
+        Column("confidence", Float, nullable=False),
+        Column("evidence", JSON, nullable=False),
+        Column("room", Text),
+        Column("together", Boolean, nullable=False),
+    )
+
+
+estimates = _span_table("estimates", ("started_at", "resident"))
+concurrent_spans = _span_table("concurrent_spans", ("started_at", "resident", "activity"))
+episode_rows = clustered(
+    "episode_rows",
+    ("started_at", "kind"),
+    Column("started_at", Moment),
+    Column("kind", Text),  # 'visitors' or 'novel'
+    Column("ended_at", Moment),
+)
+Index("concurrent_by_end", concurrent_spans.c.ended_at)
+Index("episodes_by_end", episode_rows.c.ended_at)
+# One row for each run of a sensor's events that one resident caused, which leaves the events themselves untouched.
+causes = clustered(
+    "causes", ("sensor", "since"), Column("sensor", Integer), Column("since", Moment), Column("resident", Text)
+)
+question_rows = clustered(
+    "question_rows",
+    ("started_at", "resident"),
+    Column("started_at", Moment),
+    Column("resident", Text),
+    Column("ended_at", Moment, nullable=False),
+    Column("activity", Text, nullable=False),
+    Column("dismissed", Boolean, nullable=False),
+)
+
+
+def revise(connection: Connection, home: Home, accounts: Sequence[Hindsight]) -> None:
+    """Replaces everything from the first account's start on. Each account holds until the next one starts."""
+    start, present = accounts[0].start, accounts[-1].end
+    ends = [*(account.start for account in accounts[1:]), present]
+    parts = list(zip(accounts, ends, strict=True))
+
+    latest = select(estimates).where(estimates.c.started_at < start).order_by(estimates.c.started_at.desc()).limit(1)
+    heads = [row for key in home.residents for row in connection.execute(latest.where(estimates.c.resident == key))]
+    rows = [(_span_row(span), end) for account, end in parts for span in account.spans]
+    _splice(connection, estimates, ("resident", "activity"), heads, rows, start, present)
+
+    rows = [(_span_row(span), end) for account, end in parts for span in account.concurrent]
+    heads = _reaching(connection, concurrent_spans, start)
+    _splice(connection, concurrent_spans, ("resident", "activity"), heads, rows, start, present)
+
+    rows = [
+        ({"kind": kind, "started_at": began, "ended_at": ended}, end)
+        for account, end in parts
+        for kind, times in (("visitors", account.visitors), ("novel", account.novel))
+        for began, ended in times
+    ]
+    _splice(connection, episode_rows, ("kind",), _reaching(connection, episode_rows, start), rows, start, present)
+
+    _replace_causes(connection, home, parts)
+    questions = [
+        {"started_at": began, "resident": resident, "ended_at": ended, "activity": activity, "dismissed": False}
+        for account in accounts
+        for resident, activity, began, ended in account.questions
+    ]
+    if questions:
+        connection.execute(question_rows.insert().prefix_with("OR IGNORE"), questions)
+
+
+def _span_row(span: Span) -> dict[str, Any]:
+    row = span._asdict()
+    row.update(started_at=row.pop("start"), ended_at=row.pop("end"), confidence=round(span.confidence, 2))
+    return row
+
+
+def _reaching(connection: Connection, table: Table, start: float) -> Sequence[Row[Any]]:
+    lasting = or_(table.c.ended_at.is_(None), table.c.ended_at >= start)
+    return [row for row in connection.execute(select(table).where(lasting)) if row.started_at < start]
+
+
+def _splice(
+    connection: Connection,
+    table: Table,
+    identity: tuple[str, ...],
+    heads: Sequence[Row[Any]],
+    rows: Sequence[tuple[dict[str, Any], float]],
+    start: float,
+    present: float,
+) -> None:
+    """Cuts the stored spans `heads` at `start` and each new row at its limit, and joins like spans that then touch.
+
+    A joined span keeps the details of its first part, so they do not depend on how often it was revised.
+    """
+    spans = [{**row._mapping, "ended_at": min(row.ended_at or start, start)} for row in heads]
+    latest = {tuple(span[name] for name in identity): span for span in spans}
+    for row, limit in sorted(rows, key=lambda pair: pair[0]["started_at"]):
+        if row["started_at"] >= limit:
+            continue
+        key, end = tuple(row[name] for name in identity), min(row["ended_at"], limit)
+        if key in latest and latest[key]["ended_at"] >= row["started_at"]:
+            latest[key]["ended_at"] = max(end, latest[key]["ended_at"])
+        else:
+            latest[key] = {**row, "ended_at": end}
+            spans.append(latest[key])
+    for span in latest.values():
+        if span["ended_at"] >= present:
+            span["ended_at"] = None
+    connection.execute(table.delete().where(table.c.started_at >= start))
+    if spans:
+        connection.execute(table.insert().prefix_with("OR REPLACE"), spans)
+
+
+def _replace_causes(connection: Connection, home: Home, parts: Sequence[tuple[Hindsight, float]]) -> None:
+    kept = [account.edges.time < end for account, end in parts]
+    edges = Edges.join([account.edges[rows] for (account, _), rows in zip(parts, kept, strict=True)])
+    cause = np.concatenate([account.causes[rows] for (account, _), rows in zip(parts, kept, strict=True)])
+    order = np.argsort(edges.sensor, kind="stable")
+    edges, cause = edges[order], cause[order]
+    new_run = (np.diff(edges.sensor, prepend=-1) != 0) | (np.diff(cause, prepend=-2) != 0)
+
+    number_of = {key: number for number, key in sensor_keys(connection).items()}
+    ids = [[number_of[name] for name in (key, *sensor.formerly)] for key, sensor in home.sensors.items()]
+    residents = [*home.residents, None]  # NOBODY is -1
+    runs = zip(edges.sensor[new_run].tolist(), times_as_text(edges.time[new_run]), cause[new_run].tolist(), strict=True)
+    rows = [(number, since, residents[who]) for sensor, since, who in runs for number in ids[sensor]]
+    each_sensor = causes.c.sensor.in_(select(sensor_rows.c.id))  # lets SQLite search by key, not scan
+    connection.execute(causes.delete().where(each_sensor, causes.c.since >= parts[0][0].start))
+    if rows:
+        connection.exec_driver_sql("INSERT OR REPLACE INTO causes (sensor, since, resident) VALUES (?, ?, ?)", rows)

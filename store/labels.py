@@ -1,0 +1,163 @@
+"""Labels from files, and the family's corrections, which also show in `activities` at once."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
+
+from sqlalchemy import Column, ColumnElement, Connection, Index, Integer, Row, Table, Text, func, or_, select
+
+from ..home.activities import Category, Label
+from ..home.clock import DAY
+from .estimates import estimates
+from .moments import Moment
+from .progress import mark_changed, read_progress
+from .residents import resident_rows
+from .tables import clustered, metadata
+
+label_rows = Table(
+    "label_rows",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("resident", Text, nullable=False),  # empty for the household
+    Column("activity", Text, nullable=False),
+    Column("started_at", Moment, nullable=False),
+    Column("ended_at", Moment, nullable=False),
+    Column("source", Text, nullable=False),  # 'file' or 'correction'
+    Column("known_at", Moment, nullable=False),  # on the pipeline's clock
+    Column("withdrawn_at", Moment),
+)
+_IS_CORRECTION = label_rows.c.source == "correction"
+Index(
+    "labels_once",
+    *label_rows.c["started_at", "ended_at", "resident", "activity"],
+    unique=True,
+    sqlite_where=~_IS_CORRECTION,
+)
+Index("labels_by_knowledge", label_rows.c.known_at)
+Index("labels_withdrawn", label_rows.c.withdrawn_at, sqlite_where=label_rows.c.withdrawn_at.is_not(None))
+
+# The standing corrections with their overlaps resolved; the `activities` view lays them over the estimates.
+patches = clustered(
+    "patches",
+    ("resident", "started_at"),
+    Column("resident", Text),
+    Column("started_at", Moment),
+    Column("ended_at", Moment, nullable=False),
+    Column("activity", Text, nullable=False),
+    Column("category", Text, nullable=False),
+    Column("label", Integer, nullable=False),
+)
+
+
+class Tally(NamedTuple):
+    changed_at: float
+    seconds: float
+
+
+def add_labels(connection: Connection, labels: Iterable[Label]) -> int:
+    """Each is learned once the clock passes its end. Returns how many were new."""
+    rows = [{**_columns(label), "source": "file", "known_at": _last_instant(label)} for label in labels]
+    newest = connection.scalar(select(func.max(label_rows.c.id))) or 0
+    added = connection.execute(label_rows.insert().prefix_with("OR IGNORE"), rows).rowcount if rows else 0
+    if added:
+        earliest = select(func.min(label_rows.c.known_at)).where(label_rows.c.id > newest)
+        mark_changed(connection, connection.execute(earliest).scalar_one())
+    return added
+
+
+def add_corrections(connection: Connection, labels: Sequence[Label]) -> list[int]:
+    """Returns their ids, for `withdraw_corrections`. Where corrections overlap, the later one holds."""
+    clock = read_progress(connection).clock or 0
+    rows = [
+        {**_columns(label), "source": "correction", "known_at": max(_last_instant(label), clock)} for label in labels
+    ]
+    ids = [connection.execute(label_rows.insert(), row).lastrowid for row in rows]
+    rebuild_patches(connection)
+    return ids
+
+
+def withdraw_corrections(connection: Connection, ids: Sequence[int]) -> int:
+    """Undoes them, and returns how many were standing."""
+    standing = label_rows.update().where(label_rows.c.id.in_(ids), _IS_CORRECTION, label_rows.c.withdrawn_at.is_(None))
+    count = connection.execute(standing.values(withdrawn_at=read_progress(connection).clock or 0)).rowcount
+    rebuild_patches(connection)
+    return count
+
+
+def tally_labels(connection: Connection, since: float, at: float) -> Tally | None:
+    """The labelled time known at `at`, or None if nothing changed from `since` until then."""
+    changes = [
+        connection.scalar(select(func.max(column)).where(column >= since, column < at))
+        for column in label_rows.c["known_at", "withdrawn_at"]
+    ]
+    if changes == [None, None]:
+        return None
+    days = func.total(func.julianday(label_rows.c.ended_at) - func.julianday(label_rows.c.started_at))
+    seconds = connection.execute(select(days * DAY).where(_standing(at))).scalar_one()
+    return Tally(max(change for change in changes if change is not None), round(seconds))
+
+
+def read_labels(connection: Connection, at: float) -> list[Label]:
+    """What was known at `at`, in order of start, with corrections laid over the rest."""
+    rows = connection.execute(select(label_rows).where(_standing(at)).order_by(label_rows.c.id)).all()
+    labels = [_label(row) for row in rows if row.source == "file"]
+    for row in rows:
+        if row.source == "correction":
+            new = _label(row)
+            labels = [*(piece for old in labels for piece in _outside(old, new)), new]
+    return sorted(labels, key=lambda label: label.start)
+
+
+def rebuild_patches(connection: Connection) -> None:
+    residents = connection.scalars(select(resident_rows.c.key)).all()
+    standing = select(label_rows).where(_IS_CORRECTION, label_rows.c.withdrawn_at.is_(None)).order_by(label_rows.c.id)
+    pieces: list[tuple[Label, int]] = []
+    for row in connection.execute(standing):
+        for resident in [row.resident] if row.resident else residents:
+            new = _label(row)._replace(resident=resident)
+            pieces = [*((piece, number) for old, number in pieces for piece in _outside(old, new)), (new, row.id)]
+    categories = {name: _category(connection, name) for name in {label.activity for label, _ in pieces}}
+    connection.execute(patches.delete())
+    if pieces:
+        rows = [
+            {**_columns(label), "category": categories[label.activity], "label": number} for label, number in pieces
+        ]
+        connection.execute(patches.insert(), rows)
+
+
+def _standing(at: float) -> ColumnElement[bool]:
+    withdrawn_at = label_rows.c.withdrawn_at
+    return (label_rows.c.known_at < at) & or_(withdrawn_at.is_(None), withdrawn_at >= at)
+
+
+def _last_instant(label: Label) -> float:
+    """A span excludes its end, so one that ends at midnight is whole in time for that midnight's training."""
+    return label.end - 1e-6
+
+
+def _columns(label: Label) -> dict[str, Any]:
+    return {
+        "resident": label.resident or "",
+        "activity": label.activity,
+        "started_at": label.start,
+        "ended_at": label.end,
+    }
+
+
+def _label(row: Row[Any]) -> Label:
+    return Label(row.resident or None, row.activity, row.started_at, row.ended_at)
+
+
+def _outside(old: Label, new: Label) -> list[Label]:
+    """What the newer label leaves of the older one."""
+    if old.end <= new.start or new.end <= old.start or new.resident not in (None, old.resident):
+        return [old]
+    return [piece for piece in (old._replace(end=new.start), old._replace(start=new.end)) if piece.start < piece.end]
+
+
+def _category(connection: Connection, activity: str) -> str:
+    if activity in tuple(Category):
+        return activity
+    recent = select(*estimates.c["activity", "category"]).order_by(estimates.c.started_at.desc()).limit(5000).subquery()
+    return connection.scalar(select(recent.c.category).where(recent.c.activity == activity)) or Category.OTHER

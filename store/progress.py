@@ -1,0 +1,43 @@
+"""How far the pipeline has come, and how far back new inputs reach."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from sqlalchemy import JSON, Column, Connection, Integer, Table, or_, select
+
+from .moments import Moment
+from .tables import metadata
+
+progress = Table(
+    "progress",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("origin", Moment),
+    Column("clock", Moment),
+    Column("changed_since", Moment),
+    Column("rework_since", Moment),
+    Column("failures", JSON, nullable=False),
+)
+
+
+class Progress(NamedTuple):
+    origin: float | None  # where the pipeline first started
+    clock: float | None  # results are written up to here
+    changed_since: float | None  # the earliest input that the pipeline has not looked at
+    rework_since: float | None  # results from here on are out of date; kept until they are rewritten
+    failures: dict[str, float]  # the parts that have lately thrown an error, and when
+
+
+def read_progress(connection: Connection) -> Progress:
+    return Progress(*connection.execute(select(*progress.c[Progress._fields])).one())
+
+
+def write_progress(connection: Connection, **values: object) -> None:
+    connection.execute(progress.update(), values)
+
+
+def mark_changed(connection: Connection, since: float) -> None:
+    """Every writer of inputs calls this, in the same transaction, so that late inputs take their place in time."""
+    earlier = or_(progress.c.changed_since.is_(None), progress.c.changed_since > since)
+    connection.execute(progress.update().where(earlier).values(changed_since=since))
