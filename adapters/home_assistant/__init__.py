@@ -1,0 +1,1 @@
+"""Home Assistant: its websocket API, and the meaning of its states."""

@@ -1,0 +1,136 @@
+"""Turns a run of Home Assistant's states into events, alike for the live stream, history and its files.
+
+Home Assistant stamps every entity as just changed when it restarts, and passes through `unavailable` when an
+integration reloads. So only a change between two real, different values is activity. Anything else that tells a
+level is a level of unknown age.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from datetime import datetime
+from typing import NamedTuple
+
+from ...home.clock import MINUTE
+from ...home.events import Event, Gap, State
+
+SETTLING = MINUTE  # a sensor that comes back may show a default value for this long
+ALL_UNAVAILABLE = "every sensor unavailable"
+PULSE_DOMAINS = ("event.", "button.", "input_button.", "tag.")  # the state is the time of the last use
+PRESENCE_DOMAINS = ("person.", "device_tracker.")  # the state is `home`, `not_home` or the name of a zone
+
+_NO_VALUE = (None, "", "unavailable", "unknown")
+_LEVELS = {
+    **dict.fromkeys(("on", "open", "opening", "closing", "unlocked", "playing", "paused", "buffering"), State.ON),
+    **dict.fromkeys(("off", "closed", "locked", "standby", "idle"), State.OFF),
+}
+_FOUND = {State.OFF: State.FOUND_OFF, State.ON: State.FOUND_ON, State.READING: State.FOUND_READING}
+
+Value = tuple[State, float | None]
+_UNAVAILABLE: Value = (State.UNAVAILABLE, None)
+
+
+class Report(NamedTuple):
+    """One state of one entity."""
+
+    time: float  # its `last_changed`
+    entity: str
+    state: str | None  # None when the entity was removed
+    fresh: bool = False  # what came just before is not known: the first state after a restart, for one
+
+
+@dataclass
+class _Memory:
+    value: Value | None = None
+    last_real: Value | None = None
+    before_break: Value | None = None
+    settles_at: float = -math.inf
+
+
+class Translator:
+    """Remembers each entity's last word. Give it each entity's reports in time order; entities may mix freely."""
+
+    def __init__(self) -> None:
+        self._memories: dict[str, _Memory] = {}
+
+    def translate(self, reports: Iterable[Report]) -> Iterator[Event]:
+        for report in reports:
+            memory = self._memories.get(report.entity) or self._memories.setdefault(report.entity, _Memory())
+            value = value_of(report.entity, report.state)
+            if report.entity.startswith(PULSE_DOMAINS) and (used_at := _recent_use(report)) is not None:
+                yield Event(used_at, report.entity, State.ON)
+                memory.value = None  # so that the level which follows ends the pulse
+            if value != memory.value:
+                yield _change(report, value, memory)
+
+
+class Outages:
+    """Finds the time in which every one of the sensors is unavailable."""
+
+    def __init__(self, sensors: Iterable[str]) -> None:
+        self._sensors = frozenset(sensors)
+        self._unavailable: set[str] = set()
+        self.since: float | None = None
+
+    def follow(self, events: Iterable[Event]) -> list[Gap]:
+        """For events in time order: each outage that ended, and last the one that began and still lasts."""
+        gaps, known = [], self.since
+        for event in events:
+            if event.sensor not in self._sensors:
+                continue
+            if event.state == State.UNAVAILABLE:
+                self._unavailable.add(event.sensor)
+                if self.since is None and self._unavailable == self._sensors:
+                    self.since = event.time
+            else:
+                self._unavailable.discard(event.sensor)
+                if self.since is not None:
+                    gaps.append(Gap(self.since, event.time, ALL_UNAVAILABLE))
+                    self.since = None
+        return gaps if self.since in (None, known) else [*gaps, Gap(self.since, None, ALL_UNAVAILABLE)]
+
+
+def value_of(entity: str, state: str | None) -> Value:
+    """Text that is neither a level nor a number says nothing that can be used, so it reads as unavailable."""
+    if entity.startswith(PULSE_DOMAINS):
+        return _UNAVAILABLE if state in (None, "", "unavailable") else (State.OFF, None)  # `unknown` is never used yet
+    if state is None or state in _NO_VALUE:
+        return _UNAVAILABLE
+    if entity.startswith(PRESENCE_DOMAINS):
+        return (State.ON if state == "home" else State.OFF, None)
+    if state in _LEVELS:
+        return (_LEVELS[state], None)
+    try:
+        reading = float(state)
+    except ValueError:
+        return _UNAVAILABLE
+    return (State.READING, reading) if math.isfinite(reading) else _UNAVAILABLE
+
+
+def as_level(event: Event) -> Event:
+    """The same value, without the claim that it changed just then."""
+    return event._replace(state=_FOUND.get(event.state, event.state))
+
+
+def _change(report: Report, value: Value, memory: _Memory) -> Event:
+    event = Event(report.time, report.entity, *value)
+    after_break = report.fresh or memory.value in (None, _UNAVAILABLE)
+    memory.value = value
+    if value == _UNAVAILABLE:
+        return event
+    # An open door that reads closed for some seconds after a restart has not been opened again.
+    echo = report.time < memory.settles_at and value == memory.before_break
+    memory.settles_at = report.time + SETTLING if after_break else -math.inf
+    memory.before_break, memory.last_real = memory.last_real, value
+    return as_level(event) if after_break or echo else event
+
+
+def _recent_use(report: Report) -> float | None:
+    """A restart announces the last use again. Stamped with its own time, it is stored only once."""
+    try:
+        used_at = datetime.fromisoformat(report.state or "").timestamp()
+    except ValueError:
+        return None
+    return used_at if 0 <= report.time - used_at < SETTLING else None
