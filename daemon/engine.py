@@ -129,7 +129,8 @@ class Engine:
 
     def _run(self, pipeline: Pipeline, end: int, look_back: bool) -> Outcome:
         with self._store.reading() as connection:
-            inputs = Inputs(*(read(connection, pipeline.clock, end) for read in (read_events, read_gaps, read_answers)))
+            stretch = (connection, pipeline.clock, end)
+            inputs = Inputs(read_events(*stretch), read_gaps(*stretch), read_answers(*stretch))
         outcome = pipeline.advance(inputs, end, self._trainer)
         if look_back:
             pipeline.look_back(outcome, self._trainer)
@@ -140,7 +141,10 @@ class Engine:
         for part, error in outcome.failures.items():
             if part not in known:
                 log_failure(part, error)
-        return known | dict.fromkeys([*outcome.failures, *(["training"] if self._trainer.failed else [])], now)
+            known[part] = now
+        if self._trainer.failed:
+            known["training"] = now
+        return known
 
     def _checkpoint(self, connection: Connection, pipeline: Pipeline) -> None:
         """Only at reviews: a restart works forward from the last one, which spares an SD card a write a minute."""

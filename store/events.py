@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from itertools import chain, pairwise
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -45,7 +47,7 @@ def read_events(connection: Connection, start: float, end: float) -> Events:
         (to_text(start), to_text(end)),
     ).cursor
     layout = [("time", "datetime64[us]"), ("sensor", np.int32), ("state", np.int8), ("reading", np.float64)]
-    rows = np.fromiter(cursor, layout)
+    rows = np.fromiter(cast(Iterable[Any], cursor), layout)  # the driver's own tuples, with no Row in between
     names = tuple(keys.get(number, "") for number in range(max(keys, default=0) + 1))
     return Events(names, rows["time"].astype(np.int64) / 1e6, rows["sensor"], rows["state"], rows["reading"])
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
@@ -11,6 +12,7 @@ from ..home.activities import Category, Label
 from ..home.clock import DAY
 from .estimates import estimates
 from .moments import Moment
+from .overlay import Overlay
 from .progress import mark_changed, read_progress
 from .residents import resident_rows
 from .tables import clustered, metadata
@@ -24,6 +26,7 @@ label_rows = Table(
     Column("started_at", Moment, nullable=False),
     Column("ended_at", Moment, nullable=False),
     Column("source", Text, nullable=False),  # 'file' or 'correction'
+    Column("category", Text),  # of a correction
     Column("known_at", Moment, nullable=False),  # on the pipeline's clock
     Column("withdrawn_at", Moment),
 )
@@ -49,6 +52,8 @@ patches = clustered(
     Column("label", Integer, nullable=False),
 )
 
+_RECENT_ESTIMATES = 2000
+
 
 class Tally(NamedTuple):
     changed_at: float
@@ -70,7 +75,8 @@ def add_corrections(connection: Connection, labels: Sequence[Label]) -> list[int
     """Returns their ids, for `withdraw_corrections`. Where corrections overlap, the later one holds."""
     clock = read_progress(connection).clock or 0
     rows = [
-        {**_columns(label), "source": "correction", "known_at": max(_last_instant(label), clock)} for label in labels
+        _columns(label) | {"source": "correction", "category": category, "known_at": max(_last_instant(label), clock)}
+        for label, category in zip(labels, _categories(connection, labels), strict=True)
     ]
     ids = [connection.execute(label_rows.insert(), row).lastrowid for row in rows]
     rebuild_patches(connection)
@@ -100,30 +106,27 @@ def tally_labels(connection: Connection, since: float, at: float) -> Tally | Non
 
 def read_labels(connection: Connection, at: float) -> list[Label]:
     """What was known at `at`, in order of start, with corrections laid over the rest."""
-    rows = connection.execute(select(label_rows).where(_standing(at)).order_by(label_rows.c.id)).all()
-    labels = [_label(row) for row in rows if row.source == "file"]
-    for row in rows:
-        if row.source == "correction":
-            new = _label(row)
-            labels = [*(piece for old in labels for piece in _outside(old, new)), new]
-    return sorted(labels, key=lambda label: label.start)
+    corrections = _corrections(connection, _standing(at))
+    from_files = connection.execute(select(label_rows).where(~_IS_CORRECTION, _standing(at)).order_by(label_rows.c.id))
+    labels = [piece for row in from_files for piece in corrections.uncovered(_label(row))]
+    return sorted([*labels, *(label for label, _ in corrections)], key=lambda label: label.start)
 
 
 def rebuild_patches(connection: Connection) -> None:
-    residents = connection.scalars(select(resident_rows.c.key)).all()
-    standing = select(label_rows).where(_IS_CORRECTION, label_rows.c.withdrawn_at.is_(None)).order_by(label_rows.c.id)
-    pieces: list[tuple[Label, int]] = []
-    for row in connection.execute(standing):
-        for resident in [row.resident] if row.resident else residents:
-            new = _label(row)._replace(resident=resident)
-            pieces = [*((piece, number) for old, number in pieces for piece in _outside(old, new)), (new, row.id)]
-    categories = {name: _category(connection, name) for name in {label.activity for label, _ in pieces}}
+    standing = _corrections(connection, label_rows.c.withdrawn_at.is_(None))
+    rows = [{**_columns(label), "category": row.category, "label": row.id} for label, row in standing]
     connection.execute(patches.delete())
-    if pieces:
-        rows = [
-            {**_columns(label), "category": categories[label.activity], "label": number} for label, number in pieces
-        ]
+    if rows:
         connection.execute(patches.insert(), rows)
+
+
+def _corrections(connection: Connection, wanted: ColumnElement[bool]) -> Overlay[Row[Any]]:
+    residents = connection.scalars(select(resident_rows.c.key)).all()
+    overlay: Overlay[Row[Any]] = Overlay()
+    for row in connection.execute(select(label_rows).where(_IS_CORRECTION, wanted).order_by(label_rows.c.id)):
+        for resident in [row.resident] if row.resident else residents:
+            overlay.lay(_label(row)._replace(resident=resident), row)
+    return overlay
 
 
 def _standing(at: float) -> ColumnElement[bool]:
@@ -149,15 +152,19 @@ def _label(row: Row[Any]) -> Label:
     return Label(row.resident or None, row.activity, row.started_at, row.ended_at)
 
 
-def _outside(old: Label, new: Label) -> list[Label]:
-    """What the newer label leaves of the older one."""
-    if old.end <= new.start or new.end <= old.start or new.resident not in (None, old.resident):
-        return [old]
-    return [piece for piece in (old._replace(end=new.start), old._replace(start=new.end)) if piece.start < piece.end]
-
-
-def _category(connection: Connection, activity: str) -> str:
-    if activity in tuple(Category):
-        return activity
-    recent = select(*estimates.c["activity", "category"]).order_by(estimates.c.started_at.desc()).limit(5000).subquery()
-    return connection.scalar(select(recent.c.category).where(recent.c.activity == activity)) or Category.OTHER
+def _categories(connection: Connection, labels: Sequence[Label]) -> list[str]:
+    """A name keeps the category that it has had. A new one takes that of the time which it mostly names."""
+    recent = select(estimates).order_by(estimates.c.started_at.desc()).limit(_RECENT_ESTIMATES).subquery()
+    named = select(*label_rows.c["activity", "category"]).where(_IS_CORRECTION, label_rows.c.withdrawn_at.is_(None))
+    used = select(*recent.c["activity", "category"]).union(named)
+    known = {row.activity: row.category for row in connection.execute(used)} | {name: name for name in Category}
+    seconds: dict[str, Counter[str]] = defaultdict(Counter)
+    for label in labels:
+        if label.activity not in known:
+            near = estimates.c.started_at.between(label.start - DAY, label.end)
+            for row in connection.execute(select(estimates).where(near, estimates.c.category != Category.UNKNOWN)):
+                shared = min(row.ended_at or label.end, label.end) - max(row.started_at, label.start)
+                if shared > 0 and label.resident in (None, row.resident):
+                    seconds[label.activity][row.category] += round(shared)
+    known |= {name: counts.most_common(1)[0][0] for name, counts in seconds.items()}
+    return [known.get(label.activity, Category.OTHER) for label in labels]

@@ -59,7 +59,7 @@ def describe_residents(connection: Connection, home: Home) -> None:
 def append_beliefs(connection: Connection, resident: str, beliefs: Sequence[Belief], room: str | None) -> None:
     """Extends `live_activities`. A span keeps the confidence with which it began; the last belief is the present."""
     own_row = resident_rows.c.key == resident
-    activity, since = connection.execute(select(*resident_rows.c["activity", "since"]).where(own_row)).one()
+    activity, since = connection.execute(select(resident_rows.c.activity, resident_rows.c.since).where(own_row)).one()
     changes = []
     for belief in beliefs:
         if belief.activity != activity:

@@ -3,15 +3,12 @@
 import sqlite3
 from contextlib import closing
 
-from kettleon.daemon.engine import Engine
 from kettleon.daemon.pipeline import Inputs, Pipeline
+from kettleon.daemon.replay import replay
 from kettleon.home.alerts import Alert
 from kettleon.home.clock import tick_after, tick_floor
 from kettleon.home.events import Events
 from kettleon.store.database import Store
-from kettleon.store.events import add_events
-from kettleon.store.gaps import save_gap
-from kettleon.store.labels import add_labels
 from kettleon.store.progress import read_progress
 
 
@@ -34,16 +31,10 @@ def raised(outcome, *kinds):
     return [alert for alert in outcome.alerts if isinstance(alert, Alert) and (not kinds or alert.kind in kinds)]
 
 
-def replay_into(path, home, events, until=None, gaps=(), labels=(), live=False):
-    """Stores the inputs at `path` and runs the engine, as `kettleon replay` does. Returns `path`."""
-    events = as_events(events)
-    with Store(path, "create") as store, Engine(store, home, live) as engine:
-        with store.writing() as connection:
-            add_events(connection, events)
-            add_labels(connection, labels)
-            for gap in gaps:
-                save_gap(connection, gap)
-        engine.advance(until or tick_after(events.time[-1]))
+def replay_into(path, home, events, until=None, gaps=(), labels=()):
+    """Replays into the database at `path`, as `kettleon replay` does. Returns `path`."""
+    with Store(path, "create") as store:
+        replay(store, home, as_events(events), labels, gaps, until)
         with store.reading() as connection:
             assert not read_progress(connection).failures
     return path

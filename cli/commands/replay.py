@@ -1,0 +1,35 @@
+"""`kettleon replay`"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ..options import ConfigOption, DatabaseOption, database_path
+
+app = typer.Typer()
+
+
+@app.command()
+def replay(
+    logs: Annotated[list[Path], typer.Argument(metavar="LOG...", help="CASAS logs, plain or gzipped.")],
+    db: DatabaseOption = None,
+    config: ConfigOption = None,
+    labels: Annotated[Path | None, typer.Option(metavar="FILE", help="A CSV of resident,activity,start,end.")] = None,
+    until: Annotated[str | None, typer.Option(metavar="TIME", help="Run the clock to this time.")] = None,
+    ignore_labels: Annotated[bool, typer.Option("--ignore-labels", help="Learn nothing from the logs' marks.")] = False,
+    strict: Annotated[bool, typer.Option("--strict", help="Stop at the first line that needs repair.")] = False,
+) -> None:
+    """Run recorded logs through the pipeline, on their own clock. Sends nothing.
+
+    Example: kettleon replay events.txt --config home.yaml --db home.db
+    """
+    from ..recording import clock_end, known_home, read_recording
+    from ..replaying import replay_and_summarise
+    from ..terminal import printable
+
+    database = database_path(db, config)
+    recording = read_recording(logs, labels, known_home(config, database), strict, ignore_labels)
+    end = None if until is None else clock_end(until, recording)
+    print("\n".join(map(printable, recording.notes)))
+    replay_and_summarise(database, recording.home, recording.events, recording.labels, end)
