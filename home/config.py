@@ -3,14 +3,18 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import Literal
-from zoneinfo import ZoneInfo
+from typing import Literal, Self
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError, available_timezones
+
+from pydantic import FiniteFloat, field_validator, model_validator
 
 from .alert_settings import AlertSettings
 from .delivery_settings import DeliverySettings
+from .limits import MAX_RESIDENTS, MAX_SENSORS
 from .recognition_settings import RecognitionSettings
 from .section import Section
 from .service_settings import HomeAssistantSettings, StorageSettings
+from .spelling import same_word, suggestion
 from .web_settings import WebSettings
 
 RoomKind = Literal["bedroom", "bathroom", "kitchen", "living", "hall", "office", "other"]
@@ -19,6 +23,17 @@ ObjectKind = Literal[
     "bed", "sofa", "chair", "dining_chair", "desk", "tv", "fridge", "stove", "tap", "cupboard", "wardrobe",
     "toilet", "shower", "pillbox", "exit",
 ]  # fmt: skip
+
+# A section, a field of its entries, and the section whose key that field holds.
+REFERENCES = (("sensors", "room", "rooms"), ("sensors", "owner", "residents"), ("rooms", "owner", "residents"))
+
+
+class MismatchError(ValueError):
+    """Parts of a description that disagree. `keys` lead to the one to mend."""
+
+    def __init__(self, message: str, *keys: str) -> None:
+        super().__init__(message)
+        self.keys = keys
 
 
 class Resident(Section):
@@ -37,7 +52,7 @@ class Sensor(Section):
     object: ObjectKind | None = None
     owner: str | None = None
     reports: Literal["state", "pulse"] = "state"
-    threshold: float | None = None
+    threshold: FiniteFloat | None = None
     inverted: bool = False
     formerly: tuple[str, ...] = ()  # ids whose history this sensor carries on
 
@@ -52,6 +67,49 @@ class Home(Section):
     sensors: dict[str, Sensor] = {}
     recognition: RecognitionSettings = RecognitionSettings()
     alerts: AlertSettings = AlertSettings()
+
+    @field_validator("timezone")
+    @classmethod
+    def _known_zone(cls, name: str) -> str:
+        try:
+            return ZoneInfo(name).key
+        except (ZoneInfoNotFoundError, ValueError, OSError):
+            zones = sorted(available_timezones())
+        if (spelt := same_word(name, zones)) in zones:
+            return spelt
+        by_city = [
+            zone for zone in zones if same_word(name.rpartition("/")[2], [city := zone.rpartition("/")[2]]) == city
+        ]
+        hint = f"did you mean '{by_city[0]}'?" if by_city else suggestion(name, zones)
+        raise ValueError(f"unknown time zone; {hint if hint.endswith('?') else 'write one such as Europe/London'}")
+
+    @model_validator(mode="after")
+    def _within_limits(self) -> Self:
+        for key, most in (("residents", MAX_RESIDENTS), ("sensors", MAX_SENSORS)):
+            if (count := len(getattr(self, key))) > most:
+                raise MismatchError(f"there are {count}, and the most that Kettleon follows is {most}", key)
+        return self
+
+    @model_validator(mode="after")
+    def _names_are_distinct(self) -> Self:
+        """Logs and labels are matched in any letter case, so case alone cannot tell two names apart."""
+        for section in ("residents", "sensors"):
+            seen: dict[str, str] = {}
+            for key, entry in getattr(self, section).items():
+                for name in (key, *getattr(entry, "formerly", ())):
+                    if (first := seen.setdefault(name.casefold(), key)) != key:
+                        raise MismatchError(f"'{name}' already stands for '{first}'; keep one of them", section, key)
+        return self
+
+    @model_validator(mode="after")
+    def _references_exist(self) -> Self:
+        for section, field, target in REFERENCES:
+            known = getattr(self, target)
+            for key, entry in getattr(self, section).items():
+                if (name := getattr(entry, field)) is not None and name not in known:
+                    hint = suggestion(name, known) if known else "add it there"
+                    raise MismatchError(f"'{name}' is not under `{target}`; {hint}", section, key, field)
+        return self
 
     @property
     def zone(self) -> ZoneInfo:

@@ -1,0 +1,89 @@
+"""Makes labelled segments of begin and end marks, and of runs of lines that each carry a label."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...home.activities import Label
+from ...home.events import Events
+from .entry import Tag
+from .report import Remark, Report
+from .scanner import NO_SENSOR, Rows
+
+
+class Segment(NamedTuple):
+    label: Label
+    events: Events  # from its first line to its last, in time order
+
+
+class Stretch(NamedTuple):
+    label: Label
+    rows: NDArray[np.intp]  # a view into an order of the rows, so it costs nothing
+
+    def segment(self, events: Events) -> Segment:
+        rows = self.rows[events.sensor[self.rows] != NO_SENSOR]
+        return Segment(self.label, events[rows[np.argsort(events.time[rows], kind="stable")]])
+
+
+def find_stretches(rows: Rows, report: Report) -> list[Stretch]:
+    """Marks pair up in the order written, as a file may be whole segments that overlap in time.
+
+    In a file that was shuffled or reversed they do not, and then the order of time is taken.
+    """
+    if len(rows.notes) == 1:
+        return []
+    time = rows.events.time
+    written = np.flatnonzero(~np.isnan(time))
+    in_time = written[np.argsort(time[written], kind="stable")]
+    stretches, unpaired = min(_pair_marks(rows, written), _pair_marks(rows, in_time), key=lambda found: len(found[1]))
+    for row, remark in unpaired:
+        report.remark(rows.line[row], remark)
+    marked = {tag for note in rows.notes for tag, _ in note.marks}
+    tags = dict.fromkeys(tag for note in rows.notes for tag in note.tags if tag not in marked)
+    runs = list(_runs(rows, in_time, list(tags), report.starts))
+    return stretches + sorted(runs, key=lambda run: run.label.start)
+
+
+def _pair_marks(rows: Rows, order: NDArray[np.intp]) -> tuple[list[Stretch], list[tuple[int, Remark]]]:
+    has_marks = np.array([bool(note.marks) for note in rows.notes])
+    time = rows.events.time
+    begun: dict[Tag, int] = {}
+    paired: list[tuple[int, Stretch]] = []
+    unpaired: list[tuple[int, Remark]] = []
+    for place in np.flatnonzero(has_marks[rows.note[order]]).tolist():
+        row = order[place]
+        for tag, begins in rows.notes[rows.note[row]].marks:
+            first = begun.pop(tag, None)
+            if first is not None and not begins and time[order[first]] <= time[row]:
+                paired.append((first, _stretch(tag, order[first : place + 1], time)))
+                continue
+            if first is not None:
+                unpaired.append((order[first], Remark.NO_END))
+            if begins:
+                begun[tag] = place
+            else:
+                unpaired.append((row, Remark.NO_BEGIN))
+    unpaired += [(order[first], Remark.NO_END) for first in begun.values()]
+    return [stretch for _, stretch in sorted(paired, key=lambda pair: pair[0])], unpaired
+
+
+def _runs(rows: Rows, order: NDArray[np.intp], tags: list[Tag], file_starts: list[int]) -> Iterator[Stretch]:
+    """A run goes on over other residents' lines, and stops at any other line, or where another file begins."""
+    note = rows.note[order]
+    file = np.searchsorted(file_starts, rows.line[order], "right") if tags else note
+    for tag in tags:
+        others = [bool(n.tags) and all(t.resident not in (None, tag.resident) for t in n.tags) for n in rows.notes]
+        places = np.flatnonzero(~np.array(others)[note] if tag.resident else note >= 0)
+        inside = np.array([tag in n.tags for n in rows.notes])[note[places]] * file[places]
+        edges = np.flatnonzero(np.diff(inside, prepend=0, append=0))
+        for first, last in zip(edges[:-1].tolist(), edges[1:].tolist(), strict=True):
+            if inside[first]:
+                yield _stretch(tag, order[places[first] : places[last - 1] + 1], rows.events.time)
+
+
+def _stretch(tag: Tag, rows: NDArray[np.intp], time: NDArray[np.float64]) -> Stretch:
+    return Stretch(Label(tag.resident, tag.activity, float(time[rows[0]]), float(time[rows[-1]])), rows)

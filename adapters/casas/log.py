@@ -1,0 +1,111 @@
+"""Reads logs whole: events in time order, labels, and an account of every line."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from datetime import tzinfo
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...home.errors import InputError
+from ...home.events import Events
+from ...home.limits import MAX_SPAN, MAX_SPAN_YEARS
+from ..outliers import stray
+from ..text_file import Progress
+from .entry import Tag
+from .labelling import Segment, find_stretches
+from .report import Remark, Report
+from .scanner import NO_SENSOR, Rows, scan
+
+Order = NDArray[np.intp] | slice  # a slice where the rows are right as they stand, which saves copying them
+
+
+class Log:
+    def __init__(self, rows: Rows, kept: Order, report: Report) -> None:
+        self.events = rows.events[kept]
+        self.report = report
+        self.rooms = rows.rooms  # by sensor, where the log names them
+        self._stretches = find_stretches(rows, report)
+        labels = dict.fromkeys(stretch.label for stretch in self._stretches)
+        self.labels = sorted((label for label in labels if label.start < label.end), key=lambda label: label.start)
+        self._written = rows.events if self._stretches else self.events
+        self._notes, self._note = rows.notes, rows.note[kept] if len(rows.notes) > 1 else None
+
+    @cached_property
+    def segments(self) -> list[Segment]:
+        """Each labelled stretch of lines with its own events, even where stretches overlap in time."""
+        return [stretch.segment(self._written) for stretch in self._stretches]
+
+    @cached_property
+    def annotations(self) -> list[tuple[Tag, ...]]:
+        """For each of `events`, the labels on its own line."""
+        if self._note is None:
+            return [()] * len(self.events)
+        return [self._notes[note].tags for note in self._note.tolist()]
+
+
+def read_logs(paths: Sequence[Path], zone: tzinfo, strict: bool = False, progress: Progress | None = None) -> Log:
+    """Times that name no zone are in `zone`. With `strict`, a line to repair or reject is an error."""
+    rows, report = scan(paths, zone, progress)
+    kept = _in_time_order(rows.events)
+    if (strays := stray(rows.events.time[kept])).any():
+        kept = _without(kept, strays, Remark.STRAY, rows, report)
+    if (repeats := _repeats(rows.events[kept])).any():
+        kept = _without(kept, repeats, Remark.REPEAT, rows, report)
+    _check_each_file_has_events(report)
+    log = Log(rows, kept, report)
+    if strict and (flaw := report.first_flaw()):
+        raise InputError(f"{flaw}; mend the line, or leave out --strict")
+    if log.events.time[-1] - log.events.time[0] > MAX_SPAN:
+        first, last = (report.place(line) for line in rows.line[kept][[0, -1]])
+        raise InputError(f"{first} and {last} are over {MAX_SPAN_YEARS} years apart; check their dates")
+    return log
+
+
+def _in_time_order(events: Events) -> Order:
+    sound = (events.sensor != NO_SENSOR) & ~np.isnan(events.time)
+    if sound.all() and (events.time[1:] >= events.time[:-1]).all():
+        return slice(None)
+    return np.argsort(np.where(sound, events.time, np.inf), kind="stable")[: np.count_nonzero(sound)]
+
+
+def _without(kept: Order, unwanted: NDArray[np.bool_], remark: Remark, rows: Rows, report: Report) -> Order:
+    kept = np.arange(len(unwanted)) if isinstance(kept, slice) else kept
+    report.remark(rows.line[kept[unwanted]], remark)
+    if remark.outcome == "rejected":
+        rows.events.time[kept[unwanted]] = np.nan  # so that no label ends there
+    return kept[~unwanted]
+
+
+def _repeats(events: Events) -> NDArray[np.bool_]:
+    """Events that say just what their sensor last said, at the same instant. ON, OFF, ON in one second has none."""
+    repeats = np.zeros(len(events), bool)
+    tied = events.time[1:] == events.time[:-1]
+    rows = np.flatnonzero(np.append(tied, False) | np.append(False, tied)) if tied.any() else np.zeros(0, np.intp)
+    rows = rows[np.argsort(events.sensor[rows].astype(np.int16), kind="stable")]
+    same = np.ones(max(len(rows) - 1, 0), bool)
+    for column in (events.time, events.sensor, events.state, events.reading.view(np.int64)):  # as bits, NaN is NaN
+        values = column[rows]
+        same &= values[1:] == values[:-1]
+    repeats[rows[1:][same]] = True
+    return repeats
+
+
+def _check_each_file_has_events(report: Report) -> None:
+    gives_event = np.array([remark.outcome not in ("skipped", "rejected") for remark in Remark])
+    for path, start, remarks in zip(
+        report.paths, report.starts, np.split(report.remarks, report.starts[1:]), strict=True
+    ):
+        if gives_event[remarks].any():
+            continue
+        if not (remarks > Remark.BLANK).any():
+            raise InputError(f"{path} is empty")
+        worst = int(remarks.argmax())
+        if (remark := list(Remark)[remarks[worst]]).outcome == "rejected":
+            raise InputError(f"{report.place(start + worst)}: {remark.reason}; no line of this file gives an event")
+        raise InputError(
+            f"{path} has no line such as '2024-01-31 18:30:00 M01 ON'; for Home Assistant history, use `kettleon import`"
+        )

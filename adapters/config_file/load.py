@@ -1,0 +1,78 @@
+"""From a file to a validated Config."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from ...home.config import REFERENCES, Config, MismatchError
+from ...home.errors import ConfigError
+from ...home.limits import MAX_CONFIG_BYTES
+from ...home.spelling import same_word
+from .shape import Keys, Shaper, dotted
+from .yaml_tree import LineError, parse_yaml
+
+_WORDING = {
+    "missing": "is missing; add it",
+    "bool_parsing": "write true or false",
+    "int_parsing": "write a whole number, with no unit",
+    "float_parsing": "write a number such as 2.5, with no unit",
+    "time_parsing": "write a time such as 07:30",
+    "string_type": "is empty; write a value or remove it",
+}
+
+
+def load_config(path: Path) -> Config:
+    """Paths in the file are relative to its folder."""
+    try:
+        tree = parse_yaml(_read(path))
+        if tree.value is None:
+            raise ConfigError(f"{path} is empty; `kettleon init` writes a config")
+        if not isinstance(tree.value, dict):
+            raise LineError(tree.line, "this is not a config, which has keys such as `timezone: Europe/London`")
+        shaper = Shaper(path.absolute().parent)
+        return _validate(_respelt(shaper.shape(tree, Config)), shaper.lines)
+    except LineError as error:
+        raise ConfigError(f"{path}, line {error.line}: {error}") from None
+
+
+def _read(path: Path) -> str:
+    try:
+        with path.open("rb") as file:
+            content = file.read(MAX_CONFIG_BYTES + 1)
+    except OSError as error:
+        raise ConfigError(f"cannot read the config {path}: {error.strerror}") from None
+    if len(content) > MAX_CONFIG_BYTES:
+        raise ConfigError(
+            f"{path} is over {MAX_CONFIG_BYTES // 1024} kB, the limit for a config; is it the right file?"
+        )
+    try:
+        return content.decode()
+    except UnicodeDecodeError as error:
+        raise LineError(content.count(b"\n", 0, error.start) + 1, "this is not UTF-8 text; save it as UTF-8") from None
+
+
+def _respelt(values: dict[str, Any]) -> dict[str, Any]:
+    """Lets `room: Kitchen` refer to the room `kitchen`."""
+    for section, field, target in REFERENCES:
+        for entry in values.get(section, {}).values():
+            if entry.get(field):
+                entry[field] = same_word(entry[field], values.get(target, {}))
+    return values
+
+
+def _validate(values: dict[str, Any], lines: dict[Keys, int]) -> Config:
+    try:
+        return Config.model_validate(values)
+    except ValidationError as errors:
+        first = errors.errors(include_input=False)[0]
+    cause = first.get("ctx", {}).get("error")
+    keys: Keys = ()
+    for key in (*first["loc"], *(cause.keys if isinstance(cause, MismatchError) else ())):
+        if (*keys, key) in lines:  # pydantic also puts the names of a union's members here
+            keys += (key,)
+    named = (*keys, first["loc"][-1]) if first["type"] == "missing" and keys != first["loc"] else keys
+    message = _WORDING.get(first["type"], first["msg"].removeprefix("Value error, ").removeprefix("Input "))
+    raise LineError(lines[keys], f"{dotted(named)}: {message}" if named else message)

@@ -1,0 +1,68 @@
+"""Reads named columns from a CSV as spreadsheets save it: any delimiter, any order, titles above, empty rows."""
+
+from __future__ import annotations
+
+import csv
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
+from pathlib import Path
+
+from ..home.errors import InputError
+from .text_file import UNDECODABLE, Progress, read_blocks
+
+_DELIMITERS = ",;\t|"
+_MOST_TITLE_LINES = 50
+
+
+def read_table(
+    path: Path, columns: Mapping[str, Sequence[str]], progress: Progress | None = None
+) -> Iterator[tuple[int, list[str]]]:
+    """Each row's line number, and its cells in the order of `columns`, which gives each column's other names."""
+    lines = (line + "\n" for block in read_blocks(path, progress) for line in block)
+    header_line, delimiter, header = _find_header(path, lines, columns)
+    places = [header.index(name) for name in columns]
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+    line = header_line + 1
+    try:
+        for row in reader:
+            row += [""] * (len(header) - len(row))
+            cells = [row[place].strip() for place in places]
+            text = "".join(cells)
+            if UNDECODABLE in text:
+                raise InputError(f"{path}, line {line}: this is not UTF-8 text; save the file as 'CSV UTF-8'")
+            if "\n" in text:
+                raise csv.Error
+            if text and not row[0].startswith("#") and (row[0][:1].isdigit() or _named(cells, columns) != [*columns]):
+                yield line, cells
+            line = header_line + reader.line_num + 1
+    except csv.Error:
+        raise InputError(f"{path}, line {line}: a quote is not closed on its line") from None
+
+
+def _find_header(path: Path, lines: Iterator[str], columns: Mapping[str, Sequence[str]]) -> tuple[int, str, list[str]]:
+    nearest: tuple[int, int, list[str]] = (0, 0, [])
+    empty = True
+    for number, line in enumerate(islice(lines, _MOST_TITLE_LINES), 1):
+        empty &= line.isspace()
+        for delimiter in _DELIMITERS:
+            header = _named(next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), []), columns)
+            missing = [name for name in columns if name not in header]
+            if doubled := [name for name in columns if header.count(name) > 1 and not missing]:
+                raise InputError(f"{path}, line {number}: two columns stand for '{doubled[0]}'; rename one")
+            if not missing:
+                return number, delimiter, header
+            nearest = max(nearest, (len(columns) - len(missing), -number, missing))
+    found, number, missing = nearest
+    if empty:
+        raise InputError(f"{path} is empty")
+    if found > 1:
+        raise InputError(f"{path}, line {-number}: no column '{missing[0]}'; the header needs {','.join(columns)}")
+    raise InputError(f"{path} has no header; its first line should be {','.join(columns)}")
+
+
+def _named(cells: list[str], columns: Mapping[str, Sequence[str]]) -> list[str]:
+    """Cells as column names. Another name counts only where the column's own is absent."""
+    words = ["_".join(re.findall(r"[^\W_]+", cell.casefold())) for cell in cells]
+    known = {other: name for name, others in columns.items() if name not in words for other in others}
+    return [known.get(word, word) for word in words]
