@@ -1,0 +1,154 @@
+"""Lives a scenario a day at a time, and gathers what the sensors said beside what was true."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ...home.activities import Label
+from ...home.clock import HOUR
+from ...home.config import Home
+from ...home.events import Events
+from .actor import Actor, Stop, Use
+from .faults import reports
+from .files import write_home
+from .floor_plan import build_home
+from .others import cat_day, visitors
+from .resident import Bookings, Resident
+from .routine import live_day, shared_day
+from .scenario import Scenario, check_known
+from .stimuli import PET, VISITOR, Sensors
+from .truth import Track
+
+
+class Stillness(NamedTuple):
+    """A collapse as it came about."""
+
+    resident: str
+    room: str | None
+    start: float
+    end: float
+
+
+@dataclass(frozen=True)
+class Simulation:
+    home: Home
+    start: float
+    end: float
+    events: Events  # `names` are in the order of `home.sensors`
+    causes: NDArray[np.int8]  # for each event, a position in `home.residents`, PET, VISITOR or NOBODY
+    labels: list[Label]  # by start; each resident's cover all of the time, with no overlap
+    concurrent: list[Label]  # what residents did beside their main activity, or had broken off
+    visits: list[tuple[float, float]]  # for each visitor, from arriving to leaving
+    collapses: list[Stillness]
+    _activities: list[Track]
+    _rooms: list[Track]
+
+    def activities_at(self, times: ArrayLike) -> NDArray[np.str_]:
+        """Shape (times, residents)."""
+        return np.column_stack([track.at(times) for track in self._activities])
+
+    def rooms_at(self, times: ArrayLike) -> NDArray[np.str_]:
+        """Shape (times, residents): keys of `home.rooms`, or "outside"."""
+        return np.column_stack([track.at(times) for track in self._rooms])
+
+    def write(self, folder: Path) -> None:
+        """Writes events.txt, home.yaml and labels.csv."""
+        write_home(folder, self.home, self.events, self.labels)
+
+
+def simulate(scenario: Scenario | None = None) -> Simulation:
+    scenario = scenario or Scenario()
+    world = _World(scenario)
+    # One day more, since a day's last night belongs to the next.
+    felt = np.concatenate([part for day in range(scenario.days + 1) for part in world.live(day)] + world.phones())
+    events, causes = _events(felt, world.home, scenario)
+    end = scenario.time(scenario.days)
+    tracks = zip(scenario.keys, world.activities, strict=True)
+    labels = [Label(key, *span) for key, track in tracks for span in track.spans(end)]
+    concurrent = [label for resident in world.residents for label in resident.concurrent if label.start < end]
+    return Simulation(
+        home=world.home,
+        start=scenario.time(0),
+        end=end,
+        events=events,
+        causes=causes,
+        labels=sorted(labels, key=lambda label: label.start),
+        concurrent=sorted((c._replace(end=min(c.end, end)) for c in concurrent), key=lambda label: label.start),
+        visits=[(arrival, min(leaving, end)) for arrival, leaving in world.visits if arrival < end],
+        collapses=[
+            Stillness(resident.key, stop.room, stop.start, min(stop.start + stop.seconds, end))
+            for resident in world.residents
+            for stop in resident.stops
+            if stop.start < end
+        ],
+        _activities=world.activities,
+        _rooms=world.rooms,
+    )
+
+
+class _World:
+    def __init__(self, scenario: Scenario) -> None:
+        self._scenario = scenario
+        self.home = build_home(scenario)
+        check_known("sensor", [fault.sensor for fault in scenario.faults], list(self.home.sensors))
+        check_known("room", [collapse.room for collapse in scenario.collapses], list(self.home.rooms))
+        self._sensors = Sensors(scenario, self.home)
+        self._bathrooms: Bookings = {key: [] for key, room in self.home.rooms.items() if room.kind == "bathroom"}
+        self._cat = Actor(scenario.time(0), "living", scenario.chance("cat"))
+        self.residents = [Resident(scenario, key, self._bathrooms) for key in scenario.keys]
+        self.activities, self.rooms = ([Track() for _ in self.residents] for _ in range(2))
+        self.visits: list[tuple[float, float]] = []
+        for resident in self.residents:
+            resident.stops_ahead = [
+                Stop(scenario.time(c.day, c.hour), min(c.hours, (scenario.days + 3) * 24) * HOUR, c.room)
+                for c in sorted(scenario.collapses, key=lambda collapse: collapse[:2])
+                if c.resident in (None, resident.key)
+            ]
+
+    def live(self, day: int) -> Iterator[NDArray]:
+        """The day's stimuli."""
+        scenario, shared = self._scenario, shared_day(self._scenario, day)
+        for bookings in self._bathrooms.values():
+            bookings.clear()
+        for number, resident in enumerate(self.residents):
+            live_day(resident, scenario, day, shared)
+            self.activities[number].extend((stay.start, stay.activity) for stay in resident.stays)
+            self.rooms[number].extend((stay.start, stay.room) for stay in resident.stays)
+            yield from self._trace(resident, number, day)
+        for visitor in visitors(scenario, self.home, day):
+            self.visits.append((visitor.uses[0].start, visitor.now))
+            yield from self._trace(visitor, VISITOR, day, len(self.visits))
+        if scenario.pet:
+            cat_day(self._cat, scenario, self.home, day)
+            yield from self._trace(self._cat, PET, day)
+        yield self._sensors.noise(scenario.time(day), scenario.generator("noise", day))
+
+    def phones(self) -> list[NDArray]:
+        """The stimuli of phones that are at home when the simulation ends."""
+        return [
+            self._sensors.of_uses([Use(resident.phone_home_since, np.inf, f"phone_{resident.key}")], number)
+            for number, resident in enumerate(self.residents)
+        ]
+
+    def _trace(self, actor: Actor, cause: int, *purpose: int) -> Iterator[NDArray]:
+        yield self._sensors.of_stays(actor.stays, cause, self._scenario.generator("movements", cause, *purpose))
+        yield self._sensors.of_uses(actor.uses, cause)
+        actor.stays, actor.uses = [], []
+
+
+def _events(felt: NDArray, home: Home, scenario: Scenario) -> tuple[Events, NDArray[np.int8]]:
+    by_sensor = np.argsort(felt["sensor"], kind="stable")
+    groups = np.split(by_sensor, np.bincount(felt["sensor"], minlength=len(home.sensors)).cumsum()[:-1])
+    parts = [reports(*item, felt[rows], scenario) for item, rows in zip(home.sensors.items(), groups, strict=True)]
+    sensor = np.repeat(np.arange(len(parts), dtype=np.int32), [len(time) for time, _, _ in parts])
+    time, on, cause = (np.concatenate(column) for column in zip(*parts, strict=True))
+    time = time.round(3)
+    order = np.argsort(time, kind="stable")
+    events = Events(tuple(home.sensors), time, sensor, on.astype(np.int8), np.full(len(time), np.nan))
+    return events[order], cause[order]
