@@ -52,30 +52,29 @@ class Cues(NamedTuple):
     asked: NDArray[np.bool_]  # (ticks, Cue * channels)
     yes: NDArray[np.bool_]  # (ticks, Cue * channels)
 
-    def at(self, rows: slice | NDArray[np.intp]) -> Cues:
+    def at(self, rows: NDArray[np.bool_]) -> Cues:
         return Cues(self.asked[rows], self.yes[rows])
 
+    @property
+    def active(self) -> NDArray[np.bool_]:
+        """(ticks, channels)"""
+        return self.yes.reshape(len(self.yes), len(Cue), self.yes.shape[1] // len(Cue)).any(axis=1)
 
-class Channels:
-    def __init__(self, home: Home) -> None:
-        own = [Channel.of(home, key, sensor) for key, sensor in home.sensors.items()]
-        self.all = tuple(dict.fromkeys(own))
-        self.of_sensor = np.array([self.all.index(channel) for channel in own], np.intp)
-        self._members = np.eye(len(self.all), dtype=np.float32)[self.of_sensor]
-        self._mat = np.array([channel.mat is not None for channel in self.all], bool)
-        self._absence = np.array([channel.tells_absence for channel in self.all], bool)
-        self._motion = np.array([channel.kind == "motion" for channel in self.all], bool)
-        self._exit = np.array([channel.object == "exit" for channel in self.all], bool)
-        self._ages = np.full((3, len(self.all)), LEFT_ON_TICKS, np.int16)
 
-    def __len__(self) -> int:
-        return len(self.all)
+class CueReader:
+    def __init__(self, channels: tuple[Channel, ...], channel_of: NDArray[np.intp]) -> None:
+        self._members = np.eye(len(channels), dtype=np.float32)[channel_of]
+        self._mat = np.array([channel.mat is not None for channel in channels], bool)
+        self._absence = np.array([channel.tells_absence for channel in channels], bool)
+        self._exit = np.array([channel.object == "exit" for channel in channels], bool)
+        self._mat_sensors = self._mat[channel_of]
+        self._ages = np.full((3, len(channels)), LEFT_ON_TICKS, np.int32)
 
     def read(self, frame: Frame) -> Cues:
         """The cues of the next frame."""
         trusted = self._any(frame.trusted) & ~self._exit
         rose = self._any((frame.rises > 0) & frame.trusted)
-        on = np.where(self._mat[self.of_sensor], frame.held > WEIGHT_ON_MAT, frame.level)
+        on = np.where(self._mat_sensors, frame.held > WEIGHT_ON_MAT, frame.level)
         active = ((self._any(on & frame.trusted) | (rose & ~self._mat)) ^ self._absence) & trusted
         since_active, since_idle, since_rise = self._since(np.stack([active, ~active, rose], axis=1))
         was = since_active == 0

@@ -1,31 +1,47 @@
+"""How residents bear on one another: nats added to each tick for each pair of situations.
+
+Under a noisy-OR a second person on an occupied seat, or where no sensor looks, costs nothing, and one person's
+doings would be shared out among two. These terms say that such hiding is rare.
+"""
+
+from __future__ import annotations
+
 import numpy as np
+from numpy.typing import NDArray
+
 from ...home.activities import Category
-from .situations import Manner
+from .layout import Layout
+from .situations import Manner, Situation
 
 SAME_SEAT = 0.3
 SAME_BATHROOM = 0.5
 SAME_KITCHEN = 0.05
+BESIDE_A_SLEEPER = 0.05
 UNSEEN = 0.02
-AT_HOME = 0.005
-SLEEPS_IN_COMPANY = 0.05
+AWAKE_AT_HOME = 0.005
 
 
-def coupling(situations):
-    def pair(a, b):
-        if a.seat and a.seat.mat and a.seat == b.seat:
-            return -SAME_SEAT
-        if a.room and a.room == b.room:
-            if a.category is b.category is Category.BATHROOM:
-                return -SAME_BATHROOM
-            if a.category is b.category is Category.COOKING:
-                return -SAME_KITCHEN
-            if a.asleep != b.asleep:
-                return -SLEEPS_IN_COMPANY
+def coupling(layout: Layout) -> NDArray[np.float64]:
+    """(residents, residents, situations, situations). A resident's terms with themself are those of being alone."""
+    everyone = layout.situations
+    costs = np.array([[[[_shared(a, b) for b in other] for a in one] for other in everyone] for one in everyone], float)
+    watched = {channel.room for channel in layout.channels if channel.kind == "motion" and channel.room}
+    for resident, own in enumerate(everyone):
+        costs[resident, resident] = np.diag([_alone(situation, situation.room in watched) for situation in own])
+    return -costs
+
+
+def _shared(one: Situation, other: Situation) -> float:
+    if one.seat and one.seat.mat and one.seat == other.seat:
+        return 0 if one.asleep and other.asleep else SAME_SEAT
+    if one.room is None or one.room != other.room:
         return 0
+    if one.category is other.category:
+        return {Category.BATHROOM: SAME_BATHROOM, Category.COOKING: SAME_KITCHEN}.get(one.category, 0)
+    return BESIDE_A_SLEEPER * (one.asleep != other.asleep)
 
-    c = np.array([[[[pair(a, b) for b in y] for a in x] for y in situations] for x in situations], float)
-    for m, own in enumerate(situations):
-        c[m, m] = np.diag(
-            [0 if s.out or s.asleep else -AT_HOME - UNSEEN * (s.manner in (Manner.STILL, Manner.SETTLED)) for s in own]
-        )
-    return c
+
+def _alone(situation: Situation, watched: bool) -> float:
+    if situation.out or situation.asleep:
+        return 0
+    return AWAKE_AT_HOME + UNSEEN * (situation.manner in (Manner.STILL, Manner.SETTLED) and not watched)

@@ -11,21 +11,26 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import NDArray
 
-from .channels import Cues
-from .joint import GRAIN
-from .noisy_or import NoisyOr
+from .channels import Cue, Cues
+from .noisy_or import TEMPER, NoisyOr, grained
 
 
 class Factored:
-    def __init__(self, emissions: NoisyOr, moves: NDArray[np.float64], places: NDArray[np.intp]) -> None:
-        """`places` numbers the room or seat of each cue."""
-        self._shape = emissions.caused.shape[:2]
-        caused = emissions.caused.reshape(self._shape[0] * self._shape[1], -1).T
-        uncaused = emissions.uncaused[:, None]
-        self._silent = _grained(np.log1p(-caused.clip(0, 1 - 1e-6)))
-        self._alone = _grained(np.log(np.hstack([1 - (1 - caused) * (1 - uncaused), uncaused]).clip(0, 0.999)))
-        self._places = np.eye(places.max(initial=0) + 1, dtype=bool)[places].T
-        self._moves = moves
+    def __init__(
+        self, emissions: NoisyOr, moves: NDArray[np.float64], coupling: NDArray[np.float64], places: NDArray[np.intp]
+    ) -> None:
+        """`places` numbers the room or seat of each channel; the rest is as for `Joint`."""
+        self.moves = moves
+        residents, size, cues = emissions.caused.shape
+        self._shape = residents, size
+        caused, uncaused = emissions.caused.reshape(residents * size, cues).T, emissions.uncaused[:, None]
+        self._silent = grained(TEMPER * np.log1p(-caused.clip(0, 1 - 1e-6)))
+        alone = np.hstack([1 - (1 - caused) * (1 - uncaused), uncaused])
+        self._alone = grained(TEMPER * np.log(alone.clip(0, 0.99)))
+        self._places = np.tile(places, len(Cue)) == np.unique(places)[:, None]
+        self._own_terms = np.einsum("rrss->rs", coupling)
+        others = coupling * ~np.eye(residents, dtype=bool)[:, :, None, None]
+        self._pair_terms = others.swapaxes(1, 2).reshape(residents * size, -1)
 
     def begin(self, beliefs: NDArray[np.float64]) -> NDArray[np.float64]:
         return beliefs
@@ -33,29 +38,34 @@ class Factored:
     def filter(
         self, state: NDArray[np.float64], cues: Cues, kinds: NDArray[np.intp], tick: int
     ) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
-        beliefs, _ = self._forward(state, cues, kinds)
-        return beliefs, beliefs
+        beliefs, _ = self._forward(state, cues, kinds, np.zeros(1))
+        return beliefs[-1].copy(), beliefs
 
-    def smooth(self, state: NDArray[np.float64], cues: Cues, kinds: NDArray[np.intp]) -> NDArray[np.float64]:
-        beliefs, fits = self._forward(state, cues, kinds)
-        filtered, later = beliefs.copy(), np.ones(self._shape)
+    def smooth(
+        self, first: NDArray[np.float64], cues: Cues, kinds: NDArray[np.intp], hints: NDArray[np.float64]
+    ) -> NDArray[np.float64]:
+        beliefs, fits = self._forward(first, cues, kinds, hints)
+        later = np.ones(self._shape)
         for tick in range(len(kinds) - 1, 0, -1):
-            later = (self._moves[kinds[tick]] @ (later * fits[tick])[:, :, None])[:, :, 0]
+            later = np.vecdot(self.moves[kinds[tick]], (later * fits[tick])[:, None])
             later /= later.sum(axis=1, keepdims=True)
             beliefs[tick - 1] *= later
-        return filtered, beliefs / beliefs.sum(axis=2, keepdims=True)
+        return beliefs / beliefs.sum(axis=2, keepdims=True)
 
-    def _forward(self, belief: NDArray, cues: Cues, kinds: NDArray[np.intp]) -> tuple[NDArray, NDArray]:
+    def _forward(self, belief: NDArray, cues: Cues, kinds: NDArray[np.intp], hints: NDArray) -> tuple[NDArray, NDArray]:
         """The belief after each tick, and how well each situation fitted that tick: both (ticks, residents, K)."""
-        fits = np.exp((cues.asked & ~cues.yes) @ self._silent).reshape(len(kinds), *self._shape)
+        fits = np.exp(
+            ((cues.asked & ~cues.yes) @ self._silent).reshape(len(kinds), *self._shape) + self._own_terms + hints
+        )
         ticks, places = np.nonzero(cues.yes @ self._places.T)
-        alone = np.exp((cues.yes[ticks] & self._places[places]) @ self._alone)
+        alone = np.exp((cues.yes[ticks] & self._places[places]) @ self._alone, dtype=np.float64)
         uncaused = 1 - alone[:, -1:]
         misses = ((1 - alone[:, :-1]) / uncaused).reshape(len(ticks), *self._shape)
         bounds = np.searchsorted(ticks, np.arange(len(kinds) + 1)).tolist()
         beliefs = np.empty_like(fits)
         for tick, (fit, kind) in enumerate(zip(fits, kinds.tolist(), strict=True)):
-            expected = (belief[:, None] @ self._moves[kind])[:, 0]
+            expected = (belief[:, None] @ self.moves[kind])[:, 0]
+            fit *= np.exp(self._pair_terms.dot(expected.ravel())).reshape(self._shape)
             rows = slice(bounds[tick], bounds[tick + 1])
             if rows.start < rows.stop:
                 quiet = expected * fit
@@ -65,7 +75,3 @@ class Factored:
             belief = np.multiply(expected, fit, out=beliefs[tick])
             belief /= belief.sum(axis=1, keepdims=True)
         return beliefs, fits
-
-
-def _grained(weights: NDArray[np.float64]) -> NDArray[np.float64]:
-    return np.round(weights * GRAIN**2) / GRAIN**2

@@ -12,80 +12,101 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .channels import Cues
-from .noisy_or import NoisyOr
+from .noisy_or import TEMPER, NoisyOr, grained
 
 RESCALE_TICKS = 8
 WORST_FIT = -30.0  # nats below the best combination; it bounds what one tick can do, so that rescaling can be rare
-TEMPER = 0.8
-GRAIN = 256  # weights are whole 256ths of a nat: their sums are exact, and so the same however ticks are batched
+STRIDE = 5  # with hindsight, so many ticks in which nothing changes are taken as one step
 
 
 class Joint:
     def __init__(self, emissions: NoisyOr, moves: NDArray[np.float64], coupling: NDArray[np.float64]) -> None:
-        """`moves` is (kinds of tick, residents, K, K); `coupling` (residents, residents, K, K) is in nats a tick."""
-        self._residents, self._size, cues = emissions.caused.shape
-        silent = (1 - emissions.uncaused)[None]
-        for own in 1 - emissions.caused:
-            silent = (silent[:, None] * own).reshape(len(silent) * self._size, cues)
-        silent = silent.clip(1e-6, 1 - 1e-6).astype(np.float32).T
+        """`moves` is (kinds of tick, residents, situations, situations); `coupling` is as its module gives it."""
+        self.moves = moves
+        self._residents, self._size, _ = emissions.caused.shape
         grid = np.indices((self._size,) * self._residents).reshape(self._residents, -1)
-        pairs = (coupling[a, b][grid[a], grid[b]] for a in range(self._residents) for b in range(a + 1))
-        weights = np.vstack(
-            [TEMPER * np.log(silent), TEMPER * np.log(1 / silent - 1), sum(pairs, np.zeros(grid.shape[1]))]
-        )
-        self._weights = (np.round(weights * GRAIN) / GRAIN).astype(np.float32)
+        silent = (1 - emissions.uncaused).astype(np.float32)
+        for own, situation in zip(1 - emissions.caused.astype(np.float32), grid, strict=True):
+            silent = silent * own[situation]
+        silent = silent.clip(1e-6, 1 - 1e-6).T
+        pairs = sum(coupling[a, b][grid[a], grid[b]] for a in range(self._residents) for b in range(a + 1))
         self._members = np.eye(self._size)[grid.T].reshape(grid.shape[1], -1)
-        self._moves = moves
+        self._pairs = grained(np.asarray(pairs))
+        self._weights = grained(TEMPER * np.log(np.vstack([silent, 1 / silent - 1])))
 
     def begin(self, beliefs: NDArray[np.float64]) -> NDArray[np.float64]:
-        """The state of a filter that believes (residents, K)."""
+        """The state of a filter that believes (residents, situations)."""
         return reduce(np.multiply.outer, beliefs).reshape(self._size, -1)
 
     def filter(
         self, state: NDArray[np.float64], cues: Cues, kinds: NDArray[np.intp], tick: int
     ) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
-        """The state after each tick, and its beliefs (ticks, residents, K). `tick` numbers the first since 1970."""
-        states = self._sweep(state, self._fits(cues), self._moves, kinds, tick)
-        return states, self._beliefs(states)
+        """The last state, and beliefs (ticks, residents, situations). `tick` numbers the first tick since 1970."""
+        answers = np.hstack(cues)
+        new = _changes(answers)
+        states = self._fits(self._log_fits(answers[new]))[new.cumsum() - 1]
+        steps = {kind: tuple(self.moves[kind]) for kind in set(kinds.tolist())}
+        _sweep(state, states, [steps[kind] for kind in kinds.tolist()], tick)
+        return states[-1].copy(), self._beliefs(states)
 
-    def smooth(self, state: NDArray[np.float64], cues: Cues, kinds: NDArray[np.intp]) -> NDArray[np.float64]:
-        """(ticks, residents, K), given all the ticks."""
-        fits = self._fits(cues)
-        forward = self._sweep(state, fits.copy(), self._moves, kinds, 0)
-        backward = fits[::-1].copy()
-        self._sweep(backward[0], backward[1:], self._moves.swapaxes(2, 3), kinds[:0:-1], 0)
-        filtered = self._beliefs(forward)
+    def smooth(
+        self, first: NDArray[np.float64], cues: Cues, kinds: NDArray[np.intp], hints: NDArray[np.float64]
+    ) -> NDArray[np.float64]:
+        """(ticks, residents, situations), given all the ticks, the belief before them, and `hints` in nats."""
+        answers, hints = np.hstack(cues), hints.reshape(len(kinds), -1)
+        starts, lengths = _strides(_changes(answers) | _changes(kinds[:, None]) | hints.any(axis=1))
+        log_fits = self._log_fits(answers[starts]) * lengths[:, None].astype(np.float32)
+        fits = self._fits(log_fits + (hints[starts] @ self._members.T).astype(np.float32))
+        keys = list(zip(kinds[starts].tolist(), lengths.tolist(), strict=True))
+        moves = {key: np.linalg.matrix_power(self.moves[key[0]], key[1]) for key in set(keys)}
+        onward, back = ({key: tuple(turn(move)) for key, move in moves.items()} for turn in (np.asarray, _transposed))
+        forward, backward = fits.copy(), fits[::-1].copy()
+        _sweep(self.begin(first), forward, [onward[key] for key in keys], 0)
+        _sweep(backward[0], backward[1:], [back[key] for key in keys[:0:-1]], 0)
         forward /= fits  # both sweeps have counted it
         forward *= backward[::-1]
-        return filtered, self._beliefs(forward)
+        return self._beliefs(forward).repeat(lengths, axis=0)
 
-    def _fits(self, cues: Cues) -> NDArray[np.float64]:
-        fits = np.hstack([cues.asked, cues.yes, np.ones((len(cues.yes), 1), bool)]).astype(np.float32) @ self._weights
-        fits -= fits.max(axis=1, keepdims=True)
-        np.exp(np.maximum(fits, WORST_FIT, out=fits), out=fits)
-        return fits.astype(np.float64).reshape(len(fits), self._size, self._size ** (self._residents - 1))
+    def _log_fits(self, answers: NDArray[np.bool_]) -> NDArray[np.float32]:
+        return answers.astype(np.float32) @ self._weights + self._pairs
 
-    def _sweep(
-        self, state: NDArray, fits: NDArray, moves: NDArray, kinds: NDArray[np.intp], tick: int
-    ) -> NDArray[np.float64]:
-        """Turns each row of `fits`, in place, into the unnormalised state after that tick."""
-        steps = {kind: tuple(np.ascontiguousarray(moves[kind])) for kind in set(kinds.tolist())}
-        shape, two = state.shape, self._residents == 2
-        for number, (row, kind) in enumerate(zip(fits, kinds.tolist(), strict=True), tick):
-            if two:
-                first, second = steps[kind]
-                state = state.T.dot(first).T.dot(second)
-            else:
-                for move in steps[kind]:
-                    state = state.T.dot(move).reshape(shape)
-            row *= state
-            if not number % RESCALE_TICKS:
-                row /= row.sum()
-            state = row
-        return fits
+    def _fits(self, log_fits: NDArray[np.float32]) -> NDArray[np.float64]:
+        log_fits -= log_fits.max(axis=1, keepdims=True)
+        return np.exp(np.maximum(log_fits, WORST_FIT)).astype(np.float64).reshape(len(log_fits), self._size, -1)
 
     def _beliefs(self, states: NDArray[np.float64]) -> NDArray[np.float64]:
-        beliefs = (states.reshape(len(states), len(self._members)) @ self._members).reshape(
-            -1, self._residents, self._size
-        )
-        return beliefs / beliefs.sum(axis=2, keepdims=True)
+        beliefs = states.reshape(len(states), -1) @ self._members
+        beliefs /= beliefs[:, : self._size].sum(axis=1, keepdims=True)
+        return beliefs.reshape(-1, self._residents, self._size)
+
+
+def _sweep(state: NDArray, fits: NDArray, steps: list[tuple[NDArray, ...]], tick: int) -> None:
+    """Turns each row of `fits`, in place, into the unnormalised state after that step."""
+    shape = state.shape
+    for number, (row, moves) in enumerate(zip(fits, steps, strict=True), tick):
+        if len(moves) == 2:  # the usual household needs no reshaping, which would cost as much as the products
+            row *= state.T.dot(moves[0]).T.dot(moves[1])
+        else:
+            for move in moves:
+                state = state.T.dot(move).reshape(shape)
+            row *= state
+        if not number % RESCALE_TICKS:
+            row /= row.sum()
+        state = row
+
+
+def _changes(rows: NDArray) -> NDArray[np.bool_]:
+    return np.append(True, (rows[1:] != rows[:-1]).any(axis=1))
+
+
+def _strides(eventful: NDArray[np.bool_]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    """The first tick and the length of each step. An eventful tick is always a step of its own."""
+    whole = len(eventful) // STRIDE * STRIDE
+    begins = np.ones(len(eventful), bool)
+    begins[:whole].reshape(-1, STRIDE)[~eventful[:whole].reshape(-1, STRIDE).any(axis=1), 1:] = False
+    starts = np.flatnonzero(begins)
+    return starts, np.diff(starts, append=len(eventful))
+
+
+def _transposed(moves: NDArray[np.float64]) -> NDArray[np.float64]:
+    return np.ascontiguousarray(moves.swapaxes(1, 2))

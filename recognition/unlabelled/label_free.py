@@ -1,122 +1,140 @@
-"""Who is doing what, with no labels: a coupled HMM over the residents that adapts to the home."""
+"""Who is doing what, with no labels: a coupled HMM over the residents that adapts to the home.
+
+Live, the HMM is filtered. With hindsight, the tracker first says who caused each event, and the HMM is then smoothed
+with those names as hints.
+"""
 
 from __future__ import annotations
+
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ...home.activities import CATEGORIES, Category
-from ...home.beliefs import NOBODY
 from ...home.clock import DAY, HOUR, TICK
-from ...home.config import Home
+from ...home.config import Home, Resident
 from ...home.frame import Frame
-from .channels import Channels, Cues
-from .factored import Factored
-from .joint import Joint
-from .noisy_or import NoisyOr
-from .recollection import Recollection
-from .routine import HOURS, Routine
+from ..tracking import Tracker, Tracks
+from . import attribution, company
+from .channels import CueReader
 from .coupling import coupling
-from .situations import situations
+from .doors import Doors
+from .factored import Factored
+from .history import History
+from .joint import Joint
+from .layout import Layout, project
+from .noisy_or import NoisyOr
+from .novelty import novel_ticks
+from .recollection import Recollection, stretches
+from .routine import Routine
 
-MOST_COMBINATIONS = 9000
+MOST_COMBINATIONS = 10_000  # of the residents' situations, for exact inference
+RUN_UP = HOUR // 2  # hindsight begins this much early, so that it has its bearings by the start
+SETTLES_AFTER = 3 * HOUR  # younger beliefs may yet change, and are learned from at the next review
+LEAST_BELIEF = 1e-7  # what half precision would round to nothing
 DECIMALS = 4
 BEFORE = 0.5
+
+
+class _Account(NamedTuple):
+    history: History
+    tracks: Tracks
+    beliefs: NDArray[np.float64]  # (ticks, residents, situations), smoothed
+    visited: NDArray[np.bool_]  # (ticks,)
 
 
 class LabelFree:
     def __init__(self, home: Home) -> None:
         self._residents = len(home.residents)
-        home = home if home.residents else home.model_copy(update={"residents": {"": None}})
-        self._channels = Channels(home)
-        own = [situations(home, self._channels.all, resident) for resident in home.residents]
-        self._situations = own
-        self._emissions = NoisyOr(home, self._channels.all, own)
-        self._routine = Routine(list(home.residents), own)
-        self._categories = np.array([[[s.category is c for c in CATEGORIES] for s in row] for row in own], np.float64)
-        self._rooms = np.array([[[s.room == r for r in [*home.rooms, None]] for s in row] for row in own], np.float64)
-        self._exits = np.array([sensor.object == "exit" for sensor in home.sensors.values()], bool)
-        self._coupling = coupling(own)
-        self._engine = self._build()
-        self._state = self._engine.begin(np.full((len(own), len(own[0])), 1 / len(own[0])))
-        self._frames: list[Frame] = []
-        self._marks = {}
-        self._learned = 0
-        self._door = np.zeros(2, bool)
+        if not home.residents:  # follow one unnamed person, and report on nobody
+            home = home.model_copy(update={"residents": {"": Resident()}})
+        self._layout = Layout(home)
+        self._reader, self._doors = CueReader(self._layout.channels, self._layout.channel_of), Doors(home)
+        self._emissions, self._routine, self._tracker = NoisyOr(self._layout), Routine(self._layout), Tracker(home)
+        self._coupling = coupling(self._layout)
+        self._state = self._engine.begin(np.full(self._layout.shape, 1 / self._layout.shape[1]))
+        self._history: History | None = None
+        self._learned_until = 0
 
     def advance(self, frame: Frame) -> NDArray[np.float64]:
-        cues, kinds = self._channels.read(frame), self._kinds(frame)
-        if not self._frames:
-            self._marks[frame.start] = self._state
-            self._hist = (*cues, kinds)
-        else:
-            self._hist = tuple(np.concatenate(x) for x in zip(self._hist, (*cues, kinds)))
-        self._frames.append(frame)
-        states, beliefs = self._engine.filter(self._state, cues, kinds, frame.start // TICK)
-        for row in np.flatnonzero(frame.ends % HOUR == 0):
-            self._marks[int(frame.ends[row])] = states[row].copy()
-        self._state = states[-1].copy()
-        return self._as_categories(beliefs, frame.blind)
+        """(ticks, residents, CATEGORIES): what is believed at each of `frame.ends`."""
+        cues, kinds = self._reader.read(frame), self._doors.kinds(frame)
+        self._state, beliefs = self._engine.filter(self._state, cues, kinds, frame.start // TICK)
+        believable = frame.trusted[frame.edge_ticks, frame.edges.sensor]
+        answers = cues.asked.astype(np.int8) + cues.yes
+        latest = History(frame.start, frame.edges, believable, answers, kinds, frame.blind, beliefs.astype(np.float16))
+        self._history = latest if self._history is None else self._history.then(latest)
+        return self._categories(beliefs, frame.blind)
 
     def recall(self, start: int) -> Recollection:
-        return self._recollect(start, *self._smooth(start))
+        """The time from tick `start`, at most a day ago, to the present. Changes nothing."""
+        return self._recollect(start, self._account(start))
 
     def review(self, start: int) -> Recollection:
-        frame, cues, beliefs = self._smooth(start)
-        recollection = self._recollect(start, frame, cues, beliefs)
-        rows = slice(max(self._learned - frame.start, 0) // TICK, max(len(frame) - 180, 0))
-        if rows.stop - rows.start > 1:
-            self._emissions.learn(cues.at(rows), beliefs[rows])
-            self._routine.learn(self._k[rows], self._f[rows], beliefs[rows])
-            self._learned = frame.start + rows.stop * TICK
-            self._engine = self._build()
-        self._marks = {at: mark for at, mark in self._marks.items() if at > frame.end - DAY - 2 * HOUR}
-        self._frames = [Frame.join(self._frames).between(min(self._marks), frame.end)]
-        self._hist = tuple(x[-len(self._frames[0]) :] for x in self._hist)
+        """Recalls, then adapts to what was recalled and drops history older than a day."""
+        account = self._account(start)
+        recollection = self._recollect(start, account)
+        self._learn(account)
+        self._history = self._past.since(self._past.end - DAY - RUN_UP)
         return recollection
 
-    def _build(self) -> Joint | Factored:
-        residents, size, _ = self._emissions.caused.shape
-        if size**residents <= MOST_COMBINATIONS:
-            return Joint(self._emissions, self._routine.moves, self._coupling)
-        keys = [channel.mat or channel.room or channel for channel in self._channels.all]
-        return Factored(self._emissions, self._routine.moves, np.array([keys.index(key) for key in keys] * 5, np.intp))
+    def __getstate__(self) -> dict[str, object]:
+        return {name: value for name, value in vars(self).items() if name != "_engine"}  # large, and soon rebuilt
 
-    def _kinds(self, frame: Frame) -> NDArray[np.intp]:
-        trusted = frame.trusted[:, self._exits]
-        used = ((frame.rises + frame.falls)[:, self._exits] * trusted).any(axis=1)
-        past = np.concatenate([self._door, used])
-        self._door = past[-2:]
-        door = used + 2 * past[1:-1]
-        door = np.where((door > 0) | (trusted.all(axis=1) & self._exits.any()), door, 4)
-        return door * HOURS + frame.time_of_day // HOUR
+    @cached_property
+    def _engine(self) -> Joint | Factored:
+        residents, situations = self._layout.shape
+        if situations**residents <= MOST_COMBINATIONS:
+            return Joint(self._emissions, self._routine.moves(), self._coupling)
+        return Factored(self._emissions, self._routine.moves(), self._coupling, self._layout.place_of)
 
-    def _smooth(self, start: int) -> tuple[Frame, Cues, NDArray[np.float64]]:
-        since = max((at for at in self._marks if at <= start), default=min(self._marks))
-        frame = Frame.join(self._frames)
-        frame = frame.between(since, frame.end)
-        *cues, self._k = (x[-len(frame) :] for x in self._hist)
-        self._f, beliefs = self._engine.smooth(self._marks[since], Cues(*cues), self._k)
-        return frame, Cues(*cues), beliefs
+    @property
+    def _past(self) -> History:
+        assert self._history is not None, "there is nothing to recall before the first frame"
+        return self._history
 
-    def _recollect(self, start: int, frame: Frame, cues: Cues, beliefs: NDArray[np.float64]) -> Recollection:
-        first = (start - frame.start) // TICK
-        edges = frame.between(start, frame.end).edges
-        ticks, channel = ((edges.time - frame.start) // TICK).astype(np.intp), self._channels.of_sensor[edges.sensor]
-        near = beliefs * (1 - BEFORE) + np.vstack([beliefs[:1], beliefs[:-1]]) * BEFORE
-        shares = self._emissions.shares(near)[ticks, : self._residents, channel]
-        shares = np.column_stack([shares, self._emissions.uncaused[channel]])
-        sure = (shares.max(axis=1) > 0.6 * shares.sum(axis=1)) & (shares.argmax(axis=1) < self._residents)
-        rooms = (near[first:].swapaxes(0, 1) @ self._rooms).argmax(axis=2).T[:, : self._residents]
+    def _account(self, start: int) -> _Account:
+        layout, history = self._layout, self._past.since(start - RUN_UP)
+        tracks = attribution.follow(self._tracker, layout, self._emissions, history)
+        hints = attribution.hints(layout, history, tracks)
+        first = history.filtered[0].astype(np.float64) + LEAST_BELIEF
+        beliefs = layout.alike @ self._engine.smooth(first, history.cues, history.kinds, hints)
+        return _Account(history, tracks, beliefs, company.visited(layout, history, beliefs))
+
+    def _recollect(self, start: int, account: _Account) -> Recollection:
+        layout, (history, tracks, beliefs, visited) = self._layout, account
+        first, first_edge = (start - history.start) // TICK, np.searchsorted(history.edges.time, start)
+        at_instants = (1 - BEFORE) * beliefs + BEFORE * np.vstack([beliefs[:1], beliefs[:-1]])
+        categories = self._categories(at_instants[first:], history.blind[first:])
+        rooms = attribution.rooms(layout, history, tracks, at_instants)[first:, : self._residents]
+        causes = attribution.causes(layout, self._emissions, history, tracks, beliefs)[first_edge:]
         return Recollection(
-            categories=self._as_categories(near[first:], frame.blind[first:]),
-            rooms=np.where(rooms == self._rooms.shape[2] - 1, -1, rooms),
-            together=np.zeros(rooms.shape, bool),
-            edges=edges,
-            causes=np.where(sure, shares.argmax(axis=1), NOBODY),
+            categories=categories,
+            rooms=rooms,
+            together=company.together(categories, rooms),
+            edges=history.edges[first_edge:],
+            causes=causes if self._residents else np.full_like(causes, -1),
+            visitors=stretches(start, visited[first:]),
+            novel=stretches(start, (novel_ticks(self._emissions, history.cues, beliefs) & ~visited)[first:]),
         )
 
-    def _as_categories(self, beliefs: NDArray[np.float64], blind: NDArray[np.bool_]) -> NDArray[np.float64]:
-        categories = (beliefs.swapaxes(0, 1) @ self._categories).swapaxes(0, 1)[:, : self._residents]
+    def _learn(self, account: _Account) -> None:
+        history, tracks, beliefs, visited = account
+        moments = np.arange(history.start, history.end, TICK)
+        usable = (moments >= self._learned_until) & (moments < history.end - SETTLES_AFTER) & ~history.blind & ~visited
+        self._learned_until = history.end - SETTLES_AFTER
+        self._emissions.learn(history.cues.at(usable), beliefs[usable])
+        filtered = self._layout.alike @ history.filtered.astype(np.float64) + LEAST_BELIEF
+        rows = np.flatnonzero(usable[1:])
+        self._routine.learn(
+            self._engine.moves, history.kinds[rows + 1], filtered[rows], beliefs[rows + 1], beliefs[rows]
+        )
+        self._tracker.learn(history.edges, tracks.only(usable[history.edge_ticks[tracks.rows]]))
+        del self._engine
+
+    def _categories(self, beliefs: NDArray[np.float64], blind: NDArray[np.bool_]) -> NDArray[np.float64]:
+        categories = project(self._layout.alike @ beliefs, self._layout.in_category)[:, : self._residents]
         categories[blind] = [category is Category.UNKNOWN for category in CATEGORIES]
         return categories.round(DECIMALS)

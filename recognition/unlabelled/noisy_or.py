@@ -1,39 +1,39 @@
-"""Emissions: a cue says yes if any resident, or the background, sets it off (Pearl 1988).
+"""Emissions: a cue says yes if any resident, or the background, sets it off (Pearl's noisy-OR).
 
-The chances start as `expectations` gives them and follow the home by online EM (Cappé and Moulines 2009). The prior
-never fades, and a chance that starts at zero stays there, so situations keep their meaning.
+The chances start as `expectations` gives them and follow the home by online EM. They stay within reach of where they
+began, and one that starts at zero stays there, so situations keep their meaning.
 """
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
 import numpy as np
 from numpy.typing import NDArray
 
-from ...home.config import Home
-from .channels import Channel, Cues
-from .expectations import caused, uncaused
-from .situations import Situation
+from .channels import Cue, Cues
+from .expectations import Chances, caused, uncaused
+from .layout import Layout, project
 from .tally import Tally
 
 PRIOR_TICKS = 100
 NOISE_PRIOR_TICKS = 300
 MEMORY_TICKS = 10_000
-LEAST_BACKGROUND = 1e-5
+REACH = 6
+NOISE_REACH = 30
+LEAST_NOISE = 1e-5
+TEMPER = 0.8  # cues are not quite independent, so each counts for a little less than one
+GRAIN = 256
 
 
 class NoisyOr:
-    def __init__(self, home: Home, channels: Sequence[Channel], situations: Sequence[Sequence[Situation]]) -> None:
-        by_residents = [
-            [[(*caused(home, resident, situation, channel), 0, 0)[:5] for channel in channels] for situation in own]
-            for resident, own in zip(home.residents, situations, strict=True)
-        ]
-        shape = (len(situations), len(situations[0]), len(channels), 5)
-        prior = np.reshape(by_residents, shape).swapaxes(2, 3).reshape(*shape[:2], -1)
-        background = np.reshape([(*uncaused(home, channel), 0, 0)[:5] for channel in channels], shape[2:]).T.ravel()
-        self._caused = Tally(prior, PRIOR_TICKS, MEMORY_TICKS)
-        self._uncaused = Tally(background.clip(LEAST_BACKGROUND), NOISE_PRIOR_TICKS, MEMORY_TICKS)
+    def __init__(self, layout: Layout) -> None:
+        home, channels = layout.home, layout.channels
+        prior = np.array([
+            [_by_cue([caused(home, resident, situation, channel) for channel in channels]) for situation in own]
+            for resident, own in zip(home.residents, layout.situations, strict=True)
+        ])  # fmt: skip
+        noise = _by_cue([uncaused(home, channel) for channel in channels]).clip(LEAST_NOISE)
+        self._caused = Tally(prior, PRIOR_TICKS, MEMORY_TICKS, REACH, True)
+        self._uncaused = Tally(noise, NOISE_PRIOR_TICKS, MEMORY_TICKS, NOISE_REACH, True)
 
     @property
     def caused(self) -> NDArray[np.float64]:
@@ -45,12 +45,25 @@ class NoisyOr:
         """(cues,)"""
         return self._uncaused.rate
 
-    def shares(self, beliefs: NDArray[np.float64]) -> NDArray[np.float64]:
-        """(ticks, residents, cues): the chance that each resident sets off each cue, given (ticks, residents, K)."""
-        return (beliefs.swapaxes(0, 1) @ self.caused).swapaxes(0, 1)
+    def expected(self, beliefs: NDArray[np.float64]) -> NDArray[np.float64]:
+        """(ticks, cues): about the chance of a yes, given (ticks, residents, situations).
+
+        The residents' parts are added, since a doubt between two of them means that one did it, not perhaps both.
+        """
+        residents, situations, cues = self.caused.shape
+        flat = beliefs.reshape(-1, residents * situations) @ self.caused.reshape(residents * situations, cues)
+        return np.minimum(flat + self.uncaused, 1)
 
     def learn(self, cues: Cues, beliefs: NDArray[np.float64]) -> None:
-        expected = np.minimum(self.shares(beliefs).sum(axis=1) + self.uncaused, 1)
-        credit, by_situation = cues.yes / expected, beliefs.transpose(1, 2, 0)
+        credit, by_situation = cues.yes / self.expected(beliefs), beliefs.transpose(1, 2, 0)
         self._caused.add(self.caused * (by_situation @ credit), by_situation @ cues.asked.astype(np.float64))
         self._uncaused.add(self.uncaused * credit.sum(axis=0), cues.asked.sum(axis=0))
+
+
+def grained(nats: NDArray) -> NDArray[np.float32]:
+    """Rounds to whole 256ths. Sums of these are exact, and so come out the same however ticks are batched."""
+    return (np.round(nats * GRAIN) / GRAIN).astype(np.float32)
+
+
+def _by_cue(of_channels: list[Chances]) -> NDArray[np.float64]:
+    return np.array([(*chances, 0, 0)[: len(Cue)] for chances in of_channels], np.float64).T.ravel()

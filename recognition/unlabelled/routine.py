@@ -11,11 +11,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...home.activities import Category
+from .doors import HOURS
+from .layout import Layout
 from .situations import Manner, Situation
 from .tally import Tally
-
-HOURS = 24
-SHUT, MAY_ARRIVE, MAY_LEAVE, UNSEEN = 0, 1, 2, 4
 
 
 def _by_hour(values) -> NDArray[np.float64]:
@@ -49,36 +48,37 @@ ROLLS_OFF = 0.002
 DOOR_ODDS = (300, 300)
 RETURNS_UNSEEN = 0.001
 PRIOR_MOVES = (5, 3, 5)
+REACH = 4
 MEMORY_MOVES = 200
 NEARBY_HOURS = np.array([[max(0, 1 - min(abs(a - b), HOURS - abs(a - b)) / 3) for a in range(24)] for b in range(24)])
 
 
 class Routine:
-    def __init__(self, residents: Sequence[str], situations: Sequence[Sequence[Situation]]) -> None:
-        self._out = np.array([situation.out for situation in situations[0]])
-        self._usual = np.stack([_usual(resident, own) for resident, own in zip(residents, situations, strict=True)], 1)
-        self._follows = Tally(np.ones(self._usual.shape[1:]), PRIOR_MOVES[0], MEMORY_MOVES)
-        self._begins = Tally(np.ones(self._usual.shape[:3]), PRIOR_MOVES[1], MEMORY_MOVES)
-        self._ends = Tally(np.ones(self._usual.shape[:3]), PRIOR_MOVES[2], MEMORY_MOVES)
-        self.moves = self._moves()
+    def __init__(self, layout: Layout) -> None:
+        self._out = ~layout.at_home[0, :, 0]
+        self._usual = np.stack([_usual(*own) for own in zip(layout.home.residents, layout.situations, strict=True)], 1)
+        self._follows = Tally(np.ones(self._usual.shape[1:]), PRIOR_MOVES[0], MEMORY_MOVES, REACH)
+        self._begins = Tally(np.ones(self._usual.shape[:3]), PRIOR_MOVES[1], MEMORY_MOVES, REACH)
+        self._ends = Tally(np.ones(self._usual.shape[:3]), PRIOR_MOVES[2], MEMORY_MOVES, REACH)
 
-    def learn(self, kinds: NDArray[np.intp], filtered: NDArray[np.float64], smoothed: NDArray[np.float64]) -> None:
+    def learn(
+        self, moves, kinds: NDArray[np.intp], filtered: NDArray[np.float64], smoothed: NDArray[np.float64], was
+    ) -> None:
         flows, spent = np.zeros_like(self._usual), np.zeros(self._usual.shape[:3])
-        for kind in np.unique(kinds[1:]):
-            rows = np.flatnonzero(kinds[1:] == kind)
-            before, move = filtered[rows].swapaxes(0, 1), self.moves[kind]
-            gain = smoothed[rows + 1].swapaxes(0, 1) / (before @ move + 1e-300)
+        for kind in set(kinds.tolist()):
+            rows = np.flatnonzero(kinds == kind)
+            before, move = filtered[rows].swapaxes(0, 1), moves[kind]
+            gain = smoothed[rows].swapaxes(0, 1) / (before @ move)
             flows[kind % HOURS] += move * (before.swapaxes(1, 2) @ gain)
-            spent[kind % HOURS] += smoothed[rows].sum(axis=0)
+            spent[kind % HOURS] += was[rows].sum(axis=0)
         flows *= self._usual > 0
         usual = spent[..., None] * self._usual
         self._follows.add(flows.sum(axis=0), usual.sum(axis=0))
         usual *= self._follows.rate
         for tally, axis in ((self._begins, 2), (self._ends, 3)):
             tally.add(*(np.tensordot(NEARBY_HOURS, counts.sum(axis=axis), 1) for counts in (flows, usual)))
-        self.moves = self._moves()
 
-    def _moves(self) -> NDArray[np.float64]:
+    def moves(self) -> NDArray[np.float64]:
         """(doors * HOURS, residents, situation before, situation after)"""
         out = self._out
         free = self._usual * self._follows.rate * self._begins.rate[:, :, None] * self._ends.rate[..., None]
@@ -99,8 +99,11 @@ def _usual(resident: str, situations: Sequence[Situation]) -> NDArray[np.float64
     follows = appeal[:, None] * ~(np.outer(out | asleep, out) | np.outer(asleep, asleep) | np.eye(len(out), dtype=bool))
     minutes = np.array([_minutes(situation) for situation in situations]).T
     usual = follows / follows.sum(axis=2, keepdims=True) / minutes[..., None]
-    if asleep.sum() == 2:
-        usual[:, 0, 1], usual[:, 1, 0] = ROLLS_OFF * _by_hour(SLEEP_MINUTES) / 200, 1 / MINUTES[Manner.OFF_THE_MAT]
+    on_mat, off_mat = (
+        np.array([s.manner is manner for s in situations]) for manner in (Manner.ASLEEP, Manner.OFF_THE_MAT)
+    )
+    usual[:, np.outer(on_mat, off_mat)] = (ROLLS_OFF * _by_hour(SLEEP_MINUTES) / 200)[:, None]
+    usual[:, np.outer(off_mat, on_mat)] = 1 / MINUTES[Manner.OFF_THE_MAT] / on_mat.sum()
     return usual
 
 

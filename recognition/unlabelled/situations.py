@@ -63,11 +63,12 @@ USED_FOR = {
 
 def situations(home: Home, channels: tuple[Channel, ...], resident: str) -> list[Situation]:
     """Every resident of a home gets equally many, in the same order."""
-    bed = _bed(channels, resident)
-    bedroom = bed.room if bed else _bedroom(home, resident)
-    found = [Situation(Manner.ASLEEP, Category.SLEEPING, bedroom, seat=bed)]
+    places = _sleeping_places(home, channels, resident)
+    most = max(len(_sleeping_places(home, channels, anyone)) for anyone in home.residents)
+    places = (places * most)[:most]
+    found = [Situation(Manner.ASLEEP, Category.SLEEPING, room, seat=bed) for room, bed in places]
     if any(channel.object == "bed" and channel.mat for channel in channels):
-        found.append(Situation(Manner.OFF_THE_MAT, Category.SLEEPING, bedroom))
+        found.append(Situation(Manner.OFF_THE_MAT, Category.SLEEPING, places[0][0]))
     for channel in channels:
         if channel.mat and channel.object != "exit":
             category = _ON_SEAT.get(channel.object or "", Category.RELAXING)
@@ -87,14 +88,18 @@ def situations(home: Home, channels: tuple[Channel, ...], resident: str) -> list
     ]
 
 
-def _bed(channels: tuple[Channel, ...], resident: str) -> Channel | None:
-    beds = [channel for channel in channels if channel.object == "bed" and channel.owner in (resident, None)]
-    return max(beds, key=lambda bed: (bed.owner == resident, bed.mat is not None), default=None)
-
-
-def _bedroom(home: Home, resident: str) -> str | None:
-    rooms = [key for key, room in home.rooms.items() if room.kind == "bedroom" and room.owner in (resident, None)]
-    return max(rooms, key=lambda key: home.rooms[key].owner == resident, default=None)
+def _sleeping_places(
+    home: Home, channels: tuple[Channel, ...], resident: str
+) -> list[tuple[str | None, Channel | None]]:
+    """Rooms and beds: the resident's own, or failing that those that are nobody's."""
+    for owner in (resident, None):
+        beds = [channel for channel in channels if channel.object == "bed" and channel.owner == owner]
+        rooms = [key for key, room in home.rooms.items() if room.kind == "bedroom" and room.owner == owner]
+        if beds:
+            return [(bed.room, bed) for bed in [bed for bed in beds if bed.mat] or beds]
+        if rooms:
+            return [(room, None) for room in rooms]
+    return [(None, None)]
 
 
 def _at_objects(channels: tuple[Channel, ...], resident: str, found: list[Situation]) -> list[Situation]:

@@ -1,0 +1,89 @@
+"""Where the activity model and the tracker meet.
+
+Each knows what the other cannot. The activity model knows who is out or pressing a mat, and when nobody could have
+caused an event. The tracker knows the order of events within a tick, and which sensors are next to each other.
+"""
+
+from __future__ import annotations
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...home.beliefs import NOBODY
+from ...home.clock import TICK
+from ..tracking import Tracker, Tracks
+from .history import History
+from .layout import Layout, project
+from .noisy_or import NoisyOr
+
+SURE = 0.6  # a wrong name is worse than none
+NOISE = 0.5
+HINT_DOUBT = 0.05
+HINT_WEIGHT = 0.5
+TRACKER_SHARE = 0.5
+NEIGH = 0.5
+
+
+def follow(tracker: Tracker, layout: Layout, emissions: NoisyOr, history: History) -> Tracks:
+    """Tracks the residents through the history, leaving out what the filter put down to noise or a pet."""
+    filtered, channel = history.filtered.astype(np.float64), layout.channel_of[history.edges.sensor]
+    human = history.believable & (_shares(layout, emissions, history, filtered).sum(axis=1) > 1 - NOISE)
+    free = _at_edges(history, project(filtered, layout.free_for), channel)
+    near = project(filtered[:1], layout.beside)[0][:, layout.channel_of]
+    return tracker.track(history.edges, human, free, near)
+
+
+def hints(layout: Layout, history: History, tracks: Tracks) -> NDArray[np.float64]:
+    """(ticks, residents, situations), in nats: against being at a place whose events were somebody else's."""
+    shape = (len(history), len(layout.channels))
+    cells = (
+        history.edge_ticks[tracks.rows] * shape[1]
+        + layout.place_of[layout.channel_of[history.edges.sensor[tracks.rows]]]
+    )
+    cells, cell_of = np.unique(cells, return_inverse=True)
+    theirs = np.zeros((len(cells), layout.shape[0]))
+    np.maximum.at(theirs, cell_of, tracks.who)
+    against = np.zeros((shape[0] * shape[1], layout.shape[0]))
+    against[cells] = HINT_WEIGHT * np.log((theirs + HINT_DOUBT) / (theirs.max(axis=1, keepdims=True) + HINT_DOUBT))
+    return project(against.reshape(*shape, layout.shape[0]).swapaxes(1, 2), layout.beside.swapaxes(1, 2))
+
+
+def causes(
+    layout: Layout, emissions: NoisyOr, history: History, tracks: Tracks, beliefs: NDArray[np.float64]
+) -> NDArray[np.intp]:
+    """For each edge, the position of the resident who caused it, or NOBODY."""
+    shares = _shares(layout, emissions, history, beliefs)
+    tracked, who = tracks.spread(history.edges)
+    human = shares[tracked].sum(axis=1, keepdims=True)
+    shares[tracked] = (1 - TRACKER_SHARE) * shares[tracked] + TRACKER_SHARE * human * who
+    shares = shares @ layout.alike
+    return np.where((shares.max(axis=1) > SURE) & history.believable, shares.argmax(axis=1), NOBODY)
+
+
+def rooms(layout: Layout, history: History, tracks: Tracks, beliefs: NDArray[np.float64]) -> NDArray[np.intp]:
+    """(ticks, residents). Somebody whose situation has no room is where the tracker last saw them."""
+    home = layout.home
+    names = [*home.rooms, None]
+    room_of = np.array([names.index(sensor.room) for sensor in home.sensors.values()], np.intp)
+    chances = np.concatenate([project(beliefs, layout.in_room), np.zeros((*beliefs.shape[:2], 1))], axis=2)
+    unplaced, ticks = project(beliefs, layout.unplaced)[:, :, 0], np.arange(len(history))
+    for resident in range(layout.shape[0]):
+        seen = history.edges[tracks.rows[tracks.who[:, resident] > SURE]]
+        last = np.searchsorted(seen.time, history.start + ticks * TICK)
+        chances[ticks, resident, np.append(len(home.rooms), room_of[seen.sensor])[last]] += unplaced[:, resident]
+    best = chances.argmax(axis=2)
+    return np.where((chances.max(axis=2) > 0.4) & (best < len(home.rooms)) & ~history.blind[:, None], best, -1)
+
+
+def _shares(layout: Layout, emissions: NoisyOr, history: History, beliefs: NDArray[np.float64]) -> NDArray[np.float64]:
+    """(edges, residents): the chance that each caused the edge. What is missing from one is the background's."""
+    channel, count = layout.channel_of[history.edges.sensor], len(layout.channels)
+    rates = _at_edges(history, project(beliefs, emissions.caused[:, :, :count]), channel)
+    return rates / (rates.sum(axis=1) + emissions.uncaused[channel])[:, None]
+
+
+def _at_edges(history: History, table: NDArray[np.float64], channel: NDArray[np.intp]) -> NDArray[np.float64]:
+    """Reads (ticks, residents, channels) at each edge. The ticks on both sides count too: edges mark changes."""
+    ticks, into = history.edge_ticks, (history.edges.time % TICK / TICK)[:, None]
+    before, during, after = (table[(ticks + shift).clip(0, len(history) - 1), :, channel] for shift in (-1, 0, 1))
+    return (during + NEIGH * (before * (1 - into) + after * into)) / (1 + NEIGH)

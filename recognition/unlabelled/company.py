@@ -1,0 +1,40 @@
+"""Who else is there: a fellow resident sharing an activity, or visitors."""
+
+from __future__ import annotations
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...home.activities import CATEGORIES, Category
+from .doors import HOURS
+from .history import History
+from .layout import Layout, project
+from .recollection import sustained
+
+SOCIABLE = [CATEGORIES.index(category) for category in (Category.EATING, Category.COOKING, Category.RELAXING)]
+VISIT_TICKS = 30
+CROWDED_SHARE = 0.5
+
+
+def together(categories: NDArray[np.float64], rooms: NDArray[np.intp]) -> NDArray[np.bool_]:
+    """(ticks, residents): doing the same as another resident, in the same room."""
+    doing = categories.argmax(axis=2)
+    same = (doing[:, :, None] == doing[:, None]) & (rooms[:, :, None] == rooms[:, None])
+    return (same.sum(axis=2) > 1) & (rooms >= 0) & np.isin(doing, SOCIABLE)
+
+
+def visited(layout: Layout, history: History, beliefs: NDArray[np.float64]) -> NDArray[np.bool_]:
+    """(ticks,): for a good while, more places were in use at once than residents and pets could fill."""
+    channels, home = layout.channels, layout.home
+    active = history.cues.active
+    seats = np.array([channel.mat is not None for channel in channels], bool)
+    moving = np.array([channel.kind == "motion" for channel in channels], bool)
+    in_room = np.array(
+        [[c.room == key and room.kind != "hall" for key, room in home.rooms.items()] for c in channels], np.float32
+    ).reshape(len(channels), len(home.rooms))
+    seated = (active & seats) @ in_room
+    afoot = (((active & moving) @ in_room > 0) & (seated == 0)).sum(axis=1)
+    people = seated.sum(axis=1) + np.maximum(afoot - len(home.pets), 0)
+    residents = project(beliefs, layout.at_home).sum(axis=(1, 2))
+    could_have_come = np.maximum.accumulate(history.kinds >= HOURS)  # an outer door was used, or is not watched
+    return sustained(people > residents + 0.5, VISIT_TICKS, CROWDED_SHARE) & could_have_come

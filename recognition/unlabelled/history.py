@@ -1,0 +1,51 @@
+"""What the model keeps of the last day, so that it can think again with hindsight."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, fields
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...home.clock import TICK
+from ...home.frame import Edges
+from .channels import Cues
+
+
+@dataclass(frozen=True)
+class History:
+    start: int
+    edges: Edges
+    believable: NDArray[np.bool_]  # (edges,): its sensor was trusted
+    answers: NDArray[np.int8]  # (ticks, cues): 0 not asked, 1 no, 2 yes
+    kinds: NDArray[np.intp]  # (ticks,): which of `Routine.moves` led into the tick
+    blind: NDArray[np.bool_]  # (ticks,)
+    filtered: NDArray[np.float16]  # (ticks, residents, situations): as believed at the time
+
+    def __len__(self) -> int:
+        return len(self.blind)
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self) * TICK
+
+    @property
+    def cues(self) -> Cues:
+        return Cues(self.answers > 0, self.answers > 1)
+
+    @property
+    def edge_ticks(self) -> NDArray[np.intp]:
+        return ((self.edges.time - self.start) // TICK).astype(np.intp)
+
+    def since(self, moment: int) -> History:
+        start = min(max(moment, self.start), self.end)
+        edge, tick = np.searchsorted(self.edges.time, start), (start - self.start) // TICK
+        columns = (getattr(self, name)[tick:] for name in _PER_TICK)
+        return History(start, self.edges[edge:], self.believable[edge:], *columns)
+
+    def then(self, later: History) -> History:
+        columns = (np.concatenate([getattr(self, name), getattr(later, name)]) for name in ("believable", *_PER_TICK))
+        return History(self.start, Edges.join([self.edges, later.edges]), *columns)
+
+
+_PER_TICK = [field.name for field in fields(History)[3:]]
