@@ -28,6 +28,7 @@ MEASURES: dict[MeasureName, Description] = {
     "medication_time": Description("Pillbox", "clock", "When the pillbox was first opened."),
     "routine": Description("Unlike the usual day", "percent", "How far the whole shape of the day was from the usual."),
 }
+_SPOKEN_COUNTS = {("0", "0"): "none", ("0", "1"): "once at most", ("1", "1"): "once", ("1", "2"): "once or twice"}
 
 
 def format_value(name: MeasureName, value: float) -> str:
@@ -43,3 +44,9 @@ def format_value(name: MeasureName, value: float) -> str:
             return f"{hours % 24:02}:{minutes:02}"
         case _:
             return f"{hours} h {minutes:02} min" if hours else f"{minutes} min"
+
+
+def format_range(name: MeasureName, low: float, high: float) -> str:
+    """Such as "07:10 to 07:50" or "once or twice"."""
+    ends = format_value(name, low), format_value(name, high)
+    return _SPOKEN_COUNTS.get(ends) or " to ".join(dict.fromkeys(ends))

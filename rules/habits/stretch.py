@@ -17,6 +17,7 @@ from .roles import Mask, Roles
 
 SHORTEST_OUTING = 15 * MINUTE // TICK
 DOORSTEP = 3 * MINUTE // TICK  # between an outer door and the last, or first, movement inside
+LOCKING_UP, NIGHT_HOURS = 22, 7  # a door and then silence in these hours is someone going to bed
 SURE_SHARE = 0.7  # of a measure's signs must have a name before it is split among the residents
 
 
@@ -62,8 +63,9 @@ class Stretch:
         out = np.zeros(len(self.stirred), bool)
         doors = np.flatnonzero(self.active(self.roles.exits))
         starts, ends = runs(~self.stirred & ~self.in_bed(self.roles.beds))
-        long = ends - starts >= SHORTEST_OUTING
-        starts, ends = starts[long], ends[long]
+        by_day = (self.hours[starts] - LOCKING_UP) % 24 >= NIGHT_HOURS
+        possible = (ends - starts >= SHORTEST_OUTING) & (by_day | (starts == 0))
+        starts, ends = starts[possible], ends[possible]
         left = doors.searchsorted(starts) > doors.searchsorted(starts - 1 - DOORSTEP)
         back = doors.searchsorted(ends + 1 + DOORSTEP) > doors.searchsorted(ends)
         all_away = self.diary.is_doing(Category.AWAY).all(axis=1)

@@ -7,7 +7,7 @@ from datetime import date
 
 from ...home.alerts import MeasureName
 from ...home.config import Home
-from ...home.measures import MEASURES, format_value
+from ...home.measures import MEASURES, format_range, format_value
 from .shift import Baseline, Shift
 from .track import Track
 
@@ -31,12 +31,13 @@ def describe_change(home: Home, track: Track, shift: Shift, usual: Baseline, sen
     name, first = track.name, shift.days[0].date
     change = _CHANGES[name][shift.direction == "down"] + (" still" if usual is not shift.baseline else "")
     when = f"since before {_day(first)}" if shift.slow else f"since {_day(first)}"
+    usually = format_range(name, usual.low, usual.high)
     if name == "routine":
         figures = f"most of all, {track.latest.detail}"
     elif name == "night_bathroom" and len(shift.days) <= MOST_LISTED:
-        figures = f"{_listed([f'{day.value:g}' for day in shift.days])} times a night; usually {_range(name, usual)}"
+        figures = f"{_listed([f'{day.value:g}' for day in shift.days])} times a night; usually {usually}"
     else:
-        figures = f"about {format_value(name, shift.typical)}{_per(name)}; usually {_range(name, usual)}"
+        figures = f"about {format_value(name, shift.typical)}{_per(name)}; usually {usually}"
     doubt = " The name is a best guess." if track.latest.inferred else ""
     evidence = _listed([_definite(home.sensor_name(sensor)) for sensor in sensors])
     return f"{_who(home, track)} has {change} {when}: {figures}. Based on {evidence}.{doubt}"
@@ -48,12 +49,6 @@ def describe_return(home: Home, track: Track) -> str:
 
 def _who(home: Home, track: Track) -> str:
     return home.resident_name(track.resident) if track.resident else "The household"
-
-
-def _range(name: MeasureName, usual: Baseline) -> str:
-    low, high = format_value(name, usual.low), format_value(name, usual.high)
-    spoken = {("0", "0"): "not at all", ("0", "1"): "once at most", ("1", "1"): "once", ("1", "2"): "once or twice"}
-    return spoken.get((low, high)) or (low if low == high else f"{low} to {high}")
 
 
 def _per(name: MeasureName) -> str:

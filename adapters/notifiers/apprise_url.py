@@ -1,0 +1,48 @@
+"""Mail, chat, SMS and webhooks, through Apprise."""
+
+from __future__ import annotations
+
+import logging
+
+from apprise import Apprise, AppriseAsset, NotifyFormat, NotifyType
+
+from ...home.errors import ConfigError
+from ...home.messages import DeliveryError, Message
+
+PATIENCE = 30  # seconds; Apprise's own limit is a minute, for which one dead server would hold up every other message
+
+# Apprise masks addresses in its log only by guesswork, and quotes servers' replies; urllib3 logs each request's path.
+for _name in ("apprise", "urllib3", "urllib3_future"):
+    logging.getLogger(_name).propagate = False
+    logging.getLogger(_name).addHandler(logging.NullHandler())
+
+
+class AppriseUrl:
+    def __init__(self, url: str, place: str, page_url: str | None) -> None:
+        """`place` says where the config has the URL."""
+        # With no masks, messages link to no images on the internet.
+        asset = AppriseAsset(app_id="Kettleon", app_desc="Kettleon", app_url="", image_url_mask="", image_url_logo="")
+        service = Apprise.instantiate(url, asset)
+        if service is None:
+            raise ConfigError(f"{place}: Apprise cannot use this URL; compare it with Apprise's page for that service")
+        service.optional = False  # `?optional=yes` reports a failure as success, which would skip the next channel
+        self._apprise, self._page_url = Apprise(service, asset=asset), page_url
+
+    def send(self, message: Message) -> None:
+        result = self._apprise.notify(
+            message.body + self._how_to_answer(message),
+            message.title,
+            NotifyType.FAILURE if message.urgent else NotifyType.WARNING if message.buttons else NotifyType.INFO,
+            body_format=NotifyFormat.TEXT,  # with none named, the body goes unescaped to services that read HTML
+            timeout=PATIENCE,
+        )
+        with result:
+            if not result:
+                cause = "did not answer in time" if result.timeout_count else "refused, or could not be reached"
+                raise DeliveryError(f"the service {cause}")
+
+    def _how_to_answer(self, message: Message) -> str:
+        if not message.buttons:
+            return ""
+        command = f"kettleon alerts acknowledge {message.buttons[0].case}"
+        return f"\n\nTo answer, open {self._page_url or 'the Kettleon page'} or run: {command}"

@@ -1,0 +1,32 @@
+"""Turns the config's addresses into channels."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Protocol
+
+from ...home.delivery_settings import Caregiver, DeliverySettings
+from ...home.messages import EVENT_BUS, Message, Step
+from .home_assistant import EventBus, HomeAssistant, NotifyService
+
+
+class Channel(Protocol):
+    def send(self, message: Message) -> None: ...
+
+
+def open_channels(
+    people: Mapping[str, Caregiver], settings: DeliverySettings, home_assistant: HomeAssistant | None
+) -> dict[Step, Channel]:
+    """Sends nothing. Raises `ConfigError` for a URL that could never work."""
+    page_url = settings.page_url.get_secret_value() if settings.page_url else None
+    channels: dict[Step, Channel] = {EVENT_BUS: EventBus(home_assistant)}
+    for name, person in people.items():
+        for channel, address in person.addresses.items():
+            if channel.startswith("notify."):
+                channels[Step(name, channel)] = NotifyService(home_assistant, channel, page_url)
+            else:
+                from .apprise_url import AppriseUrl  # a quarter of a second and 25 MB that most homes can do without
+
+                place = f"notify.caregivers.{name}.channels, {channel}"
+                channels[Step(name, channel)] = AppriseUrl(address.get_secret_value(), place, page_url)
+    return channels

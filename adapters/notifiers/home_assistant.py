@@ -1,0 +1,61 @@
+"""Home Assistant's notify services, with the companion app's buttons and critical alerts, and its event bus."""
+
+from __future__ import annotations
+
+from typing import Any, Protocol
+
+from ...home.messages import BUTTON_TITLES, DeliveryError, Message
+from ..home_assistant.errors import RefusedError
+
+EVENT_TYPE = "kettleon_alert"
+# Without `ttl` and `priority`, Android holds a push until the phone wakes; the rest sounds through Do Not Disturb.
+CRITICAL = {
+    "ttl": 0,
+    "priority": "high",
+    "channel": "alarm_stream",
+    "push": {"sound": {"name": "default", "critical": 1, "volume": 1.0}, "interruption-level": "critical"},
+}
+
+
+class HomeAssistant(Protocol):
+    def call_service(self, domain: str, service: str, data: dict[str, Any], /) -> object: ...
+
+    def fire_event(self, event_type: str, data: dict[str, Any], /) -> object: ...
+
+
+class NotifyService:
+    def __init__(self, home_assistant: HomeAssistant | None, name: str, page_url: str | None) -> None:
+        self._home_assistant, self._service, self._page_url = home_assistant, name.removeprefix("notify."), page_url
+
+    def send(self, message: Message) -> None:
+        call = _connected(self._home_assistant).call_service
+        text = {"title": message.title, "message": message.body}
+        try:
+            call("notify", self._service, {**text, "data": self._extras(message)})
+        except RefusedError:
+            if self._service.startswith("mobile_app_"):
+                raise
+            # Any other service may be a group of phones, which needs the extras, or one that rejects them.
+            call("notify", self._service, text)
+
+    def _extras(self, message: Message) -> dict[str, Any]:
+        if self._service == "persistent_notification":
+            return {"notification_id": message.tag} if message.tag else {}
+        actions = [{"action": button.action, "title": BUTTON_TITLES[button.kind]} for button in message.buttons]
+        # A tap opens `url` on iOS and `clickAction` on Android.
+        extras = {"tag": message.tag, "actions": actions, "url": self._page_url, "clickAction": self._page_url}
+        return {key: value for key, value in extras.items() if value} | (CRITICAL if message.urgent else {})
+
+
+class EventBus:
+    def __init__(self, home_assistant: HomeAssistant | None) -> None:
+        self._home_assistant = home_assistant
+
+    def send(self, message: Message) -> None:
+        _connected(self._home_assistant).fire_event(EVENT_TYPE, message.facts or {})
+
+
+def _connected(home_assistant: HomeAssistant | None) -> HomeAssistant:
+    if home_assistant is None:
+        raise DeliveryError("there is no connection to Home Assistant; check the config's `home_assistant` section")
+    return home_assistant

@@ -1,0 +1,105 @@
+"""Alerts on the command line: the list, caregivers' answers, and the away and visitor modes."""
+
+from __future__ import annotations
+
+import re
+import time
+from collections.abc import Iterator, Sequence
+from datetime import tzinfo
+from pathlib import Path
+
+from ..home.alerts import AnswerKind
+from ..home.clock import DAY, HOUR, MINUTE, local
+from ..home.errors import InputError
+from ..home.messages import EVENT_BUS, SNOOZE, Attempt, Case
+from ..store import outbox
+from ..store.answers import answer_alert, mode_ends, set_mode
+from ..store.database import Store
+from ..store.description import read_home
+from ..store.progress import read_progress
+from .terminal import printable, table
+
+LONGEST_DAYS = 90  # a slip of the finger must not switch the watch off for good
+_UNITS = {"m": MINUTE, "h": HOUR, "d": DAY, "w": 7 * DAY}
+_MODES: dict[AnswerKind, str] = {"away": "Away mode", "visitors": "Visitor mode"}
+
+
+def listing(database: Path, days: int) -> Iterator[str]:
+    now = time.time()
+    with Store(database, "read") as store, store.reading() as connection:
+        zone = read_home(connection).zone
+        cases = outbox.recent_cases(connection, (read_progress(connection).clock or now) - days * DAY)
+        attempts = outbox.read_attempts(connection, cases, now)
+        modes = {mode: mode_ends(connection, mode, now) for mode in _MODES}
+    rows = [
+        (c.id, _when(c.alert.time, zone), c.alert.severity, _state(c, zone, now), _sent(c, attempts), c.alert.message)
+        for c in cases
+    ]
+    if rows:
+        yield from table(("number", "raised", "severity", "state", "sent to", "message"), rows)
+    else:
+        yield f"No alert is open, and none ended in the last {days} days."
+    yield from (f"{_MODES[mode]} is on until {_when(end, zone)}." for mode, end in modes.items() if end)
+
+
+def answer(database: Path, number: int, kind: AnswerKind, length: str | None = None, until: str | None = None) -> str:
+    now = time.time()
+    with Store(database) as store, store.writing() as connection:
+        case, zone = outbox.read_case(connection, number), read_home(connection).zone
+        if case.resolved_at is not None and kind != "acknowledge":
+            raise InputError(f"alert {number} ended on {_when(case.resolved_at, zone)}; it can only be acknowledged")
+        if case.acknowledged_at is not None and kind == "snooze":
+            raise InputError(f"alert {number} has been answered, so it will not be sent again and needs no snooze")
+        end = _end(length, until, zone, now) or (now + SNOOZE[case.alert.severity] if kind == "snooze" else None)
+        answer_alert(connection, number, kind, now, end)
+    done = {"acknowledge": "acknowledged", "snooze": "snoozed", "new_normal": "the new normal"}.get(kind, kind)
+    return printable(f"Alert {number} is {done}{f' until {_when(end, zone)}' if end else ''}: {case.alert.message}")
+
+
+def switch_mode(database: Path, mode: AnswerKind, length: str | None, until: str | None, off: bool) -> str:
+    if off == bool(length or until):
+        raise InputError("say when it ends, with --for (such as 3d) or --until; or end it now with --off")
+    now = time.time()
+    with Store(database) as store, store.writing() as connection:
+        zone = read_home(connection).zone
+        end = _end(length, until, zone, now)
+        set_mode(connection, mode, now, end or now)
+    return f"{_MODES[mode]} is {f'on until {_when(end, zone)}' if end else 'off'}."
+
+
+def _end(length: str | None, until: str | None, zone: tzinfo, now: float) -> float | None:
+    if length and until:
+        raise InputError("give --for or --until, not both")
+    if length:
+        match = re.fullmatch(r"([0-9]{1,9}(?:\.[0-9]+)?) ?([mhdw])(?:in|ins|inutes?|ours?|ays?|eeks?)?", length.lower())
+        if not match:
+            raise InputError(f"--for {length!r} is not a length of time such as 90m, 4h or 14d")
+        end = now + float(match[1]) * _UNITS[match[2]]
+    elif until:
+        from ..adapters.timestamps import parse_time  # it needs numpy, which is slow to import
+
+        end = parse_time(until, zone)
+    else:
+        return None
+    if not now < end <= now + LONGEST_DAYS * DAY:
+        raise InputError(f"the end must lie in the next {LONGEST_DAYS} days")
+    return end
+
+
+def _state(case: Case, zone: tzinfo, now: float) -> str:
+    if case.resolved_at is not None:
+        return "ended"
+    if case.acknowledged_at is not None:
+        return "acknowledged"
+    until = case.snooze and case.snooze.until
+    return f"snoozed until {_when(until, zone)}" if until and until > now else "open"
+
+
+def _sent(case: Case, attempts: Sequence[Attempt]) -> str:
+    own = [attempt for attempt in attempts if attempt.case == case.id and attempt.step != EVENT_BUS]
+    reached = dict.fromkeys(attempt.step.caregiver for attempt in own if attempt.error is None)
+    return ", ".join(reached) or ("nobody: sending failed" if own else "")
+
+
+def _when(moment: float, zone: tzinfo) -> str:
+    return f"{local(moment, zone):%Y-%m-%d %H:%M}"

@@ -1,0 +1,153 @@
+"""Sends what the outbox owes, takes the answers that come back from phones, and keeps the heartbeat."""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import Iterator
+from contextlib import suppress
+from datetime import timedelta
+
+from sqlalchemy import Connection
+
+from ..adapters.notifiers.channels import Channel, open_channels
+from ..adapters.notifiers.heartbeat import ping
+from ..adapters.notifiers.home_assistant import HomeAssistant
+from ..home.clock import DAY, MINUTE, local
+from ..home.config import Config
+from ..home.errors import InputError, KettleonError, StoreError
+from ..home.messages import EVENT_BUS, SNOOZE, Attempt, Button, Message, Step
+from ..rules.delivery.daily_note import daily_note, notes_owed
+from ..rules.delivery.escalation import Letter, Turn, is_stranded, next_turn
+from ..rules.delivery.letters import REMEMBERED, History, caregivers, first_due, letters_for
+from ..store import outbox
+from ..store.answers import answer_alert
+from ..store.database import Store
+from ..store.progress import read_progress
+from ..store.trends import read_measures
+from .failures import log_failure
+
+log = logging.getLogger(__name__)
+
+ATTEMPTS_KEPT = 90 * DAY
+
+
+class Courier:
+    """`work` is for one thread at a time; `on_action` and `heartbeat` may run beside it."""
+
+    def __init__(self, config: Config, store: Store, home_assistant: HomeAssistant | None) -> None:
+        self._config, self._store = config, store
+        self._channels = open_channels(caregivers(config), config.notify, home_assistant)
+        self._unsaved: list[Attempt] = []  # while the disk is full, so that a message is not sent again and again
+        self._failing: set[str] = set()
+        self._stranded = False  # an urgent alert can reach nobody
+        self._next_heartbeat = 0.0
+
+    def work(self, now: float) -> None:
+        """Looks afresh after each message, so that slow notices never keep a new urgent alert waiting."""
+        self._save(now)
+        while due := self._first_due(now):
+            letter, turn = due
+            error = _try(self._channels[turn.step], letter.message)
+            self._report(f"Sending to {turn.step.caregiver} by {turn.step.channel}", error)
+            self._unsaved.append(Attempt(letter.key, letter.case, now, turn.step, turn.round, error))
+            self._save(now)
+
+    def on_action(self, action: str, now: float) -> None:
+        """Takes the `action` of any `mobile_app_notification_action` event."""
+        button = Button.of(action)
+        if button is None:
+            return
+        with suppress(InputError), self._store.writing() as connection:  # the alert may have been erased
+            case = outbox.read_case(connection, button.case)
+            if int(case.alert.time) == button.raised_at:
+                # The pipeline applies answers by topic: one to an ended alert must not quieten that topic's next.
+                kind = button.kind if case.resolved_at is None else "acknowledge"
+                until = now + SNOOZE[case.alert.severity] if kind == "snooze" else None
+                answer_alert(connection, case.id, kind, now, until)
+
+    def heartbeat(self, now: float) -> None:
+        """It also stops while an urgent alert can reach nobody, since the switch may be the last way left."""
+        settings = self._config.notify
+        interval = settings.heartbeat_minutes * MINUTE
+        if not settings.heartbeat_url or self._stranded or 0 < self._next_heartbeat - now <= interval:
+            return
+        try:
+            ping(settings.heartbeat_url.get_secret_value())
+        except KettleonError as error:
+            self._next_heartbeat = now + MINUTE
+            self._report("The heartbeat", str(error))
+        else:
+            self._next_heartbeat = now + interval
+            self._report("The heartbeat", None)
+
+    def _first_due(self, now: float) -> tuple[Letter, Turn] | None:
+        with self._store.reading() as connection:
+            cases = outbox.cases_to_deliver(connection, now - REMEMBERED)
+            history: dict[str, list[Attempt]] = {}
+            for attempt in [*outbox.read_attempts(connection, cases, now - DAY), *self._unsaved]:
+                history.setdefault(attempt.letter, []).append(attempt)
+            letters = list(letters_for(self._config, cases, history, now))
+            self._stranded = any(is_stranded(history.get(each.key, ())) for each in letters if each.message.urgent)
+            return first_due(self._config, letters, history, now) or self._note_due(connection, history, now)
+
+    def _note_due(self, connection: Connection, history: History, now: float) -> tuple[Letter, Turn] | None:
+        for key, route in notes_owed(self._config, now):
+            letter = Letter(key, None, Message("", ""), route)  # written only once it is due
+            turn = next_turn(letter, history.get(key, ()))
+            if turn and turn.time <= now:
+                return letter._replace(message=self._write_note(connection, now)), turn
+        return None
+
+    def _write_note(self, connection: Connection, now: float) -> Message:
+        today = local(now, self._config.zone).date()
+        measures = [
+            measure
+            for resident in [*self._config.residents, None]
+            for measure in read_measures(connection, resident, today - timedelta(days=1), today)
+        ]
+        troubles = [f"Part of Kettleon is failing: {part}." for part in read_progress(connection).failures]
+        return daily_note(self._config, measures, outbox.recent_cases(connection, now - DAY), troubles)
+
+    def _save(self, now: float) -> None:
+        if not self._unsaved:
+            return
+        try:
+            with self._store.writing() as connection:
+                for attempt in self._unsaved:
+                    outbox.add_attempt(connection, attempt)
+                outbox.forget_attempts(connection, now - ATTEMPTS_KEPT)
+        except StoreError as error:
+            self._report("Recording what was sent", str(error))
+        else:
+            self._unsaved.clear()
+            self._report("Recording what was sent", None)
+
+    def _report(self, what: str, error: str | None) -> None:
+        """Warns once, then stays quiet until it works again."""
+        if error and what not in self._failing:
+            self._failing.add(what)
+            log.warning("%s failed: %s", what, error)
+        elif not error and what in self._failing:
+            self._failing.remove(what)
+            log.info("%s works again", what)
+
+
+def send_test(
+    config: Config, home_assistant: HomeAssistant | None, urgent: bool, to: str | None = None
+) -> Iterator[tuple[Step, str | None]]:
+    """Tries each channel of one caregiver, or of all, and gives its error."""
+    message = Message("Kettleon: test", "This is a test. Nothing is wrong.", urgent, "kettleon-test")
+    for step, channel in open_channels(caregivers(config), config.notify, home_assistant).items():
+        if step != EVENT_BUS and to in (None, step.caregiver):
+            yield step, _try(channel, message)
+
+
+def _try(channel: Channel, message: Message) -> str | None:
+    try:
+        channel.send(message)
+    except KettleonError as error:
+        return str(error)
+    except Exception as error:  # whatever is wrong with one channel, the next must get its turn
+        log_failure("a notifier", error)
+        return f"unexpected {type(error).__name__}"
+    return None

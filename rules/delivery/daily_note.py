@@ -1,0 +1,55 @@
+"""The optional note of each day: the latest night and day in figures, and anything that wants attention."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from datetime import date, datetime, timedelta
+
+from ...home.alerts import Measure
+from ...home.clock import HOUR, local
+from ...home.config import Config
+from ...home.measures import MEASURES, format_range, format_value
+from ...home.messages import Case, Message, Step
+from .letters import route_to
+
+NOTE_LIFE = 6 * HOUR  # a note that could not go by then is dropped: tomorrow's says more
+
+
+def notes_owed(config: Config, now: float) -> Iterator[tuple[str, list[Step]]]:
+    """Each one's key and route. Keys go by date, so an hour that the clocks skip or repeat still gives one note."""
+    today = local(now, config.zone).date()
+    for name, person in config.notify.caregivers.items():
+        for day in (today - timedelta(days=1), today):
+            if person.daily_note is None:
+                continue
+            if 0 <= now - datetime.combine(day, person.daily_note, config.zone).timestamp() < NOTE_LIFE:
+                yield f"note:{day}:{name}", route_to({name: person})
+
+
+def daily_note(config: Config, measures: Sequence[Measure], cases: Sequence[Case], troubles: Sequence[str]) -> Message:
+    """From the measures of yesterday and today, the last day's alerts, and what is wrong with Kettleon itself."""
+    lines = list(troubles)
+    lines += [f"{'Open' if case.resolved_at is None else 'Over'}: {case.alert.message}" for case in cases]
+    if not lines:
+        lines.append("No alerts in the last day.")
+    latest = {(measure.resident, measure.name): measure for measure in sorted(measures, key=lambda m: m.day)}
+    for resident in [*config.residents, None]:
+        days: dict[date, list[str]] = {}
+        for name in MEASURES:
+            if name != "routine" and (measure := latest.get((resident, name))):
+                days.setdefault(measure.day, []).append(_figure(measure))
+        who = config.resident_name(resident) if resident else "The household"
+        lines += [f"{who}, {day:%A}: {'; '.join(figures)}." for day, figures in sorted(days.items())]
+    if not latest:
+        lines.append("There are no figures for yesterday or today.")
+    return Message("Kettleon: daily note", "\n".join(lines), tag="kettleon-note")
+
+
+def _figure(measure: Measure) -> str:
+    name, value, low, high = measure.name, measure.value, measure.usual_low, measure.usual_high
+    title = MEASURES[name].title.lower()
+    if value is None:
+        return f"{title} not seen"
+    if low is None or high is None or low <= value <= high:
+        return f"{title} {format_value(name, value)}"
+    return f"{title} {format_value(name, value)} (usually {format_range(name, low, high)})"

@@ -1,0 +1,94 @@
+"""The outbox. It holds no queue: what is still to send follows from the alerts, the answers and the attempts so far.
+
+An alert is therefore in the outbox from the moment that it is committed, and a crash can at worst repeat a message.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from sqlalchemy import Column, ColumnElement, Connection, ForeignKey, Integer, Table, Text, func, or_, select
+
+from ..home.alerts import Alert, Answer
+from ..home.errors import InputError
+from ..home.messages import Attempt, Case, Step
+from .alerts import alert_rows
+from .answers import answer_rows
+from .moments import Moment
+from .tables import metadata
+
+attempt_rows = Table(
+    "attempt_rows",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("letter", Text, nullable=False),
+    Column("alert", Integer, ForeignKey(alert_rows.c.id, ondelete="CASCADE"), index=True),
+    Column("time", Moment, nullable=False, index=True),
+    Column("caregiver", Text, nullable=False),
+    Column("channel", Text, nullable=False),
+    Column("round", Integer, nullable=False),
+    Column("error", Text),
+)
+_OPEN = alert_rows.c.resolved_at.is_(None)
+
+
+def cases_to_deliver(connection: Connection, since: float) -> list[Case]:
+    """Those raised live that are open, or ended since then."""
+    return _cases(connection, alert_rows.c.deliver & or_(_OPEN, alert_rows.c.resolved_at >= since))
+
+
+def recent_cases(connection: Connection, since: float) -> list[Case]:
+    """Those that are open, or ended since then."""
+    return _cases(connection, or_(_OPEN, alert_rows.c.resolved_at >= since))
+
+
+def read_case(connection: Connection, number: int) -> Case:
+    cases = _cases(connection, alert_rows.c.id == number)
+    if not cases:
+        raise InputError(f"there is no alert number {number}; `kettleon alerts` lists them")
+    return cases[0]
+
+
+def read_attempts(connection: Connection, cases: Sequence[Case], since: float) -> list[Attempt]:
+    """Oldest first: those made for the cases, and for daily notes since then."""
+    notes = attempt_rows.c.alert.is_(None) & (attempt_rows.c.time >= since)
+    return _attempts(connection, or_(attempt_rows.c.alert.in_([case.id for case in cases]), notes))
+
+
+def failing_channels(connection: Connection, since: float) -> list[Attempt]:
+    """For each channel whose latest use since then was refused, that attempt."""
+    each = select(func.max(attempt_rows.c.id)).where(attempt_rows.c.time >= since)
+    latest = attempt_rows.c.id.in_(each.group_by(attempt_rows.c.caregiver, attempt_rows.c.channel))
+    return _attempts(connection, latest & attempt_rows.c.error.is_not(None))
+
+
+def add_attempt(connection: Connection, attempt: Attempt) -> None:
+    row = attempt._asdict()
+    connection.execute(attempt_rows.insert(), {"alert": row.pop("case"), **row.pop("step")._asdict(), **row})
+
+
+def forget_attempts(connection: Connection, before: float) -> None:
+    """Those of an open alert stay, or it would be sent again."""
+    ended = attempt_rows.c.alert.in_(select(alert_rows.c.id).where(alert_rows.c.resolved_at < before))
+    connection.execute(
+        attempt_rows.delete().where(attempt_rows.c.time < before, or_(attempt_rows.c.alert.is_(None), ended))
+    )
+
+
+def _attempts(connection: Connection, which: ColumnElement[bool]) -> list[Attempt]:
+    rows = connection.execute(select(attempt_rows).where(which).order_by(attempt_rows.c.id))
+    return [Attempt(r.letter, r.alert, r.time, Step(r.caregiver, r.channel), r.round, r.error) for r in rows]
+
+
+def _cases(connection: Connection, which: ColumnElement[bool]) -> list[Case]:
+    answers: dict[int, list[Answer]] = {}
+    given = select(answer_rows.c.alert, *answer_rows.c[Answer._fields]).join(alert_rows).where(which)
+    for number, *answer in connection.execute(given.order_by(answer_rows.c.id)):
+        answers.setdefault(number, []).append(Answer(*answer))
+    story = alert_rows.c["id", "resolved_at", "resolution", "raised_at", *Alert._fields[1:]]
+    return [
+        Case(number, Alert(*alert, tuple(evidence)), resolved_at, resolution, tuple(answers.get(number, ())))
+        for number, resolved_at, resolution, *alert, evidence in connection.execute(
+            select(*story).where(which).order_by(alert_rows.c.id)
+        )
+    ]
