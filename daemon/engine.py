@@ -12,7 +12,7 @@ from typing import Self
 
 from sqlalchemy import Connection
 
-from ..home.clock import DAY, MINUTE, TICK, next_review, tick_floor
+from ..home.clock import DAY, HOUR, MINUTE, TICK, next_review, tick_floor
 from ..home.config import Home
 from ..store import cache
 from ..store.answers import read_answers
@@ -28,9 +28,8 @@ from .results import reconcile_alerts, write_absence, write_revisable, write_spo
 from .snapshots import fingerprint, pack, unpack
 from .training import Trainer
 
-STRIDE = 7 * DAY  # the most that is worked through, and held in memory, between two commits
+STRIDE = 14 * DAY  # the most that is worked through, and held in memory, between two commits
 WARM_UP = 120 * DAY  # with no checkpoint to start from, the home is learned afresh from this much of its past
-CHECKPOINTS_KEPT = 11 * DAY  # Home Assistant's history, and so a backfill, reaches back ten days by default
 STALE = 5 * MINUTE  # a live pipeline that is further behind than this catches up in silence
 FAILURES_KEPT = DAY
 
@@ -148,9 +147,15 @@ class Engine:
 
     def _checkpoint(self, connection: Connection, pipeline: Pipeline) -> None:
         """Only at reviews: a restart works forward from the last one, which spares an SD card a write a minute."""
-        if next_review(pipeline.clock - 1, self._home.zone) == pipeline.clock:
-            cache.save_cached(connection, "checkpoint", pipeline.clock, self._fingerprint, pack(pipeline))
-            cache.drop_cached_before(connection, "checkpoint", pipeline.clock - CHECKPOINTS_KEPT)
+        clock = pipeline.clock
+        if next_review(clock - 1, self._home.zone) != clock:
+            return
+        cache.save_cached(connection, "checkpoint", clock, self._fingerprint, pack(pipeline))
+        # Late inputs come from the last moments, or from history that fills a gap: keep a way back for each.
+        times = cache.cached_times(connection, "checkpoint")
+        reaches = [clock, *(gap.start for gap in read_gaps(connection, clock - DAY, clock))]
+        before = (max((time for time in times if time < reach - HOUR), default=clock) for reach in reaches)
+        cache.keep_cached(connection, "checkpoint", {clock, *before})
 
 
 def _earliest(*times: float | None) -> float:

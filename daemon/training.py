@@ -108,8 +108,7 @@ def _fit(store: Store, home: Home, cutoff: int) -> None:
             frames = frames_around(connection, home, labels, cutoff)
         content = pack(learning.fit(home, frames, labels, _newest_model(store, cutoff)) if frames else None)
         with store.writing() as connection:
-            earlier = cache.cached_times(connection, "model")
-            cache.drop_cached_before(connection, "model", max(earlier, default=0))  # the last is still in use
+            cache.keep_cached(connection, "model", cache.cached_times(connection, "model")[-1:])  # still in use
             cache.save_cached(connection, "model", cutoff, fingerprint(home), content)
     except Exception as error:
         log_failure("training", error)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from typing import Literal
 
 from sqlalchemy import Column, Connection, LargeBinary, PrimaryKeyConstraint, Table, Text, select
@@ -35,8 +36,8 @@ def read_cached(connection: Connection, kind: Kind, time: float) -> bytes | None
     return connection.scalar(select(cache.c.content).where(cache.c.kind == kind, cache.c.time == time))
 
 
-def drop_cached_before(connection: Connection, kind: Kind, time: float) -> None:
-    connection.execute(cache.delete().where(cache.c.kind == kind, cache.c.time < time))
+def keep_cached(connection: Connection, kind: Kind, times: Collection[float]) -> None:
+    connection.execute(cache.delete().where(cache.c.kind == kind, cache.c.time.not_in(times)))
 
 
 def drop_cached_after(connection: Connection, time: float) -> None:

@@ -14,6 +14,24 @@ class Figure(NamedTuple):
     floor: float | None = None  # the worst that is acceptable
     goal: float | None = None  # which side of the floor it lies on says whether more is better
 
+    def __str__(self) -> str:
+        number = f"{self.value:,.0f}" if abs(self.value) >= 100 else f"{self.value:.3g}"
+        measured = f"{self.what}: {number} {self.unit}".rstrip()
+        marks = [f"{name} {mark:g}" for name, mark in (("floor", self.floor), ("goal", self.goal)) if mark is not None]
+        if self.floor is None or self.goal is None:
+            return f"{measured} ({marks[0]})" if marks else measured
+        verdict = "SHORT" if self.falls_short else "goal met" if self._reaches(self.goal) else "holds"
+        return f"{measured} ({', '.join(marks)}): {verdict}"
+
+    @property
+    def falls_short(self) -> bool:
+        return self.floor is not None and not self._reaches(self.floor)
+
+    def _reaches(self, mark: float) -> bool:
+        if self.floor is None or self.goal is None:
+            return True
+        return self.value >= mark if self.goal > self.floor else self.value <= mark
+
 
 def best_seconds(job: Callable[[], object], runs: int = 3) -> float:
     """The fastest of several runs on the wall clock: the slower ones measure the machine's other work."""
