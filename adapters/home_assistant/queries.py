@@ -1,0 +1,72 @@
+"""The questions that Kettleon asks Home Assistant, with the answers as plain values."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from datetime import UTC, datetime
+from typing import TYPE_CHECKING
+
+from ...home.clock import HOUR
+from .states import Report
+
+if TYPE_CHECKING:
+    from .client import Connection, Message
+
+_HISTORY_STEP = 3 * HOUR  # a reply may not pass 32 MiB
+_STEP_OVERLAP = 0.001  # a period excludes both of its ends
+
+
+def is_admin(connection: Connection) -> bool:
+    return connection.command("auth/current_user")["is_admin"]
+
+
+def registry_ids(connection: Connection) -> dict[str, str]:
+    """For each entity id, the id that outlasts a rename."""
+    return {entry["entity_id"]: entry["id"] for entry in connection.command("config/entity_registry/list")}
+
+
+def notify_services(connection: Connection) -> list[str]:
+    return sorted(connection.command("get_services").get("notify", ()))
+
+
+def history(connection: Connection, entities: Collection[str], start: float, end: float) -> list[Report]:
+    """Each entity's state at `start`, which is stamped with that time, and its changes until `end`; in time order."""
+    rows: dict[tuple[float, str], str | None] = {}
+    step = start
+    while entities and step < end:
+        reply = connection.command(
+            "history/history_during_period",
+            entity_ids=list(entities),
+            start_time=_text(step if step == start else step - _STEP_OVERLAP),
+            end_time=_text(min(step + _HISTORY_STEP, end)),
+            include_start_time_state=step == start,
+            no_attributes=True,
+        )
+        rows |= {(to_microsecond(row["lu"]), entity): row["s"] for entity, states in reply.items() for row in states}
+        step += _HISTORY_STEP
+    return [Report(time, entity, rows[time, entity]) for time, entity in sorted(rows)]
+
+
+def report_of_state(state: Message) -> Report:
+    return Report(moment(state["last_changed"]), state["entity_id"], state["state"])
+
+
+def report_of_change(event: Message) -> Report:
+    """From a `state_changed` event."""
+    old, new = event["data"]["old_state"], event["data"]["new_state"]
+    if new is None:
+        return Report(moment(event["time_fired"]), event["data"]["entity_id"], None)
+    return report_of_state(new)._replace(fresh=old is None)
+
+
+def moment(text: str) -> float:
+    return datetime.fromisoformat(text).timestamp()
+
+
+def to_microsecond(seconds: float) -> float:
+    """History has more digits than the live stream. Rounded as Home Assistant rounds, a change has one time in both."""
+    return datetime.fromtimestamp(seconds, UTC).timestamp()
+
+
+def _text(seconds: float) -> str:
+    return datetime.fromtimestamp(seconds, UTC).isoformat()
