@@ -6,7 +6,7 @@ import re
 from datetime import time
 from typing import Annotated, Self
 
-from pydantic import AfterValidator, Field, SecretStr, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, SecretStr, model_validator
 
 from .alerts import Severity
 from .section import Section
@@ -39,7 +39,11 @@ def _on_the_homes_clock(moment: time) -> time:
     return moment
 
 
-LocalTime = Annotated[time, AfterValidator(_on_the_homes_clock)]
+def _two_digit_hour(written: object) -> object:
+    return f"0{written}" if isinstance(written, str) and written[1:2] == ":" else written
+
+
+LocalTime = Annotated[time, BeforeValidator(_two_digit_hour), AfterValidator(_on_the_homes_clock)]
 WebAddress = Annotated[SecretStr, AfterValidator(_web_address)]
 
 

@@ -13,8 +13,7 @@ PATIENCE = 30  # seconds; Apprise's own limit is a minute, for which one dead se
 
 # Apprise masks addresses in its log only by guesswork, and quotes servers' replies; urllib3 logs each request's path.
 for _name in ("apprise", "urllib3", "urllib3_future"):
-    logging.getLogger(_name).propagate = False
-    logging.getLogger(_name).addHandler(logging.NullHandler())
+    logging.getLogger(_name).setLevel(logging.CRITICAL)
 
 
 class AppriseUrl:

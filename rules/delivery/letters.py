@@ -32,16 +32,12 @@ def route_to(people: Mapping[str, Caregiver]) -> list[Step]:
     return [Step(name, channel) for name, person in people.items() for channel in person.addresses]
 
 
-def alert_key(case: Case) -> str:
-    return f"alert:{case.id}"
-
-
 def letters_for(config: Config, cases: Sequence[Case], history: History, now: float) -> Iterator[Letter]:
     people = caregivers(config)
     told_of: set[str] = set()  # topics
     for case in cases:
-        reached = {attempt.step.caregiver for attempt in history.get(alert_key(case), ()) if attempt.error is None}
-        if case.acknowledged_at is None:
+        reached = {attempt.step.caregiver for attempt in history.get(_alert_key(case), ()) if attempt.error is None}
+        if case.acknowledged_at is None and not (reached and case.resolved_at is not None):
             yield from _alert(config, case, people, relapse=case.alert.topic in told_of and not reached, now=now)
         if case.alert.severity == "urgent" and case.resolved_at is not None:
             for name in filter(reached.__contains__, people):
@@ -71,7 +67,9 @@ def _alert(config: Config, case: Case, people: Mapping[str, Caregiver], relapse:
         return
     heard_by = _GRAVEST_FIRST[_GRAVEST_FIRST.index(alert.severity) :]
     route = route_to({name: person for name, person in people.items() if person.receives in heard_by})
-    letter = Letter(alert_key(case), case.id, alert_message(config, case, now), route, keeps_quiet=not urgent)
+    # An alert that ended before anyone heard of it goes out once, as past news.
+    key = f"missed:{case.id}" if ended else _alert_key(case)
+    letter = Letter(key, case.id, alert_message(config, case, now), route, keeps_quiet=not urgent)
     if case.snooze:
         letter = letter._replace(since=case.snooze.time, not_before=max(case.snooze.until or 0, case.snooze.time + 1))
     elif fault and relapse:
@@ -81,6 +79,10 @@ def _alert(config: Config, case: Case, people: Mapping[str, Caregiver], relapse:
     elif alert.severity == "notice" and not ended and settings.escalate_notice_hours:
         letter = letter._replace(patience=settings.escalate_notice_hours * HOUR)
     yield letter
+
+
+def _alert_key(case: Case) -> str:
+    return f"alert:{case.id}"
 
 
 def _events(case: Case, now: float) -> Iterator[Letter]:

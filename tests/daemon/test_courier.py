@@ -1,0 +1,280 @@
+import logging
+from contextlib import contextmanager
+from datetime import date, datetime
+from zoneinfo import ZoneInfo
+
+import pytest
+
+from kettleon.home.alerts import Measure
+from kettleon.home.clock import DAY, HOUR, MINUTE
+from kettleon.home.errors import StoreError
+from kettleon.store.database import Store
+from kettleon.store.measures import save_measures
+from kettleon.store.outbox import failing_channels
+from kettleon.store.progress import write_progress
+from support.pipeline import rows
+from support.post_office import FAMILY, NOON, PostOffice
+from support.receivers import webhook
+
+MIDNIGHT = NOON + 12 * HOUR
+
+
+@pytest.fixture
+def store(tmp_path):
+    with Store(tmp_path / "home.db", "create") as store:
+        yield store
+
+
+@pytest.fixture
+def office(store):
+    return PostOffice(store)
+
+
+def test_an_unanswered_urgent_alert_goes_to_the_next_channel_then_the_next_caregiver_for_three_rounds(office):
+    office.raise_alert()
+    office.wait(4 * HOUR)
+    assert office.tried[:4] == [(0, "anna"), (5 * MINUTE, "tablet"), (10 * MINUTE, "ben"), (40 * MINUTE, "anna")]
+    assert len(office.tried) == 9
+
+
+def test_a_refusing_channel_is_tried_three_times_and_then_passed_over_at_once(office):
+    office.refusing = {"anna", "tablet"}
+    office.raise_alert()
+    office.wait(2 * MINUTE, every=10)
+    anna, tablet = [(0, "anna"), (10, "anna"), (30, "anna")], [(30, "tablet"), (40, "tablet"), (60, "tablet")]
+    assert office.tried == [*anna, *tablet, (60, "ben")]
+    with office.store.reading() as connection:
+        assert {attempt.step.caregiver for attempt in failing_channels(connection, 0)} == {"anna"}
+
+
+def test_an_alert_outlasts_an_outage_of_every_channel_and_says_when_it_was_raised(office, caplog):
+    office.refusing = {"anna", "tablet", "ben"}
+    office.raise_alert()
+    office.wait(3 * HOUR)
+    office.refusing = set()
+    office.wait(10 * MINUTE)
+    assert "Raised Tuesday at 12:00" in office.sent[0]["message"]
+    assert len([record for record in caplog.records if record.levelno == logging.WARNING]) == 3
+
+
+def test_an_acknowledgement_stops_the_escalation_and_shows_in_the_view(office):
+    office.raise_alert()
+    office.wait(MINUTE)
+    office.tap("Seen it")
+    office.wait(HOUR)
+    assert office.tried == [(0, "anna")]
+    assert rows(office.store.path, "SELECT time(acknowledged_at) FROM alerts") == [("12:01:00",)]
+
+
+def test_a_snoozed_alert_comes_back_to_the_first_caregiver_only_if_it_still_holds(office):
+    office.raise_alert()
+    office.wait(0)
+    office.tap("Remind me")
+    office.wait(31 * MINUTE)
+    assert office.tried == [(0, "anna"), (30 * MINUTE, "anna")]
+    office.tap("Remind me")
+    office.resolve()
+    office.wait(HOUR)
+    assert [message["title"][:5] for message in office.sent] == ["Urgen", "Urgen", "Over:"]
+
+
+def test_everyone_who_was_called_hears_once_that_it_is_over(office):
+    office.raise_alert()
+    office.wait(11 * MINUTE)
+    office.resolve(message="Something moved in the kitchen.")
+    office.wait(HOUR)
+    assert [phone for _, phone in office.tried[3:]] == ["anna", "ben"]
+    assert "Something moved in the kitchen." in office.sent[-1]["message"]
+    assert office.sent[-1]["data"] == {"tag": office.sent[0]["data"]["tag"]}
+
+
+def test_an_urgent_alert_that_ended_before_it_could_be_sent_is_told_once_and_wakes_nobody(office):
+    office.raise_alert("night_exit", message="The front door opened.")
+    office.resolve("night_exit")
+    office.wait(HOUR)
+    (message,) = office.sent
+    assert message["title"] == "Earlier: Out at night (Mum)"
+    assert "push" not in message["data"]
+
+
+def test_only_an_urgent_push_can_wake_a_sleeping_phone(store):
+    office = PostOffice(store, caregivers={"anna": {**FAMILY["anna"], "daily_note": "12:00"}})
+    office.raise_alert("drift", "notice")
+    office.raise_alert()
+    office.wait(0)
+    urgent, notice, note = (message["data"] for message in office.sent)
+    assert (urgent["ttl"], urgent["priority"], urgent["push"]["sound"]["critical"]) == (0, "high", 1)
+    assert not {"ttl", "priority", "push", "channel"} & {*notice, *note}
+    assert [button["title"] for button in notice["actions"]] == ["Seen it", "Expected", "New normal"]
+
+
+def test_quiet_hours_hold_back_a_notice_but_never_an_urgent_alert(store):
+    office = PostOffice(store, now=MIDNIGHT)
+    office.raise_alert("drift", "notice")
+    office.raise_alert()
+    office.wait(0)
+    office.tap("Seen it")
+    office.wait(9 * HOUR, every=10 * MINUTE)
+    assert office.tried == [(0, "anna"), (7.5 * HOUR, "anna")]
+
+
+def test_an_unanswered_notice_goes_once_to_each_caregiver_who_wants_it(store):
+    office = PostOffice(store, caregivers={"neighbour": {"channels": ["notify.x"], "receives": "urgent"}, **FAMILY})
+    office.raise_alert("drift", "notice")
+    office.raise_alert("blind", "info")
+    office.wait(5 * DAY, every=HOUR)
+    assert office.tried == [(0, "anna"), (DAY, "ben")]
+
+
+def test_a_fault_that_comes_and_goes_fifty_times_across_restarts_is_one_message(office):
+    for time in range(50):
+        office.raise_alert("sensor_fault", "notice")
+        office.wait(30 * MINUTE, every=30 * MINUTE)
+        if time == 0:
+            office.tap("Seen it")
+        office.resolve("sensor_fault")
+        office.restart()
+        office.wait(30 * MINUTE, every=30 * MINUTE)
+    assert len(office.sent) == 1
+    office.raise_alert("sensor_fault", "notice")
+    office.wait(DAY, every=HOUR)
+    assert len(office.sent) == 2, "a relapse that lasts is news"
+
+
+def test_a_restart_neither_repeats_a_message_nor_delays_the_next(office):
+    office.raise_alert()
+    for _ in range(11):
+        office.wait(MINUTE)
+        office.restart()
+    assert office.tried == [(0, "anna"), (5 * MINUTE, "tablet"), (10 * MINUTE, "ben")]
+
+
+def test_a_crash_in_the_middle_of_sending_loses_nothing(office, monkeypatch):
+    def power_cut(*_):
+        raise SystemExit
+
+    office.raise_alert()
+    with monkeypatch.context() as patch:
+        patch.setattr(office, "call_service", power_cut)
+        with pytest.raises(SystemExit):
+            office.wait(0)
+    office.restart()
+    office.wait(0)
+    assert len(office.sent) == 1
+
+
+def test_a_full_disk_stops_neither_the_escalation_nor_starts_a_flood(office, monkeypatch):
+    @contextmanager
+    def full():
+        raise StoreError("the disk is full")
+        yield
+
+    office.raise_alert()
+    with monkeypatch.context() as patch:
+        patch.setattr(office.store, "writing", full)
+        office.wait(6 * MINUTE, every=10)
+    office.wait(0)
+    office.restart()
+    office.wait(0)
+    assert office.tried == [(0, "anna"), (5 * MINUTE, "tablet")]
+
+
+def test_a_replayed_alert_is_never_sent(office):
+    office.raise_alert(deliver=False)
+    office.wait(MINUTE)
+    assert not office.tried + office.events
+
+
+def test_automations_hear_of_each_change_and_can_answer(office):
+    office.raise_alert()
+    office.wait(0)
+    office.courier.on_action(office.events[0]["acknowledge_action"], office.now)
+    office.resolve()
+    office.wait(MINUTE)
+    assert [event["state"] for event in office.events] == ["raised", "acknowledged", "resolved"]
+
+
+def test_with_no_caregivers_alerts_show_in_home_assistant(store):
+    office = PostOffice(store, caregivers={})
+    office.raise_alert()
+    office.wait(0)
+    assert office.tried == [(0, "persistent_notification")]
+
+
+@pytest.mark.parametrize(
+    "action", ["OPEN_GARAGE", "KETTLEON_ACKNOWLEDGE_1_5", "KETTLEON_SNOOZE_7_5", "KETTLEON_AWAY_1_{}"]
+)
+def test_buttons_of_other_automations_and_other_databases_answer_nothing(office, action):
+    office.raise_alert()
+    office.courier.on_action(action.format(int(NOON)), office.now)
+    assert rows(office.store.path, "SELECT answer FROM alerts") == [(None,)]
+
+
+def test_a_button_on_an_ended_alert_does_not_quieten_the_next_of_its_topic(office):
+    office.raise_alert("drift", "notice")
+    office.wait(0)
+    office.resolve("drift")
+    office.raise_alert("drift", "notice")
+    office.tap("New normal")
+    assert rows(office.store.path, "SELECT answer FROM alerts ORDER BY id") == [("acknowledge",), (None,)]
+
+
+@pytest.mark.parametrize("first_day", [date(2027, 4, 3), date(2027, 9, 25)], ids=["25 hours", "23 hours"])
+def test_one_note_a_day_even_at_an_hour_that_the_clocks_skip_or_repeat(store, first_day):
+    start = datetime(*first_day.timetuple()[:3], tzinfo=ZoneInfo("Pacific/Auckland")).timestamp()
+    caregivers = {"anna": {**FAMILY["anna"], "daily_note": "02:30"}}
+    office = PostOffice(store, timezone="Pacific/Auckland", now=start, caregivers=caregivers)
+    office.wait(3 * DAY - HOUR, every=15 * MINUTE)
+    assert len(office.sent) == 3
+
+
+def test_the_note_gives_the_figures_and_never_calls_a_failing_kettleon_fine(store):
+    office = PostOffice(store, caregivers={"anna": {**FAMILY["anna"], "daily_note": "12:00"}})
+    today = date(2027, 3, 2)
+    with store.writing() as connection:
+        figures = [("wake_time", 9.5, 1, 7, 8), ("night_bathroom", 1, 1, 1, 2), ("bed_time", None, 0.2)]
+        save_measures(connection, [Measure(today, "mum", *figure) for figure in figures])
+        write_progress(connection, clock=NOON, failures={"Habits": NOON})
+    office.wait(0)
+    note = office.sent[0]["message"]
+    assert "Mum, Tuesday: bedtime not seen; getting up 09:30 (usually 07:00 to 08:00); bathroom at night 1." in note
+    assert "Habits" in note
+    assert "No alerts" not in note
+
+
+def test_the_heartbeat_keeps_its_pace_and_stops_while_an_urgent_alert_can_reach_nobody(store):
+    def beat(minutes):
+        hook.requests.clear()
+        for _ in range(minutes):
+            office.wait(MINUTE)
+            office.courier.heartbeat(office.now)
+        return len(hook.requests)
+
+    with webhook() as hook:
+        office = PostOffice(store, heartbeat_url=f"http://{hook.address}/ping")
+        assert beat(20) == 4
+        office.refusing = {"anna", "tablet", "ben"}
+        office.raise_alert()
+        beat(10)
+        assert beat(20) == 0
+        office.refusing = set()
+        assert beat(20) >= 2
+
+
+def test_secrets_in_urls_reach_neither_the_log_nor_the_database(store, caplog):
+    caplog.set_level(logging.DEBUG)
+    with webhook() as hook:
+        hook.status = 500
+        channels = [f"json://user:hunter2@{hook.address}/hunter2"]
+        office = PostOffice(
+            store, caregivers={"anna": {"channels": channels}}, heartbeat_url=f"http://{hook.address}/hunter2"
+        )
+        office.raise_alert()
+        office.wait(0)
+        office.courier.heartbeat(office.now)
+    assert len(hook.requests) == 2
+    assert "anna by json #1 failed" in caplog.text
+    assert "status 500" in caplog.text
+    assert "hunter2" not in caplog.text + repr(office.config)
+    assert "Nothing has moved" not in caplog.text
+    assert not any(b"hunter2" in file.read_bytes() for file in store.path.parent.iterdir())
