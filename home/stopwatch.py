@@ -27,6 +27,8 @@ class Stopwatch:
 
     def run(self, steps: NDArray, reset: NDArray[np.bool_]) -> NDArray[np.int64]:
         """The reading (ticks, ...) after each tick, which is 0 at a reset. `steps` are never negative."""
+        if not self.reading.any() and not steps.any():
+            return np.zeros(reset.shape, np.int64)
         total = self.reading + np.cumsum(steps, axis=0)
         readings = total - np.maximum.accumulate(total * reset, axis=0)
         self.reading = readings[-1].copy()
