@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import TypeVar
 
 import numpy as np
@@ -14,6 +14,7 @@ from ..home.config import Home, ObjectKind, Resident, Room, RoomKind, Sensor, Se
 from ..home.errors import InputError
 from ..home.events import Events, State
 from ..home.limits import MAX_RESIDENTS, MAX_SENSORS
+from ..home.spelling import listed
 from .casas.entry import CASAS_ID
 
 Kind = TypeVar("Kind", bound=str)
@@ -31,6 +32,7 @@ _ROOMS: dict[RoomKind, str] = {
     "hall": "hall hallway entry entryway entrance corridor landing stairs porch",
     "other": "laundry garage utility basement",
 }
+_SAME_ROOM = {"bath": "bathroom", "hallway": "hall", "lounge": "living", "livingroom": "living"}
 _OBJECTS: dict[ObjectKind, str] = {
     "dining_chair": "dining_chair dining_table",
     "exit": "front_door back_door main_door outside_door outer_door exit",
@@ -55,11 +57,15 @@ _KINDS: dict[SensorKind, str] = {
     "appliance": "plug power switch tv kettle microwave",
     "door": "door contact window cupboard cabinet drawer wardrobe",
 }
+_USUAL_KINDS: dict[ObjectKind | None, SensorKind] = {
+    "bed": "pressure", "sofa": "pressure", "chair": "pressure", "dining_chair": "pressure", "fridge": "door",
+    "pillbox": "item",
+    "desk": "pressure", "stove": "appliance", "exit": "door",
+}  # fmt: skip
 _USUAL_ROOMS: dict[ObjectKind | None, RoomKind] = {
     "bed": "bedroom", "fridge": "kitchen", "stove": "kitchen", "toilet": "bathroom", "shower": "bathroom",
     "sofa": "living", "tv": "living", "exit": "hall",
 }  # fmt: skip
-_MOST_LISTED = 8
 
 
 def guess_home(events: Events, labels: Sequence[Label], rooms: Mapping[str, str] = {}) -> tuple[Home, list[str]]:
@@ -88,25 +94,29 @@ def _sensor(name: str, logged_room: str, states: list[bool], rooms: dict[str, Ro
     words = _words(name)
     match = CASAS_ID.fullmatch(name)
     family = match["family"].lower() if match else ""
-    switches = states[State.ON] or states[State.OFF]
+    says_on, says_off = (states[State.ON] or states[State.FOUND_ON]), (states[State.OFF] or states[State.FOUND_OFF])
+    switches = says_on or says_off
     kind = _FAMILIES.get(family) or _first(_KINDS, words)
     thing = _first(_OBJECTS, words) or _first(_OBJECTS, _words(logged_room))
     background = family in _BACKGROUND_FAMILIES or (_first({"": _BACKGROUND}, words) is not None)
-    if background or not (switches or (states[State.READING] and (kind or thing))):
+    # In a CASAS log whatever switches is there to sense people; of Home Assistant's entities, most are not.
+    if background or not ((switches and "." not in name) or ((switches or states[State.READING]) and (kind or thing))):
         return None
     room = _room(_words(logged_room), thing, rooms) or _room(words, thing, rooms)
     if kind == "door" and not thing and re.search(r"room_[a-z]_door", words):
         kind = "motion"  # CASAS names a motion sensor over a doorway BedroomADoor
+    if not kind and name.islower():  # CASAS names a motion sensor after what it looks at, as in BedroomABed
+        kind = _USUAL_KINDS.get(thing)
     kind = kind or ("motion" if switches else "appliance")
-    pulse = states[State.ON] and not states[State.OFF]
+    pulse = says_on and not says_off and "." not in name and family not in _FAMILIES
     return Sensor(kind=kind, room=room, object=thing, reports="pulse" if pulse else "state")
 
 
 def _room(words: str, thing: ObjectKind | None, rooms: dict[str, Room]) -> str | None:
-    """BedroomA and BedroomB, or bedroom_1 and bedroom_2, are two rooms."""
+    """BedroomA is `bedroom` and BedroomB is `bedroom_b`."""
     for kind, signs in _ROOMS.items():
         if match := re.search(rf"_({signs.replace(' ', '|')})(?:_room)?(_[a-z]|_\d)?_", words):
-            key = match[1] + (match[2] or "")
+            key = _SAME_ROOM.get(match[1], match[1]) + (match[2] or "").replace("_a", "")
             rooms[key] = Room(kind=kind)
             return key
     if words.strip("_") and (usual := _USUAL_ROOMS.get(thing)):
@@ -129,16 +139,11 @@ def _assumptions(home: Home, residents_named: bool, left_out: list[str]) -> list
     roomless = [key for key, sensor in home.sensors.items() if not sensor.room]
     pulses = [key for key, sensor in home.sensors.items() if sensor.reports == "pulse"]
     sentences = [
-        f"Residents, from the labels: {_listed(home.residents)}." if residents_named else "One resident, r1.",
-        kinds and f"Sensors, from their names: {_listed(f'{count} {kind}' for kind, count in kinds.most_common())}.",
-        home.rooms and f"Rooms, from the names: {_listed(home.rooms)}.",
-        roomless and f"No room is known for {_listed(roomless)}; a config that gives rooms tells far more.",
-        pulses and f"Pulses, as they never say OFF: {_listed(pulses)}.",
-        left_out and f"Stored, but not taken for signs of people: {_listed(left_out)}.",
+        f"Residents, from the labels: {listed(home.residents)}." if residents_named else "One resident, r1.",
+        kinds and f"Sensors, from their names: {listed(f'{count} {kind}' for kind, count in kinds.most_common())}.",
+        home.rooms and f"Rooms, from the names: {listed(home.rooms)}.",
+        roomless and f"No room is known for {listed(roomless)}; a config that gives rooms tells far more.",
+        pulses and f"Pulses, as they never say OFF: {listed(pulses)}.",
+        left_out and f"Stored, but not taken for signs of people: {listed(left_out)}.",
     ]
     return [sentence for sentence in sentences if isinstance(sentence, str)]
-
-
-def _listed(names: Iterable[str]) -> str:
-    names = list(names)
-    return ", ".join(names[:_MOST_LISTED]) + f" and {len(names) - _MOST_LISTED} more" * (len(names) > _MOST_LISTED)

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Literal, Self
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError, available_timezones
 
-from pydantic import FiniteFloat, field_validator, model_validator
+from pydantic import Field, FiniteFloat, field_validator, model_validator
 
 from .alert_settings import AlertSettings
 from .delivery_settings import DeliverySettings
@@ -61,10 +61,11 @@ class Home(Section):
     """All that the pipeline's results depend on. It holds no secrets, so the database keeps a copy."""
 
     timezone: str = "UTC"
-    residents: dict[str, Resident] = {}
+    simulated: bool = False  # so that nothing passes it off as a real home
+    residents: dict[str, Resident] = Field(default_factory=dict)
     pets: tuple[str, ...] = ()
-    rooms: dict[str, Room] = {}
-    sensors: dict[str, Sensor] = {}
+    rooms: dict[str, Room] = Field(default_factory=dict)
+    sensors: dict[str, Sensor] = Field(default_factory=dict)
     recognition: RecognitionSettings = RecognitionSettings()
     alerts: AlertSettings = AlertSettings()
 

@@ -1,5 +1,7 @@
 """The most that Kettleon takes in. Each lies well above what a home brings; past it, input is refused at once."""
 
+from datetime import UTC, datetime
+
 from .clock import DAY
 
 MAX_RESIDENTS = 6
@@ -18,5 +20,6 @@ MAX_FILE_BYTES = 2 * 1024**3  # of text, once unpacked
 MAX_PACKING_RATIO = 200  # real logs pack 5 to 20 times
 
 FIRST_YEAR, LAST_YEAR = 1990, 2079  # a time outside these years comes from a clock that was not set
+EARLIEST, LATEST = (datetime(year, 1, 1, tzinfo=UTC).timestamp() for year in (FIRST_YEAR, LAST_YEAR + 1))
 MAX_SPAN_YEARS = 20
 MAX_SPAN = MAX_SPAN_YEARS * 366 * DAY

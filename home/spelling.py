@@ -1,9 +1,9 @@
-"""Finds what a mistyped word was meant to be."""
+"""Words in messages: what a mistyped one was meant to be, and lists that stay short."""
 
 from collections.abc import Iterable
 from difflib import get_close_matches
 
-_MOST_LISTED = 20
+_MOST_CHOICES = 20
 
 
 def same_word(word: str, choices: Iterable[str]) -> str:
@@ -17,8 +17,12 @@ def suggestion(word: str, choices: Iterable[str]) -> str:
     spelt = {_plain(choice): choice for choice in choices}
     if close := get_close_matches(_plain(word), spelt, n=1):
         return f"did you mean '{spelt[close[0]]}'?"
-    listed = ", ".join(list(spelt.values())[:_MOST_LISTED])
-    return f"choose from {listed}{', ...' * (len(spelt) > _MOST_LISTED)}" if spelt else "there is none yet"
+    return f"choose from {listed(spelt.values(), _MOST_CHOICES)}"
+
+
+def listed(names: Iterable[str], most: int = 8) -> str:
+    names = list(names)
+    return ", ".join(names[:most]) + f" and {len(names) - most} more" * (len(names) > most)
 
 
 def _plain(word: str) -> str:

@@ -107,5 +107,5 @@ def _check_each_file_has_events(report: Report) -> None:
         if (remark := list(Remark)[remarks[worst]]).outcome == "rejected":
             raise InputError(f"{report.place(start + worst)}: {remark.reason}; no line of this file gives an event")
         raise InputError(
-            f"{path} has no line such as '2024-01-31 18:30:00 M01 ON'; for Home Assistant history, use `kettleon import`"
+            f"{path} has no line like '2024-01-31 18:30:00 M01 ON'; for Home Assistant history, use `kettleon import`"
         )

@@ -3,21 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from datetime import date, timedelta, tzinfo
+from datetime import timedelta, tzinfo
 from enum import IntEnum
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ...home.clock import DAY, EPOCH_DAY
+from ...home.clock import EPOCH_DAY
 from ...home.errors import InputError
-from ...home.limits import FIRST_YEAR, LAST_YEAR
+from ...home.limits import EARLIEST, FIRST_YEAR, LAST_YEAR, LATEST
 from .local_time import offsets, second_pass
 from .spelling import MICRO, NO_TIME, Stamps, read_stamps
 
 Place = Callable[[int], str]  # words for where a row is, such as "log.txt, line 7"
-
-_EARLIEST, _LATEST = ((date(year, 1, 1) - EPOCH_DAY).days * DAY * MICRO for year in (FIRST_YEAR, LAST_YEAR + 1))
 
 
 class Doubt(IntEnum):
@@ -29,14 +27,15 @@ class Doubt(IntEnum):
 
 
 class TimeColumn:
-    def __init__(self, zone: tzinfo) -> None:
+    def __init__(self, zone: tzinfo | None) -> None:
+        """`zone` is that of times that name none; without it, each cell must."""
         self._zone = zone
         self._blocks: list[Stamps] = []
 
     def add_lines(self, lines: Sequence[str]) -> NDArray[np.int16]:
         """Takes the time that begins each line and says how long it is. A line with none gives 0, and no row."""
         stamps = read_stamps(lines, needs_clock=True)
-        self._blocks.append(stamps if stamps.length.all() else Stamps(*(c[stamps.length > 0] for c in stamps)))
+        self._blocks.append(stamps if stamps.length.all() else Stamps._make(c[stamps.length > 0] for c in stamps))
         return stamps.length
 
     def add_cells(self, cells: Sequence[str], place: Place) -> None:
@@ -46,6 +45,11 @@ class TimeColumn:
         if len(wrong := np.flatnonzero(~real | (stamps.length != list(map(len, cells))))):
             text = cells[wrong[0]][:40]
             raise InputError(f"{place(wrong[0])}: cannot read {text!r} as a time; write it like 2024-01-31 18:30:00")
+        if self._zone is None and not stamps.zoned.all():
+            where = place(int(stamps.zoned.argmin()))
+            raise InputError(
+                f"{where}: the time may be UTC or local; end it with Z or +01:00, or export the file again"
+            )
         self._blocks.append(stamps)
 
     def settle(self, place: Place, in_order: bool = True) -> tuple[NDArray[np.float64], NDArray[np.int8]]:
@@ -70,9 +74,9 @@ class TimeColumn:
 
     def _to_utc(self, micros: NDArray[np.int64], zoned: NDArray[np.bool_]) -> tuple[NDArray, NDArray, NDArray]:
         """Times, doubts, and the seconds after which the clocks showed each time again."""
-        sound = (micros >= _EARLIEST) & (micros < _LATEST)
+        sound = (micros >= EARLIEST * MICRO) & (micros < LATEST * MICRO)
         first, second = np.zeros((2, len(micros)), np.int64)
-        if (local := sound & ~zoned).any():
+        if self._zone and (local := sound & ~zoned).any():
             first[local], second[local] = offsets(micros[local] // MICRO, self._zone)
         doubt = np.select(
             [micros == NO_TIME, ~sound, first > second, first < second],
@@ -82,21 +86,22 @@ class TimeColumn:
 
     def _month_comes_first(self, place: Place) -> bool:
         """Only a date that cannot be read the other way, such as 13/01/2024, decides it."""
-        shown: dict[str, tuple[int, Stamps]] = {}
+        shown: dict[str, tuple[int, int, int]] = {}  # the first row with each sign, and its two readings
         row = 0
         for block in self._blocks:
             by_day, by_month = block.day_first != NO_TIME, block.month_first != NO_TIME
             signs = {"day": by_day & ~by_month, "month": by_month & ~by_day}
             for sign, rows in (signs | {"either": block.day_first != block.month_first}).items():
                 if rows.any():
-                    shown.setdefault(sign, (row + int(first := rows.argmax()), Stamps(*(c[first] for c in block))))
+                    first = int(rows.argmax())
+                    shown.setdefault(sign, (row + first, int(block.day_first[first]), int(block.month_first[first])))
             row += len(by_day)
         if "day" in shown and "month" in shown:
             one, other = place(shown["day"][0]), place(shown["month"][0])
             raise InputError(f"{one} has the day first but {other} the month; write all dates like 2024-01-31")
         if list(shown) == ["either"]:
-            row, stamp = shown["either"]
-            one, other = (EPOCH_DAY + timedelta(microseconds=int(micros)) for micros in stamp[:2])
+            row, *readings = shown["either"]
+            one, other = (EPOCH_DAY + timedelta(microseconds=micros) for micros in readings)
             raise InputError(f"{place(row)}: the date is ambiguous, {one} or {other}; write dates in that form")
         return "month" in shown
 

@@ -121,7 +121,8 @@ def _times(spelling: _Spelling, characters: NDArray[np.uint8], starts: NDArray[n
             number += characters[place:].take(starts) & 0x0F
         field[name] = number * (MICRO // 10 ** (last - first)) if name == "fraction" else number
     if spelling.fields[-1][0] == "unix":
-        return (field["unix"] * MICRO + field["fraction"],) * 2
+        time = field["unix"] * MICRO + field["fraction"]
+        return time, time
 
     hour, minute, second = field["hour"], field["minute"], field["second"]
     offset = (field["zone_hour"] * HOUR + field["zone_minute"] * MINUTE) * spelling.zone_sign

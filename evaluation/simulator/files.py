@@ -21,7 +21,7 @@ def write_home(folder: Path, home: Home, events: Events, labels: Sequence[Label]
     folder.mkdir(parents=True, exist_ok=True)
     description = {"timezone": home.timezone} | home.model_dump(mode="json", exclude_defaults=True)
     text = yaml.safe_dump(description, sort_keys=False, default_flow_style=None, width=120)
-    (folder / "home.yaml").write_text(f"# A simulated home.\n{text}", "utf-8")
+    (folder / "home.yaml").write_text(text, "utf-8")
 
     endings = [f" {name} {state.name}\n" for name in events.names for state in (State.OFF, State.ON)]
     with (folder / "events.txt").open("w", encoding="utf-8") as file:

@@ -59,6 +59,7 @@ def build_home(scenario: Scenario) -> Home:
         sensors |= {f"phone_{key}": Sensor(kind="presence", owner=key) for key in scenario.keys}
     return Home(
         timezone=scenario.timezone,
+        simulated=True,
         residents={key: Resident(name=key.capitalize()) for key in scenario.keys},
         pets=("cat",) * scenario.pet,
         rooms=rooms,

@@ -130,7 +130,7 @@ def _daytime(resident: Resident, shared: SharedDay, wake: float, bed: float, noo
 
 def _toilet_break(resident: Resident) -> None:
     """Whoever was reading or working goes back to it."""
-    start, before = resident.now, resident.stays[-1].activity if resident.stays else None
+    start, before = resident.now, resident.stays[-1].activity if resident.stays else Category.OTHER
     resident.toilet()
     if before in (Category.RELAXING, Category.WORKING):
         resident.concurrent.append(Label(resident.key, before, start, resident.now))

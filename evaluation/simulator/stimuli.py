@@ -62,7 +62,8 @@ class Sensors:
 
     def of_uses(self, uses: Sequence[Use], cause: int) -> NDArray:
         sensed = [(use.start, use.end, self._numbers[use.thing]) for use in uses if use.thing in self._numbers]
-        return stimuli(*np.array(sensed).reshape(-1, 3).T, cause)
+        start, end, sensor = np.array(sensed).reshape(-1, 3).T
+        return stimuli(start, end, sensor, cause)
 
     def noise(self, midnight: float, chance: np.random.Generator) -> NDArray:
         sensor = np.repeat(np.arange(len(self._motion)), chance.poisson(_GHOSTS_A_DAY, len(self._motion)))

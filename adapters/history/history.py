@@ -1,0 +1,105 @@
+"""From a file's states to events and gaps."""
+
+from __future__ import annotations
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import count
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from ...home.clock import DAY
+from ...home.config import Home
+from ...home.errors import InputError
+from ...home.events import Event, Events, Gap, State
+from ...home.limits import EARLIEST, LATEST, MAX_LOGGED_SENSORS, MAX_SPAN, MAX_SPAN_YEARS
+from ...home.spelling import listed
+from ..home_assistant.states import Outages, Translator, value_of
+from ..outliers import stray
+from ..text_file import Progress
+from .csv_export import read_csv_export
+from .recorder import is_database, read_recorder
+from .states_table import Recorded, Wanted
+
+_LIKELY_DOMAINS = ("binary_sensor.", "person.")
+_NO_VALUE = (None, "", "unavailable", "unknown")
+_BLOCK = 50_000
+
+
+class History(NamedTuple):
+    events: Events
+    gaps: list[Gap]
+    start: float
+    end: float
+    complete: bool  # it has every sensor of the home
+    notes: list[str]
+
+
+def read_history(path: Path, home: Home, progress: Progress | None = None) -> History:
+    """That of the home's sensors; or, if it describes none, of every binary sensor and person."""
+    wanted = _wanted(home)
+    recorded = read_recorder(path, wanted) if is_database(path) else read_csv_export(path, home, wanted, progress)
+    time = recorded.time
+    rows = np.flatnonzero((time >= EARLIEST) & (time < LATEST) & ~recorded.statistics)
+    rows = rows[np.argsort(time[rows], kind="stable")]
+    rows = rows[~stray(time[rows])]
+    if not len(rows):
+        sought = listed(home.sensors) if home.sensors else "any binary sensor or person"
+        raise InputError(f"{path} has no states of {sought}; is it the right file?")
+    start, end = time[rows[[0, -1]]].tolist()
+    if end - start > MAX_SPAN:
+        raise InputError(f"{path} spans over {MAX_SPAN_YEARS} years; check its dates")
+    if end < recorded.last_seen < end + 30 * DAY:
+        end = recorded.last_seen
+
+    events = _as_columns(Translator().translate(recorded.states.reports(time, rows)))
+    if len(events.names) > MAX_LOGGED_SENSORS:
+        raise InputError(f"{path} has over {MAX_LOGGED_SENSORS:,} sensors; name those to import in a config")
+    found = Outages(events.names).follow(_one_by_one(events)) + recorded.downtime
+    clipped = [Gap(max(gap.start, start), min(gap.end or end, end), gap.reason) for gap in found]
+    gaps = sorted(gap for gap in clipped if gap.end and gap.start < gap.end)
+    missing = [key for key, s in home.sensors.items() if not {n.lower() for n in (key, *s.formerly)} & {*events.names}]
+    return History(events, gaps, start, end, not missing, list(_notes(recorded, len(rows), missing)))
+
+
+def _wanted(home: Home) -> Wanted:
+    names = {name.lower() for key, sensor in home.sensors.items() for name in (key, *sensor.formerly)}
+    return names.__contains__ if names else lambda entity: entity.startswith(_LIKELY_DOMAINS)
+
+
+def _as_columns(events: Iterable[Event]) -> Events:
+    numbers: defaultdict[str, int] = defaultdict(count().__next__)
+    rows = np.fromiter(
+        (
+            (time, numbers[name], state, math.nan if reading is None else reading)
+            for time, name, state, reading in events
+        ),
+        [("time", np.float64), ("sensor", np.int32), ("state", np.int8), ("reading", np.float64)],
+    )
+    unsorted = Events(tuple(numbers), rows["time"], rows["sensor"], rows["state"], rows["reading"])
+    return unsorted[np.argsort(unsorted.time, kind="stable")]
+
+
+def _one_by_one(events: Events) -> Iterator[Event]:
+    for first in range(0, len(events), _BLOCK):
+        yield from events[first : first + _BLOCK].rows()
+
+
+def _notes(recorded: Recorded, used: int, missing: list[str]) -> Iterator[str]:
+    yield f"Read {len(recorded.time):,} states."
+    if statistics := np.count_nonzero(recorded.statistics):
+        yield f"  {statistics:,} left out: hourly statistics, which do not say when anything happened"
+    if misdated := len(recorded.time) - statistics - used:
+        yield f"  {misdated:,} left out: dated far from all the rest"
+    unusable = {
+        entity: f"{entity} ({state[:20]!r})"
+        for entity, state in recorded.states.distinct()
+        if state and state not in _NO_VALUE and value_of(entity, state)[0] == State.UNAVAILABLE
+    }
+    if unusable:
+        yield f"States that are neither on, off nor a number were taken as unavailable: {listed(unusable.values())}."
+    if missing:
+        yield f"The file has nothing of {listed(missing)}."

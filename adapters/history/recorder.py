@@ -1,0 +1,103 @@
+"""The recorder's SQLite database, `home-assistant_v2.db`, which is only ever read.
+
+Its schema has changed: times were text until version 31, and entity ids moved to `states_meta` in version 38. Rows
+written before such a change are rewritten only later, so each value is taken from the newest column that holds it.
+"""
+
+from __future__ import annotations
+
+import sqlite3
+from array import array
+from contextlib import closing
+from itertools import pairwise
+from pathlib import Path
+
+import numpy as np
+
+from ...home.errors import InputError
+from ...home.events import Gap
+from ...home.limits import MAX_LINES
+from .states_table import Recorded, StatesTable, Wanted
+
+NOT_RUNNING = "Home Assistant was not running"
+_MAGIC = b"SQLite format 3\0"
+
+
+def is_database(path: Path) -> bool:
+    try:
+        with path.open("rb") as file:
+            return file.seekable() and file.read(len(_MAGIC)) == _MAGIC
+    except OSError:
+        return False  # the reader of text will say why
+
+
+def read_recorder(path: Path, wanted: Wanted) -> Recorded:
+    try:
+        with closing(sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro", uri=True)) as database:
+            database.text_factory = lambda text: text.decode(errors="replace")
+            database.execute("BEGIN")  # one view of it, though Home Assistant may be writing
+            return _read(path, database, wanted)
+    except sqlite3.Error as error:
+        raise InputError(
+            f"cannot read {path}: {error}; copy it with its -wal file, while Home Assistant is stopped"
+        ) from None
+
+
+def _read(path: Path, database: sqlite3.Connection, wanted: Wanted) -> Recorded:
+    columns = _columns(database, "states")
+    if "state" not in columns or not {"last_updated", "last_updated_ts"} & columns:
+        raise InputError(f"{path} is not a Home Assistant recorder database, such as home-assistant_v2.db")
+    updated = _time_of(columns, "last_updated")
+    entity, join = "s.entity_id", ""
+    if "metadata_id" in columns and _columns(database, "states_meta"):
+        entity = "coalesce(m.entity_id, s.entity_id)" if "entity_id" in columns else "m.entity_id"
+        join = "LEFT JOIN states_meta m USING (metadata_id)"
+    database.create_function("wanted", 1, lambda name: isinstance(name, str) and wanted(name), deterministic=True)
+    rows = database.execute(
+        f"SELECT {entity}, CAST(s.state AS TEXT), {'old_state_id IS NULL' if 'old_state_id' in columns else 0},"
+        f" CAST(coalesce({_time_of(columns, 'last_changed', 'last_updated')}, 0) AS REAL)"
+        f" FROM states s {join} WHERE wanted({entity}) ORDER BY s.rowid"
+    )
+    states, time = StatesTable(), array("d")
+    for name, state, fresh, changed in rows:
+        states.add(name, state, bool(fresh))
+        time.append(changed)
+        if len(time) > MAX_LINES:
+            raise InputError(f"{path} has over {MAX_LINES:,} states of these sensors; export the history in parts")
+
+    def last_state_before(moment: float) -> float | None:
+        query = f"SELECT CAST({updated} AS REAL) AS time FROM states WHERE time < ? ORDER BY rowid DESC LIMIT 1"
+        return next((time for (time,) in database.execute(query, (moment,))), None)
+
+    downtime = []
+    for (start, end, crashed), (restart, _, _) in pairwise(_runs(database)):
+        # After a crash the recorder ends the run when it starts again; the last state is the last sign of life.
+        stop = max(start, last_state_before(restart) or start) if crashed or end is None else end
+        if stop < restart:
+            downtime.append(Gap(stop, restart, NOT_RUNNING))
+    last_seen = last_state_before(np.inf) or -np.inf
+    return Recorded(states, np.array(time), np.zeros(len(time), bool), last_seen, downtime)
+
+
+def _runs(database: sqlite3.Connection) -> list[tuple[float, float | None, bool]]:
+    if not {"start", "end", "closed_incorrect"} <= _columns(database, "recorder_runs"):
+        return []
+    start, end = _seconds("start"), _seconds('"end"')
+    query = f"SELECT {start} AS began, {end}, closed_incorrect FROM recorder_runs WHERE began NOT NULL ORDER BY began"
+    return database.execute(query).fetchall()
+
+
+def _columns(database: sqlite3.Connection, table: str) -> set[str]:
+    query = "SELECT c.name FROM sqlite_master t, pragma_table_info(t.name) c WHERE t.type = 'table' AND t.name = ?"
+    return {name for (name,) in database.execute(query, (table,))}
+
+
+def _time_of(columns: set[str], *names: str) -> str:
+    """SQL for the first of these times that a row has, in seconds."""
+    forms = [(column, sql) for name in names for column, sql in ((f"{name}_ts",) * 2, (name, _seconds(name)))]
+    return f"coalesce({', '.join(sql for column, sql in forms if column in columns)}, NULL)"
+
+
+def _seconds(column: str) -> str:
+    """SQL for a UTC time written as text. SQLite's date functions would round it to the millisecond."""
+    return f"(strftime('%s', substr({column}, 1, 19)) + CAST(substr({column}, 20, 7) AS REAL))"

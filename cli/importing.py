@@ -1,0 +1,68 @@
+"""Reads a history file, stores it, and works through it unless the service is there to do so."""
+
+from __future__ import annotations
+
+import time
+from pathlib import Path
+
+import numpy as np
+
+from ..adapters.guess_home import guess_home
+from ..adapters.history import History, read_history
+from ..daemon.importing import add_history
+from ..daemon.replay import replay
+from ..home.clock import DAY, local, tick_after
+from ..home.config import Home
+from ..home.errors import InputError
+from ..home.events import Events
+from ..store.database import Store
+from ..store.lock import PipelineBusyError
+from .recording import known_home
+from .replaying import progress_bar
+from .summary import summary
+from .terminal import printable
+
+
+def import_and_summarise(file: Path, database: Path, config: Path | None) -> None:
+    home = known_home(config, database)
+    with progress_bar("Reading") as on_progress:
+        history = read_history(file, home, on_progress)
+    if history.end > time.time() + DAY:  # the pipeline's clock never goes back
+        raise InputError(f"{file} runs on to {local(history.end, home.zone):%Y-%m-%d}; is this machine's clock right?")
+    if not home.sensors:
+        home, history = _with_guessed_sensors(home, history, file)
+    print("\n".join(map(printable, history.notes)))
+
+    with Store(database, "create") as store:
+        with store.writing() as connection:
+            added = add_history(connection, history)
+        print(f"{len(history.events):,} events, {added:,} of them new to {database}; {len(history.gaps):,} gaps")
+        try:
+            with progress_bar("Replaying") as on_progress:
+                replay(store, home, Events.of([]), until=tick_after(history.end), on_progress=on_progress)
+        except PipelineBusyError:
+            print("Kettleon is running on this database, and will work through them.")
+        else:
+            print("\n".join(summary(store, home)))
+
+
+def _with_guessed_sensors(home: Home, history: History, file: Path) -> tuple[Home, History]:
+    """The other entities are none of Kettleon's business, and are not stored."""
+    guess, _ = guess_home(history.events, [])
+    if not guess.sensors:
+        raise InputError(f"no entity in {file} is named like a motion, door or bed sensor; name them in a config")
+    events = history.events
+    names = tuple(name for name in events.names if name in guess.sensors)
+    number = np.array([names.index(name) if name in names else -1 for name in events.names], np.int32)[events.sensor]
+    events = Events(names, events.time, number, events.state, events.reading)[number >= 0]
+    guessed = {
+        "sensors": guess.sensors,
+        "rooms": guess.rooms | home.rooms,
+        "residents": home.residents or guess.residents,
+    }
+    home = home.model_copy(update=guessed)
+    notes = [
+        f"Assumed from their names: {', '.join(f'{key} ({sensor.kind})' for key, sensor in guess.sensors.items())}.",
+        f"Residents: {', '.join(home.residents)}. `kettleon init` writes a config that tells far more.",
+    ]
+    return home, history._replace(events=events, notes=history.notes + notes)

@@ -1,0 +1,71 @@
+"""Fits imported history in among what a database already holds."""
+
+from __future__ import annotations
+
+import numpy as np
+from sqlalchemy import Connection
+
+from ..adapters.history import History
+from ..home.clock import DAY, tick_after
+from ..home.events import Events, Gap, State
+from ..store.events import add_events, first_event_time, last_event_time, read_events
+from ..store.gaps import read_gaps, remove_gap, save_gap
+from ..store.progress import read_progress
+
+NOT_RECORDED = "between recordings"
+_FILLABLE = (NOT_RECORDED,)
+_SAME_MOMENT = 0.0011  # a history CSV has only milliseconds
+_STRIDE = 14 * DAY  # of stored events held in memory at once
+_LEVEL = np.arange(len(State))
+_LEVEL[[State.FOUND_OFF, State.FOUND_ON, State.FOUND_READING]] = State.OFF, State.ON, State.READING
+
+
+def add_history(connection: Connection, history: History) -> int:
+    """Returns how many events were new."""
+    _mend_gaps(connection, history)
+    for gap in history.gaps:
+        if not any(_covers(stored, gap) for stored in read_gaps(connection, gap.start, gap.end or history.end)):
+            save_gap(connection, gap)
+    events, new = history.events, []
+    for start in np.arange(events.time[0], events.time[-1] + _STRIDE, _STRIDE).tolist():
+        stored = read_events(connection, start - 1, start + _STRIDE + 1)
+        new.append(~_among(events.between(start, start + _STRIDE), stored))
+    return add_events(connection, events[np.concatenate(new)])
+
+
+def _mend_gaps(connection: Connection, history: History) -> None:
+    """Time between two recordings was not seen, so it must not read as silence; a later import may fill it."""
+    first, last = first_event_time(connection), last_event_time(connection)
+    if first is None or last is None:
+        return
+    last = max(last, read_progress(connection).clock or last)
+    for gap in read_gaps(connection, history.start, history.end) if history.complete else ():
+        if gap.reason in _FILLABLE and gap.end is not None and gap.end > history.start:
+            remove_gap(connection, gap)
+            _save_unless_empty(connection, gap._replace(end=history.start))
+            _save_unless_empty(connection, gap._replace(start=tick_after(history.end)))
+    _save_unless_empty(connection, Gap(tick_after(history.end), first, NOT_RECORDED))
+    _save_unless_empty(connection, Gap(last, history.start, NOT_RECORDED))
+
+
+def _save_unless_empty(connection: Connection, gap: Gap) -> None:
+    if gap.end is not None and gap.start < gap.end:
+        save_gap(connection, gap)
+
+
+def _covers(stored: Gap, gap: Gap) -> bool:
+    ends_later = stored.end is None or (gap.end is not None and gap.end < stored.end + _SAME_MOMENT)
+    return stored.start < gap.start + _SAME_MOMENT and ends_later
+
+
+def _among(events: Events, stored: Events) -> np.ndarray:
+    """Which events are stored already: the same word from the same sensor, whether as a change or as a level."""
+    numbers = {name.casefold(): number for number, name in enumerate(stored.names)}
+    sensor = np.array([numbers.get(name.casefold(), -1) for name in events.names])[events.sensor]
+    first, last = (np.searchsorted(stored.time, events.time + shift) for shift in (-_SAME_MOMENT, _SAME_MOMENT))
+    found = np.zeros(len(events), bool)
+    while len(rows := np.flatnonzero((first < last) & ~found)):
+        near = first[rows]
+        found[rows] = (stored.sensor[near] == sensor[rows]) & (_LEVEL[stored.state[near]] == _LEVEL[events.state[rows]])
+        first += 1
+    return found
