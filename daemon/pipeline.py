@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..health.monitor import Monitor
-from ..health.sampler import Sampler
+from ..health.sampler import Sampler, ticks_in
 from ..home.activities import CATEGORIES, Category
 from ..home.alerts import Alert, Answer, FaultChange, Measure, Resolution
 from ..home.beliefs import Beliefs, Hindsight
@@ -107,7 +107,8 @@ class Pipeline:
         beliefs = self._recognise(frame, self._model(models), outcome)
         answers = [answer for answer in inputs.answers if self.clock <= answer.time < until]
         away, visitors = (self._mode(mode, frame, answers) for mode in ("away", "visitors"))
-        observation = Observation(frame, beliefs, faults, answers, away, visitors)
+        paused = ticks_in((gap for gap in inputs.gaps if gap.requested), self.clock, until)
+        observation = Observation(frame, beliefs, faults, answers, away, visitors, paused)
         findings: list[Finding] = []
         for detector in self._detectors:
             with _guard(type(detector).__name__, outcome):

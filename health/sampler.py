@@ -69,8 +69,7 @@ class Sampler:
 
         levels = level_before + per_tick(level_step).cumsum(axis=0)
         available = available_before + per_tick(available_step).cumsum(axis=0) > 0
-        for gap in gaps:
-            available[_rows_of(gap, start, end)] = False
+        available[ticks_in(gaps, start, end)] = False
         in_time = np.flatnonzero(is_edge)[np.argsort(events.time[is_edge], kind="stable")]
         return Frame(
             start=start,
@@ -86,6 +85,15 @@ class Sampler:
         )
 
 
+def ticks_in(gaps: Iterable[Gap], start: int, end: int) -> NDArray[np.bool_]:
+    """Which ticks end inside a gap. That much is known when a tick ends, however long the gap then lasts."""
+    inside = np.zeros((end - start) // TICK, bool)
+    for gap in gaps:
+        first, last = (int(max(time - start, 0) // TICK) for time in (gap.start, end if gap.end is None else gap.end))
+        inside[first:last] = True
+    return inside
+
+
 def _previous(values: NDArray, sensor: NDArray[np.intp], memory: NDArray) -> NDArray:
     """For events grouped by sensor, the value of that sensor's event before. Brings `memory` up to date."""
     first = np.diff(sensor, prepend=-1) != 0
@@ -93,12 +101,6 @@ def _previous(values: NDArray, sensor: NDArray[np.intp], memory: NDArray) -> NDA
     before = np.where(first, memory[sensor], np.roll(values, 1))
     memory[sensor[last]] = values[last]
     return before
-
-
-def _rows_of(gap: Gap, start: int, end: int) -> slice:
-    """The ticks that end inside the gap. That much is known when a tick ends, however long the gap then lasts."""
-    first, last = (int(max(moment - start, 0) // TICK) for moment in (gap.start, end if gap.end is None else gap.end))
-    return slice(first, last)
 
 
 def _wall_clock(moments: NDArray[np.int64], zone: tzinfo) -> NDArray[np.int64]:

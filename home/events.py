@@ -78,3 +78,8 @@ class Gap(NamedTuple):
     start: float
     end: float | None  # None while it lasts
     reason: str
+
+    @property
+    def requested(self) -> bool:
+        """The family asked for it, so it is no cause for alarm."""
+        return self.reason in ("paused", "erased")

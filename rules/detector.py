@@ -25,6 +25,7 @@ class Observation:
     answers: Sequence[Answer]  # those given in this time; each is known from the tick after it
     away: NDArray[np.bool_]  # (ticks,): a caregiver has said that nobody is home
     visitors: NDArray[np.bool_]  # (ticks,): a caregiver has said that there are guests
+    paused: NDArray[np.bool_] | bool = False  # (ticks,): blind on the family's request
 
 
 class Detector:

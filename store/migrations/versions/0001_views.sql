@@ -112,3 +112,8 @@ SELECT p.clock, p.failures,
     datetime(substr(p.clock, 1, 19), (SELECT shift FROM utc_offsets WHERE since <= p.clock ORDER BY since DESC LIMIT 1)) AS local_time,
     date(substr(p.clock, 1, 19), (SELECT shift FROM utc_offsets WHERE since <= p.clock ORDER BY since DESC LIMIT 1)) AS local_date
 FROM progress p;
+
+CREATE VIEW deliveries AS
+SELECT d.time, d.alert, d.caregiver, d.channel, d.error,
+    datetime(substr(d.time, 1, 19), (SELECT shift FROM utc_offsets WHERE since <= d.time ORDER BY since DESC LIMIT 1)) AS local_time
+FROM attempt_rows d;

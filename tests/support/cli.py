@@ -1,0 +1,31 @@
+"""Runs the `kettleon` command in this process."""
+
+import io
+import sys
+from contextlib import redirect_stderr, redirect_stdout
+from typing import NamedTuple
+from unittest.mock import patch
+
+from kettleon.cli.main import main
+
+
+class Done(NamedTuple):
+    status: int
+    output: str
+    errors: str
+
+
+def kettleon(*arguments):
+    output, errors, status = io.StringIO(), io.StringIO(), 0
+    with (
+        patch.object(sys, "argv", ["kettleon", *map(str, arguments)]),
+        redirect_stdout(output),
+        redirect_stderr(errors),
+    ):
+        try:
+            main()
+        except SystemExit as exit:
+            status = exit.code or 0
+    if isinstance(status, str):
+        return Done(1, output.getvalue(), errors.getvalue() + status + "\n")
+    return Done(status, output.getvalue(), errors.getvalue())
