@@ -1,0 +1,42 @@
+"""`kettleon export`"""
+
+import sys
+from datetime import datetime
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from ..options import ConfigOption, DatabaseOption, database_path
+
+app = typer.Typer()
+
+_DAY = ["%Y-%m-%d"]
+
+
+@app.command()
+def export(
+    view: Annotated[Literal["activities", "daily_measures", "alerts", "events", "gaps", "labels"], typer.Argument()],
+    db: DatabaseOption = None,
+    config: ConfigOption = None,
+    out: Annotated[Path | None, typer.Option(metavar="FILE", help="By default, standard output.")] = None,
+    first: Annotated[
+        datetime | None, typer.Option("--from", formats=_DAY, metavar="DAY", help="The first day.")
+    ] = None,
+    last: Annotated[datetime | None, typer.Option("--to", formats=_DAY, metavar="DAY", help="The last day.")] = None,
+) -> None:
+    """Write a view as CSV that is safe to open in a spreadsheet.
+
+    Example: kettleon export daily_measures --db home.db --from 2024-01-01 --out measures.csv
+    """
+    from ...store.database import Store
+    from ...store.export import export_csv
+    from ..private_file import write_private
+
+    with Store(database_path(db, config), "read") as store:
+        chunks = export_csv(store, view, first and first.date(), last and last.date())
+        if out is None:
+            sys.stdout.writelines(chunks)
+        else:
+            write_private(out, chunks, spare=(store.path, config))
+            print(f"Wrote {out}")

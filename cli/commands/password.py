@@ -1,0 +1,41 @@
+"""`kettleon password`"""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ..options import ConfigOption
+
+app = typer.Typer()
+
+
+@app.command()
+def password(
+    file: Annotated[Path | None, typer.Argument(help="For the hash. By default, `web.password_file`.")] = None,
+    config: ConfigOption = None,
+) -> None:
+    """Set the page's password. It is asked for, or read from a pipe, and only its hash is kept.
+
+    Example: kettleon password /etc/kettleon/password
+    """
+    from ...adapters.config_file import load_config
+    from ...home.errors import ConfigError, InputError
+    from ...web.access.passwords import PasswordHash
+    from ..private_file import write_private
+
+    file = file or (load_config(config).web.password_file if config else None)
+    if file is None:
+        raise InputError("name the file for the hash, or give --config a file that has a `web.password_file` key")
+    try:
+        if file.is_file() and file.stat().st_size:
+            PasswordHash.read(file)
+    except ConfigError:
+        raise InputError(f"{file} holds something other than a password hash; remove it, or name another") from None
+    if sys.stdin.isatty():
+        typed = typer.prompt("New password", hide_input=True, confirmation_prompt=True)
+    else:
+        typed = sys.stdin.readline().rstrip("\r\n")
+    write_private(file, [PasswordHash.of(typed).line()])
+    print(f"Wrote {file}. Name it in `web.password_file`; the user that runs Kettleon must be able to read it.")

@@ -1,0 +1,31 @@
+"""The job that looks for routines in the last weeks. It runs beside the pipeline, and needs no lock."""
+
+from __future__ import annotations
+
+from ..home.clock import DAY
+from ..recognition.discovery.glimpses import LENGTH
+from ..recognition.discovery.patterns import METHODS
+from ..recognition.discovery.routines import discover
+from ..store.database import Store
+from ..store.description import read_home
+from ..store.progress import read_progress
+from ..store.routines import save_discovery
+from .history import read_frame
+
+LOOK_BACK = 28 * DAY
+
+
+def refresh(store: Store, now: float, method: str = "map") -> None:
+    """Replaces the stored routines with those of the weeks before `now`, or before the record ends."""
+    with store.reading() as connection:
+        home, progress = read_home(connection), read_progress(connection)
+        if progress.origin is None or progress.clock is None or not home.sensors:
+            return
+        end = int(min(now, progress.clock) // LENGTH) * LENGTH
+        start = int(max(end - LOOK_BACK, progress.origin) // LENGTH) * LENGTH
+        if end <= start:
+            return
+        frame = read_frame(connection, home, start, end)
+    discovery = discover(home, frame, METHODS[method])
+    with store.writing() as connection:
+        save_discovery(connection, discovery)

@@ -1,0 +1,1 @@
+"""Finds recurring routines in unlabelled time. It needs only numpy."""

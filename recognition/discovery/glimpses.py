@@ -1,0 +1,55 @@
+"""What discovery clusters: a glimpse is five minutes of one room in which something was in use.
+
+Looking at one room at a time keeps two residents apart: one's cooking never mixes with the other's nap.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...home.clock import HOUR, MINUTE, TICK
+from ...home.config import Home
+from ...home.frame import Frame
+
+LENGTH = 5 * MINUTE
+_TICKS = LENGTH // TICK
+_IN_USE_WHILE_ON = ("motion", "pressure", "appliance")  # a door left open says nothing of what people are doing
+
+
+@dataclass(frozen=True)
+class Glimpses:
+    """In order of room, then of time."""
+
+    used: NDArray[np.bool_]  # (glimpses, sensors); false for every sensor of another room
+    room: NDArray[np.intp]  # (glimpses,): index into `rooms_of(home)`
+    start: NDArray[np.int64]  # (glimpses,)
+    wall_clock: NDArray[np.int64]  # (glimpses,): local time, in seconds since 1970
+
+    def __len__(self) -> int:
+        return len(self.start)
+
+    @property
+    def hour(self) -> NDArray[np.int64]:
+        return self.wall_clock // HOUR % 24
+
+
+def rooms_of(home: Home) -> list[str | None]:
+    """Sensors with no room count as one room together."""
+    return list(dict.fromkeys(sensor.room for sensor in home.sensors.values()))
+
+
+def take_glimpses(home: Home, frame: Frame) -> Glimpses:
+    sensors, rooms = list(home.sensors.values()), rooms_of(home)
+    lasting = np.array([sensor.kind in _IN_USE_WHILE_ON for sensor in sensors], bool)
+    indoors = np.array([sensor.kind != "presence" for sensor in sensors], bool)
+    in_use = np.where(lasting, frame.held > 0, frame.falls > 0) | (frame.rises > 0)
+    windows = len(frame) // _TICKS
+    used = (in_use & frame.trusted & indoors)[: windows * _TICKS].reshape(windows, _TICKS, len(sensors)).any(axis=1)
+    in_room = np.array([[sensor.room == room for sensor in sensors] for room in rooms], bool)
+    room, window = np.nonzero([used[:, own].any(axis=1) for own in in_room])
+    return Glimpses(
+        used[window] & in_room[room], room, frame.start + window * LENGTH, frame.wall_clock[window * _TICKS]
+    )

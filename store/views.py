@@ -1,0 +1,28 @@
+"""The public views, typed for our own queries. Times come back as seconds since 1970."""
+
+from __future__ import annotations
+
+from sqlalchemy import JSON, Boolean, TableClause, column, table
+
+from .moments import Moment
+
+_MOMENTS = {"raised_at", "started_at", "ended_at", "acknowledged_at", "resolved_at", "snoozed_until", "last_seen",
+            "fault_since", "since", "time"}  # fmt: skip
+_TYPES = {"evidence": JSON, "together": Boolean} | dict.fromkeys(_MOMENTS, Moment)
+
+
+def _view(name: str, columns: str) -> TableClause:
+    return table(name, *(column(each, _TYPES.get(each)) for each in columns.split()))
+
+
+activities = _view(
+    "activities", "resident activity category started_at ended_at confidence evidence room together correction"
+)
+alerts = _view(
+    "alerts",
+    "id raised_at kind severity resident measure direction message evidence acknowledged_at answer snoozed_until"
+    " resolved_at resolution",
+)
+daily_measures = _view("daily_measures", "day resident measure value coverage usual_low usual_high")
+residents = _view("residents", "resident name activity since confidence room")
+sensors = _view("sensors", "sensor kind room object owner last_seen fault fault_since")

@@ -1,0 +1,64 @@
+"""Weeks of routine as one picture: a row for each day, and the hours of the local clock from left to right."""
+
+from __future__ import annotations
+
+from datetime import date, datetime, time, timedelta
+from typing import NamedTuple
+
+import numpy as np
+
+from ...home.clock import DAY, MINUTE
+from ...store.gaps import read_gaps
+from ...store.timeline import read_activities, stirring
+from ..visit import Visit
+from .paths import runs
+
+CELL = 10 * MINUTE
+COLUMNS = DAY // CELL
+_ROW_HEIGHT = 0.82
+
+
+class Shade(NamedTuple):
+    style: str
+    title: str
+    categories: tuple[str, ...] = ()
+    is_pattern: bool = False
+
+
+# Few enough to be told apart by lightness and pattern alone, and so in print.
+SHADES = (
+    Shade("bed", "In bed", ("sleeping",)),
+    Shade("bathroom", "Bathroom", ("bathroom",)),
+    Shade("meals", "Cooking or eating", ("cooking", "eating")),
+    Shade("up", "Up and about", ("relaxing", "working", "dressing", "medication", "other")),
+    Shade("out", "Out", ("away",), is_pattern=True),
+)
+STIRRING, UNSEEN = Shade("bed", "A sensor reported"), Shade("unseen", "Could not see", is_pattern=True)
+
+
+class Weeks(NamedTuple):
+    days: list[date]
+    layers: list[tuple[Shade, str]]  # SVG paths, COLUMNS wide with a row for each day
+    columns: int = COLUMNS
+
+
+def read_weeks(visit: Visit, resident: str | None, first: date, last: date) -> Weeks:
+    """For the household, which has no activities, it shows when any sensor reported."""
+    days = [first + timedelta(days=number) for number in range((last - first).days + 1)]
+    midnights = [datetime.combine(day, time(), visit.home.zone) for day in days]
+    offsets = [timedelta(seconds=column * CELL) for column in range(COLUMNS)]
+    starts = np.array([[(midnight + offset).timestamp() for offset in offsets] for midnight in midnights])
+    middles, start, end = starts + CELL / 2, starts[0, 0], min(starts[-1, -1] + CELL, visit.clock)
+
+    unseen = np.zeros(starts.shape, bool)
+    for gap in read_gaps(visit.connection, start, end):
+        unseen |= (middles >= gap.start) & (middles < (gap.end or end))
+    if resident is None:
+        cells = [(STIRRING, np.reshape(stirring(visit.connection, starts.ravel().tolist(), CELL), starts.shape))]
+    else:
+        spans = read_activities(visit.connection, resident, start, end)
+        row = np.searchsorted([span.start for span in spans], middles, side="right") - 1
+        covered = middles < np.array([*(span.end for span in spans), 0])[row]
+        category = np.array([*(span.category for span in spans), ""])[row]
+        cells = [(shade, np.isin(category, shade.categories) & covered & ~unseen) for shade in SHADES]
+    return Weeks(days, [(shade, runs(grid, _ROW_HEIGHT)) for shade, grid in [*cells, (UNSEEN, unseen)] if grid.any()])

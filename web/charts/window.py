@@ -1,0 +1,38 @@
+"""A stretch of time, laid from left to right."""
+
+from __future__ import annotations
+
+from datetime import date, timedelta, tzinfo
+from typing import NamedTuple
+
+from ...home.clock import HOUR, at_local, local
+
+_MOST_MARKS = 9
+_MARK_STEP = HOUR // 4  # every zone's hours begin on one of these
+
+
+class Window(NamedTuple):
+    start: float
+    end: float
+
+    @classmethod
+    def of_days(cls, first: date, last: date, zone: tzinfo) -> Window:
+        return cls(at_local(first, 0, zone), at_local(last + timedelta(days=1), 0, zone))
+
+    def share(self, moment: float) -> float:
+        return min(max((moment - self.start) / (self.end - self.start), 0), 1)
+
+    def touches(self, start: float, end: float) -> bool:
+        return start < self.end and end > self.start
+
+    def position(self, start: float, end: float) -> str:
+        """CSS that places a box over that time."""
+        left, right = self.share(start), self.share(end)
+        return f"left:{left:.3%};width:{right - left:.3%}"
+
+    def hour_marks(self, zone: tzinfo) -> list[tuple[float, str]]:
+        """Shares and labels. They follow the local clock, also on a day of 23 or 25 hours."""
+        every = 1 if self.end - self.start < _MOST_MARKS * HOUR else 3
+        moments = range(-int(-self.start // _MARK_STEP) * _MARK_STEP, int(self.end), _MARK_STEP)
+        times = ((moment, local(moment, zone)) for moment in moments)
+        return [(self.share(at), f"{time:%H:%M}") for at, time in times if time.minute == 0 and time.hour % every == 0]

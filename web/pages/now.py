@@ -1,0 +1,75 @@
+"""Now: whether all is well, what each resident is doing, and what waits for an answer."""
+
+from __future__ import annotations
+
+from typing import Any, Literal, NamedTuple
+
+from pydantic import BaseModel, Field
+from sqlalchemy import select
+
+from ...home.activities import Category
+from ...home.clock import DAY, HOUR
+from ...store.answers import mode_ends, set_mode
+from ...store.gaps import read_gaps
+from ...store.questions import REMEMBERED_FOR, open_questions
+from ...store.timeline import Account, read_activities, read_episodes
+from ...store.trends import standing_alerts
+from ...store.views import residents, sensors
+from ..charts.window import Window
+from ..rendering import link
+from ..visit import Visit
+
+LOOK_BACK = 12 * HOUR
+LONGEST_MODE = 28 * DAY
+
+
+class Presence(NamedTuple):
+    resident: str
+    activity: str
+    category: str
+    since: float | None
+    confidence: float
+    room: str | None
+    corrected: bool
+    spans: list[Account]  # the last hours
+
+
+class Mode(BaseModel):
+    mode: Literal["away", "visitors"]
+    hours: int = Field(ge=0, le=LONGEST_MODE // HOUR)  # 0 ends it
+
+
+def read(visit: Visit) -> dict[str, Any]:
+    connection, window = visit.connection, Window(visit.clock - LOOK_BACK, visit.clock)
+    watched = connection.execute(select(sensors).where(sensors.c.kind.is_not(None))).all()
+    episodes = read_episodes(connection, visit.clock - REMEMBERED_FOR, visit.clock)
+    return {
+        "standing": standing_alerts(connection),
+        "window": window,
+        "gaps": read_gaps(connection, *window),
+        "people": [_presence(visit, resident, window) for resident in visit.home.residents],
+        "questions": open_questions(connection, visit.clock),
+        "novel": [episode for episode in episodes if episode.kind == "novel"][-1:],
+        "watched": len(watched),
+        "working": sum(row.fault is None and row.last_seen is not None for row in watched),
+        "last_report": max(((row.last_seen, row.sensor) for row in watched if row.last_seen), default=None),
+        "modes": {mode: mode_ends(connection, mode, visit.now) for mode in ("away", "visitors")},
+    }
+
+
+def switch_mode(visit: Visit) -> str:
+    form = visit.parse(Mode)
+    set_mode(visit.connection, form.mode, visit.now, visit.now + form.hours * HOUR)
+    return link("./", done="mode")
+
+
+def _presence(visit: Visit, resident: str, window: Window) -> Presence:
+    """The live belief, which is the freshest, unless the family has just corrected it."""
+    spans = read_activities(visit.connection, resident, *window)
+    if spans and (last := spans[-1]).correction and last.end >= window.end:
+        return Presence(resident, last.activity, last.category, last.start, 1, None, True, spans)
+    live = visit.connection.execute(select(residents).where(residents.c.resident == resident)).one()
+    activity = live.activity or Category.UNKNOWN
+    categories = {span.activity: span.category for span in spans} | {category: category for category in Category}
+    category = categories.get(activity, Category.OTHER)
+    return Presence(resident, activity, category, live.since, live.confidence or 0, live.room, False, spans)

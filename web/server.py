@@ -1,0 +1,74 @@
+"""Starts and stops the page."""
+
+from __future__ import annotations
+
+import socket
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+
+import uvicorn
+
+from ..home.errors import ConfigError
+from ..home.web_settings import WebSettings
+from ..store.database import Store
+from .access.guard import check_settings
+from .app import build_app
+
+__all__ = ["check_settings", "serve", "serving"]
+
+MOST_CONNECTIONS = 100
+LONGEST_HEAD = 32 * 1024  # the request line and headers
+_SECONDS_TO_FINISH = 3
+_EVERY_ADDRESS = {"0.0.0.0": "127.0.0.1", "::": "::1"}
+
+
+@contextmanager
+def serving(store: Store, settings: WebSettings, wall_clock: Callable[[], float] = time.time) -> Iterator[str]:
+    """Serves on a thread of its own, and gives the page's address. It listens already when this returns."""
+    config = uvicorn.Config(
+        build_app(store, settings, wall_clock),
+        http="h11",
+        ws="none",
+        lifespan="off",
+        log_config=None,
+        log_level="error",
+        access_log=False,  # addresses say who was corrected, and when
+        proxy_headers=False,  # the guard must see the true peer
+        server_header=False,
+        limit_concurrency=MOST_CONNECTIONS,
+        h11_max_incomplete_event_size=LONGEST_HEAD,
+        timeout_graceful_shutdown=_SECONDS_TO_FINISH,
+    )
+    server = uvicorn.Server(config)
+    with _listen(settings) as listener:
+        host, port = _EVERY_ADDRESS.get(settings.host, settings.host), listener.getsockname()[1]
+        thread = threading.Thread(target=server.run, args=([listener],), name="page", daemon=True)
+        thread.start()
+        try:
+            yield f"http://[{host}]:{port}/" if ":" in host else f"http://{host}:{port}/"
+        finally:
+            server.should_exit = True
+            thread.join()
+
+
+def serve(store: Store, settings: WebSettings, on_ready: Callable[[str], object]) -> None:
+    """Serves until Ctrl-C."""
+    with suppress(KeyboardInterrupt), serving(store, settings) as address:
+        on_ready(address)
+        threading.Event().wait()
+
+
+def _listen(settings: WebSettings) -> socket.socket:
+    family = socket.AF_INET6 if ":" in settings.host else socket.AF_INET
+    try:
+        listener = socket.create_server((settings.host, settings.port), family=family)
+    except OSError as error:
+        raise ConfigError(
+            f"the page cannot listen on {settings.host}, port {settings.port}: {error.strerror};"
+            " choose another with `web.host` and `web.port`, or --host and --port"
+        ) from error
+    # Connections inherit this. Without it, a reply's body waits some 40 ms for its headers to be acknowledged.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener

@@ -1,0 +1,32 @@
+// Keeps the present fresh, and says so when it cannot. Everything else works without scripts.
+
+const EVERY_MS = 30_000;
+const PATIENCE_MS = 10_000;
+
+async function refresh() {
+  try {
+    const reply = await fetch("./", { signal: AbortSignal.timeout(PATIENCE_MS) });
+    if (reply.redirected) return location.assign(reply.url); // logged out
+    if (!reply.ok) throw new Error(reply.statusText);
+    const fresh = new DOMParser().parseFromString(await reply.text(), "text/html");
+    for (const part of document.querySelectorAll("[data-live]")) replace(part, fresh.getElementById(part.id));
+    document.body.classList.remove("unreachable");
+  } catch {
+    document.body.classList.add("unreachable");
+  }
+}
+
+// Leaves open menus open, and the keyboard where it was.
+function replace(old, fresh) {
+  for (const menu of old.querySelectorAll("details[open][id]")) fresh.querySelector(`#${menu.id}`)?.toggleAttribute("open");
+  if (old.isEqualNode(fresh)) return;
+  const controls = (part) => [...part.querySelectorAll("a, button, summary")];
+  const focused = controls(old).find((control) => control === document.activeElement);
+  const identity = (control) => (control.form ?? control).outerHTML + control.outerHTML;
+  old.replaceWith(fresh);
+  if (focused) controls(fresh).find((control) => identity(control) === identity(focused))?.focus({ preventScroll: true });
+}
+
+setInterval(() => document.hidden || refresh(), EVERY_MS);
+document.addEventListener("visibilitychange", () => document.hidden || refresh());
+addEventListener("pageshow", (event) => event.persisted && refresh());

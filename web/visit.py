@@ -1,0 +1,107 @@
+"""Turns plain functions into endpoints: a `page` reads in one transaction, and an `action` writes in one."""
+
+from __future__ import annotations
+
+from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import dataclass
+from datetime import date
+from typing import Annotated, Any, TypeVar
+
+from pydantic import BaseModel, Field, ValidationError
+from sqlalchemy import Connection
+from starlette.concurrency import run_in_threadpool
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, RedirectResponse, Response
+
+from ..home.clock import DAY, EPOCH_DAY
+from ..home.config import Home
+from ..home.errors import InputError
+from ..home.limits import FIRST_YEAR, LAST_YEAR
+from ..store.description import read_home
+from ..store.progress import read_progress
+from .headline import read_headline
+from .notices import Notice
+from .rendering import render
+from .wording import Words
+
+MOST_FIELDS = 20
+
+_FIRST_DAY, _LAST_DAY = date(FIRST_YEAR, 1, 1), date(LAST_YEAR, 12, 31)
+Day = Annotated[date, Field(ge=_FIRST_DAY, le=_LAST_DAY)]
+Seconds = Annotated[float, Field(ge=(_FIRST_DAY - EPOCH_DAY).days * DAY, le=(_LAST_DAY - EPOCH_DAY).days * DAY)]
+
+Fields = TypeVar("Fields", bound=BaseModel)
+
+
+@dataclass(frozen=True)
+class Visit:
+    connection: Connection
+    home: Home
+    now: float  # on the wall clock
+    origin: float  # where the record starts
+    clock: float  # where it ends, so far
+    values: Mapping[str, Any]  # of the query or the form
+
+    @classmethod
+    def of(cls, connection: Connection, now: float, values: Mapping[str, Any]) -> Visit:
+        progress = read_progress(connection)
+        return cls(connection, read_home(connection), now, progress.origin or now, progress.clock or now, values)
+
+    @property
+    def say(self) -> Words:
+        return Words(self.home, self.now)
+
+    @property
+    def first_day(self) -> date:
+        return self.say.date_of(self.origin)
+
+    @property
+    def last_day(self) -> date:
+        return max(self.first_day, self.say.date_of(self.clock - 1))
+
+    def parse(self, fields: type[Fields]) -> Fields:
+        return parse(fields, self.values)
+
+    def resident(self, key: str) -> str:
+        if key not in self.home.residents:
+            raise InputError("that person is no longer in the home's description")
+        return key
+
+
+def parse(fields: type[Fields], values: Mapping[str, Any]) -> Fields:
+    try:
+        return fields.model_validate({name: value for name, value in values.items() if value != ""})
+    except ValidationError as error:
+        problem = error.errors()[0]
+        raise InputError(f"'{problem['loc'][0]}' cannot be used: {problem['msg'].lower()}") from None
+
+
+async def read_form(request: Request) -> Mapping[str, Any]:
+    return await request.form(max_files=0, max_fields=MOST_FIELDS)
+
+
+def page(template: str, read: Callable[[Visit], Mapping[str, Any]]) -> Callable[[Request], Response]:
+    def endpoint(request: Request) -> Response:
+        state = request.app.state
+        with state.store.reading() as connection:
+            visit = Visit.of(connection, state.wall_clock(), request.query_params)
+            context = {"headline": read_headline(connection, visit.say), "notice": visit.parse(Notice), **read(visit)}
+        here = {"visit": visit, "home": visit.home, "say": visit.say, "tab": template.removesuffix(".html")}
+        return HTMLResponse(render(template, can_log_out=state.logins is not None, **here, **context))
+
+    return endpoint
+
+
+def action(write: Callable[[Visit], str]) -> Callable[[Request], Awaitable[Response]]:
+    """`write` returns the address to go on to, so that reloading never repeats it."""
+
+    async def endpoint(request: Request) -> Response:
+        state, form = request.app.state, await read_form(request)
+
+        def transaction() -> str:
+            with state.store.writing() as connection:
+                return write(Visit.of(connection, state.wall_clock(), form))
+
+        return RedirectResponse(await run_in_threadpool(transaction), 303)
+
+    return endpoint
