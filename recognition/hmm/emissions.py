@@ -1,12 +1,14 @@
 """What sensors report in each hidden state: independent yes-or-no items, of which untrusted ones say nothing.
 
 With several residents an item shows if any of them sets it off (noisy-OR, Pearl 1988), so nobody needs to be told who
-caused an event, in training or later.
+caused it, in training or later. Where each step is one event and the labels say whose it was, the states themselves
+can attribute it, and then inference sums over the attributions.
 """
 
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import reduce
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +17,7 @@ from .transitions import Array
 
 PSEUDO_COUNT = 0.1  # keeps every chance away from 0 and 1: no observation is ever impossible
 EM_ROUNDS = 50
+HARDLY_EVER = 1e-12
 
 
 def log_likelihoods(chances: Array, shown: NDArray[np.bool_], known: NDArray[np.bool_]) -> Array:
@@ -33,13 +36,31 @@ def fit_noisy_or(states: NDArray[np.intp], sizes: Sequence[int], shown: Array, t
 
     `states` is (seen joint states, residents), and `shown` and `trials` are their (seen joint states, items) counts.
     """
-    members = [np.eye(size)[own].T for size, own in zip(sizes, states.T, strict=True)]
+    members = _members(states, sizes)
     causes = [estimate(member @ shown, member @ trials) / len(sizes) for member in members]
     for _ in range(EM_ROUNDS):
         each = np.stack([cause[own] for cause, own in zip(causes, states.T, strict=True)])
         credit = shown * each / (1 - (1 - each).prod(axis=0))
         causes = [estimate(member @ own, member @ trials) for member, own in zip(members, credit, strict=True)]
-    quiet = np.ones((1, shown.shape[1]))
-    for cause in causes:
-        quiet = (quiet[:, None] * (1 - cause)).reshape(len(quiet) * len(cause), -1)
-    return 1 - np.maximum(quiet, np.finfo(float).eps)
+    return (1 - _product([1 - cause for cause in causes])).clip(HARDLY_EVER, 1 - HARDLY_EVER)
+
+
+def fit_attributed(states: NDArray[np.intp], idle: Sequence[NDArray[np.bool_]], shown: Array, trials: Array) -> Array:
+    """(all joint states, items): the chance that every chain which is not idle reports the item.
+
+    `idle[m]` marks the states in which resident m has no part in the event. Someone always has.
+    """
+    members = _members(states, [len(own) for own in idle])
+    reports = [estimate(member @ shown, member @ trials) for member in members]
+    chances = _product([np.where(own[:, None], 1, report) for own, report in zip(idle, reports, strict=True)])
+    return np.where(chances < 1, chances, HARDLY_EVER)
+
+
+def _members(states: NDArray[np.intp], sizes: Sequence[int]) -> list[Array]:
+    """For each chain, (its states, seen joint states): one where the joint state holds that state."""
+    return [np.eye(size)[own].T for size, own in zip(sizes, states.T, strict=True)]
+
+
+def _product(tables: Sequence[Array]) -> Array:
+    """(all joint states, items), from each chain's (states, items)."""
+    return reduce(lambda left, right: (left[:, None] * right).reshape(len(left) * len(right), -1), tables)

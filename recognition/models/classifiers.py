@@ -35,10 +35,10 @@ class Classifier(Recogniser):
     most_rows = 40_000  # shared among the residents; past it a seeded sample bounds the model's size and fitting time
 
     @abstractmethod
-    def estimator(self, examples: int) -> Any:
-        """An unfitted classifier for so many examples."""
+    def estimator(self, features: NDArray, labels: NDArray[np.intp]) -> Any:
+        """An unfitted classifier that suits these examples, of at least two activities."""
 
-    def features(self, rows: Rows) -> NDArray[np.float32]:
+    def features(self, rows: Rows) -> NDArray:
         """(rows, features)"""
         if rows.unit == "segment":
             return rows.frequencies.astype(np.float32)
@@ -51,9 +51,10 @@ class Classifier(Recogniser):
         for resident, own in enumerate(labels.T):
             taught = np.sort(random.permutation(np.flatnonzero(own != UNLABELLED))[: self.most_rows // self.residents])
             if len(taught):
-                estimator = self.estimator(len(taught)) if np.ptp(own[taught]) else DummyClassifier()
+                examples = features[taught], own[taught]
+                estimator = self.estimator(*examples) if np.ptp(own[taught]) else DummyClassifier()
                 with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # rounds are capped
-                    self.estimators[resident] = estimator.fit(features[taught], own[taught])
+                    self.estimators[resident] = estimator.fit(*examples)
 
     def filter(self, rows: Rows, state: None = None) -> tuple[Probabilities, None]:
         probabilities = np.full((len(rows), self.residents, self.activities), 1 / self.activities)
@@ -66,20 +67,20 @@ class Classifier(Recogniser):
 
 
 class NaiveBayes(Classifier):
-    def estimator(self, examples: int) -> Any:
+    def estimator(self, features: NDArray, labels: NDArray[np.intp]) -> Any:
         return MultinomialNB()
 
-    def features(self, rows: Rows) -> NDArray[np.float32]:
+    def features(self, rows: Rows) -> NDArray:
         return rows.frequencies.astype(np.float32)
 
 
 class DecisionTree(Classifier):
     """Splits by information gain, with at least two examples a leaf, as C4.5 does."""
 
-    def estimator(self, examples: int) -> Any:
+    def estimator(self, features: NDArray, labels: NDArray[np.intp]) -> Any:
         return DecisionTreeClassifier(criterion="entropy", min_samples_leaf=2, random_state=self.seed)
 
-    def features(self, rows: Rows) -> NDArray[np.float32]:
+    def features(self, rows: Rows) -> NDArray:
         return super().features(rows) if rows.unit == "segment" else rows.values  # so that rules are in true units
 
     def rules(self, features: Sequence[str], activities: Sequence[str], resident: int = 0) -> str:
@@ -96,27 +97,27 @@ class SupportVectorMachine(Classifier):
 
     most_rows = 10_000
 
-    def estimator(self, examples: int) -> Any:
+    def estimator(self, features: NDArray, labels: NDArray[np.intp]) -> Any:
         return make_pipeline(MinMaxScaler(), SVC(kernel="linear"))
 
 
 class NearestNeighbours(Classifier):
     most_rows = 10_000
 
-    def estimator(self, examples: int) -> Any:
-        return _scaled(KNeighborsClassifier(min(5, examples), weights="distance"))
+    def estimator(self, features: NDArray, labels: NDArray[np.intp]) -> Any:
+        return _scaled(KNeighborsClassifier(min(5, len(labels)), weights="distance"))
 
 
 class NeuralNetwork(Classifier):
-    def estimator(self, examples: int) -> Any:
-        epochs = int(np.clip(300_000 // examples, 20, 300))
+    def estimator(self, features: NDArray, labels: NDArray[np.intp]) -> Any:
+        epochs = int(np.clip(300_000 // len(labels), 20, 300))
         return _scaled(
             MLPClassifier((64,), alpha=0.01, learning_rate_init=0.003, max_iter=epochs, random_state=self.seed)
         )
 
 
 class Forest(Classifier):
-    def estimator(self, examples: int) -> Any:
+    def estimator(self, features: NDArray, labels: NDArray[np.intp]) -> Any:
         return RandomForestClassifier(80, max_leaf_nodes=600 // self.residents, random_state=self.seed)
 
 

@@ -1,6 +1,7 @@
 """The parallel and the coupled HMM: a chain for each resident (Chiang and others 2010).
 
-Chiang's chains are told who caused each event. These are not: one noisy-OR over the residents explains all events.
+Chiang's chains are told who caused each event. These are not. On ticks, one noisy-OR over the residents explains all
+sensors; on events, a chain sees the event unless its own hidden state says that the resident had no part in it.
 """
 
 from __future__ import annotations
@@ -16,6 +17,7 @@ from ...home.errors import InputError
 from ..hmm import emissions
 from ..hmm.transitions import Array, Coupled, Parallel, Transitions
 from .markov import MarkovRecogniser, Tally, leaning_on
+from .recogniser import NOT_INVOLVED
 
 
 class _FactoredHmm(MarkovRecogniser):
@@ -42,7 +44,11 @@ class _FactoredHmm(MarkovRecogniser):
         self._labels = np.stack(np.meshgrid(*activities, indexing="ij"), axis=-1).reshape(-1, self.residents)
         self._prior = reduce(np.multiply.outer, priors).ravel()
         self._transitions = self._link(alone, states, onward)
-        self._chances = emissions.fit_noisy_or(states, sizes, tally.shown, tally.trials)
+        if tally.unit == "event":
+            idle = [known == NOT_INVOLVED for known in activities]
+            self._chances = emissions.fit_attributed(states, idle, tally.shown, tally.trials)
+        else:
+            self._chances = emissions.fit_noisy_or(states, sizes, tally.shown, tally.trials)
 
 
 class ParallelHmm(_FactoredHmm):

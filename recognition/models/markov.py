@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..features.rows import Rows
+from ..features.rows import Rows, Unit
 from ..hmm import emissions, inference
 from ..hmm.transitions import Array, Transitions
 from .recogniser import UNLABELLED, Labelled, Probabilities, Recogniser
@@ -18,6 +18,7 @@ from .recogniser import UNLABELLED, Labelled, Probabilities, Recogniser
 class Tally(NamedTuple):
     """Counts for each tuple of labels that was seen. A tuple may hold UNLABELLED for some residents, but not all."""
 
+    unit: Unit
     tuples: NDArray[np.intp]  # (tuples, residents)
     rows: Array  # (tuples,)
     moves: Array  # (tuples, tuples)
@@ -48,7 +49,7 @@ class MarkovRecogniser(Recogniser):
         moves = np.zeros((len(tuples), len(tuples)))
         np.add.at(moves, (state[steps - 1], state[steps]), 1)
         shown, trials = (_sum_by(state[taught], items[taught]) for items in _observe(rows))
-        self._build(Tally(tuples, np.bincount(state[taught]).astype(float), moves, shown, trials))
+        self._build(Tally(rows.unit, tuples, np.bincount(state[taught]).astype(float), moves, shown, trials))
 
     def filter(self, rows: Rows, state: Array | None = None) -> tuple[Probabilities, Array]:
         beliefs, state = inference.forward(self._transitions, self._start(state), self._likelihoods(rows))
@@ -66,13 +67,8 @@ class MarkovRecogniser(Recogniser):
     def _likelihoods(self, rows: Rows) -> Array:
         return inference.rescaled(emissions.log_likelihoods(self._chances, *_observe(rows)))
 
-    def _meanings(self) -> Array:
-        """(states, residents, activities). A resident who was unlabelled in a state may be doing anything."""
-        labels = self._labels[:, :, None]
-        return np.where(labels == UNLABELLED, 1 / self.activities, labels == np.arange(self.activities))
-
     def _by_resident(self, beliefs: Array) -> Probabilities:
-        return np.tensordot(beliefs, self._meanings(), axes=1)
+        return self.by_resident(beliefs, self._labels)
 
     def _activities(self, path: NDArray[np.intp]) -> NDArray[np.intp]:
         usual = self._by_resident(self._prior[None])[0].argmax(axis=1)

@@ -13,6 +13,7 @@ from ...home.errors import InputError
 from ..features.rows import Rows
 
 UNLABELLED = -1
+NOT_INVOLVED = 0  # where rows are events, the activity of a resident who had no part in one
 
 Probabilities = NDArray[np.float64]  # (rows, residents, activities), summing to one over the activities
 
@@ -66,3 +67,9 @@ class Recogniser(ABC):
     def decode(self, rows: Rows, state: Any = None) -> NDArray[np.intp]:
         """(rows, residents): the best account of the whole sequence."""
         return self.smooth(rows, state).argmax(axis=2)
+
+    def by_resident(self, beliefs: NDArray[np.float64], tuples: NDArray[np.intp]) -> Probabilities:
+        """From (rows, tuples) beliefs in (tuples, residents) labels. Someone unlabelled may be doing anything."""
+        labels = tuples[:, :, None]
+        meanings = np.where(labels == UNLABELLED, 1 / self.activities, labels == np.arange(self.activities))
+        return np.tensordot(beliefs, meanings, axes=1)
