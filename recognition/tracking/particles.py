@@ -12,7 +12,8 @@ from numpy.typing import NDArray
 from .paths import AT_REST, Paths, stays
 from .sightings import Sightings
 
-PARTICLES = 200
+ISLANDS = 8
+PARTICLES = 256
 LAG = 60  # sightings; looking further ahead would leave all particles with one ancestor, and falsely sure
 
 
@@ -30,7 +31,8 @@ def track_many(paths: Paths, sightings: Sightings, start: NDArray[np.float64]) -
         paces *= waited[step] / unseen[:, :, None]
         weights = np.vecdot(paces, hazard[at].take(where, axis=0)) * odds[step] * unseen.prod(axis=1)[:, None]
         weights[everyone, cause] /= crowding[step]
-        total = weights.cumsum()
+        islands = weights.reshape(ISLANDS, -1)
+        total = (islands / islands.sum(axis=1, keepdims=True)).cumsum()
         parent, cause = np.divmod(total.searchsorted(comb[step] * total[-1]), people)  # systematic resampling
         where, paces = where.take(parent, axis=0), paces.take(parent, axis=0)
         where[everyone, cause], paces[everyone, cause] = at, pace[at]

@@ -16,6 +16,7 @@ PACE_SECONDS = np.array([3.0, 40, 600, 14400])
 LINGERS = (0.5, 0.35, 0.13, 0.02)
 PASSES = (0.8, 0.18, 0.015, 0.005)
 AT_REST = np.array([0, 0.1, 0.4, 0.5])  # of somebody last seen at a time unknown
+LONG_ELSEWHERE = 1e-4
 SAME_SENSOR = 20
 SAME_ROOM = 10
 BY_HALL = 3
@@ -34,6 +35,8 @@ class Paths:
         np.fill_diagonal(near, SAME_SENSOR)
         self._near = near / near.sum(axis=1, keepdims=True)
         self._usual_pace = np.where(hall[:, None], PASSES, LINGERS)
+        rests = np.array([s.object in ("exit", "bed") or home.room_kind(s) == "bedroom" for s in sensors], bool)
+        self._usual_pace[~rests, -1] *= LONG_ELSEWHERE
         self._counts = np.zeros((len(sensors), len(sensors), len(PACE_SECONDS)), np.float32)
 
     @property

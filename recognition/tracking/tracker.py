@@ -17,6 +17,7 @@ from .sightings import Sightings, pick
 NEW_VISIT_SECONDS = 60  # after so long a lull, a sighting in a room is fresh evidence and not more of the same
 INTRUDES = (0.02, 0.5)  # odds of being in somebody else's room or bed: on a new visit, and for each sighting after
 TRUST = (1.0, 0.2)  # the power to which outside evidence counts, likewise
+PLAUSIBLE = 0.05
 DOUBT = 0.002
 LOST = 0.02  # the chance of starting somewhere else than was thought
 SHARES_BATHROOM = 0.1
@@ -65,7 +66,7 @@ class Tracker:
             return Tracks(rows, np.full((len(rows), residents), 1 / residents))
         time, sensor = edges.time[rows], edges.sensor[rows]
         again = self._same_visit(time, sensor).astype(np.intp)[:, None]
-        odds = (free[rows] + DOUBT) ** np.take(TRUST, again) * np.where(
+        odds = (free[rows] / PLAUSIBLE).clip(DOUBT, 1) ** np.take(TRUST, again) * np.where(
             self._foreign[sensor], np.take(INTRUDES, again), 1
         )
         start = near + LOST / near.shape[1]

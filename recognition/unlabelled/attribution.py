@@ -18,8 +18,8 @@ from .noisy_or import NoisyOr
 
 SURE = 0.6  # a wrong name is worse than none
 NOISE = 0.5
-HINT_DOUBT = 0.05
-HINT_WEIGHT = 0.5
+HINT_FROM = 0.9
+HINT_WEIGHT = 1.5
 TRACKER_SHARE = 0.5
 NEIGH = 0.5
 
@@ -40,12 +40,9 @@ def hints(layout: Layout, history: History, tracks: Tracks) -> NDArray[np.float6
         history.edge_ticks[tracks.rows] * shape[1]
         + layout.place_of[layout.channel_of[history.edges.sensor[tracks.rows]]]
     )
-    cells, cell_of = np.unique(cells, return_inverse=True)
-    theirs = np.zeros((len(cells), layout.shape[0]))
-    np.maximum.at(theirs, cell_of, tracks.who)
-    against = np.zeros((shape[0] * shape[1], layout.shape[0]))
-    against[cells] = HINT_WEIGHT * np.log((theirs + HINT_DOUBT) / (theirs.max(axis=1, keepdims=True) + HINT_DOUBT))
-    return project(against.reshape(*shape, layout.shape[0]).swapaxes(1, 2), layout.beside.swapaxes(1, 2))
+    theirs = np.zeros((shape[0] * shape[1], layout.shape[0]))
+    np.maximum.at(theirs, cells, ((tracks.who - HINT_FROM) / (1 - HINT_FROM)).clip(0))
+    return HINT_WEIGHT * project(theirs.reshape(*shape, layout.shape[0]).swapaxes(1, 2), layout.beside.swapaxes(1, 2))
 
 
 def causes(

@@ -35,12 +35,20 @@ class Channel(NamedTuple):
     room: str | None
     object: ObjectKind | None
     owner: str | None
+    pulse: bool
     mat: str | None  # each mat is a place of its own, and so a channel of its own
 
     @classmethod
     def of(cls, home: Home, key: str, sensor: Sensor) -> Channel:
         is_mat = sensor.kind == "pressure" and sensor.reports == "state" and sensor.object != "exit"
-        return cls(sensor.kind, sensor.room, sensor.object, home.owner(sensor), key if is_mat else None)
+        return cls(
+            sensor.kind,
+            sensor.room,
+            sensor.object,
+            home.owner(sensor),
+            sensor.reports == "pulse",
+            key if is_mat else None,
+        )
 
     @property
     def tells_absence(self) -> bool:
@@ -59,6 +67,12 @@ class Cues(NamedTuple):
     def active(self) -> NDArray[np.bool_]:
         """(ticks, channels)"""
         return self.yes.reshape(len(self.yes), len(Cue), self.yes.shape[1] // len(Cue)).any(axis=1)
+
+    @property
+    def idle(self) -> NDArray[np.bool_]:
+        """(ticks, channels): known to have been idle in this tick and the one before."""
+        noes = (self.asked & ~self.yes).reshape(len(self.yes), len(Cue), self.yes.shape[1] // len(Cue))
+        return noes[:, Cue.STARTS] | noes[:, Cue.RESUMES]
 
 
 class CueReader:

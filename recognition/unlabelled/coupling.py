@@ -14,11 +14,11 @@ from .layout import Layout
 from .situations import Manner, Situation
 
 SAME_SEAT = 0.3
+SAME_SOFA = 0.03
 SAME_BATHROOM = 0.5
 SAME_KITCHEN = 0.05
 BESIDE_A_SLEEPER = 0.05
 UNSEEN = 0.02
-AWAKE_AT_HOME = 0.005
 
 
 def coupling(layout: Layout) -> NDArray[np.float64]:
@@ -33,7 +33,7 @@ def coupling(layout: Layout) -> NDArray[np.float64]:
 
 def _shared(one: Situation, other: Situation) -> float:
     if one.seat and one.seat.mat and one.seat == other.seat:
-        return 0 if one.asleep and other.asleep else SAME_SEAT
+        return 0 if one.asleep and other.asleep else SAME_SOFA if one.seat.object == "sofa" else SAME_SEAT
     if one.room is None or one.room != other.room:
         return 0
     if one.category is other.category:
@@ -44,4 +44,4 @@ def _shared(one: Situation, other: Situation) -> float:
 def _alone(situation: Situation, watched: bool) -> float:
     if situation.out or situation.asleep:
         return 0
-    return AWAKE_AT_HOME + UNSEEN * (situation.manner in (Manner.STILL, Manner.SETTLED) and not watched)
+    return UNSEEN * (situation.manner in (Manner.STILL, Manner.SETTLED) and not watched)

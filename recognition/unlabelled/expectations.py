@@ -36,9 +36,12 @@ NOISE = {
     "pet": (0.01, 0.1, 0.4),
     "thing": (0.0003, 0.03, 0.8),
     "bathroom": (0.0003, 0.03, 0.5),
+    "pulse": (0.0003, 0.02, 0.05),
     "absence": (0.0005, 0.01, 0.9),
 }
-STRANGER = 0.1  # how much less often somebody uses what belongs to another
+PULSE_MOTION = 0.5
+PULSE_THING = 0.25
+STRANGER = 0.03  # how much less often somebody uses what belongs to another
 
 
 def caused(home: Home, resident: str, situation: Situation, channel: Channel) -> Chances:
@@ -56,12 +59,14 @@ def caused(home: Home, resident: str, situation: Situation, channel: Channel) ->
             return SLEPT_ON if situation.asleep else SAT_ON
         return NEVER if situation.asleep else BRUSHED
     if situation.asleep:
-        watches_bed = channel.kind == "motion" and (here or channel == situation.seat)
-        return MOTION_IN_ROOM[Manner.ASLEEP] if watches_bed and channel.object in ("bed", None) else NEVER
+        watches_bed = channel == situation.seat or (here and channel.kind == "motion" and channel.object is None)
+        return MOTION_IN_ROOM[Manner.ASLEEP] if watches_bed else NEVER
     if channel.kind == "motion" and channel.object is None:
         chances = MOTION_IN_ROOM[situation.manner] if here else _motion_elsewhere(home, situation, channel)
     else:
         chances = _handling(situation, channel, here)
+    if channel.pulse:
+        chances = _as_pulses(chances, channel)
     scale = 1 if own or (here and channel.object is None) else STRANGER
     return tuple(chance * scale for chance in chances)
 
@@ -72,6 +77,8 @@ def uncaused(home: Home, channel: Channel) -> Chances:
         return NOISE["absence"]
     if channel.mat:
         return NOISE["mat"]
+    if channel.pulse and channel.kind != "motion":
+        return NOISE["pulse"]
     if channel.kind == "motion":
         return NOISE["pet" if home.pets else "motion"]
     return NOISE["bathroom" if channel.room and home.rooms[channel.room].kind == "bathroom" else "thing"]
@@ -83,6 +90,13 @@ def _motion_elsewhere(home: Home, situation: Situation, channel: Channel) -> Cha
     if channel.room is None:
         return MOTION_IN_ROOM[Manner.SEATED]
     return MOTION_IN_HALL if home.rooms[channel.room].kind == "hall" else MOTION_ELSEWHERE
+
+
+def _as_pulses(chances: Chances, channel: Channel) -> Chances:
+    """A sensor that only says ON is silent while use goes on."""
+    starts, resumes, _ = chances
+    share = PULSE_MOTION if channel.kind == "motion" else PULSE_THING
+    return starts * share, resumes * share, resumes * share
 
 
 def _handling(situation: Situation, channel: Channel, here: bool) -> Chances:

@@ -13,14 +13,12 @@ from numpy.typing import NDArray
 
 from .channels import Cue, Cues
 from .noisy_or import TEMPER, NoisyOr, grained
+from .routine import Moves
 
 
 class Factored:
-    def __init__(
-        self, emissions: NoisyOr, moves: NDArray[np.float64], coupling: NDArray[np.float64], places: NDArray[np.intp]
-    ) -> None:
+    def __init__(self, emissions: NoisyOr, coupling: NDArray[np.float64], places: NDArray[np.intp]) -> None:
         """`places` numbers the room or seat of each channel; the rest is as for `Joint`."""
-        self.moves = moves
         residents, size, cues = emissions.caused.shape
         self._shape = residents, size
         caused, uncaused = emissions.caused.reshape(residents * size, cues).T, emissions.uncaused[:, None]
@@ -36,35 +34,37 @@ class Factored:
         return beliefs
 
     def filter(
-        self, state: NDArray[np.float64], cues: Cues, kinds: NDArray[np.intp], tick: int
+        self, state: NDArray[np.float64], cues: Cues, moves: Moves, tick: int
     ) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
-        beliefs, _ = self._forward(state, cues, kinds, np.zeros(1))
+        beliefs, _ = self._forward(state, cues, moves, np.zeros(1))
         return beliefs[-1].copy(), beliefs
 
     def smooth(
-        self, first: NDArray[np.float64], cues: Cues, kinds: NDArray[np.intp], hints: NDArray[np.float64]
+        self, first: NDArray[np.float64], cues: Cues, moves: Moves, hints: NDArray[np.float64]
     ) -> NDArray[np.float64]:
-        beliefs, fits = self._forward(first, cues, kinds, hints)
+        beliefs, fits = self._forward(first, cues, moves, hints)
         later = np.ones(self._shape)
-        for tick in range(len(kinds) - 1, 0, -1):
-            later = np.vecdot(self.moves[kinds[tick]], (later * fits[tick])[:, None])
+        for tick in range(len(moves.of_tick) - 1, 0, -1):
+            later = np.vecdot(moves.table[moves.of_tick[tick]], (later * fits[tick])[:, None])
             later /= later.sum(axis=1, keepdims=True)
             beliefs[tick - 1] *= later
         return beliefs / beliefs.sum(axis=2, keepdims=True)
 
-    def _forward(self, belief: NDArray, cues: Cues, kinds: NDArray[np.intp], hints: NDArray) -> tuple[NDArray, NDArray]:
+    def _forward(self, belief: NDArray, cues: Cues, moves: Moves, hints: NDArray) -> tuple[NDArray, NDArray]:
         """The belief after each tick, and how well each situation fitted that tick: both (ticks, residents, K)."""
         fits = np.exp(
-            ((cues.asked & ~cues.yes) @ self._silent).reshape(len(kinds), *self._shape) + self._own_terms + hints
+            ((cues.asked & ~cues.yes) @ self._silent).reshape(len(moves.of_tick), *self._shape)
+            + self._own_terms
+            + hints
         )
         ticks, places = np.nonzero(cues.yes @ self._places.T)
         alone = np.exp((cues.yes[ticks] & self._places[places]) @ self._alone, dtype=np.float64)
         uncaused = 1 - alone[:, -1:]
         misses = ((1 - alone[:, :-1]) / uncaused).reshape(len(ticks), *self._shape)
-        bounds = np.searchsorted(ticks, np.arange(len(kinds) + 1)).tolist()
+        bounds = np.searchsorted(ticks, np.arange(len(moves.of_tick) + 1)).tolist()
         beliefs = np.empty_like(fits)
-        for tick, (fit, kind) in enumerate(zip(fits, kinds.tolist(), strict=True)):
-            expected = (belief[:, None] @ self.moves[kind])[:, 0]
+        for tick, (fit, kind) in enumerate(zip(fits, moves.of_tick.tolist(), strict=True)):
+            expected = (belief[:, None] @ moves.table[kind])[:, 0]
             fit *= np.exp(self._pair_terms.dot(expected.ravel())).reshape(self._shape)
             rows = slice(bounds[tick], bounds[tick + 1])
             if rows.start < rows.stop:

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from .channels import Cues
 from .noisy_or import TEMPER, NoisyOr, grained
+from .routine import Moves
 
 RESCALE_TICKS = 8
 WORST_FIT = -30.0  # nats below the best combination; it bounds what one tick can do, so that rescaling can be rare
@@ -20,9 +21,8 @@ STRIDE = 5  # with hindsight, so many ticks in which nothing changes are taken a
 
 
 class Joint:
-    def __init__(self, emissions: NoisyOr, moves: NDArray[np.float64], coupling: NDArray[np.float64]) -> None:
+    def __init__(self, emissions: NoisyOr, coupling: NDArray[np.float64]) -> None:
         """`moves` is (kinds of tick, residents, situations, situations); `coupling` is as its module gives it."""
-        self.moves = moves
         self._residents, self._size, _ = emissions.caused.shape
         grid = np.indices((self._size,) * self._residents).reshape(self._residents, -1)
         silent = (1 - emissions.uncaused).astype(np.float32)
@@ -39,30 +39,30 @@ class Joint:
         return reduce(np.multiply.outer, beliefs).reshape(self._size, -1)
 
     def filter(
-        self, state: NDArray[np.float64], cues: Cues, kinds: NDArray[np.intp], tick: int
+        self, state: NDArray[np.float64], cues: Cues, moves: Moves, tick: int
     ) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
         """The last state, and beliefs (ticks, residents, situations). `tick` numbers the first tick since 1970."""
         answers = np.hstack(cues)
         new = _changes(answers)
         states = self._fits(self._log_fits(answers[new]))[new.cumsum() - 1]
-        steps = {kind: tuple(self.moves[kind]) for kind in set(kinds.tolist())}
-        _sweep(state, states, [steps[kind] for kind in kinds.tolist()], tick)
+        _sweep(state, states, _steps(moves.table, moves.of_tick), tick)
         return states[-1].copy(), self._beliefs(states)
 
     def smooth(
-        self, first: NDArray[np.float64], cues: Cues, kinds: NDArray[np.intp], hints: NDArray[np.float64]
+        self, first: NDArray[np.float64], cues: Cues, moves: Moves, hints: NDArray[np.float64]
     ) -> NDArray[np.float64]:
         """(ticks, residents, situations), given all the ticks, the belief before them, and `hints` in nats."""
-        answers, hints = np.hstack(cues), hints.reshape(len(kinds), -1)
-        starts, lengths = _strides(_changes(answers) | _changes(kinds[:, None]) | hints.any(axis=1))
+        answers, hints = np.hstack(cues), hints.reshape(len(hints), -1)
+        starts, lengths = _strides(_changes(answers) | _changes(moves.of_tick[:, None]) | hints.any(axis=1))
         log_fits = self._log_fits(answers[starts]) * lengths[:, None].astype(np.float32)
         fits = self._fits(log_fits + (hints[starts] @ self._members.T).astype(np.float32))
-        keys = list(zip(kinds[starts].tolist(), lengths.tolist(), strict=True))
-        moves = {key: np.linalg.matrix_power(self.moves[key[0]], key[1]) for key in set(keys)}
-        onward, back = ({key: tuple(turn(move)) for key, move in moves.items()} for turn in (np.asarray, _transposed))
+        step, long = moves.of_tick[starts], lengths > 1
+        quiet, quiet_step = np.unique(step[long], return_inverse=True)
+        table = np.concatenate([moves.table, np.linalg.matrix_power(moves.table[quiet], STRIDE)])
+        step[long] = len(moves.table) + quiet_step
         forward, backward = fits.copy(), fits[::-1].copy()
-        _sweep(self.begin(first), forward, [onward[key] for key in keys], 0)
-        _sweep(backward[0], backward[1:], [back[key] for key in keys[:0:-1]], 0)
+        _sweep(self.begin(first), forward, _steps(table, step), 0)
+        _sweep(backward[0], backward[1:], _steps(table.swapaxes(2, 3), step[:0:-1]), 0)
         forward /= fits  # both sweeps have counted it
         forward *= backward[::-1]
         return self._beliefs(forward).repeat(lengths, axis=0)
@@ -108,5 +108,6 @@ def _strides(eventful: NDArray[np.bool_]) -> tuple[NDArray[np.intp], NDArray[np.
     return starts, np.diff(starts, append=len(eventful))
 
 
-def _transposed(moves: NDArray[np.float64]) -> NDArray[np.float64]:
-    return np.ascontiguousarray(moves.swapaxes(1, 2))
+def _steps(table: NDArray[np.float64], order: NDArray[np.intp]) -> list[tuple[NDArray, ...]]:
+    moves = list(zip(*table.swapaxes(0, 1), strict=True))
+    return [moves[step] for step in order.tolist()]

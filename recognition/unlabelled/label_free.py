@@ -30,7 +30,6 @@ from .novelty import novel_ticks
 from .recollection import Recollection, stretches
 from .routine import Routine
 
-MOST_COMBINATIONS = 10_000  # of the residents' situations, for exact inference
 RUN_UP = HOUR // 2  # hindsight begins this much early, so that it has its bearings by the start
 SETTLES_AFTER = 3 * HOUR  # younger beliefs may yet change, and are learned from at the next review
 LEAST_BELIEF = 1e-7  # what half precision would round to nothing
@@ -61,7 +60,9 @@ class LabelFree:
     def advance(self, frame: Frame) -> NDArray[np.float64]:
         """(ticks, residents, CATEGORIES): what is believed at each of `frame.ends`."""
         cues, kinds = self._reader.read(frame), self._doors.kinds(frame)
-        self._state, beliefs = self._engine.filter(self._state, cues, kinds, frame.start // TICK)
+        self._state, beliefs = self._engine.filter(
+            self._state, cues, self._routine.moves(kinds, cues), frame.start // TICK
+        )
         believable = frame.trusted[frame.edge_ticks, frame.edges.sensor]
         answers = cues.asked.astype(np.int8) + cues.yes
         latest = History(frame.start, frame.edges, believable, answers, kinds, frame.blind, beliefs.astype(np.float16))
@@ -85,10 +86,10 @@ class LabelFree:
 
     @cached_property
     def _engine(self) -> Joint | Factored:
-        residents, situations = self._layout.shape
-        if situations**residents <= MOST_COMBINATIONS:
-            return Joint(self._emissions, self._routine.moves(), self._coupling)
-        return Factored(self._emissions, self._routine.moves(), self._coupling, self._layout.place_of)
+        residents, _ = self._layout.shape
+        if residents <= 2:
+            return Joint(self._emissions, self._coupling)
+        return Factored(self._emissions, self._coupling, self._layout.place_of)
 
     @property
     def _past(self) -> History:
@@ -100,7 +101,8 @@ class LabelFree:
         tracks = attribution.follow(self._tracker, layout, self._emissions, history)
         hints = attribution.hints(layout, history, tracks)
         first = history.filtered[0].astype(np.float64) + LEAST_BELIEF
-        beliefs = layout.alike @ self._engine.smooth(first, history.cues, history.kinds, hints)
+        moves = self._routine.moves(history.kinds, history.cues)
+        beliefs = layout.alike @ self._engine.smooth(first, history.cues, moves, hints)
         return _Account(history, tracks, beliefs, company.visited(layout, history, beliefs))
 
     def _recollect(self, start: int, account: _Account) -> Recollection:
@@ -129,7 +131,11 @@ class LabelFree:
         filtered = self._layout.alike @ history.filtered.astype(np.float64) + LEAST_BELIEF
         rows = np.flatnonzero(usable[1:])
         self._routine.learn(
-            self._engine.moves, history.kinds[rows + 1], filtered[rows], beliefs[rows + 1], beliefs[rows]
+            self._routine.moves(history.kinds[rows + 1], history.cues.at(rows + 1)),
+            history.kinds[rows + 1] % 24,
+            filtered[rows],
+            beliefs[rows + 1],
+            beliefs[rows],
         )
         self._tracker.learn(history.edges, tracks.only(usable[history.edge_ticks[tracks.rows]]))
         del self._engine

@@ -33,6 +33,7 @@ class NoisyOr:
         ])  # fmt: skip
         noise = _by_cue([uncaused(home, channel) for channel in channels]).clip(LEAST_NOISE)
         self._caused = Tally(prior, PRIOR_TICKS, MEMORY_TICKS, REACH, True)
+        self._common = (prior == prior[0]).all(axis=0)  # learned once for everyone, lest chance tell them apart
         self._uncaused = Tally(noise, NOISE_PRIOR_TICKS, MEMORY_TICKS, NOISE_REACH, True)
 
     @property
@@ -56,7 +57,8 @@ class NoisyOr:
 
     def learn(self, cues: Cues, beliefs: NDArray[np.float64]) -> None:
         credit, by_situation = cues.yes / self.expected(beliefs), beliefs.transpose(1, 2, 0)
-        self._caused.add(self.caused * (by_situation @ credit), by_situation @ cues.asked.astype(np.float64))
+        counts = self.caused * (by_situation @ credit), by_situation @ cues.asked.astype(np.float64)
+        self._caused.add(*(np.where(self._common, count.sum(axis=0), count) for count in counts))
         self._uncaused.add(self.uncaused * credit.sum(axis=0), cues.asked.sum(axis=0))
 
 
