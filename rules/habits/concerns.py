@@ -16,6 +16,7 @@ class Concern(NamedTuple):
     up: float  # weights in the budget; a change that carers ask about gets more
     down: float
     days: int = 4  # on which a change must show: more than a weekend
+    coverage: float = 0.85  # the least that it can do with: a count needs its sensors, a time only some of them
     follows: tuple[MeasureName, ...] = ()  # a change that has just been told of in one of these accounts for it
 
     def score(self, value: float, exposure: float = 1.0) -> float:
@@ -40,11 +41,11 @@ _PARTS: tuple[MeasureName, ...] = (*_SLEEP, "kitchen_use", "time_out")
 CONCERNS: dict[MeasureName, Concern] = {
     "night_bathroom": Concern("root", 0.18, 1.0, up=10, down=0.2, days=3),
     "kitchen_use": Concern("log", 0.10, 0.3, up=0.2, down=4),
-    "wake_time": Concern("linear", 0.35, 1.0, up=4, down=1),
-    "bed_time": Concern("linear", 0.35, 1.0, up=1, down=1),
+    "wake_time": Concern("linear", 0.35, 1.0, up=4, down=1, coverage=0.6),
+    "bed_time": Concern("linear", 0.35, 1.0, up=1, down=1, coverage=0.6),
     "medication_time": Concern("linear", 0.35, 1.0, up=2, down=0.5, follows=("wake_time",)),
     "time_out": Concern("root", 0.15, 1.0, up=0.5, down=1),
-    "sleep_duration": Concern("linear", 0.5, 1.25, up=1, down=1, follows=_SLEEP),
+    "sleep_duration": Concern("linear", 0.5, 1.25, up=1, down=1, coverage=0.6, follows=_SLEEP),
     "movement": Concern("log", 0.08, 0.25, up=0.2, down=2, follows=_PARTS),
     "routine": Concern("linear", 3.0, 8.0, up=1, down=0, days=5, follows=(*_PARTS, "movement", "night_bathroom")),
 }

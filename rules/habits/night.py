@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from ...home.activities import Category
 from ...home.clock import HOUR, MINUTE, TICK
-from .rest import rest_from_lying, rest_from_stillness
+from .rest import SMALL_HOURS, rest_from_lying, rest_from_stillness
 from .roles import Mask
 from .stretch import Reading, Stretch, runs
 
@@ -30,6 +30,7 @@ class Night:
         self._starts, self._ends = runs(stretch.active(self._roles.bathroom), ONE_VISIT)
         self.over = True  # false while someone is still in bed
         self.absent: set[str] = set()  # residents of a shared home who did not sleep in it
+        self.rest_hours: tuple[float, float] | None = None  # the whole home's, where that is what was measured
         self.readings = list(self._measure())
 
     def _measure(self) -> Iterator[Reading]:
@@ -40,7 +41,7 @@ class Night:
         claims = np.array([*map(self._vacated, lying), np.full(len(self._starts), 1e-6)]).argmax(axis=0)
         for number, (resident, own) in enumerate(beds.items()):
             rest = rest_from_lying(stretch, lying[number])
-            if rest is None and roles.shared:
+            if rest is None and roles.shared and stretch.seen[own].max() > 0.5:
                 self.absent.add(resident)
             yield from self._sleep(resident, rest, ~lying[number] & stretch.stirred, own)
             yield from self._trips(resident, rest, self._during(rest) & (claims == number), own)
@@ -54,6 +55,7 @@ class Night:
         if not sensors.any():
             return
         rest = rest_from_lying(stretch, stretch.in_bed(sensors)) if by_bed else rest_from_stillness(stretch)
+        self.rest_hours = self._hours(rest) if rest else None
         trips = unclaimed & self._in_the_dead_of_night(rest)
         yield from self._sleep(roles.household, rest, stretch.active(roles.stirring & ~roles.bedroom), sensors)
         yield from self._trips(roles.household, rest, trips, roles.bathroom)
@@ -78,15 +80,19 @@ class Night:
 
     def _sleep(self, resident: str | None, rest: slice | None, up: Mask, sensors: Mask) -> Iterator[Reading]:
         bed_time = wake_time = None
-        duration = None if self._roles.shared else 0.0
+        # With no rest, someone who lives alone was either up, or in a chair, or else spent the night elsewhere.
+        small_hours = (self._stretch.hours >= SMALL_HOURS[1]) & (self._stretch.hours < SMALL_HOURS[2])
+        duration = 0.0 if not self._roles.shared and self._stretch.stirred[small_hours].any() else None
         if rest:
-            hours = self._stretch.hours
-            self.over &= rest.stop < len(hours) - SETTLING
-            bed_time, wake_time = float(hours[rest.start]), float(hours[rest.stop - 1]) + TICK / HOUR
+            self.over &= rest.stop < len(up) - SETTLING
+            bed_time, wake_time = self._hours(rest)
             duration = np.count_nonzero(~up[rest]) * TICK / HOUR
         yield Reading("bed_time", resident, bed_time, sensors)
         yield Reading("wake_time", resident, wake_time, sensors)
         yield Reading("sleep_duration", resident, duration, sensors)
+
+    def _hours(self, rest: slice) -> tuple[float, float]:
+        return float(self._stretch.hours[rest.start]), float(self._stretch.hours[rest.stop - 1]) + TICK / HOUR
 
     def _trips(self, resident: str | None, rest: slice | None, trips: Mask, sensors: Mask) -> Iterator[Reading]:
         if self._roles.bathroom.any():

@@ -17,15 +17,18 @@ FEWEST_SIGNS = 5  # ticks with activity in any lived-in day
 A_SLEEP = 3 * HOUR // TICK
 A_VISIT = 30 * MINUTE // TICK
 MOST_GUEST_DAYS = 3  # in a week; people who seem to be there more often are part of the household's life
+WHOLE = 0.9  # of a stretch: a sensor seen for this long was there
+GIVEN_UP_AFTER = 14  # days without a sensor, after which its measures go on with the others
 
 
 class Norms:
-    """One for nights and one for days."""
+    """One for nights and one for days. Arrays are (sensors,)."""
 
     def __init__(self, roles: Roles) -> None:
         self._roles = roles
-        self._days = np.zeros(len(roles.beds))  # (sensors,): how many went into `_activity`, up to MEMORY
-        self._activity = np.zeros(len(roles.beds))  # (sensors,): the usual number of ticks in which it goes on
+        self._days = np.zeros(len(roles.beds))  # how many went into `_activity`, up to MEMORY
+        self._activity = np.zeros(len(roles.beds))  # the usual number of ticks in which it goes on
+        self._missing = np.zeros(len(roles.beds), np.intp)  # days in a row
         self._crowded: deque[bool] = deque(maxlen=7)
 
     def is_empty(self, stretch: Stretch) -> bool:
@@ -36,7 +39,7 @@ class Norms:
         usual = self._activity * stretch.seen
         groups = (roles.stirring, roles.bedroom | roles.bathroom)
         hushed = all(stretch.activity[group].sum() <= HUSH * usual[group].sum() for group in groups)
-        return hushed or np.count_nonzero(stretch.stirred) < FEWEST_SIGNS
+        return bool(hushed or np.count_nonzero(stretch.stirred) < FEWEST_SIGNS)
 
     def had_guests(self, stretch: Stretch) -> bool:
         """Also true when a caregiver has said that the home is empty."""
@@ -44,17 +47,32 @@ class Norms:
         said = np.count_nonzero(stretch.diary.set_aside) >= A_VISIT
         return bool(said or (self._crowded[-1] and sum(self._crowded) <= MOST_GUEST_DAYS))
 
-    def learn(self, stretch: Stretch) -> None:
-        whole = stretch.seen > 0.9
+    def learn(self, stretch: Stretch) -> Mask:
+        """Returns the sensors that have just been given up on, or have come back since they were."""
+        whole, given_up = stretch.seen > WHOLE, self._missing >= GIVEN_UP_AFTER
         self._days[whole] = np.minimum(self._days[whole] + 1, MEMORY)
         self._activity[whole] += (stretch.activity - self._activity)[whole] / self._days[whole]
+        self._missing = np.where(stretch.seen > 1 - WHOLE, 0, self._missing + whole.any())
+        return given_up != (self._missing >= GIVEN_UP_AFTER)
 
     def coverage(self, sensors: Mask, seen: NDArray[np.float64]) -> float:
         """The share of a measure's usual signs that could be seen. Its beds and its other sensors are both needed."""
-        weights = self._activity + 0.1
-        groups = (sensors & self._roles.beds, sensors & ~self._roles.beds)
-        return min(float(weights[group] @ seen[group] / weights[group].sum()) for group in groups if group.any())
+        weights = np.where(self._missing >= GIVEN_UP_AFTER, 1e-6, self._weights)
+        return min(float(weights[group] @ seen[group] / weights[group].sum()) for group in self._groups(sensors))
+
+    def share(self, some: Mask, sensors: Mask) -> float:
+        """How much of a measure's usual signs come from some of its sensors."""
+        weights = self._weights
+        return max(float(weights[group & some].sum() / weights[group].sum()) for group in self._groups(sensors))
 
     def busiest(self, sensors: Mask) -> list[int]:
-        """The sensors' positions: beds first, then by how much each usually has to say."""
-        return sorted(np.flatnonzero(sensors).tolist(), key=lambda i: (not self._roles.beds[i], -self._activity[i]))
+        """The positions of those in use: beds first, then by how much each usually has to say."""
+        in_use = np.flatnonzero(sensors & (self._missing < GIVEN_UP_AFTER)).tolist()
+        return sorted(in_use, key=lambda position: (not self._roles.beds[position], -self._activity[position]))
+
+    @property
+    def _weights(self) -> NDArray[np.float64]:
+        return self._activity + 0.1  # equal before anything is learned
+
+    def _groups(self, sensors: Mask) -> list[Mask]:
+        return [group for group in (sensors & self._roles.beds, sensors & ~self._roles.beds) if group.any()]

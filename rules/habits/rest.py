@@ -19,6 +19,8 @@ HOURS, STILLNESS = (-6, -2, 6, 10, 18), (0.2, 1.0, 1.0, 0.4, 0.2)
 # What a minute of activity says against it, in still minutes.
 IN_BEDROOM, ON_THE_WAY, IN_DAY_ROOM = 3.0, 12.0, 30.0
 OUT = 1.0
+# In the small hours even a snack in the kitchen only breaks the night.
+SMALL_HOURS, WEIGHT = (-1, 1, 4, 6), (1.0, 0.2, 0.2, 1.0)
 # And what a minute with an empty bed says, while something stirs and while nothing does.
 UP, ROLLED_OFF = 3.0, 0.15
 
@@ -33,7 +35,7 @@ def rest_from_stillness(night: Stretch) -> slice | None:
     quiet_elsewhere = ~night.active(roles.stirring & ~night_rooms)
     score[night.stirred & quiet_elsewhere] = -IN_BEDROOM
     score[night.active(roles.bathroom | roles.hall) & quiet_elsewhere] = -ON_THE_WAY
-    return _best_stretch(score)
+    return _best_stretch(np.where(score < 0, score * np.interp(night.hours, SMALL_HOURS, WEIGHT), score))
 
 
 def rest_from_lying(night: Stretch, lying: Mask) -> slice | None:

@@ -9,7 +9,6 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from datetime import date
-from statistics import median
 from typing import NamedTuple
 
 from ...home.alerts import Direction
@@ -45,7 +44,7 @@ class Baseline(NamedTuple):
         centre = sum(scores) / len(days)
         deviation = math.dist(scores, [centre] * len(days)) / math.sqrt(max(len(days) - 1, 1)) / USUAL_SHARE
         spread = math.hypot(deviation, concern.least_spread)
-        return cls(centre, spread, len(days), values[cut], median(values), values[-1 - cut])
+        return cls(centre, spread, len(days), values[cut], _middle(values), values[-1 - cut])
 
 
 class Shift(NamedTuple):
@@ -57,7 +56,14 @@ class Shift(NamedTuple):
 
     @property
     def typical(self) -> float:
-        return median(day.value for day in self.days)
+        return _middle([day.value for day in self.days])
+
+
+def _middle(values: Sequence[float]) -> float:
+    """A trimmed mean: the median of small counts, or of a measure that is often nothing, moves only in jumps."""
+    cut = (len(values) + 1) // 5
+    kept = sorted(values)[cut : len(values) - cut]
+    return sum(kept) / len(kept)
 
 
 def strongest_shift(

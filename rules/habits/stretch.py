@@ -30,7 +30,6 @@ class Reading(NamedTuple):
     sensors: Mask  # those that it rests on
     inferred: bool = False  # a share of the household's reading, as recognition sees it
     exposure: float = 1.0  # how much the day, apart from this habit, gave occasion for it
-    slack: float = 0.0  # how far the value may be off for an innocent reason: the clocks have just changed
     detail: str = ""  # words for a message, where the value alone says little
 
 
@@ -38,6 +37,7 @@ class Stretch:
     def __init__(self, diary: Diary, roles: Roles, day: date, start: int) -> None:
         self.day, self.roles = day, roles
         self.diary = diary.since(start)
+        self.cut_short = self.diary.start > start + HOUR  # it began before the records do
         self.hours: NDArray[np.float64] = (self.diary.wall_clock - (day - EPOCH_DAY).days * DAY) / HOUR
         self.fired = self.diary.fired(roles)
         self.activity = np.count_nonzero(self.fired, axis=0)  # (sensors,): ticks in which it went on

@@ -15,8 +15,8 @@ BASELINE_DAYS, FEWEST_BASELINE_DAYS = 28, 10
 SUDDEN_DAYS = 8  # kept out of the rolling baseline while they are tested against it
 SLOW_DAYS = 14  # tested against the fixed reference
 SLOW_DISCOUNT = 0.8  # habits stray further in a season than in a month
-RECOVERY_DAYS = 5
-RECOVERED = 1 / 3  # of the change may remain
+RECOVERED_DAYS, RECOVERY_DAYS = 5, 7  # so many out of so many
+RECOVERED = 1 / 3  # of the change may remain on them
 
 
 @dataclass
@@ -51,11 +51,12 @@ class Track:
     def usual(self) -> Baseline | None:
         return self.episode.usual if self.episode else self._rolling
 
-    def add(self, day: date, reading: Reading, value: float) -> None:
+    def add(self, day: date, reading: Reading, value: float, slack: float = 0) -> None:
+        """`slack` is how far the value may be off for an innocent reason: the clocks have just changed."""
         self.latest = reading
         score = self.concern.score(value, reading.exposure)
         if self.usual:
-            score -= min(max(score - self.usual.centre, min(reading.slack, 0)), max(reading.slack, 0))
+            score -= min(max(score - self.usual.centre, min(slack, 0)), max(slack, 0))
         self._days = [*self._days[1 - BASELINE_DAYS - SUDDEN_DAYS :], Day(day, value, score)]
         if len(self._reference) < BASELINE_DAYS and not self.episode:
             self._reference.append(self._days[-1])
@@ -97,7 +98,8 @@ class Track:
         if not episode or len(days) < RECOVERY_DAYS or days[0].date <= episode.noticed:
             return False
         sign, usual = SIGN[episode.direction], episode.usual.centre
-        return sign * (median(day.score for day in days) - usual) <= RECOVERED * sign * (episode.level.centre - usual)
+        near = sum(sign * (day.score - usual) <= RECOVERED * sign * (episode.level.centre - usual) for day in days)
+        return near >= RECOVERED_DAYS
 
     def recover(self) -> None:
         """Ends the episode, and leaves its days out of the baseline."""

@@ -1,0 +1,89 @@
+"""Takes the readings of each night and day, and says which of them are fit to learn from."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Iterable
+from datetime import date
+from statistics import median
+from typing import NamedTuple
+
+from .concerns import CONCERNS
+from .day import measure_day
+from .night import Night
+from .norms import MEMORY, Norms
+from .roles import Mask, Roles
+from .routine import Routine
+from .stretch import Reading, Stretch
+
+SHOWN = 0.5  # the least coverage at which a value is given at all
+SEEN_THROUGHOUT = 0.85  # of the time, by at least one of a measure's sensors
+LONGEST_ABSENCE = 21  # nights, after which the others' life without a resident is the household's life
+
+
+class Entry(NamedTuple):
+    reading: Reading  # its value is None if it could not be measured
+    coverage: float
+    ordinary: bool  # no gap, absence, visitor or faulty sensor had a hand in it
+
+
+class Sheet(NamedTuple):
+    """The entries of one night or day."""
+
+    day: date
+    entries: list[Entry]
+    norms: Norms
+    swapped: Mask  # (sensors,): given up on, or back in use, from now on
+
+
+class Measuring:
+    def __init__(self, roles: Roles) -> None:
+        self._roles = roles
+        self._nights, self.days = Norms(roles), Norms(roles)
+        self._routines: dict[str | None, Routine] = {}
+        self._rests: deque[tuple[float, float]] = deque(maxlen=MEMORY)  # the whole home's bedtimes and risings
+        self._nights_away: dict[str, int] = {}  # in a row, for each resident who did not sleep here last night
+
+    def night(self, stretch: Stretch, may_wait: bool) -> Sheet | None:
+        """None if someone is still in bed, and the night can be judged later."""
+        usual = (median(bed for bed, _ in self._rests), median(up for _, up in self._rests)) if self._rests else None
+        night, empty = Night(stretch, usual), self._nights.is_empty(stretch)
+        if may_wait and not (night.over or empty):
+            return None
+        self._nights_away = {resident: self._nights_away.get(resident, 0) + (not empty) for resident in night.absent}
+        ordinary = not self._nights.had_guests(stretch) and not empty
+        if ordinary and night.rest_hours:
+            self._rests.append(night.rest_hours)
+        return self._sheet(stretch, night.readings, self._nights, empty, ordinary)
+
+    def day(self, stretch: Stretch) -> Sheet:
+        empty = self.days.is_empty(stretch)
+        ordinary = not self.days.had_guests(stretch) and not empty
+        readings = list(measure_day(stretch))
+        for movement in [reading for reading in readings if reading.name == "movement"]:
+            routine = self._routines.setdefault(movement.resident, Routine(movement.resident, movement.inferred))
+            learn = self._entry(stretch, movement, self.days, empty, ordinary).ordinary
+            readings.append(routine.measure(stretch, learn))
+        return self._sheet(stretch, readings, self.days, empty, ordinary)
+
+    def forget_routine(self, resident: str | None) -> None:
+        self._routines.pop(resident, None)
+
+    def _sheet(self, stretch: Stretch, readings: Iterable[Reading], norms: Norms, empty: bool, ordinary: bool) -> Sheet:
+        entries = [self._entry(stretch, reading, norms, empty, ordinary) for reading in readings]
+        learn = ordinary and not self._short_handed
+        return Sheet(stretch.day, entries, norms, norms.learn(stretch) if learn else stretch.seen < 0)
+
+    def _entry(self, stretch: Stretch, reading: Reading, norms: Norms, empty: bool, ordinary: bool) -> Entry:
+        coverage = norms.coverage(reading.sensors, stretch.seen)
+        gone = empty or reading.resident in self._nights_away
+        if coverage < SHOWN or stretch.cut_short or (gone and reading.name != "time_out"):
+            reading = reading._replace(value=None)
+        seen = coverage >= CONCERNS[reading.name].coverage and stretch.seen[reading.sensors].max() >= SEEN_THROUGHOUT
+        # With one resident away, neither the household's figures nor any share of them are the usual ones.
+        skewed = self._short_handed and (reading.resident is None or reading.inferred)
+        return Entry(reading, coverage, bool(ordinary and seen and not gone and not skewed))
+
+    @property
+    def _short_handed(self) -> bool:
+        return any(nights <= LONGEST_ABSENCE for nights in self._nights_away.values())
