@@ -22,6 +22,7 @@ DOUBT = 0.002
 LOST = 0.02  # the chance of starting somewhere else than was thought
 SHARES_BATHROOM = 0.1
 SAME_SPOT = 0.5
+WATCHED_SHARE = 2 / 3
 SPREAD_SECONDS = 600
 
 
@@ -34,6 +35,8 @@ class Tracks(NamedTuple):
 
     def spread(self, edges: Edges) -> tuple[NDArray[np.intp], NDArray[np.float64]]:
         """The edges that are, or closely follow, a sighting by the same sensor; and `who` for each."""
+        if not len(self.rows):
+            return self
         own = np.full(len(edges), -1)
         own[self.rows] = np.arange(len(self.rows))
         order = np.argsort(edges.sensor, kind="stable")
@@ -51,6 +54,11 @@ class Tracker:
         self._foreign = np.array(owned, bool).reshape(len(sensors), len(home.residents))
         places = [key if sensor.kind == "pressure" else sensor.room or key for key, sensor in home.sensors.items()]
         self._place = np.array([places.index(place) for place in places], np.intp)
+        watched = {sensor.room for sensor in sensors if sensor.kind == "motion"} & set(home.rooms)
+        # Paths break off in rooms with no motion sensor, and names need something owned to hang on.
+        self.can_follow = (
+            len(home.residents) > 1 and len(watched) > WATCHED_SHARE * len(home.rooms) and bool(self._foreign.any())
+        )
         self._bathroom = np.array([home.room_kind(sensor) == "bathroom" for sensor in sensors], bool)
 
     def track(
@@ -62,7 +70,7 @@ class Tracker:
         rows = pick(self._home, edges)
         rows = rows[human[rows]]
         residents = len(near)
-        if len(rows) < 2 or residents == 1 or not self._foreign.any():
+        if len(rows) < 2:
             return Tracks(rows, np.full((len(rows), residents), 1 / residents))
         time, sensor = edges.time[rows], edges.sensor[rows]
         again = self._same_visit(time, sensor).astype(np.intp)[:, None]
@@ -75,7 +83,7 @@ class Tracker:
         return Tracks(rows, track(self.paths, sightings, start / start.sum(axis=1, keepdims=True)))
 
     def learn(self, edges: Edges, tracks: Tracks) -> None:
-        if tracks.who.shape[1] > 1 and self._foreign.any():
+        if self.can_follow:
             for resident in range(tracks.who.shape[1]):
                 own = edges[tracks.rows[tracks.who.argmax(axis=1) == resident]]
                 self.paths.learn(own.time, own.sensor)

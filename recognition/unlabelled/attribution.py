@@ -26,6 +26,8 @@ NEIGH = 0.5
 
 def follow(tracker: Tracker, layout: Layout, emissions: NoisyOr, history: History) -> Tracks:
     """Tracks the residents through the history, leaving out what the filter put down to noise or a pet."""
+    if not tracker.can_follow:
+        return Tracks(np.zeros(0, np.intp), np.zeros((0, layout.shape[0])))
     filtered, channel = history.filtered.astype(np.float64), layout.channel_of[history.edges.sensor]
     human = history.believable & (_shares(layout, emissions, history, filtered).sum(axis=1) > 1 - NOISE)
     free = _at_edges(history, project(filtered, layout.free_for), channel)
@@ -35,6 +37,8 @@ def follow(tracker: Tracker, layout: Layout, emissions: NoisyOr, history: Histor
 
 def hints(layout: Layout, history: History, tracks: Tracks) -> NDArray[np.float64]:
     """(ticks, residents, situations), in nats: against being at a place whose events were somebody else's."""
+    if not len(tracks.rows):
+        return np.zeros((len(history), *layout.shape))
     shape = (len(history), len(layout.channels))
     cells = (
         history.edge_ticks[tracks.rows] * shape[1]

@@ -57,10 +57,12 @@ class Channel(NamedTuple):
 
 
 class Cues(NamedTuple):
-    asked: NDArray[np.bool_]  # (ticks, Cue * channels)
-    yes: NDArray[np.bool_]  # (ticks, Cue * channels)
+    """Both are (ticks, Cue * channels): flags, or counts where ticks are taken together."""
 
-    def at(self, rows: NDArray[np.bool_]) -> Cues:
+    asked: NDArray
+    yes: NDArray
+
+    def at(self, rows: NDArray[np.intp]) -> Cues:
         return Cues(self.asked[rows], self.yes[rows])
 
     @property

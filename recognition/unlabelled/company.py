@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...home.activities import CATEGORIES, Category
-from .doors import HOURS
+from .gates import HOURS
 from .history import History
 from .layout import Layout, project
 from .recollection import sustained
@@ -25,15 +25,12 @@ def together(categories: NDArray[np.float64], rooms: NDArray[np.intp]) -> NDArra
 
 def visited(layout: Layout, history: History, beliefs: NDArray[np.float64]) -> NDArray[np.bool_]:
     """(ticks,): for a good while, more places were in use at once than residents and pets could fill."""
-    channels, home = layout.channels, layout.home
-    active = history.cues.active
-    seats = np.array([channel.mat is not None for channel in channels], bool)
-    moving = np.array([channel.kind == "motion" for channel in channels], bool)
-    in_room = np.array(
-        [[c.room == key and room.kind != "hall" for key, room in home.rooms.items()] for c in channels], np.float32
-    ).reshape(len(channels), len(home.rooms))
-    seated = (active & seats) @ in_room
-    afoot = (((active & moving) @ in_room > 0) & (seated == 0)).sum(axis=1)
+    active, home = history.cues.active, layout.home
+    in_room = (layout.room_of & np.array([room.kind != "hall" for room in home.rooms.values()], bool)).astype(
+        np.float32
+    )
+    seated = (active & layout.is_mat) @ in_room
+    afoot = (((active & layout.is_motion) @ in_room > 0) & (seated == 0)).sum(axis=1)
     people = seated.sum(axis=1) + np.maximum(afoot - len(home.pets), 0)
     residents = project(beliefs, layout.at_home).sum(axis=(1, 2))
     could_have_come = np.maximum.accumulate(history.kinds >= HOURS)  # an outer door was used, or is not watched

@@ -25,7 +25,7 @@ def coupling(layout: Layout) -> NDArray[np.float64]:
     """(residents, residents, situations, situations). A resident's terms with themself are those of being alone."""
     everyone = layout.situations
     costs = np.array([[[[_shared(a, b) for b in other] for a in one] for other in everyone] for one in everyone], float)
-    watched = {channel.room for channel in layout.channels if channel.kind == "motion" and channel.room}
+    watched = {room for room, seen in zip(layout.home.rooms, layout.watched, strict=True) if seen}
     for resident, own in enumerate(everyone):
         costs[resident, resident] = np.diag([_alone(situation, situation.room in watched) for situation in own])
     return -costs

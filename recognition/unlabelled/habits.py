@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...home.activities import Category
-from .doors import HOURS
+from .gates import HOURS
 from .situations import Manner, Situation
 
 # Rhythms give their value at 0, 3, 6 ... 21 o'clock. An appeal is a weight among the things one might do next.

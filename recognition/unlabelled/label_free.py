@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...home.activities import CATEGORIES, Category
+from ...home.beliefs import NOBODY
 from ...home.clock import DAY, HOUR, TICK
 from ...home.config import Home, Resident
 from ...home.frame import Frame
@@ -20,15 +21,16 @@ from ..tracking import Tracker, Tracks
 from . import attribution, company
 from .channels import CueReader
 from .coupling import coupling
-from .doors import Doors
 from .factored import Factored
+from .gates import HOURS, Gates
 from .history import History
 from .joint import Joint
 from .layout import Layout, project
 from .noisy_or import NoisyOr
 from .novelty import novel_ticks
 from .recollection import Recollection, stretches
-from .routine import Routine
+from .routine import Routine, expected_changes
+from .steps import Steps
 
 RUN_UP = HOUR // 2  # hindsight begins this much early, so that it has its bearings by the start
 SETTLES_AFTER = 3 * HOUR  # younger beliefs may yet change, and are learned from at the next review
@@ -37,10 +39,19 @@ DECIMALS = 4
 BEFORE = 0.5
 
 
+class _Model(NamedTuple):
+    """What follows from all that has been learned. It is large and soon rebuilt, so checkpoints leave it out."""
+
+    engine: Joint | Factored
+    changes: NDArray[np.float64]
+
+
 class _Account(NamedTuple):
     history: History
     tracks: Tracks
-    beliefs: NDArray[np.float64]  # (ticks, residents, situations), smoothed
+    steps: Steps
+    of_steps: NDArray[np.float64]  # (steps, residents, situations): smoothed beliefs
+    of_ticks: NDArray[np.float64]  # (ticks, residents, situations): the same
     visited: NDArray[np.bool_]  # (ticks,)
 
 
@@ -49,25 +60,22 @@ class LabelFree:
         self._residents = len(home.residents)
         if not home.residents:  # follow one unnamed person, and report on nobody
             home = home.model_copy(update={"residents": {"": Resident()}})
-        self._layout = Layout(home)
-        self._reader, self._doors = CueReader(self._layout.channels, self._layout.channel_of), Doors(home)
-        self._emissions, self._routine, self._tracker = NoisyOr(self._layout), Routine(self._layout), Tracker(home)
-        self._coupling = coupling(self._layout)
-        self._state = self._engine.begin(np.full(self._layout.shape, 1 / self._layout.shape[1]))
+        layout = self._layout = Layout(home)
+        self._reader, self._gates = CueReader(layout.channels, layout.channel_of), Gates(layout)
+        self._emissions, self._routine, self._tracker = NoisyOr(layout), Routine(layout), Tracker(home)
+        self._coupling = coupling(layout)
+        self._state = self._model.engine.begin(np.full(layout.shape, 1 / layout.shape[1]))
         self._history: History | None = None
         self._learned_until = 0
 
     def advance(self, frame: Frame) -> NDArray[np.float64]:
         """(ticks, residents, CATEGORIES): what is believed at each of `frame.ends`."""
-        cues, kinds = self._reader.read(frame), self._doors.kinds(frame)
-        self._state, beliefs = self._engine.filter(
-            self._state, cues, self._routine.moves(kinds, cues), frame.start // TICK
-        )
-        believable = frame.trusted[frame.edge_ticks, frame.edges.sensor]
-        answers = cues.asked.astype(np.int8) + cues.yes
-        latest = History(frame.start, frame.edges, believable, answers, kinds, frame.blind, beliefs.astype(np.float16))
+        cues, kinds = self._reader.read(frame), self._gates.kinds(frame)
+        moves = self._gates.moves(self._model.changes, kinds, cues.idle)
+        self._state, beliefs = self._model.engine.filter(self._state, cues, moves, frame.start // TICK)
+        latest = History.of(frame, cues, kinds, beliefs)
         self._history = latest if self._history is None else self._history.then(latest)
-        return self._categories(beliefs, frame.blind)
+        return self._categories(self._layout.alike @ beliefs, frame.blind)
 
     def recall(self, start: int) -> Recollection:
         """The time from tick `start`, at most a day ago, to the present. Changes nothing."""
@@ -82,14 +90,13 @@ class LabelFree:
         return recollection
 
     def __getstate__(self) -> dict[str, object]:
-        return {name: value for name, value in vars(self).items() if name != "_engine"}  # large, and soon rebuilt
+        return {name: value for name, value in vars(self).items() if name != "_model"}
 
     @cached_property
-    def _engine(self) -> Joint | Factored:
-        residents, _ = self._layout.shape
-        if residents <= 2:
-            return Joint(self._emissions, self._coupling)
-        return Factored(self._emissions, self._coupling, self._layout.place_of)
+    def _model(self) -> _Model:
+        if self._residents <= 2:
+            return _Model(Joint(self._emissions, self._coupling), self._routine.changes())
+        return _Model(Factored(self._emissions, self._coupling, self._layout.place_of), self._routine.changes())
 
     @property
     def _past(self) -> History:
@@ -100,47 +107,45 @@ class LabelFree:
         layout, history = self._layout, self._past.since(start - RUN_UP)
         tracks = attribution.follow(self._tracker, layout, self._emissions, history)
         hints = attribution.hints(layout, history, tracks)
+        steps = Steps.of(history, self._gates, self._model.changes, breaks=hints.any(axis=(1, 2)))
         first = history.filtered[0].astype(np.float64) + LEAST_BELIEF
-        moves = self._routine.moves(history.kinds, history.cues)
-        beliefs = layout.alike @ self._engine.smooth(first, history.cues, moves, hints)
-        return _Account(history, tracks, beliefs, company.visited(layout, history, beliefs))
+        of_steps = layout.alike @ self._model.engine.smooth(first, steps, hints[steps.first])
+        of_ticks = of_steps.repeat(steps.lengths, axis=0)
+        return _Account(history, tracks, steps, of_steps, of_ticks, company.visited(layout, history, of_ticks))
 
     def _recollect(self, start: int, account: _Account) -> Recollection:
-        layout, (history, tracks, beliefs, visited) = self._layout, account
+        layout, (history, tracks, steps, of_steps, of_ticks, visited) = self._layout, account
         first, first_edge = (start - history.start) // TICK, np.searchsorted(history.edges.time, start)
-        at_instants = (1 - BEFORE) * beliefs + BEFORE * np.vstack([beliefs[:1], beliefs[:-1]])
+        at_instants = (1 - BEFORE) * of_ticks + BEFORE * np.vstack([of_ticks[:1], of_ticks[:-1]])
         categories = self._categories(at_instants[first:], history.blind[first:])
         rooms = attribution.rooms(layout, history, tracks, at_instants)[first:, : self._residents]
-        causes = attribution.causes(layout, self._emissions, history, tracks, beliefs)[first_edge:]
+        causes = attribution.causes(layout, self._emissions, history, tracks, of_ticks)[first_edge:]
         return Recollection(
             categories=categories,
             rooms=rooms,
             together=company.together(categories, rooms),
             edges=history.edges[first_edge:],
-            causes=causes if self._residents else np.full_like(causes, -1),
+            causes=np.where(causes < self._residents, causes, NOBODY),
             visitors=stretches(start, visited[first:]),
-            novel=stretches(start, (novel_ticks(self._emissions, history.cues, beliefs) & ~visited)[first:]),
+            novel=stretches(start, (novel_ticks(self._emissions, steps, of_steps) & ~visited)[first:]),
         )
 
     def _learn(self, account: _Account) -> None:
-        history, tracks, beliefs, visited = account
-        moments = np.arange(history.start, history.end, TICK)
-        usable = (moments >= self._learned_until) & (moments < history.end - SETTLES_AFTER) & ~history.blind & ~visited
-        self._learned_until = history.end - SETTLES_AFTER
-        self._emissions.learn(history.cues.at(usable), beliefs[usable])
-        filtered = self._layout.alike @ history.filtered.astype(np.float64) + LEAST_BELIEF
-        rows = np.flatnonzero(usable[1:])
-        self._routine.learn(
-            self._routine.moves(history.kinds[rows + 1], history.cues.at(rows + 1)),
-            history.kinds[rows + 1] % 24,
-            filtered[rows],
-            beliefs[rows + 1],
-            beliefs[rows],
-        )
+        history, tracks, steps, beliefs, _, visited = account
+        moments, until = np.arange(history.start, history.end, TICK), history.end - SETTLES_AFTER
+        usable = (moments >= self._learned_until) & (moments < until) & ~history.blind & ~visited
         self._tracker.learn(history.edges, tracks.only(usable[history.edge_ticks[tracks.rows]]))
-        del self._engine
+
+        rows = 1 + np.flatnonzero(usable[steps.first[1:]])
+        ticks = steps.first[rows]
+        self._emissions.learn(steps.cues.at(rows), beliefs[rows])
+        before = self._layout.alike @ history.filtered[ticks - 1].astype(np.float64) + LEAST_BELIEF
+        flows = expected_changes(steps.moves.table[rows], before, beliefs[rows])
+        self._routine.learn(history.kinds[ticks] % HOURS, flows, beliefs[rows] * steps.lengths[rows, None, None])
+        self._learned_until = until
+        del self._model
 
     def _categories(self, beliefs: NDArray[np.float64], blind: NDArray[np.bool_]) -> NDArray[np.float64]:
-        categories = project(self._layout.alike @ beliefs, self._layout.in_category)[:, : self._residents]
+        categories = project(beliefs, self._layout.in_category)[:, : self._residents]
         categories[blind] = [category is Category.UNKNOWN for category in CATEGORIES]
         return categories.round(DECIMALS)

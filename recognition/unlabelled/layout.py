@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from ...home.activities import CATEGORIES, Category
 from ...home.config import Home
 from .channels import Channel
-from .situations import Situation, situations
+from .situations import Manner, Situation, situations
 
 
 class Layout:
@@ -22,6 +22,13 @@ class Layout:
 
         places = [channel.mat or channel.room or channel for channel in self.channels]
         self.place_of = np.array([places.index(place) for place in places], np.intp)  # a channel's mat, or else room
+        rooms = [*home.rooms, None]
+        self.room_of = np.eye(len(rooms), dtype=bool)[[rooms.index(channel.room) for channel in self.channels], :-1]
+        self.is_mat = np.array([channel.mat is not None for channel in self.channels], bool)
+        self.is_motion = np.array([channel.kind == "motion" for channel in self.channels], bool)
+        sees_all = self.is_motion & np.array([channel.object is None for channel in self.channels], bool)
+        self.watched = self.room_of[sees_all].any(axis=0)  # (rooms,): a motion sensor takes in the whole of it
+
         self.in_category = self._table([[s.category is c for c in CATEGORIES] for s in self._all()])
         self.in_room = self._table([[s.room == room for room in home.rooms] for s in self._all()])
         self.unplaced = self._table([[s.room is None and not s.out] for s in self._all()])
@@ -59,4 +66,4 @@ def _free_for(situation: Situation, channel: Channel) -> bool:
     if situation.category is Category.AWAY:
         return channel.object == "exit"
     on_mat = situation.seat is not None and situation.seat.mat is not None
-    return not (on_mat or situation.asleep and situation.manner.name == "OFF_THE_MAT") or _beside(situation, channel)
+    return not (on_mat or situation.manner is Manner.OFF_THE_MAT) or _beside(situation, channel)

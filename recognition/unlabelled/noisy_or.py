@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 
 from .channels import Cue, Cues
 from .expectations import Chances, caused, uncaused
-from .layout import Layout, project
-from .tally import Tally
+from .layout import Layout
+from .tally import ChanceTally
 
 PRIOR_TICKS = 100
 NOISE_PRIOR_TICKS = 300
@@ -32,9 +32,9 @@ class NoisyOr:
             for resident, own in zip(home.residents, layout.situations, strict=True)
         ])  # fmt: skip
         noise = _by_cue([uncaused(home, channel) for channel in channels]).clip(LEAST_NOISE)
-        self._caused = Tally(prior, PRIOR_TICKS, MEMORY_TICKS, REACH, True)
+        self._caused = ChanceTally(prior, PRIOR_TICKS, MEMORY_TICKS, REACH)
         self._common = (prior == prior[0]).all(axis=0)  # learned once for everyone, lest chance tell them apart
-        self._uncaused = Tally(noise, NOISE_PRIOR_TICKS, MEMORY_TICKS, NOISE_REACH, True)
+        self._uncaused = ChanceTally(noise, NOISE_PRIOR_TICKS, MEMORY_TICKS, NOISE_REACH)
 
     @property
     def caused(self) -> NDArray[np.float64]:

@@ -1,4 +1,4 @@
-"""Rates that adapt without forgetting what is rare."""
+"""Rates that adapt to a home without forgetting what is rare, and without losing their meaning."""
 
 from __future__ import annotations
 
@@ -7,23 +7,29 @@ from numpy.typing import NDArray
 
 
 class Tally:
-    """Hits per trial under a prior worth `weight` trials, remembering about the last `memory` trials of each rate.
+    """Hits per trial, under a prior worth `weight` trials, and never more than `reach` times off it.
 
-    Old trials give way only to new trials of the same rate, never to the passing of time: a month without a bath
-    leaves what is known about baths untouched.
+    Each rate remembers about its last `memory` trials. They give way only to new trials of the same rate, never to the
+    passing of time: a month without a bath leaves what is known about baths untouched.
     """
 
-    def __init__(
-        self, prior: NDArray[np.float64], weight: float | NDArray[np.float64], memory: float, reach: float, chance=False
-    ) -> None:
-        self._prior, self._weight, self._memory = prior, weight, memory
-        self._hits, self._trials = np.zeros_like(prior), np.zeros_like(prior)
+    def __init__(self, prior: NDArray[np.float64], weight: float, memory: float, reach: float) -> None:
+        self._prior, self._weight, self._memory, self._reach = prior.astype(np.float32), weight, memory, reach
+        self._hits, self._trials = np.zeros((2, *prior.shape), np.float32)
         self.rate = prior
-        self._bounds = [prior * r / (1 + chance * prior * (r - 1)) for r in (1 / reach, reach)]
 
     def add(self, hits: NDArray, trials: NDArray) -> None:
         kept = self._memory / np.maximum(self._trials + trials, self._memory)
-        self._hits = (self._hits + hits) * kept
-        self._trials = (self._trials + trials) * kept
+        self._hits[:], self._trials[:] = (self._hits + hits) * kept, (self._trials + trials) * kept
         rate = (self._hits + self._prior * self._weight) / (self._trials + self._weight)
-        self.rate = rate.clip(*self._bounds)
+        self.rate = rate.clip(self._times(1 / self._reach), self._times(self._reach)).astype(np.float64)
+
+    def _times(self, factor: float) -> NDArray[np.floating]:
+        return self._prior * factor
+
+
+class ChanceTally(Tally):
+    """For probabilities, whose reach is counted in odds."""
+
+    def _times(self, factor: float) -> NDArray[np.floating]:
+        return self._prior * factor / (1 + self._prior * (factor - 1))

@@ -1,0 +1,67 @@
+"""What each tick's sensors allow: nobody goes out or comes home without an outer door, and hardly anybody walks into
+or out of a room unnoticed by its motion sensor. The gates multiply the chances of changing situation.
+"""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...home.clock import HOUR
+from ...home.frame import Frame
+from .layout import Layout
+
+HOURS = 24
+DOOR_ODDS = 300  # an outer door is used, with nobody leaving or arriving, in about one tick of so many
+RETURNS_UNSEEN = 0.001
+UNNOTICED, NOTICED = 0.05, 1.5
+
+# The odds of leaving and of arriving: behind shut doors, as one is used, just after, both, and with one not watched.
+_THROUGH_DOORS = np.array([(0, RETURNS_UNSEEN), (0, DOOR_ODDS), (DOOR_ODDS, RETURNS_UNSEEN), (DOOR_ODDS,) * 2, (1, 1)])
+_UNWATCHED = len(_THROUGH_DOORS) - 1
+
+
+class Moves(NamedTuple):
+    table: NDArray[np.float64]  # (distinct moves, residents, situation before, situation after)
+    order: NDArray[np.intp]  # the move that leads into each tick or step
+
+
+class Gates:
+    def __init__(self, layout: Layout) -> None:
+        self._exits = np.flatnonzero([sensor.object == "exit" for sensor in layout.home.sensors.values()])
+        self._just_used = False
+        out = ~layout.at_home[0, :, 0]
+        self._doors = np.ones((len(_THROUGH_DOORS), len(out), len(out)))
+        self._doors[:, np.outer(~out, out)] = _THROUGH_DOORS[:, :1]
+        self._doors[:, np.outer(out, ~out)] = _THROUGH_DOORS[:, 1:]
+        gated = layout.watched & layout.in_room.any(axis=(0, 1))
+        self._watchers = (layout.room_of & layout.is_motion[:, None])[:, gated].astype(np.float32)
+        self._in_room = layout.in_room[:, :, gated]
+        self._changes_room = ~(layout.in_room @ layout.in_room.swapaxes(1, 2) | np.eye(len(out), dtype=bool))
+
+    def kinds(self, frame: Frame) -> NDArray[np.intp]:
+        """The kind of each tick of the next frame: the state of the outer doors * HOURS + the hour of the day.
+
+        The tick in which somebody opens the door still shows them indoors, so they are out from the tick after.
+        """
+        trusted = frame.trusted[:, self._exits]
+        moved = (frame.rises[:, self._exits] > 0) | (frame.falls[:, self._exits] > 0)
+        used = np.append(self._just_used, (moved & trusted).any(axis=1))
+        self._just_used = bool(used[-1])
+        doors = used[1:] + 2 * used[:-1]
+        watched = trusted.all(axis=1) & (len(self._exits) > 0)
+        return np.where((doors > 0) | watched, doors, _UNWATCHED) * HOURS + frame.time_of_day // HOUR
+
+    def moves(self, changes: NDArray[np.float64], kinds: NDArray[np.intp], idle: NDArray[np.bool_]) -> Moves:
+        """Gates `changes` (HOURS, residents, before, after) for ticks of these kinds with these channels idle."""
+        noticed = (~idle).astype(np.float32) @ self._watchers > 0
+        codes = np.column_stack([kinds.astype(np.uint8), np.packbits(noticed, axis=1)])
+        _, first, order = np.unique(codes.view(f"S{codes.shape[1]}").ravel(), return_index=True, return_inverse=True)
+        doors, hour = np.divmod(kinds[first], HOURS)
+        at_rooms = np.where(noticed[first], NOTICED, UNNOTICED)
+        odds = np.where(self._in_room, at_rooms[:, None, None], 1.0).prod(axis=3)
+        table = changes[hour] * self._doors[doors, None]
+        np.multiply(table, odds[..., None] * odds[:, :, None], out=table, where=self._changes_room)
+        return Moves(table, order)

@@ -1,0 +1,44 @@
+"""Ticks, taken together for as long as the same channels stay active. With hindsight, that saves most of the work."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .channels import Cues
+from .gates import Gates, Moves
+from .history import History
+
+LONGEST_TICKS = 10
+
+
+class Steps(NamedTuple):
+    first: NDArray[np.intp]  # (steps,): the tick at which each begins
+    lengths: NDArray[np.intp]  # (steps,)
+    cues: Cues  # (steps, cues): how many times each was asked, and said yes
+    moves: Moves
+
+    @classmethod
+    def of(cls, history: History, gates: Gates, changes: NDArray[np.float64], breaks: NDArray[np.bool_]) -> Steps:
+        """A step also begins at each tick that `breaks` flags."""
+        cues, ticks = history.cues, np.arange(len(history))
+        new = differs(cues.active) | differs(history.kinds[:, None]) | differs(history.blind[:, None]) | breaks
+        first = np.flatnonzero((ticks - np.maximum.accumulate(ticks * new)) % LONGEST_TICKS == 0)
+        lengths = np.diff(first, append=len(history))
+        # People change situation only as a step begins, and then stay. A step that merely goes on from the last
+        # makes up for the chances to change that were passed over.
+        moves = gates.moves(changes, history.kinds[first], cues.idle[first])
+        table = moves.table[moves.order]
+        stays = np.einsum("srkk->srk", table).copy()
+        table[~new[first]] *= LONGEST_TICKS
+        np.einsum("srkk->srk", table)[:] = stays
+        table *= (stays ** (lengths - 1)[:, None, None])[:, :, None]
+        counts = (np.add.reduceat(answers, first, dtype=np.int8) for answers in cues)
+        return cls(first, lengths, Cues(*counts), Moves(table, np.arange(len(first))))
+
+
+def differs(rows: NDArray) -> NDArray[np.bool_]:
+    """Whether each row is unlike the one before."""
+    return np.append(True, (rows[1:] != rows[:-1]).any(axis=1))
