@@ -1,0 +1,96 @@
+"""`kettleon evaluate`"""
+
+import sys
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ..options import ConfigOption
+
+app = typer.Typer()
+
+
+class Protocol(StrEnum):
+    SEGMENTS = "segments"
+    LEAVE_ONE_OUT = "leave-one-out"
+    FORWARD = "forward"
+
+
+@app.command()
+def evaluate(
+    logs: Annotated[list[Path], typer.Argument(metavar="LOG...", help="Labelled CASAS logs.")],
+    protocol: Annotated[
+        Protocol,
+        typer.Option(
+            case_sensitive=False,
+            help="segments: ten folds of the labelled stretches. leave-one-out: each log in turn, scored per event. "
+            "forward: train on the first days, and score each later minute as the daemon would have named it.",
+        ),
+    ],
+    models: Annotated[
+        str | None,
+        typer.Option(metavar="A,B", help="Names, or `all`. By default all for segments, else `default` and the HMMs."),
+    ] = None,
+    config: ConfigOption = None,
+    labels: Annotated[Path | None, typer.Option(metavar="FILE", help="A CSV of resident,activity,start,end.")] = None,
+    train_days: Annotated[
+        int | None, typer.Option(min=1, metavar="N", help="For forward. By default 70% of the labelled days.")
+    ] = None,
+    thin: Annotated[
+        str | None, typer.Option(metavar="N,N", help="Also score the home thinned to so many slow room sensors.")
+    ] = None,
+    paper: Annotated[bool, typer.Option("--paper", help="For segments: table 2 of Phua 2011 beside ours.")] = False,
+    plot: Annotated[Path | None, typer.Option(metavar="FILE", help="With --thin, draw accuracy against N.")] = None,
+    confusion: Annotated[Path | None, typer.Option(metavar="FILE", help="Draw the confusion matrices.")] = None,
+    seed: Annotated[int, typer.Option(min=0, max=2**32 - 1, metavar="N", help="Of the folds and the models.")] = 0,
+    jobs: Annotated[int | None, typer.Option(min=1, metavar="N", help="Processes. By default one a core.")] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="A list with an object for each model.")] = False,
+) -> None:
+    """Score models on labelled logs.
+
+    Example: kettleon evaluate annotated --protocol segments --models default,naive-bayes
+    """
+    import json
+
+    from ...adapters.config_file import load_config
+    from ...evaluation.protocols.paper import published
+    from ...evaluation.protocols.trial import Trial
+    from ...home.config import Home
+    from ...home.errors import InputError
+    from ...recognition.models.registry import BASELINES
+    from .. import evaluating, score_tables
+    from ..replaying import progress_bar
+    from ..terminal import printable
+
+    for wrong, message in (
+        (paper and (protocol != Protocol.SEGMENTS or thin), "--paper needs --protocol segments, and no --thin"),
+        (train_days and protocol != Protocol.FORWARD, "--train-days needs --protocol forward"),
+        (thin and protocol == Protocol.LEAVE_ONE_OUT, "--thin needs --protocol segments or forward"),
+        (plot and not thin, "--plot draws accuracy against the number of sensors, so it needs --thin, such as 1,2,3"),
+    ):
+        if wrong:
+            raise InputError(message)
+    if plot or confusion:
+        from ...evaluation.protocols.pictures import check_destination
+
+        for picture in filter(None, (plot, confusion)):
+            check_destination(picture)
+    names = evaluating.model_names(models, protocol)
+    trial = Trial(names if as_json and models else [*names, *BASELINES], seed, jobs or -1)
+    request = evaluating.Request(
+        logs, labels, load_config(config).home if config else Home(), evaluating.counts(thin), train_days, paper
+    )
+    runs, notes = evaluating.PROTOCOLS[protocol](request)
+    for note in notes:
+        print(printable(note), file=sys.stderr)
+    with progress_bar("Scoring") as on_progress:
+        scores = evaluating.score(runs, trial, on_progress)
+
+    if as_json:
+        beside = [{"published": published(score)} if paper else {} for score in scores]
+        print(json.dumps([score.as_json() | more for score, more in zip(scores, beside, strict=True)], indent=1))
+    else:
+        print("\n".join(score_tables.beside_paper(scores) if paper else score_tables.report(scores)))
+    evaluating.draw(scores, confusion, plot)

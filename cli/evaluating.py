@@ -1,0 +1,122 @@
+"""Turns the arguments of `kettleon evaluate` into runs of a protocol."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from ..adapters.casas import Segment, read_logs
+from ..adapters.labels_file import read_labels
+from ..evaluation.protocols import cross_validation, datasets, paper
+from ..evaluation.protocols.forward import forward
+from ..evaluation.protocols.scores import Score
+from ..evaluation.protocols.thinning import Thinning
+from ..evaluation.protocols.trial import Trial
+from ..home.activities import Label
+from ..home.config import Home
+from ..home.errors import InputError
+from ..home.events import Events
+from ..home.spelling import listed, same_word
+from ..recognition.models.registry import BASELINES, NAMES
+from .recording import read_recording
+
+USUAL_MODELS = ("default", "joint-hmm", "parallel-hmm", "coupled-hmm")
+
+
+class Request(NamedTuple):
+    logs: Sequence[Path]
+    labels: Path | None
+    home: Home
+    thin: Sequence[int] = ()
+    train_days: int | None = None
+    paper: bool = False
+
+
+class Run(NamedTuple):
+    protocol: Callable[[Trial], list[Score]]
+    sensors: int | None = None
+
+
+def model_names(option: str | None, protocol: str) -> list[str]:
+    if option is None:
+        return list(NAMES if protocol == "segments" else USUAL_MODELS)
+    names = [same_word(name.strip(), [*NAMES, "all"]) for name in option.split(",")]
+    return list(NAMES) if "all" in names else names
+
+
+def counts(option: str | None) -> list[int]:
+    if option is not None and not re.fullmatch(r"[0-9]{1,4}(, ?[0-9]{1,4})*", option):
+        raise InputError("--thin takes numbers of sensors with commas between them, such as 1,2,3")
+    return sorted({int(count) for count in option.split(",")}) if option else []
+
+
+def score(runs: Sequence[Run], trial: Trial, on_progress: Callable[[float], object]) -> list[Score]:
+    scores = []
+    for done, run in enumerate(runs):
+        part = replace(trial, on_progress=lambda share, done=done: on_progress((done + share) / len(runs)))
+        scores += [replace(score, sensors=run.sensors) for score in run.protocol(part)]
+    return scores
+
+
+def draw(scores: Sequence[Score], confusion: Path | None, plot: Path | None) -> None:
+    if confusion or plot:
+        from ..evaluation.protocols import pictures  # matplotlib is slow to load
+
+        if confusion:
+            pictures.draw_confusion([score for score in scores if score.model not in BASELINES] or scores, confusion)
+        if plot:
+            pictures.draw_thinning(scores, plot)
+
+
+def read_segments(request: Request) -> tuple[list[Segment], Events, list[str]]:
+    """Those marked in the logs and those of the labels file, all the events, and what to tell the user."""
+    log = read_logs(request.logs, request.home.zone)
+    return [*log.segments, *datasets.cut(log.events, _given_labels(request))], log.events, log.report.lines()
+
+
+def _segments(request: Request) -> tuple[list[Run], list[str]]:
+    (segments, events, notes), zone = read_segments(request), request.home.zone
+    sizes = paper.LEAST_SEGMENTS if request.paper else (1,)
+    sets = [datasets.by_segment(segments, zone, at_least) for at_least in sizes]
+    runs = [Run(partial(cross_validation.segments, dataset)) for dataset in sets]
+    for count in request.thin:
+        thinning = Thinning(request.home, events, count)
+        thinned = [segment._replace(events=thinning.apply(segment.events)) for segment in segments]
+        runs.append(Run(partial(cross_validation.segments, datasets.by_segment(thinned, zone)), count))
+    return runs, notes + _lone([name for name, count in sets[0].examples.items() if count == 1], "only one segment")
+
+
+def _leave_one_out(request: Request) -> tuple[list[Run], list[str]]:
+    if len({path.resolve() for path in request.logs}) < len(request.logs):
+        raise InputError("a log is named twice, so it would be tested on a model that had learned it")
+    logs = [read_logs([path], request.home.zone) for path in request.logs]
+    dataset = datasets.by_event(logs, request.home.zone, _given_labels(request))
+    held = [set(sequence.labels.ravel().tolist()) for sequence in dataset.sequences]
+    lone = [name for number, name in enumerate(dataset.activities) if sum(number in own for own in held) == 1]
+    return [Run(partial(cross_validation.leave_one_out, dataset))], _lone(lone, "examples in only one log")
+
+
+def _forward(request: Request) -> tuple[list[Run], list[str]]:
+    home, events, labels, notes = read_recording(request.logs, request.labels, request.home)
+    runs = [Run(partial(forward, home, events, labels, train_days=request.train_days))]
+    for count in request.thin:
+        thin = Thinning(home, events, count)
+        runs.append(Run(partial(forward, thin.home, thin.apply(events), labels, train_days=request.train_days), count))
+    return runs, notes
+
+
+PROTOCOLS = {"segments": _segments, "leave-one-out": _leave_one_out, "forward": _forward}
+
+
+def _given_labels(request: Request) -> list[Label]:
+    return read_labels(request.labels, request.home) if request.labels else []
+
+
+def _lone(activities: Sequence[str], reason: str) -> list[str]:
+    return [f"With {reason}, these are unknown to the model that is tested on them: {listed(activities)}"] * bool(
+        activities
+    )

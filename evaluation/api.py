@@ -1,0 +1,26 @@
+"""The Python API for researchers: read a log, fit, predict, score, add a model. See docs/research.md."""
+
+from ..adapters.casas import Log, read_logs
+from ..adapters.config_file import load_config
+from ..adapters.labels_file import read_labels
+from ..home.errors import KettleonError
+from ..recognition.features.rows import Rows
+from ..recognition.models.classifiers import Classifier
+from ..recognition.models.recogniser import UNLABELLED, Labelled, Recogniser
+from ..recognition.models.registry import NAMES as MODELS
+from ..recognition.models.registry import create
+from .protocols.cross_validation import leave_one_out, segments
+from .protocols.datasets import Dataset, by_event, by_segment, by_tick, cut
+from .protocols.forward import forward, frames_of
+from .protocols.pictures import draw_confusion, draw_thinning
+from .protocols.scores import Score
+from .protocols.thinning import Thinning
+from .protocols.trial import Trial
+from .simulator import Scenario, simulate
+
+__all__ = [
+    "MODELS", "UNLABELLED", "Classifier", "Dataset", "KettleonError", "Labelled", "Log", "Recogniser", "Rows",
+    "Scenario", "Score", "Thinning", "Trial", "by_event", "by_segment", "by_tick", "create", "cut", "draw_confusion",
+    "draw_thinning", "forward", "frames_of", "leave_one_out", "load_config", "read_labels", "read_logs", "segments",
+    "simulate",
+]  # fmt: skip

@@ -1,0 +1,1 @@
+"""The ways of scoring a model on labelled recordings."""

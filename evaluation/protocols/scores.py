@@ -1,0 +1,84 @@
+"""How far a model's answers agree with the labels."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...recognition.models.recogniser import UNLABELLED
+
+
+class ActivityScore(NamedTuple):
+    examples: int
+    precision: float
+    recall: float
+    f1: float
+
+
+@dataclass(frozen=True)
+class Score:
+    """All figures are fractions. They score the answers given with hindsight, except `live_accuracy`."""
+
+    model: str
+    activities: tuple[str, ...]
+    truth: NDArray[np.intp]  # (rows, residents): index into `activities`, or UNLABELLED
+    guesses: NDArray[np.intp]  # (rows, residents)
+    residents: tuple[str, ...]
+    live_guesses: NDArray[np.intp] | None = None  # (rows, residents): from the past alone, where rows have an order
+    sensors: int | None = None  # how many the home was thinned to
+
+    @property
+    def accuracy(self) -> float:
+        """The share of labelled rows in which every labelled resident is named rightly."""
+        return self._all_right(self.guesses)
+
+    @property
+    def live_accuracy(self) -> float | None:
+        return None if self.live_guesses is None else self._all_right(self.live_guesses)
+
+    @property
+    def macro_f1(self) -> float:
+        """The mean F1 of the activities that the labels hold, however rare."""
+        return float(np.mean([score.f1 for score in self.per_activity.values()]))
+
+    @property
+    def per_resident(self) -> dict[str, float]:
+        """Accuracy, for those with labels."""
+        columns = zip(self.residents, self.truth.T, self.guesses.T, (self.truth != UNLABELLED).T, strict=True)
+        return {name: float((truth == guess)[known].mean()) for name, truth, guess, known in columns if known.any()}
+
+    @property
+    def per_activity(self) -> dict[str, ActivityScore]:
+        confusion = self.confusion
+        counts: Sequence[Any] = confusion.diagonal(), confusion.sum(axis=1), confusion.sum(axis=0)
+        return {
+            name: ActivityScore(true, right / max(said, 1), right / true, 2 * right / (true + said))
+            for name, (right, true, said) in zip(self.activities, np.transpose(counts).tolist(), strict=True)
+            if true
+        }
+
+    @property
+    def confusion(self) -> NDArray[np.intp]:
+        """(true activities, guessed activities), summed over the residents."""
+        known, size = self.truth != UNLABELLED, len(self.activities)
+        return np.bincount(self.truth[known] * size + self.guesses[known], minlength=size**2).reshape(size, size)
+
+    def as_json(self) -> dict[str, Any]:
+        optional = {"live_accuracy": self.live_accuracy, "sensors": self.sensors}
+        return {
+            "model": self.model,
+            "accuracy": self.accuracy,
+            "macro_f1": self.macro_f1,
+            **{key: value for key, value in optional.items() if value is not None},
+            "per_resident": self.per_resident,
+            "per_activity": {name: score._asdict() for name, score in self.per_activity.items()},
+            "confusion": {"activities": self.activities, "counts": self.confusion.tolist()},
+        }
+
+    def _all_right(self, guesses: NDArray[np.intp]) -> float:
+        known = self.truth != UNLABELLED
+        return float(((guesses == self.truth) | ~known).all(axis=1)[known.any(axis=1)].mean())
