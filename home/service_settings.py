@@ -12,7 +12,7 @@ class HomeAssistantSettings(Section):
     url: str
     token_file: Path | None = None
     ca_file: Path | None = None  # for a certificate that the system does not trust
-    history_days: int = Field(default=10, ge=0, le=366)  # how far back the first run, or one after a break, reads
+    history_days: int = Field(default=10, ge=1, le=366)  # how far back the first run, or one after a break, reads
     publish: bool = True
     entity_prefix: str = Field(default="kettleon", pattern=r"^[a-z0-9]+(_[a-z0-9]+)*$", max_length=64)
 

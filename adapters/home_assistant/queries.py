@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
 
 _HISTORY_STEP = 3 * HOUR  # a reply may not pass 32 MiB
 _STEP_OVERLAP = 0.001  # a period excludes both of its ends
+_ENTITY_ID = re.compile(r"[a-z0-9]+(_[a-z0-9]+)*\.[a-z0-9]+(_+[a-z0-9]+)*")  # any other name spoils a whole request
 
 
 def is_admin(connection: Connection) -> bool:
@@ -32,11 +34,11 @@ def notify_services(connection: Connection) -> list[str]:
 def history(connection: Connection, entities: Collection[str], start: float, end: float) -> list[Report]:
     """Each entity's state at `start`, which is stamped with that time, and its changes until `end`; in time order."""
     rows: dict[tuple[float, str], str | None] = {}
-    step = start
+    step, entities = start, [name for name in entities if _ENTITY_ID.fullmatch(name)]
     while entities and step < end:
         reply = connection.command(
             "history/history_during_period",
-            entity_ids=list(entities),
+            entity_ids=entities,
             start_time=_text(step if step == start else step - _STEP_OVERLAP),
             end_time=_text(min(step + _HISTORY_STEP, end)),
             include_start_time_state=step == start,
@@ -51,11 +53,13 @@ def report_of_state(state: Message) -> Report:
     return Report(moment(state["last_changed"]), state["entity_id"], state["state"])
 
 
-def report_of_change(event: Message) -> Report:
-    """From a `state_changed` event."""
+def report_of_change(event: Message) -> Report | None:
+    """From a `state_changed` event; None when only attributes changed."""
     old, new = event["data"]["old_state"], event["data"]["new_state"]
     if new is None:
         return Report(moment(event["time_fired"]), event["data"]["entity_id"], None)
+    if old and old["state"] == new["state"]:
+        return None
     return report_of_state(new)._replace(fresh=old is None)
 
 

@@ -15,9 +15,10 @@ from typing import NamedTuple
 
 from ...home.clock import MINUTE
 from ...home.events import Event, Gap, State
+from ...home.gap_reasons import ALL_UNAVAILABLE
+from ...home.levels import as_level
 
 SETTLING = MINUTE  # a sensor that comes back may show a default value for this long
-ALL_UNAVAILABLE = "every sensor unavailable"
 PULSE_DOMAINS = ("event.", "button.", "input_button.", "tag.")  # the state is the time of the last use
 PRESENCE_DOMAINS = ("person.", "device_tracker.")  # the state is `home`, `not_home` or the name of a zone
 
@@ -26,7 +27,6 @@ _LEVELS = {
     **dict.fromkeys(("on", "open", "opening", "closing", "unlocked", "playing", "paused", "buffering"), State.ON),
     **dict.fromkeys(("off", "closed", "locked", "standby", "idle"), State.OFF),
 }
-_FOUND = {State.OFF: State.FOUND_OFF, State.ON: State.FOUND_ON, State.READING: State.FOUND_READING}
 
 Value = tuple[State, float | None]
 _UNAVAILABLE: Value = (State.UNAVAILABLE, None)
@@ -107,11 +107,6 @@ def value_of(entity: str, state: str | None) -> Value:
     except ValueError:
         return _UNAVAILABLE
     return (State.READING, reading) if math.isfinite(reading) else _UNAVAILABLE
-
-
-def as_level(event: Event) -> Event:
-    """The same value, without the claim that it changed just then."""
-    return event._replace(state=_FOUND.get(event.state, event.state))
 
 
 def _change(report: Report, value: Value, memory: _Memory) -> Event:

@@ -3,7 +3,7 @@
 import time
 
 
-def wait_until(condition, patience=60, every=0.02):
+def wait_until(condition, patience=30, every=0.02):
     """Returns the condition's first true value."""
     deadline = time.monotonic() + patience
     while not (value := condition()):

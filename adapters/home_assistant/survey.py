@@ -1,0 +1,47 @@
+"""What a Home Assistant has: its entities with their areas, and the phones it can reach."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, NamedTuple
+
+from . import queries
+
+if TYPE_CHECKING:
+    from .client import Connection, Message
+
+
+class Entity(NamedTuple):
+    id: str
+    name: str
+    area: str | None
+    device_class: str | None
+    unit: str | None
+
+
+class Survey(NamedTuple):
+    time_zone: str
+    entities: list[Entity]  # without groups, and without those that are about a device itself
+    notify_services: list[str]
+    is_admin: bool
+
+
+def survey(connection: Connection) -> Survey:
+    areas = {area["area_id"]: area["name"] for area in connection.command("config/area_registry/list")}
+    devices = {device["id"]: device for device in connection.command("config/device_registry/list")}
+    entries = {entry["entity_id"]: entry for entry in connection.command("config/entity_registry/list")}
+    entities = []
+    for state in connection.command("get_states"):
+        name, about, entry = state["entity_id"], state["attributes"], entries.get(state["entity_id"], {})
+        if not entry.get("entity_category") and entry.get("platform") != "mobile_app" and "entity_id" not in about:
+            area = areas.get(_area_of(entry, devices))
+            details = (about.get("device_class"), about.get("unit_of_measurement"))  # the registry has neither
+            entities.append(Entity(name, str(about.get("friendly_name", name)), area, *details))
+    zone = connection.command("get_config")["time_zone"]
+    return Survey(zone, sorted(entities), queries.notify_services(connection), queries.is_admin(connection))
+
+
+def _area_of(entry: Message, devices: dict[str, Message]) -> str | None:
+    """An entity inherits its device's area, and a device its parent's."""
+    device = devices.get(entry.get("device_id", ""), {})
+    parent = devices.get(device.get("parent_device_id", ""), {})
+    return entry.get("area_id") or device.get("area_id") or parent.get("area_id")

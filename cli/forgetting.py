@@ -1,0 +1,75 @@
+"""Pausing and erasing, on the command line."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable
+from datetime import tzinfo
+from pathlib import Path
+
+from ..adapters.timestamps import parse_time
+from ..home.clock import local
+from ..home.errors import InputError, StoreError
+from ..store import erasure, privacy
+from ..store.backup import back_up_nightly, backup_folder, nightly_backups
+from ..store.database import Store
+from ..store.description import read_home
+from ..store.lock import pipeline_lock
+from .answering import end_time, when
+
+
+def start_pause(database: Path, length: str | None, until: str | None) -> str:
+    now = time.time()
+    with Store(database) as store, store.writing() as connection:
+        zone = read_home(connection).zone
+        end = end_time(length, until, zone, now)
+        privacy.pause(connection, now, end)
+    return (
+        f"Paused until {when(end, zone) if end else '`kettleon resume`'}. Nothing is recorded, and nobody is watched."
+    )
+
+
+def end_pause(database: Path) -> str:
+    with Store(database) as store, store.writing() as connection:
+        return "The pause has ended." if privacy.resume(connection, time.time()) else "Kettleon was not paused."
+
+
+def erase_stretch(
+    database: Path, since: str | None, until: str | None, backups: Path | None, confirm: Callable[[str], None]
+) -> str:
+    with Store(database) as store:
+        with store.reading() as connection:
+            zone = read_home(connection).zone
+            start = parse_time(since, zone) if since else erasure.DAWN_OF_TIME
+            end = min(parse_time(until, zone), time.time()) if until else time.time()
+            if start >= end:
+                raise InputError("--since must lie before --until, and in the past")
+            count = erasure.count_events(connection, start, end)
+        what = f"{count:,} events from {when(start, zone) if since else 'the start'} to {when(end, zone)}"
+        confirm(f"Erase {what}, and all that came of them? This cannot be undone.")
+        erasure.erase(store, start, end)
+        replaced = _replace_backups(store, backup_folder(database, backups), zone)
+    return (
+        f"Erased {what}.{' The nightly backups held them too, and were replaced by a new one.' * replaced}\n"
+        "Home Assistant's own history, messages already sent and copies made by hand are untouched."
+    )
+
+
+def erase_future_results(database: Path, confirm: Callable[[str], None]) -> str:
+    with Store(database) as store, pipeline_lock(database):
+        with store.reading() as connection:
+            present = when(time.time(), read_home(connection).zone)
+            count = erasure.count_events(connection, time.time(), erasure.END_OF_TIME)
+        confirm(f"Is it really {present}? Then {count:,} later events, and all later results, will be erased.")
+        erasure.erase_future(store, time.time())
+    return f"Erased everything after {present}."
+
+
+def _replace_backups(store: Store, folder: Path, zone: tzinfo) -> bool:
+    if not nightly_backups(store.path, folder):
+        return False
+    try:
+        back_up_nightly(store, folder, local(time.time(), zone).date(), keep=1)
+    except StoreError as error:
+        raise StoreError(f"it is erased from the database, but still in the backups in {folder}: {error}") from error
+    return True

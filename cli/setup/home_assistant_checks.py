@@ -1,0 +1,98 @@
+"""The doctor's checks of Home Assistant: connection, clock, rights, entities, history and notify services."""
+
+from __future__ import annotations
+
+import os
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from pathlib import Path
+
+from ...adapters.home_assistant import queries
+from ...adapters.home_assistant.client import Connection, HomeAssistant
+from ...adapters.home_assistant.states import value_of
+from ...daemon.trusted_clock import TOLERANCE
+from ...home.clock import MINUTE
+from ...home.config import Config
+from ...home.errors import StoreError
+from ...home.events import State
+from ...home.service_settings import HomeAssistantSettings
+from ...home.spelling import suggestion
+from ...rules.delivery.letters import caregivers, route_to
+from ...store.database import Store
+from ...store.entities import find_entities
+from .check import Check
+
+ADMIN_ONLY = (
+    "The token is not an administrator's, so there are no Kettleon entities or alert events in Home Assistant, and"
+    " the buttons on a phone's alert do nothing. All else works."
+)
+NOTICEABLE_SKEW = 5  # seconds
+
+
+def examine_home_assistant(config: Config, settings: HomeAssistantSettings, database: Path) -> Iterator[Check]:
+    with HomeAssistant(settings).connect() as connection:
+        skew = abs((connection.greeted_at or time.time()) - time.time())
+        about = connection.command("get_config")
+        yield Check("ok", "connection", f"Home Assistant {about['version']} at {settings.url}.")
+        if skew < NOTICEABLE_SKEW:
+            yield Check("ok", "clock", "It agrees with Home Assistant's.")
+        else:
+            level = "FAILED" if skew > TOLERANCE else "warning"
+            yield Check(level, "clock", f"It is {skew:,.0f} s from Home Assistant's; set both over the network.")
+        if about["time_zone"] != config.timezone:
+            yield Check(
+                "warning", "clock", f"`timezone` is {config.timezone}, but Home Assistant's is {about['time_zone']}."
+            )
+        is_admin = queries.is_admin(connection)
+        yield Check("ok", "rights", "An administrator's token.") if is_admin else Check("warning", "rights", ADMIN_ONLY)
+        entities = _present_names(config, database, queries.registry_ids(connection))
+        states = {state["entity_id"]: state["state"] for state in connection.command("get_states")}
+        yield from list(_sensors(entities, states)) or [Check("ok", "sensors", f"All {len(entities)} have a state.")]
+        if "history" in about["components"]:
+            yield _history(connection, [entity for entity in entities.values() if entity in states])
+        else:
+            yield Check("warning", "history", "Its `history` integration is off, so a break cannot be filled in.")
+        services = [f"notify.{name}" for name in queries.notify_services(connection)]
+        for caregiver, channel in route_to(caregivers(config)):
+            if channel.startswith("notify.") and channel not in services:
+                yield Check(
+                    "FAILED", "alerts", f"{caregiver}'s {channel} does not exist; {suggestion(channel, services)}"
+                )
+
+
+def _present_names(config: Config, database: Path, registry: Mapping[str, str]) -> dict[str, str]:
+    if os.access(database, os.R_OK):
+        with suppress(StoreError), Store(database, "read") as store, store.reading() as connection:  # reported later
+            return find_entities(connection, config.sensors, registry)
+    return {sensor: sensor.lower() for sensor in config.sensors}
+
+
+def _sensors(entities: Mapping[str, str], states: Mapping[str, str]) -> Iterator[Check]:
+    for sensor, entity in entities.items():
+        if entity not in states:
+            hint = suggestion(entity, [name for name in states if name not in entities.values()])
+            yield Check(
+                "FAILED",
+                "sensors",
+                f"{sensor} is not in Home Assistant; {hint if hint.endswith('?') else 'mend or remove it.'}",
+            )
+            continue
+        if entity != sensor.lower():
+            yield Check("note", "sensors", f"{sensor} is now {entity}. Kettleon follows it under either name.")
+        if states[entity] in ("unavailable", "unknown") and value_of(entity, states[entity])[0] == State.UNAVAILABLE:
+            yield Check("warning", "sensors", f"{sensor} is {states[entity]}; check its battery and its link.")
+        elif value_of(entity, states[entity])[0] == State.UNAVAILABLE:
+            yield Check(
+                "FAILED", "sensors", f"{sensor} says '{states[entity]}', which is neither on, off nor a number."
+            )
+
+
+def _history(connection: Connection, entities: list[str]) -> Check:
+    now = time.time()
+    recorded = {report.entity for report in queries.history(connection, entities, now - MINUTE, now + MINUTE)}
+    if left_out := [entity for entity in entities if entity not in recorded]:
+        return Check(
+            "warning", "history", f"The recorder has nothing of {', '.join(left_out)}, so a break cannot be filled in."
+        )
+    return Check("ok", "history", "The recorder keeps every sensor.")

@@ -1,0 +1,38 @@
+"""The nightly work: routines, retention and backup."""
+
+from __future__ import annotations
+
+from datetime import timedelta
+
+from ..home.clock import DAY, local
+from ..home.config import Config
+from ..store.backup import back_up_nightly, backup_folder
+from ..store.database import Store
+from ..store.erasure import forget_before
+from ..store.progress import read_progress
+from ..store.service import read_service, write_service
+from . import routines
+from .troubles import Troubles
+
+NIGHTLY_AT = timedelta(hours=2, minutes=30)
+
+
+def keep_house(store: Store, config: Config, troubles: Troubles, now: float) -> None:
+    """Call it often: it works once for each local day, from 02:30 on.
+
+    Going by the day, not the hour, it runs once when the clocks change, and late when the night was missed.
+    """
+    day = (local(now, config.zone).replace(tzinfo=None) - NIGHTLY_AT).date()
+    with store.reading() as connection:
+        state, clock = read_service(connection), read_progress(connection).clock
+    if clock is None or (state and state.tidied_on == day):
+        return
+    with troubles.watching("Finding routines"):
+        routines.refresh(store, now)
+    settings = config.storage
+    if settings.keep_days:
+        forget_before(store, min(now, clock) - settings.keep_days * DAY)
+    if settings.backups:
+        back_up_nightly(store, backup_folder(store.path, settings.backup_folder), day, settings.backups)
+    with store.writing() as connection:
+        write_service(connection, tidied_on=day)

@@ -1,0 +1,45 @@
+"""Time that the household has asked Kettleon not to know. It is kept as gaps, so it never counts as silence."""
+
+from __future__ import annotations
+
+import math
+
+import numpy as np
+from sqlalchemy import Connection
+
+from ..home.events import Events, Gap
+from ..home.gap_reasons import PAUSED
+from .gaps import read_gaps, save_gap
+
+
+def pause(connection: Connection, now: float, until: float | None) -> None:
+    """Starts a pause, or gives the present one a new end."""
+    current = current_pause(connection, now)
+    save_gap(connection, Gap(current.start if current else now, until, PAUSED))
+
+
+def resume(connection: Connection, now: float) -> bool:
+    """Returns whether there was a pause to end."""
+    if current := current_pause(connection, now):
+        save_gap(connection, current._replace(end=now))
+    return current is not None
+
+
+def current_pause(connection: Connection, now: float) -> Gap | None:
+    return next((gap for gap in private_gaps(connection, now, now) if gap.reason == PAUSED and covers(gap, now)), None)
+
+
+def private_gaps(connection: Connection, start: float, end: float) -> list[Gap]:
+    return [gap for gap in read_gaps(connection, start, end + 1) if gap.requested]
+
+
+def without_private(connection: Connection, events: Events) -> Events:
+    """Whatever takes in Home Assistant's history passes it through here, since that history knows of no pause."""
+    keep = np.ones(len(events), bool)
+    for gap in private_gaps(connection, float(events.time[0]), float(events.time[-1])) if len(events) else ():
+        keep &= (events.time < gap.start) | (events.time >= (gap.end or math.inf))
+    return events[keep]
+
+
+def covers(gap: Gap, moment: float) -> bool:
+    return gap.start <= moment < (gap.end or math.inf)

@@ -1,0 +1,38 @@
+"""What the service remembers between runs, and tells `status`. A database that was only replayed has no row."""
+
+from __future__ import annotations
+
+from datetime import date
+from typing import NamedTuple
+
+from sqlalchemy import JSON, Column, Connection, Date, Integer, Table, select
+
+from .moments import Moment
+from .tables import metadata
+
+service_row = Table(
+    "service_row",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("heard_at", Moment),
+    Column("complete_until", Moment),
+    Column("tidied_on", Date),
+    Column("troubles", JSON, nullable=False, server_default="{}"),
+)
+
+
+class ServiceState(NamedTuple):
+    heard_at: float | None  # when it last knew that it was listening
+    complete_until: float | None  # Home Assistant's history holds nothing before this that is not stored
+    tidied_on: date | None  # the local day of the last nightly work
+    troubles: dict[str, str]  # a sentence for each part that is not working
+
+
+def read_service(connection: Connection) -> ServiceState | None:
+    row = connection.execute(select(*service_row.c[ServiceState._fields])).first()
+    return ServiceState(*row) if row else None
+
+
+def write_service(connection: Connection, **values: object) -> None:
+    if not connection.execute(service_row.update(), values).rowcount:
+        connection.execute(service_row.insert(), values)

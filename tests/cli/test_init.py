@@ -1,0 +1,137 @@
+import io
+import stat
+import sys
+
+import pytest
+
+from kettleon.adapters.config_file import load_config
+from support.cli import kettleon
+from support.fake_home_assistant import FakeHomeAssistant
+from support.ha_up import RealHomeAssistant
+
+
+@pytest.fixture
+def server(monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
+    with FakeHomeAssistant(time_zone="Europe/London") as server:
+        monkeypatch.setenv("KETTLEON_TOKEN", server.token)
+        server.areas = [
+            {"area_id": name, "name": name} for name in ("Hall", "Kitchen", "Main bedroom", "Garden", "Küche: 2")
+        ]
+        server.devices = [
+            {"id": "hub", "area_id": "Kitchen"},
+            {"id": "plug", "area_id": None, "parent_device_id": "hub"},
+        ]
+        server.add("binary_sensor.pir_1", area="Hall", device_class="motion", friendly_name="PIR\n1: #1")
+        server.add("binary_sensor.pir_2", area="Garden", device_class="motion")
+        server.add("binary_sensor.pir_3", device_class="occupancy")
+        server.add("binary_sensor.pir_4", area="Küche: 2", device_class="motion")
+        server.add("binary_sensor.front_door", area="Hall", device_class="door")
+        server.add("binary_sensor.side", area="Kitchen", device_class="door", friendly_name="Side")
+        server.add("binary_sensor.fridge", device="hub", device_class="opening")
+        server.add("binary_sensor.kitchen_window", area="Kitchen", device_class="window")
+        server.add("binary_sensor.bed_left", area="Main bedroom", device_class="occupancy")
+        server.add("binary_sensor.dads_bed", area="Main bedroom", device_class="door")
+        server.add("binary_sensor.any_motion", area="Hall", device_class="motion", entity_id=["binary_sensor.pir_1"])
+        server.add("binary_sensor.pir_1_tamper", area="Hall", category="diagnostic", device_class="motion")
+        server.add("sensor.kettle", "0", device="plug", device_class="power", unit_of_measurement="kW")
+        server.add("sensor.fridge_power", "80", device="plug", device_class="power", unit_of_measurement="W")
+        server.add("person.mum", "home")
+        server.add("person.anna", "home")
+        yield server
+
+
+def described(tmp_path):
+    config = load_config(tmp_path / "config.yaml")
+    return config, {key: sensor.model_dump(exclude_defaults=True) for key, sensor in config.sensors.items()}
+
+
+def test_without_prompts_it_takes_what_home_assistant_knows_and_guesses_with_care(server, tmp_path):
+    options = ["--resident", "Mum", "--resident", "Dad", "--owner", "binary_sensor.bed_left=mum"]
+    done = kettleon("init", "--url", server.url + "/", "--no-input", *options)
+    config, sensors = described(tmp_path)
+    assert sensors == {
+        "binary_sensor.pir_1": {"kind": "motion", "room": "hall"},
+        "binary_sensor.pir_4": {"kind": "motion", "room": "kuche_2"},
+        "binary_sensor.front_door": {"kind": "door", "room": "hall", "object": "exit"},
+        "binary_sensor.side": {"kind": "door", "room": "kitchen"},
+        "binary_sensor.fridge": {"kind": "door", "room": "kitchen", "object": "fridge"},
+        "binary_sensor.bed_left": {"kind": "pressure", "room": "main_bedroom", "object": "bed", "owner": "mum"},
+        "binary_sensor.dads_bed": {
+            "kind": "pressure",
+            "room": "main_bedroom",
+            "object": "bed",
+            "owner": "dad",
+            "inverted": True,
+        },
+        "sensor.kettle": {"kind": "appliance", "room": "kitchen", "object": "stove", "threshold": 0.1},
+    }
+    assert (config.timezone, config.rooms["main_bedroom"].kind) == ("Europe/London", "bedroom")
+    assert not config.notify.caregivers
+    assert "No sensor is in a bathroom" in done.output
+    assert "Nobody is named to be told" in done.output
+    assert "# binary_sensor.pir_2: {kind: motion}" in (tmp_path / "config.yaml").read_text()
+
+
+def test_it_asks_only_what_it_cannot_know(server, tmp_path, monkeypatch):
+    answers = ["Mum, Dad", "cat", "", "9", "2", "1, 2", "1", "", "y", "1"]
+    monkeypatch.setattr(sys, "stdin", io.StringIO("\n".join(answers) + "\n"))
+    done = kettleon("init", "--url", server.url)
+    assert done.status == 0, done
+    config, sensors = described(tmp_path)
+    assert (list(config.residents), config.pets) == (["mum", "dad"], ("cat",))
+    assert "binary_sensor.pir_2" not in sensors
+    assert sensors["binary_sensor.pir_3"]["room"] == "kitchen"
+    assert sensors["binary_sensor.side"]["object"] == "exit"
+    assert [sensors[f"binary_sensor.{bed}"]["owner"] for bed in ("bed_left", "dads_bed")] == ["mum", "dad"]
+    assert sensors["person.mum"] == {"kind": "presence", "owner": "mum"}
+    assert list(config.notify.caregivers["phone"].addresses) == ["notify.mobile_app_phone"]
+
+
+def test_the_token_goes_in_a_file_of_its_own_that_only_the_owner_can_read(server, tmp_path):
+    done = kettleon("init", "--url", server.url, "--no-input", "--resident", "no: [yes] 'é'")
+    config, _ = described(tmp_path)
+    assert [resident.name for resident in config.residents.values()] == ["no: [yes] 'é'"]
+    assert config.home_assistant.token_file.read_text().strip() == server.token
+    assert server.token not in done.output + (tmp_path / "config.yaml").read_text()
+    assert {stat.S_IMODE(path.stat().st_mode) for path in tmp_path.iterdir()} == {0o600}
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        (["--exit", "binary_sensor.frontdoor"], "did you mean 'binary_sensor.front_door'"),
+        (["--owner", "hall=Gran"], "no resident 'Gran'"),
+        (["--notify", "mobile_app_phon"], "did you mean 'mobile_app_phone'"),
+        (["--url", "homeassistant"], "in full"),
+        (["--token-file", "absent"], "cannot read the token file"),
+        (["--out", "absent/config.yaml"], "cannot write"),
+    ],
+)
+def test_a_wrong_option_is_explained_and_nothing_is_written(server, tmp_path, options, words):
+    assert words in kettleon("init", "--url", server.url, "--no-input", *options).errors
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_an_existing_config_is_kept(server, tmp_path):
+    (tmp_path / "config.yaml").write_text("pets: [cat]")
+    assert "--force" in kettleon("init", "--url", server.url, "--no-input").errors
+    assert (tmp_path / "config.yaml").read_text() == "pets: [cat]"
+
+
+@pytest.mark.home_assistant
+def test_init_then_doctor_against_the_real_home_assistant(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with RealHomeAssistant(tmp_path / "ha") as server:
+        monkeypatch.setenv("KETTLEON_TOKEN", server.user_token)
+        assert kettleon("init", "--url", server.url, "--no-input", "--notify", "persistent_notification").status == 0
+        done = kettleon("doctor", "--config", "config.yaml")
+    assert {sensor.object for sensor in described(tmp_path)[0].sensors.values()} == {
+        None,
+        "exit",
+        "fridge",
+        "bed",
+        "pillbox",
+    }
+    assert done.status == 0, done
+    assert "not an administrator's" in done.output

@@ -1,0 +1,158 @@
+"""The service beside a stand-in Home Assistant, on a clock that the test moves."""
+
+import time
+from contextlib import ExitStack
+from datetime import datetime
+
+import pytest
+
+from kettleon.adapters.home_assistant.client import HomeAssistant
+from kettleon.daemon.ingest import listener
+from kettleon.daemon.service import open_service
+from kettleon.daemon.trusted_clock import TrustedClock
+from kettleon.home.clock import DAY, MINUTE
+from kettleon.home.config import Config
+from kettleon.store.database import Store
+from kettleon.store.moments import from_text
+from kettleon.store.status import read_status
+
+from .fake_home_assistant import FakeHomeAssistant
+from .pipeline import rows
+from .waiting import wait_until
+
+HALL, KITCHEN, BATHROOM, DOOR, BED = (
+    f"binary_sensor.{name}" for name in ("hall_motion", "kitchen_motion", "bathroom_motion", "front_door", "bed")
+)
+HOME = {
+    "residents": {"mum": {"name": "Mum"}},
+    "rooms": {name: {"kind": name} for name in ("hall", "kitchen", "bathroom", "bedroom")},
+    "sensors": {
+        HALL: {"kind": "motion", "room": "hall"},
+        KITCHEN: {"kind": "motion", "room": "kitchen"},
+        BATHROOM: {"kind": "motion", "room": "bathroom"},
+        DOOR: {"kind": "door", "room": "hall", "object": "exit"},
+        BED: {"kind": "pressure", "room": "bedroom", "object": "bed", "owner": "mum"},
+    },
+    "notify": {"caregivers": {"anna": {"channels": ["notify.mobile_app_phone"]}}, "quiet_hours": None},
+}
+
+
+@pytest.fixture(name="home")
+def live_home(request, tmp_path, monkeypatch):
+    """Import it into a test module. Indirect parameters go to LiveHome."""
+    monkeypatch.setattr(listener, "FIRST_RETRY", 0.01)
+    monkeypatch.setattr(listener, "LONGEST_RETRY", 0.05)
+    with LiveHome(tmp_path, **getattr(request, "param", {})) as home:
+        yield home
+
+
+class LiveHome:
+    """`self.time` is the true time. `error` and `their_error` are added to this machine's clock and to theirs."""
+
+    def __init__(self, folder, start="2027-03-01T07:00Z", **config):
+        self.time = datetime.fromisoformat(start).timestamp()
+        self.booted_at = self.time - 30 * DAY
+        self.error = self.their_error = 0
+        self.path = folder / "home.db"
+        self.server = FakeHomeAssistant(lambda: self.time + self.their_error)
+        self.settings = {**HOME, "home_assistant": {"url": self.server.url}, **config}
+        self.service = None
+        self._running = ExitStack()
+        for entity in HOME["sensors"]:
+            self.server.add(entity)
+        self.time += MINUTE
+
+    def __enter__(self):
+        self.server.__enter__()
+        return self
+
+    def __exit__(self, *_):
+        self.stop()
+        self.server.__exit__()
+
+    @property
+    def config(self):
+        return Config.model_validate({**self.settings, "database": self.path})
+
+    def start(self, token=None, connects=True, quiet=0.2):
+        config = self.config
+        client = HomeAssistant(config.home_assistant, token or self.server.token, quiet)
+        self.store = self._running.enter_context(Store(self.path, "create"))
+        self.service = self._running.enter_context(open_service(config, self.store, client, self._make_clock))
+        self._running.enter_context(self.service.listening())
+        self.connected() if connects else self.disconnected()
+
+    def stop(self):
+        self._running.close()
+        self.service = None
+
+    def connected(self):
+        wait_until(lambda: self._has_heard_all(), every=0.002)
+
+    def disconnected(self):
+        wait_until(lambda: not self.service.listener.subscription and self.service.listener.accounts_for(self.time))
+
+    def cut_off(self):
+        self.settle()
+        self.server.stop()
+        self.disconnected()
+
+    def wait(self, minutes=0, seconds=0, step=4):
+        """Moves the clock, running the jobs every `step` minutes. Over five, the pipeline takes it for downtime."""
+        end = self.time + minutes * MINUTE + seconds
+        while self.time < end:
+            self.settle()
+            self.time = min(end, self.time + step * MINUTE)
+            self.work()
+
+    def wait_till(self, clock_time):
+        """To the next such UTC time."""
+        hours, minutes = map(int, clock_time.split(":"))
+        self.wait(seconds=((hours * 60 + minutes) * MINUTE + 5 - self.time) % DAY)
+
+    def work(self):
+        if self.service:
+            self.settle()
+            for job in (self.service.tick, self.service.deliver, self.service.publish, self.service.do_chores):
+                job()
+
+    def settle(self):
+        """Lets a live listener hear all that has happened."""
+        if self.service and self.service.listener.subscription:
+            self.time += 0.001
+            wait_until(lambda: self._has_heard_all() or not self.service.listener.subscription, every=0.001)
+
+    def move(self, *sensors):
+        """Each goes on and off again."""
+        for sensor in sensors:
+            for state in ("on", "off"):
+                self.server.set(sensor, state)
+                self.time += 1
+        self.settle()
+
+    def events(self, sensor="%"):
+        found = rows(self.path, "SELECT time, sensor, value FROM events WHERE sensor LIKE ? ORDER BY time", sensor)
+        return [(from_text(moment), name, value) for moment, name, value in found]
+
+    def gaps(self):
+        """Reason and whole minutes; None for one that lasts."""
+        query = "SELECT reason, CASE WHEN ended_at NOTNULL THEN round(minutes) END FROM gaps ORDER BY started_at"
+        return rows(self.path, query)
+
+    def alerts(self):
+        return rows(self.path, "SELECT kind, substr(local_time, 12, 5) FROM alerts WHERE severity <> 'info'")
+
+    def status(self):
+        with Store(self.path, "read") as store, store.reading() as connection:
+            return read_status(connection, self.time + self.error)
+
+    def _make_clock(self, last_known):
+        self.clock = TrustedClock(last_known, lambda: self.time + self.error, lambda: self.time - self.booted_at)
+        return self.clock
+
+    def _has_heard_all(self):
+        if self.service.listener.has_heard(self.clock.now() - 0.0005):
+            return True
+        self.server.fire("mobile_app_notification_action", {"action": "wakes the listener"})
+        time.sleep(0.001)
+        return False
