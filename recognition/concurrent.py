@@ -1,0 +1,112 @@
+"""What residents do beside their main activity, or have broken off. It needs no labels.
+
+After epSICAR (Gu and others 2009), which explains a window by a pair of activities when each step is relevant to one
+of the two. Here one of the pair is the main activity, which is known, and the other is found in two ways: it is taken
+up again soon after (interleaved), or an object that only it explains is in use meanwhile (concurrent).
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..home.activities import Category, Span
+from ..home.clock import MINUTE, TICK
+from ..home.config import Home, Sensor
+from ..home.frame import Frame
+from .unlabelled.situations import USED_FOR
+
+LONGEST_BREAK = {
+    Category.COOKING: 10 * MINUTE,
+    Category.EATING: 10 * MINUTE,
+    Category.RELAXING: 10 * MINUTE,
+    Category.WORKING: 10 * MINUTE,
+    Category.OTHER: 10 * MINUTE,
+}
+MOST_IN_A_BREAK = 3  # spans: the errand, and the way there and back
+LEAST_COVERAGE = 0.5  # of the window from its start to its end, by the activity that was broken off
+LEAST_TICKS = {"tv": 3, "stove": 3, "pillbox": 1}  # the objects that can be in use while someone does something else
+
+_NOT_ABOUT = (Category.SLEEPING, Category.AWAY, Category.UNKNOWN)
+
+
+def find_concurrent(home: Home, frame: Frame, spans: Sequence[Span]) -> list[Span]:
+    """`spans` are the main activities over the ticks of `frame`. A resident's spans of one activity never overlap."""
+    own = {resident: [span for span in spans if span.resident == resident] for resident in home.residents}
+    found = [span for main in own.values() for span in broken_off(main)]
+    in_use = ((frame.held > 0) | (frame.rises > 0)) & frame.trusted
+    for column, (key, sensor) in enumerate(home.sensors.items()):
+        if sensor.object in LEAST_TICKS and sensor.kind != "motion":
+            for start, end in (frame.start + TICK * _runs(in_use[:, column])).tolist():
+                if end - start >= LEAST_TICKS[sensor.object] * TICK:
+                    during = [span for span in spans if span.start < end and span.end > start]
+                    found += _beside(key, sensor, home.owner(sensor), start, end, during)
+    return _merged(found)
+
+
+def broken_off(spans: Sequence[Span]) -> Iterator[Span]:
+    """From one resident's spans in time order: each activity that they came back to, for the time of the break."""
+    for number, before in enumerate(spans):
+        if before.category not in LONGEST_BREAK or before.activity == Category.OTHER:
+            continue
+        for after in spans[number + 1 : number + 2 + MOST_IN_A_BREAK]:
+            pause = after.start - before.end
+            if pause > LONGEST_BREAK[before.category] or after.category in (Category.SLEEPING, Category.UNKNOWN):
+                break
+            if after.activity == before.activity:
+                if 0 < pause <= (1 - LEAST_COVERAGE) * (after.end - before.start):
+                    sure = round(before.confidence * after.confidence, 2)
+                    yield before._replace(start=before.end, end=after.start, confidence=sure, together=False)
+                break
+
+
+def _beside(key: str, sensor: Sensor, owner: str | None, start: int, end: int, during: Sequence[Span]) -> list[Span]:
+    """Who was using an object from `start` to `end` while their main activity, in `during`, was another."""
+    category = USED_FOR[sensor.object or ""]
+    doers = [span for span in during if span.category is category]
+    others = [span for span in during if span.category not in (category, *_NOT_ABOUT)]
+    if sensor.object == "tv":
+        # A name such as `watching_tv` already says it all.
+        users = [span for span in others if span.room == sensor.room and "tv" not in span.activity.split("_")]
+    elif sensor.object == "stove":
+        users = [span for span in others if span.resident == _last_cook(doers, span)]
+    else:
+        users = [span for span in others if span.resident == owner]
+    names = {span.resident: span.activity for span in doers}
+    return [
+        Span(
+            span.resident,
+            names.get(span.resident, category.value),
+            category,
+            max(span.start, start),
+            min(span.end, end),
+            span.confidence,
+            (key,),
+            sensor.room,
+        )
+        for span in users
+    ]
+
+
+def _last_cook(cooking: Sequence[Span], span: Span) -> str | None:
+    """Whose the pot is during `span`: theirs who last stood at it, unless somebody still does."""
+    latest = max((cook for cook in cooking if cook.start < span.end), key=lambda cook: cook.end, default=None)
+    return latest.resident if latest and latest.end <= span.start else None
+
+
+def _runs(flags: NDArray[np.bool_]) -> NDArray[np.intp]:
+    """(runs, 2): where each run of true values starts and ends."""
+    return np.flatnonzero(np.diff(flags, prepend=False, append=False)).reshape(-1, 2)
+
+
+def _merged(spans: Sequence[Span]) -> list[Span]:
+    """Joins a resident's spans of one activity that touch, and puts all in order of start."""
+    merged: list[Span] = []
+    for span in sorted(spans, key=lambda span: (span.resident, span.activity, span.start)):
+        if merged and (last := merged[-1])[:2] == span[:2] and span.start <= last.end:
+            merged[-1] = last._replace(end=max(last.end, span.end), confidence=max(last.confidence, span.confidence))
+        else:
+            merged.append(span)
+    return sorted(merged, key=lambda span: span.start)
