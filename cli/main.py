@@ -1,5 +1,6 @@
 """The entry point: gathers the commands, and turns errors that a user can mend into one line."""
 
+import io
 import os
 import pkgutil
 import sys
@@ -27,6 +28,8 @@ def build_app() -> typer.Typer:
 def main() -> None:
     # The matrices are small: more BLAS threads only burn a Raspberry Pi's other cores.
     os.environ.setdefault("OMP_NUM_THREADS", "1")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a name that the terminal cannot show is no reason to stop
     try:
         build_app()(prog_name="kettleon")
     except KettleonError as error:

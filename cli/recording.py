@@ -16,11 +16,10 @@ from ..home.clock import DAY
 from ..home.config import Home
 from ..home.errors import ConfigError, InputError
 from ..home.events import Events
+from ..home.spelling import listed
 from ..store.database import Store
 from ..store.description import find_home
 from .replaying import progress_bar
-
-NAMES_SHOWN = 8
 
 
 class Recording(NamedTuple):
@@ -72,7 +71,7 @@ def clock_end(until: str, recording: Recording) -> float:
 def _unused_sensors(home: Home, events: Events) -> list[str]:
     described = {name.casefold() for key, sensor in home.sensors.items() for name in (key, *sensor.formerly)}
     unused = sorted(name for name in events.names if name.casefold() not in described)
-    shown = ", ".join(unused[:NAMES_SHOWN]) + (", ..." if len(unused) > NAMES_SHOWN else "")
+    shown = listed(unused)
     if len(unused) == len(events.names):
         raise ConfigError(f"the home's description names none of the log's sensors ({shown}); is it the right home?")
     return [f"Stored but not used, as the home's description does not name them: {shown}"] if unused else []
@@ -80,10 +79,8 @@ def _unused_sensors(home: Home, events: Events) -> list[str]:
 
 def _of_residents(marks: list[Label], home: Home) -> list[Label]:
     """Spells the residents in a log's marks as the config does."""
-    keys = {name.casefold(): key for key in home.residents for name in (home.resident_name(key), key)}
-    if strangers := {mark.resident for mark in marks if mark.resident and mark.resident.casefold() not in keys}:
-        raise InputError(
-            f"the log has labels for {', '.join(sorted(strangers))}, but the residents are "
-            f"{', '.join(home.residents)}; add them under `residents`, or use --ignore-labels"
-        )
-    return [mark._replace(resident=mark.resident and keys[mark.resident.casefold()]) for mark in marks]
+    try:
+        keys = {name: home.find_resident(name) for name in {mark.resident for mark in marks} if name}
+    except InputError as error:
+        raise InputError(f"in the log's labels, {error} (--ignore-labels leaves them out)") from error
+    return [mark._replace(resident=mark.resident and keys[mark.resident]) for mark in marks]

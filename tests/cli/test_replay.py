@@ -95,7 +95,7 @@ def test_a_missing_empty_or_binary_log_is_named_and_nothing_is_written(tmp_path,
     [
         ("sensors:\n  M001: {kind: moton}\n", "line 2"),
         ("sensors:\n  kettle: {kind: appliance}\n", "none of the log's sensors"),
-        ("residents:\n  mum: {}\n", "labels for r1, r2"),
+        ("residents:\n  mum: {}\n", "is not a resident"),
     ],
 )
 def test_a_wrong_config_is_refused_and_nothing_is_written(log, db, tmp_path, text, cause):

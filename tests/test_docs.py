@@ -1,0 +1,72 @@
+import re
+from pathlib import Path
+
+import pytest
+import typer.main
+
+from kettleon.cli.main import build_app
+from kettleon.evaluation.benchmarks.catalogue import topics
+from kettleon.evaluation.benchmarks.interfaces import documented_queries
+from kettleon.evaluation.simulator import Collapse, Scenario, simulate
+from support.pipeline import replay_into, rows
+
+ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+COMMANDS = typer.main.get_command(build_app()).commands
+
+
+def invocations(page):
+    """The words after `kettleon` wherever a page shows the command being run."""
+    text = page.read_text().replace("\\\n", " ")
+    return [
+        words.split() for words in re.findall(r"(?:^|`|\$ |sudo |bin/)kettleon ([a-z][^`\n#|]*)", text, re.MULTILINE)
+    ]
+
+
+def options_of(command):
+    own = {name for parameter in command.params for name in (*parameter.opts, *parameter.secondary_opts)}
+    return own.union(["--help"], *map(options_of, getattr(command, "commands", {}).values()))
+
+
+@pytest.fixture(scope="module")
+def database(tmp_path_factory):
+    simulation = simulate(Scenario(days=4, collapses=[Collapse(day=3, hour=9)]))
+    return replay_into(tmp_path_factory.mktemp("docs") / "home.db", simulation.home, simulation.events, simulation.end)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_every_command_option_and_benchmark_shown_exists(page):
+    for name, *words in invocations(page):
+        assert name in COMMANDS
+        assert {word.split("=")[0] for word in words if word.startswith("--")} <= options_of(COMMANDS[name])
+        if name == "benchmark" and words and words[0].islower() and not words[0].startswith("-"):
+            assert words[0] in {*topics(), "all"}
+
+
+def test_every_command_is_documented():
+    assert {words[0] for page in PAGES for words in invocations(page)} >= set(COMMANDS)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for target in re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text()):
+        assert (page.parent / target).exists(), target
+
+
+def test_the_readme_lists_every_page():
+    assert all(f"(docs/{page.name})" in PAGES[0].read_text() for page in PAGES[1:])
+
+
+@pytest.mark.parametrize("title", documented_queries())
+def test_each_example_query_gives_an_answer_in_plain_sqlite(database, title):
+    assert rows(database, documented_queries()[title])
+
+
+def test_the_views_have_the_columns_that_the_manual_lists(database):
+    listed = dict(re.findall(r"^\| `(\w+)` \| ([^|]+) \|", (ROOT / "docs" / "sql.md").read_text(), re.MULTILINE))
+    assert set(listed) == {name for (name,) in rows(database, "SELECT name FROM sqlite_master WHERE type = 'view'")}
+    for view, columns in listed.items():
+        expected = set(re.findall(r"\w+", columns))
+        if "started_at" in expected:
+            expected |= {"local_start", "local_end", "local_date", "minutes"}
+        assert {name for (name,) in rows(database, "SELECT name FROM pragma_table_info(?)", view)} == expected
