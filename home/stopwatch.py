@@ -39,3 +39,15 @@ class Stopwatch:
         before = self.reading[None]
         readings = self.run(steps, reset)
         return readings, np.concatenate([before, readings[:-1]]) * reset
+
+
+class Previous:
+    """For each tick, the value at the tick before."""
+
+    def __init__(self, initial: float = -np.inf) -> None:
+        self._value = np.array([initial])
+
+    def run(self, values: NDArray) -> NDArray:
+        shifted = np.concatenate([self._value, values])
+        self._value = shifted[-1:].copy()
+        return shifted[:-1]

@@ -1,0 +1,134 @@
+"""`inactivity` and `not_up`: nothing has stirred for longer than this home's silences last."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from datetime import time
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..home.alerts import Alert, Resolution
+from ..home.clock import HOUR, MINUTE, TICK
+from ..home.config import Home
+from ..home.stopwatch import Latest, Stopwatch
+from .phrases import capital, duration, sole_resident, the_sensor, when
+from .rising import Rising
+from .rule import MARKED_AWAY, WAKING_HOURS, Episode, Limit, Rule, Scene
+from .signs import Mask, Senses, held
+from .silence.allowances import Allowances, Silence, began_at
+from .silence.hazard import LONGEST_WAIT, Hazard
+from .silence.patience import BEDTIME, MORNING, Patience
+
+TOPIC = "inactivity"
+RESTING_WAIT = 3 * HOUR  # the least, while a bed or a seat is taken
+NIGHTS_SLEEP = 9 * HOUR + 30 * MINUTE  # allowed to someone who went to bed in the small hours
+SMALL_HOURS = (time(0), time(7))
+LONG_BLINDNESS = 20 * MINUTE  # enough to go out or to bed unseen, so the last sign no longer says where people are
+WAKING_WAIT = 4 * HOUR  # then this much of the waking day must be seen to pass
+FEWEST_TO_VARY = 3  # in a home with fewer sensors, one may well be alone in speaking
+
+
+class Inactivity(Rule):
+    def __init__(self, home: Home, senses: Senses, hazard: Hazard | None = None) -> None:
+        self._home, self._senses, self._patience = home, senses, Patience(home, hazard)
+        in_bedroom = np.array([home.room_kind(sensor) == "bedroom" for sensor in home.sensors.values()], bool)
+        self._in_bed = senses.beds | in_bedroom & senses.motion  # a radar holds for as long as someone lies there
+        self._quiet, self._waking, self._missed = Stopwatch(), Stopwatch(), Stopwatch()
+        self._rising, self._last_rest, self._last_up_late = Rising(grace=HOUR), Latest(), Latest()
+        self._lone = Limit(5 * HOUR, most=10 * HOUR)
+        self._untouched = Limit(4 * HOUR, most=10 * HOUR, margin=1.5, at_first=7 * HOUR)
+        self._allowances = Allowances()
+        self._alerted: Silence | None = None  # the latest, unless that alert was about a lone sensor
+        self.episodes = [Episode(TOPIC, self._lone, self._untouched)]
+
+    def check(self, scene: Scene) -> Iterator[Alert | Resolution]:
+        life = scene.life
+        seen, by_day = ~(life.unseen | scene.empty), scene.between(*WAKING_HOURS)
+        quiet, ended = (ticks * TICK for ticks in self._quiet.laps(seen, life.alive))
+        in_bed = held(scene.frame, self._in_bed)
+
+        due = quiet >= np.maximum(self._patience.waits(scene), self._allowances.waits(scene))
+        due &= (quiet >= RESTING_WAIT) | ~held(scene.frame, self._senses.mats | self._senses.motion)
+        due &= self._should_be_up(scene, ended) | ~in_bed | (quiet >= LONGEST_WAIT)
+        lost_track = (self._missed.run(~seen, life.alive) * TICK >= LONG_BLINDNESS) | (life.last_sensor < 0)
+        due &= (self._waking.run(seen & by_day, life.alive) * TICK >= WAKING_WAIT) | ~lost_track
+        indoors_by_day = seen & by_day & ~life.out
+        if self._senses.wary_of_pets:  # doors, mats and taps alone leave longer gaps than the model knows
+            due &= self._untouched.exceeded(scene, indoors_by_day, life.alive)
+        # One sensor that speaks on and on, with no other to bear it out, may be hiding a silence.
+        lone = self._lone.exceeded(scene, indoors_by_day & (quiet < HOUR), life.varied | scene.empty)
+        lone &= self._senses.human.sum() >= FEWEST_TO_VARY
+
+        yield from self.episodes[0].follow(
+            scene,
+            due=(due | lone) & seen & ~life.out,
+            over=life.alive & ~lone | scene.empty,
+            alert=lambda row: (
+                self._silence(scene, row, quiet[row], in_bed[row]) if due[row] else self._alone(scene, row)
+            ),
+            ending=lambda row: self._ending(scene, row, ended[row]),
+        )
+
+    def accept(self, episode: Episode) -> None:
+        if self._alerted:
+            self._allowances.add(self._alerted)
+        (self._untouched if self._alerted else self._lone).accept()
+
+    def close_day(self) -> None:
+        super().close_day()
+        self._patience.rhythm.close_day()
+        self._rising.close_day()
+        self._allowances.measure()
+
+    def _should_be_up(self, scene: Scene, ended: NDArray[np.int64]) -> Mask:
+        frame = scene.frame
+        rested = (ended >= HOUR) & (frame.held[:, self._in_bed] > 0).any(axis=1)
+        unrested = frame.ends > self._last_rest.run(frame.ends, rested) + NIGHTS_SLEEP
+        up_late = self._last_up_late.run(frame.ends, scene.between(*SMALL_HOURS) & scene.life.alive & unrested)
+        from_the_night = frame.time_of_day - ended < MORNING + 2 * HOUR
+        return self._rising.overdue(scene, rested & from_the_night) & (frame.ends > up_late + NIGHTS_SLEEP)
+
+    def _silence(self, scene: Scene, row: int, quiet: int, in_bed: bool) -> Alert:
+        home, now, resident = self._home, scene.time(row), sole_resident(self._home)
+        began = float(began_at(scene)[row])
+        self._alerted = Silence(began, quiet)
+        if scene.life.last_sensor[row] < 0:
+            message = f"No sign of life in the {duration(quiet)} since Kettleon began to watch."
+            return Alert(now, TOPIC, "inactivity", "urgent", message, resident)
+        key, last = list(home.sensors)[scene.life.last_sensor[row]], float(scene.life.last_sign[row])
+        overnight = not MORNING <= began < BEDTIME - 2 * HOUR
+        not_up = overnight and (in_bed or home.room_kind(home.sensors[key]) == "bedroom")
+        who = home.resident_name(resident) if resident else "anyone"
+        message = f"No sign of {who} {'getting up' if not_up else 'moving about'} for {duration(now - last)}."
+        message += f" The last was at {when(home, last, now)}, from {the_sensor(home, key)}."
+        message += (not_up and self._rising.in_words()) or self._usually(began)
+        if in_bed and not not_up:
+            message += " Someone seems to be in bed."
+        if now - last - quiet >= LONG_BLINDNESS:
+            message += f" For {duration(now - last - quiet)} of that time the home was not being watched."
+        if self._senses.wary_of_pets:
+            message += " Movement that could be a pet's is not counted."
+        return Alert(now, TOPIC, "not_up" if not_up else "inactivity", "urgent", message, resident, evidence=(key,))
+
+    def _usually(self, began: float) -> str:
+        usual = self._patience.rhythm.usual_length(began)
+        return f" At that time of day the home is seldom still for more than {duration(usual)}." if usual else ""
+
+    def _alone(self, scene: Scene, row: int) -> Alert:
+        home, now, column = self._home, scene.time(row), scene.life.last_sensor[row]
+        key, self._alerted = list(home.sensors)[column], None
+        last = float(scene.life.last_of(np.arange(len(home.sensors)) != column)[row])
+        since = f"Since {when(home, last, now)}" if last > -np.inf else "Since Kettleon began to watch"
+        message = f"{since}, only {the_sensor(home, key)} has reported anything."
+        message += " Either someone has not moved from there, or it is firing by itself and nobody is moving at all."
+        return Alert(now, TOPIC, "inactivity", "urgent", message, sole_resident(home), evidence=(key,))
+
+    def _ending(self, scene: Scene, row: int, seconds: int) -> str:
+        if scene.empty[row]:
+            return MARKED_AWAY
+        if self._alerted:
+            self._alerted.seconds = seconds
+        sensor = the_sensor(self._home, list(self._home.sensors)[scene.life.last_sensor[row]])
+        moment = when(self._home, float(scene.life.last_sign[row]), scene.time(row))
+        return f"Someone is moving about again. {capital(sensor)} fired at {moment}."

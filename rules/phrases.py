@@ -1,0 +1,50 @@
+"""Plain words for people, places, sensors and times."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from ..home.clock import DAY, HOUR, MINUTE, local
+from ..home.config import Home
+
+
+def duration(seconds: float) -> str:
+    if seconds >= 2 * DAY:
+        return f"{seconds // DAY:.0f} days"
+    hours, minutes = divmod(int(seconds // MINUTE), HOUR // MINUTE)
+    if not hours:
+        return f"{minutes} minutes"
+    return f"{hours} h {minutes} min" if minutes else f"{hours} hour{'s' * (hours > 1)}"
+
+
+def when(home: Home, moment: float, now: float) -> str:
+    """Such as "14:05", "22:40 yesterday" or "09:15 on Monday 3 March"."""
+    then = local(moment, home.zone)
+    days_ago = (local(now, home.zone).date() - then.date()).days
+    return f"{then:%H:%M}" + ("", " yesterday", f" on {then:%A} {then.day} {then:%B}")[min(max(days_ago, 0), 2)]
+
+
+def the_sensor(home: Home, key: str) -> str:
+    name = home.sensor_name(key)
+    return name if "'s " in name else f"the {name}"
+
+
+def the_room(room: str) -> str:
+    return f"the {room.replace('_', ' ')}"
+
+
+def listed(items: Sequence[str], joint: str = "and") -> str:
+    return f"{', '.join(items[:-1])} {joint} {items[-1]}" if len(items) > 1 else "".join(items)
+
+
+def capital(sentence: str) -> str:
+    return sentence[:1].upper() + sentence[1:]
+
+
+def sole_resident(home: Home) -> str | None:
+    """Someone who lives alone needs no recognising."""
+    return next(iter(home.residents)) if len(home.residents) == 1 else None
+
+
+def someone(home: Home, resident: str | None) -> str:
+    return home.resident_name(resident) if resident else "Someone"

@@ -1,0 +1,139 @@
+"""The parts that minute-by-minute rules are made of: what they see, their episodes, and the limits that they learn."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from datetime import time
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..home.alerts import Alert, FaultChange, Resolution
+from ..home.clock import DAY, HOUR, MINUTE, TICK
+from ..home.frame import Frame
+from ..home.stopwatch import Stopwatch
+from ..home.usual import Usual
+from .signs import Life, Mask
+
+FIRST_DAYS = 7
+ACCEPTED_MARGIN = 1.5  # what a caregiver calls normal is allowed this much longer
+WAKING_HOURS = (time(8), time(22))
+MARKED_AWAY = "The home has been marked as empty."
+
+
+@dataclass(frozen=True)
+class Scene:
+    """Some ticks of one day, with no caregiver's answer between them."""
+
+    frame: Frame
+    life: Life
+    faults: Sequence[FaultChange]
+    away: Mask  # a caregiver has said that nobody is home
+    empty: Mask  # and nobody has come back early
+    visitors: Mask
+    paused: Mask  # blind at the family's request
+
+    def time(self, row: int) -> int:
+        return self.frame.start + (row + 1) * TICK
+
+    def between(self, start: time, end: time) -> Mask:
+        """(ticks,): the home's clocks show `start` or later, but not yet `end`."""
+        return since(start, self.frame.wall_clock) < since(start, seconds_of(end))
+
+    @property
+    def ordinary(self) -> Mask:
+        """(ticks,): fit to learn from."""
+        return ~(self.away | self.visitors)
+
+
+class Limit:
+    """Times something, against a limit that rises above whatever this home has lately done. All are in seconds."""
+
+    def __init__(
+        self, least: float, most: float, margin: float = 1.25, at_first: float = 0, first_days: int = FIRST_DAYS
+    ) -> None:
+        """`at_first` is the least for the first days, while little is known. Only a caregiver raises it past `most`."""
+        self._least, self._most, self._margin = least, most, margin
+        self._at_first, self._first_days = at_first, first_days
+        self._stopwatch, self.usual = Stopwatch(), Usual()
+        self._accepted = self._last_excess = 0.0
+        self._accepting = False
+
+    @property
+    def seconds(self) -> float:
+        least = max(self._least, self._at_first if self.usual.days < self._first_days else 0)
+        return max(least, min(self._margin * float(self.usual.highest), self._most), self._accepted)
+
+    def exceeded(self, scene: Scene, running: Mask, reset: Mask, teaches: Mask | bool = True) -> Mask:
+        """(ticks,). The time that a reset wipes out is learned from, where it `teaches`."""
+        readings, laps = self._stopwatch.laps(running, reset)
+        limit = self.seconds
+        if laps.any():
+            laps, teaches = laps * TICK, teaches & scene.ordinary
+            self.usual.note((laps * (teaches & (laps < limit))).max())
+            for row in np.flatnonzero(laps >= limit):
+                self._last_excess = float(laps[row])
+                self.usual.note(self._last_excess * teaches[row], alarming=True)
+        return readings >= limit / TICK
+
+    def accept(self) -> None:
+        """The latest excess is normal here. One that is still under way is measured again when the day closes."""
+        under_way = float(self._stopwatch.reading) * TICK
+        self._accepting = under_way >= self.seconds
+        self._allow(under_way if self._accepting else self._last_excess)
+
+    def close_day(self) -> None:
+        if self._accepting:
+            self._allow(self._last_excess)
+            self._accepting = float(self._stopwatch.reading) * TICK >= self._least
+        self.usual.close_day()
+
+    def _allow(self, seconds: float) -> None:
+        self._accepted = max(self._accepted, ACCEPTED_MARGIN * seconds)
+
+
+class Episode:
+    """One alert when trouble becomes due, and no other until it has been over."""
+
+    def __init__(self, topic: str, *limits: Limit) -> None:
+        self.topic, self.limits = topic, limits
+        self.open = False
+
+    def follow(
+        self, scene: Scene, due: Mask, over: Mask, alert: Callable[[int], Alert], ending: Callable[[int], str]
+    ) -> Iterator[Alert | Resolution]:
+        """`alert` and `ending` are given the row at which the episode began or ended."""
+        row = 0
+        while (awaited := (over if self.open else due & ~over)[row:]).any():
+            row += int(awaited.argmax())
+            self.open = not self.open
+            yield alert(row) if self.open else Resolution(scene.time(row), self.topic, ending(row))
+
+
+class Rule:
+    """Gives the same findings however time is cut into scenes."""
+
+    episodes: list[Episode]
+
+    def check(self, scene: Scene) -> Iterable[Alert | Resolution]:
+        raise NotImplementedError
+
+    def accept(self, episode: Episode) -> None:
+        """A caregiver has called the episode's latest alert the new normal."""
+        for limit in episode.limits:
+            limit.accept()
+
+    def close_day(self) -> None:
+        for episode in self.episodes:
+            for limit in episode.limits:
+                limit.close_day()
+
+
+def seconds_of(moment: time) -> int:
+    return moment.hour * HOUR + moment.minute * MINUTE
+
+
+def since(moment: time, wall_clock: NDArray | int) -> NDArray:
+    """Seconds on the home's clock since it last showed `moment`."""
+    return np.subtract(wall_clock, seconds_of(moment)) % DAY

@@ -1,0 +1,49 @@
+"""Silences that a caregiver has called normal."""
+
+from __future__ import annotations
+
+from collections import deque
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...home.clock import DAY, HOUR
+from ..rule import ACCEPTED_MARGIN, Scene
+from .hazard import LONGEST_WAIT
+
+LIKE_TIME = 2 * HOUR  # such a silence is allowed again when it begins within this of the same time of day
+MOST_KEPT = 20
+
+
+@dataclass
+class Silence:
+    clock: float  # the time of day at which it began
+    seconds: float  # its length, or its age at the alert until it has ended
+
+
+class Allowances:
+    def __init__(self) -> None:
+        self._silences: deque[Silence] = deque(maxlen=MOST_KEPT)
+        self._allowed: list[tuple[float, float]] = []
+
+    def add(self, silence: Silence) -> None:
+        self._silences.append(silence)
+        self.measure()
+
+    def measure(self) -> None:
+        """Takes up the full length of any that was still under way when it was added."""
+        self._allowed = [(one.clock, min(ACCEPTED_MARGIN * one.seconds, LONGEST_WAIT)) for one in self._silences]
+
+    def waits(self, scene: Scene) -> NDArray[np.float64] | int:
+        """(ticks,): the least seconds allowed to the silence under way."""
+        if not self._allowed:
+            return 0
+        began = began_at(scene)
+        alike = [((began - clock + LIKE_TIME) % DAY <= 2 * LIKE_TIME) * seconds for clock, seconds in self._allowed]
+        return np.max(alike, axis=0)
+
+
+def began_at(scene: Scene) -> NDArray[np.float64]:
+    """(ticks,): the time of day of the last sign, for as long as that is within a day."""
+    return (scene.frame.wall_clock - np.minimum(scene.frame.ends - scene.life.last_sign, DAY)) % DAY

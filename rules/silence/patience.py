@@ -1,0 +1,64 @@
+"""Follows a home's silences: learns its rhythm from those that end, and sets the wait for each that begins."""
+
+from __future__ import annotations
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...home.clock import DAY, HOUR, MINUTE, TICK
+from ...home.config import Home
+from ...home.frame import Frame
+from ...home.stopwatch import Stopwatch
+from ..rule import Scene
+from ..signs import Life
+from .features import Context, Onsets, describe
+from .hazard import FALSE_ALARM_PRICE, LEAST_WAIT, Hazard, best_wait, prior
+from .rhythm import Rhythm
+
+# A false alarm weighs more against a silence that begins at bedtime, or as someone may be going out.
+BEDTIME, MORNING = 22 * HOUR, 6 * HOUR + 30 * MINUTE
+NIGHT_PRICE, DOOR_PRICE, BY_THE_DOOR = 4, 2, 10 * MINUTE
+
+
+class Patience:
+    def __init__(self, home: Home, hazard: Hazard | None = None) -> None:
+        self._hazard, self._price = hazard, FALSE_ALARM_PRICE * home.alerts.patience
+        self._context, self.rhythm = Context(home), Rhythm(len(home.sensors))
+        self._wait = 0
+        self._onset = (0, 0, -1)  # of the silence under way: its time, time of day and sensor
+        self._spoilt = Stopwatch()
+
+    def waits(self, scene: Scene) -> NDArray[np.int64]:
+        """(ticks,): the seconds allowed to the silence under way. Those too short to matter are never worked out."""
+        active = np.flatnonzero(scene.life.alive)
+        chosen = (np.diff(active, append=np.inf) > LEAST_WAIT / TICK) & ~scene.life.out[active]
+        onsets = self.follow(scene, active[chosen])
+        waits = np.full(len(active) + 1, LEAST_WAIT)
+        waits[0] = self._wait
+        if chosen.any():
+            survival = (self._hazard or prior()).survival(*describe(onsets, self.rhythm))
+            waits[1:][chosen] = best_wait(survival, self._price * price_factor(scene.frame, scene.life, active[chosen]))
+        self._wait = int(waits[-1])
+        return waits[scene.life.alive.cumsum()]
+
+    def follow(self, scene: Scene, rows: NDArray[np.intp]) -> Onsets:
+        """Takes in the scene, and describes the silences that would follow the signs in `rows`."""
+        frame, life = scene.frame, scene.life
+        _, spoilt = self._spoilt.laps(life.unseen | life.out | ~scene.ordinary, life.alive)
+        active = np.flatnonzero(life.alive)
+        if len(active):
+            sensors = np.where(life.out | ~scene.ordinary, -1, life.last_sensor)[active]
+            onsets = np.vstack([self._onset, np.stack([frame.ends[active], frame.wall_clock[active], sensors], axis=1)])
+            self._onset = tuple(onsets[-1].tolist())
+            fit = (onsets[:-1, 2] >= 0) & (spoilt[active] == 0)
+            self.rhythm.note(onsets[:-1, 1][fit] % DAY, np.diff(onsets[:, 0])[fit], onsets[:-1, 2][fit])
+        return self._context.onsets(frame, life, rows)
+
+
+def price_factor(frame: Frame, life: Life, rows: NDArray[np.intp]) -> NDArray[np.float64]:
+    clock = frame.time_of_day[rows]
+    at_night, by_the_door = (
+        (clock >= BEDTIME) | (clock < MORNING),
+        life.last_sign[rows] < life.last_exit[rows] + BY_THE_DOOR,
+    )
+    return np.where(at_night, NIGHT_PRICE, 1.0) * np.where(by_the_door, DOOR_PRICE, 1.0)

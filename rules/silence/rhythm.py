@@ -1,0 +1,73 @@
+"""A home's own past silences, kept as life tables by time of day and by the sensor that spoke last."""
+
+from __future__ import annotations
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...home.clock import DAY, HOUR, MINUTE
+
+SLOT = 15 * MINUTE
+SLOTS = DAY // SLOT
+LONGEST = 16 * HOUR  # a longer silence is an absence or an emergency, and no part of the rhythm
+AGES = np.array([0, 10, 25, 40, 60, 90, 120, 180, 240, 330, 450, 600]) * MINUTE
+LENGTHS = np.array([0, 5, 15, 45, 90, 180]) * MINUTE
+_KEPT_A_DAY = 0.98
+_FEWEST_DAYS = 5
+
+
+def _circular_blur(size: int, width: float) -> NDArray[np.float64]:
+    apart = np.abs(np.subtract.outer(np.arange(size), np.arange(size)))
+    return np.exp(-0.5 * (np.minimum(apart, size - apart) / width) ** 2)
+
+
+_NARROW, _WIDE = (blur / blur[0].sum() for blur in (_circular_blur(SLOTS, 1.5), _circular_blur(SLOTS, 6)))
+_HOURS = _circular_blur(24, 1.5)
+
+
+class Rhythm:
+    """Silences are noted as they end, and count from the next day on."""
+
+    def __init__(self, sensors: int) -> None:
+        self.days = 0.0
+        # (SLOTS, AGES, 2): silences at least this old as the slot began, and those of them that ended within it.
+        self._tables = np.zeros((SLOTS, len(AGES), 2))
+        self.narrow = self.wide = self._tables
+        # (sensors, hours, LENGTHS): signs that were followed by a silence at least this long.
+        self._after = np.zeros((sensors, 24, len(LENGTHS)))
+        self.after = self._after
+        self._pending: list[NDArray[np.int64]] = []
+
+    def note(self, clock: NDArray[np.int64], length: NDArray[np.int64], sensor: NDArray[np.intp]) -> None:
+        """Silences indoors: the time of day at which each began, its seconds, and the sensor that preceded it."""
+        if len(clock):
+            self._pending.append(np.stack([clock, length, sensor])[:, length <= LONGEST])
+
+    def usual_length(self, clock: float) -> int | None:
+        """A length that at most one silence in ten days passes, of those that begin near this time of day."""
+        if self.days < _FEWEST_DAYS:
+            return None
+        slots = ((clock + AGES) // SLOT).astype(np.intp) % SLOTS
+        rare = np.flatnonzero((self.narrow[slots, np.arange(len(AGES)), 0] <= 0.1 * self.days) & (AGES > 0))
+        return int(AGES[rare[0]]) if len(rare) else None
+
+    def close_day(self) -> None:
+        if not self._pending:
+            return
+        clock, length, sensor = np.concatenate(self._pending, axis=1)
+        self._pending = []
+        self.days = _KEPT_A_DAY * self.days + length.sum() / DAY
+
+        self._after = _KEPT_A_DAY * self._after
+        np.add.at(self._after, (sensor, clock // HOUR), length[:, None] >= LENGTHS)
+        self.after = _HOURS @ self._after
+
+        first, last = -(-clock // SLOT), (clock + length - 1) // SLOT
+        spans = last - first + 1
+        silence = np.repeat(np.arange(len(spans)), spans)
+        slot = last[silence] - (spans.cumsum()[silence] - 1 - np.arange(len(silence)))
+        old_enough = (slot * SLOT - clock[silence])[:, None] >= AGES
+        ended = old_enough & (slot == last[silence])[:, None]
+        self._tables = _KEPT_A_DAY * self._tables
+        np.add.at(self._tables, slot % SLOTS, np.stack([old_enough, ended], axis=2))
+        self.narrow, self.wide = (np.tensordot(blur, self._tables, 1) for blur in (_NARROW, _WIDE))
