@@ -9,10 +9,10 @@ from itertools import islice
 from pathlib import Path
 
 from ..home.errors import InputError
-from .text_file import UNDECODABLE, Progress, read_blocks
+from .text_file import NOT_TEXT, Progress, read_blocks
 
-_DELIMITERS = ",;\t|"
-_MOST_TITLE_LINES = 50
+DELIMITERS = ",;\t|"
+MOST_TITLE_LINES = 50
 
 
 def read_table(
@@ -21,7 +21,8 @@ def read_table(
     """Each row's line number, and its cells in the order of `columns`, which gives each column's other names."""
     lines = (line + "\n" for block in read_blocks(path, progress) for line in block)
     header_line, delimiter, header = _find_header(path, lines, columns)
-    places = [header.index(name) for name in columns]
+    places = [column_names(header, columns).index(name) for name in columns]
+    titles = [header[place].strip() for place in places]  # they come again where files were joined
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
     line = header_line + 1
     try:
@@ -29,11 +30,11 @@ def read_table(
             row += [""] * (len(header) - len(row))
             cells = [row[place].strip() for place in places]
             text = "".join(cells)
-            if UNDECODABLE in text:
-                raise InputError(f"{path}, line {line}: this is not UTF-8 text; save the file as 'CSV UTF-8'")
             if "\n" in text:
                 raise csv.Error
-            if text and not row[0].startswith("#") and (row[0][:1].isdigit() or _named(cells, columns) != [*columns]):
+            if NOT_TEXT.search(text):
+                raise InputError(f"{path}, line {line}: this is not plain UTF-8 text; save the file as 'CSV UTF-8'")
+            if text and not row[0].startswith("#") and cells != titles:
                 yield line, cells
             line = header_line + reader.line_num + 1
     except csv.Error:
@@ -43,15 +44,15 @@ def read_table(
 def _find_header(path: Path, lines: Iterator[str], columns: Mapping[str, Sequence[str]]) -> tuple[int, str, list[str]]:
     nearest: tuple[int, int, list[str]] = (0, 0, [])
     empty = True
-    for number, line in enumerate(islice(lines, _MOST_TITLE_LINES), 1):
+    for number, line in enumerate(islice(lines, MOST_TITLE_LINES), 1):
         empty &= line.isspace()
-        for delimiter in _DELIMITERS:
-            header = _named(next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), []), columns)
+        for delimiter in DELIMITERS:
+            header = column_names(cells_of(line, delimiter), columns)
             missing = [name for name in columns if name not in header]
             if doubled := [name for name in columns if header.count(name) > 1 and not missing]:
                 raise InputError(f"{path}, line {number}: two columns stand for '{doubled[0]}'; rename one")
             if not missing:
-                return number, delimiter, header
+                return number, delimiter, cells_of(line, delimiter)
             nearest = max(nearest, (len(columns) - len(missing), -number, missing))
     found, number, missing = nearest
     if empty:
@@ -61,7 +62,11 @@ def _find_header(path: Path, lines: Iterator[str], columns: Mapping[str, Sequenc
     raise InputError(f"{path} has no header; its first line should be {','.join(columns)}")
 
 
-def _named(cells: list[str], columns: Mapping[str, Sequence[str]]) -> list[str]:
+def cells_of(line: str, delimiter: str) -> list[str]:
+    return next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
+
+
+def column_names(cells: list[str], columns: Mapping[str, Sequence[str]]) -> list[str]:
     """Cells as column names. Another name counts only where the column's own is absent."""
     words = ["_".join(re.findall(r"[^\W_]+", cell.casefold())) for cell in cells]
     known = {other: name for name, others in columns.items() if name not in words for other in others}

@@ -1,137 +1,99 @@
-"""Describes a home from its log alone: from CASAS ids such as M012, and from names such as KitchenAStove."""
+"""Describes a home from its events alone: from CASAS ids such as M012, and from names such as KitchenAStove."""
 
 from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
-from typing import TypeVar
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from ..home.activities import Label
-from ..home.config import Home, ObjectKind, Resident, Room, RoomKind, Sensor, SensorKind
+from ..home.config import Home, ObjectKind, Resident, Room, Sensor, SensorKind
 from ..home.errors import InputError
 from ..home.events import Events, State
+from ..home.levels import LEVEL_OF
 from ..home.limits import MAX_RESIDENTS, MAX_SENSORS
 from ..home.spelling import listed
 from .casas.entry import CASAS_ID
-
-Kind = TypeVar("Kind", bound=str)
+from .name_words import kind_named, names_background, object_named, room_named, words_of
 
 _FAMILIES: dict[str, SensorKind] = {"m": "motion", "ma": "motion", "d": "door", "i": "item", "ad": "appliance"}
 _BACKGROUND_FAMILIES = ("t", "p", "l", "ll", "ls", "ba", "batp", "batv", "e", "f", "ss")
-# In each table the first match counts, so the more telling words come first.
-_BACKGROUND = "temperature temp humidity battery illuminance lux light lamp signal rssi linkquality voltage energy"
-_ROOMS: dict[RoomKind, str] = {
-    "bathroom": "bathroom bath wc ensuite restroom washroom",
-    "bedroom": "bedroom",
-    "kitchen": "kitchen",
-    "living": "living livingroom lounge dining diningroom",
-    "office": "office study work",
-    "hall": "hall hallway entry entryway entrance corridor landing stairs porch",
-    "other": "laundry garage utility basement",
-}
-_SAME_ROOM = {"bath": "bathroom", "hallway": "hall", "lounge": "living", "livingroom": "living"}
-_OBJECTS: dict[ObjectKind, str] = {
-    "dining_chair": "dining_chair dining_table",
-    "exit": "front_door back_door main_door outside_door outer_door exit",
-    "fridge": "fridge refrigerator freezer",
-    "stove": "stove oven hob cooker burner microwave kettle",
-    "tap": "tap sink faucet basin",
-    "toilet": "toilet",
-    "shower": "shower bathtub",
-    "pillbox": "pillbox pill pills medicine medication",
-    "wardrobe": "wardrobe closet",
-    "cupboard": "cupboard cabinet pantry drawer",
-    "bed": "bed",
-    "sofa": "sofa couch",
-    "desk": "desk",
-    "chair": "chair armchair",
-    "tv": "tv television",
-}
-_KINDS: dict[SensorKind, str] = {
-    "presence": "person tracker",
-    "motion": "motion pir area occupancy",
-    "pressure": "pressure mat",
-    "appliance": "plug power switch tv kettle microwave",
-    "door": "door contact window cupboard cabinet drawer wardrobe",
-}
 _USUAL_KINDS: dict[ObjectKind | None, SensorKind] = {
-    "bed": "pressure", "sofa": "pressure", "chair": "pressure", "dining_chair": "pressure", "fridge": "door",
-    "pillbox": "item",
-    "desk": "pressure", "stove": "appliance", "exit": "door",
+    "bed": "pressure", "sofa": "pressure", "chair": "pressure", "dining_chair": "pressure", "desk": "pressure",
+    "fridge": "door", "exit": "door", "pillbox": "item", "stove": "appliance",
 }  # fmt: skip
-_USUAL_ROOMS: dict[ObjectKind | None, RoomKind] = {
-    "bed": "bedroom", "fridge": "kitchen", "stove": "kitchen", "toilet": "bathroom", "shower": "bathroom",
-    "sofa": "living", "tv": "living", "exit": "hall",
-}  # fmt: skip
+
+
+class _Heard(NamedTuple):
+    """The sorts of thing that a sensor has said."""
+
+    name: str
+    on: bool
+    off: bool
+    numbers: bool
+    other_than_0_or_1: bool
 
 
 def guess_home(events: Events, labels: Sequence[Label], rooms: Mapping[str, str] = {}) -> tuple[Home, list[str]]:
     """The home, and sentences that say what was assumed. `rooms` holds those that the log gives, by sensor."""
-    said = np.zeros((len(events.names), len(State)), bool)
-    said[events.sensor, events.state] = True
     found: dict[str, Room] = {}
     sensors: dict[str, Sensor] = {}
     left_out = []
-    for name, states in sorted(zip(events.names, said.tolist(), strict=True)):
-        if sensor := _sensor(name, rooms.get(name, ""), states, found):
-            sensors[name] = sensor
-        elif any(states):
-            left_out.append(name)
-    named = sorted({label.resident for label in labels if label.resident}, key=lambda key: (len(key), key))
-    for what, count, most in (("residents", len(named), MAX_RESIDENTS), ("sensors", len(sensors), MAX_SENSORS)):
+    for heard in sorted(_hear(events)):
+        logged_room = words_of(rooms.get(heard.name, ""))
+        if not (sensor := _sensor(heard, logged_room)):
+            left_out.append(heard.name)
+            continue
+        if named := room_named(logged_room + words_of(heard.name), sensor.object):
+            key, found[key] = named
+            sensor = sensor.model_copy(update={"room": key})
+        sensors[heard.name] = sensor
+    people = sorted({label.resident for label in labels if label.resident}, key=lambda key: (len(key), key))
+    for what, count, most in (("residents", len(people), MAX_RESIDENTS), ("sensors", len(sensors), MAX_SENSORS)):
         if count > most:
             raise InputError(f"the input names {count} {what}, and the limit is {most}; choose among them in a config")
-    residents = {key: Resident(name=key.capitalize()) for key in named or ["r1"]}
+    residents = {key: Resident(name=key.capitalize()) for key in people or ["r1"]}
     home = Home(residents=residents, rooms=dict(sorted(found.items())), sensors=sensors)
-    return home, _assumptions(home, bool(named), left_out)
+    return home, _assumptions(home, bool(people), left_out)
 
 
-def _sensor(name: str, logged_room: str, states: list[bool], rooms: dict[str, Room]) -> Sensor | None:
-    """None for what says nothing of people, such as a thermometer. Adds the sensor's room to `rooms`."""
-    words = _words(name)
-    match = CASAS_ID.fullmatch(name)
-    family = match["family"].lower() if match else ""
-    says_on, says_off = (states[State.ON] or states[State.FOUND_ON]), (states[State.OFF] or states[State.FOUND_OFF])
-    switches = says_on or says_off
-    kind = _FAMILIES.get(family) or _first(_KINDS, words)
-    thing = _first(_OBJECTS, words) or _first(_OBJECTS, _words(logged_room))
-    background = family in _BACKGROUND_FAMILIES or (_first({"": _BACKGROUND}, words) is not None)
+def _hear(events: Events) -> Iterator[_Heard]:
+    said = np.zeros((len(events.names), len(State)), bool)
+    said[events.sensor, events.state] = True
+    graded = set(np.unique(events.sensor[~np.isnan(events.reading) & (events.reading != 0) & (events.reading != 1)]))
+    for number in np.flatnonzero(said.any(axis=1)):
+        on, off, numbers = (
+            bool(said[number, [state, LEVEL_OF[state]]].any()) for state in (State.ON, State.OFF, State.READING)
+        )
+        yield _Heard(events.names[number], on, off, numbers, number in graded)
+
+
+def _sensor(heard: _Heard, logged_room: str) -> Sensor | None:
+    """None for what says nothing of people, such as a thermometer."""
+    words, is_entity = words_of(heard.name), "." in heard.name
+    family = match["family"].lower() if (match := CASAS_ID.fullmatch(heard.name)) else ""
+    zero_or_one = heard.numbers and not heard.other_than_0_or_1
+    switches = heard.on or heard.off or zero_or_one
+    kind = _FAMILIES.get(family) or kind_named(words)
+    thing = object_named(words) or object_named(logged_room)
     # In a CASAS log whatever switches is there to sense people; of Home Assistant's entities, most are not.
-    if background or not ((switches and "." not in name) or ((switches or states[State.READING]) and (kind or thing))):
+    likely = (kind or thing) or (switches and not is_entity)
+    if family in _BACKGROUND_FAMILIES or names_background(words) or not likely:
         return None
-    room = _room(_words(logged_room), thing, rooms) or _room(words, thing, rooms)
-    if kind == "door" and not thing and re.search(r"room_[a-z]_door", words):
-        kind = "motion"  # CASAS names a motion sensor over a doorway BedroomADoor
-    if not kind and name.islower():  # CASAS names a motion sensor after what it looks at, as in BedroomABed
+    # CASAS names a motion sensor after what it looks at, as in BedroomABed and BedroomADoor.
+    if re.search(r"room_[a-z]_door", words):
+        kind = "motion"
+    elif not kind and heard.name.islower():
         kind = _USUAL_KINDS.get(thing)
-    kind = kind or ("motion" if switches else "appliance")
-    pulse = says_on and not says_off and "." not in name and family not in _FAMILIES
-    return Sensor(kind=kind, room=room, object=thing, reports="pulse" if pulse else "state")
-
-
-def _room(words: str, thing: ObjectKind | None, rooms: dict[str, Room]) -> str | None:
-    """BedroomA is `bedroom` and BedroomB is `bedroom_b`."""
-    for kind, signs in _ROOMS.items():
-        if match := re.search(rf"_({signs.replace(' ', '|')})(?:_room)?(_[a-z]|_\d)?_", words):
-            key = _SAME_ROOM.get(match[1], match[1]) + (match[2] or "").replace("_a", "")
-            rooms[key] = Room(kind=kind)
-            return key
-    if words.strip("_") and (usual := _USUAL_ROOMS.get(thing)):
-        rooms[usual] = Room(kind=usual)
-        return usual
-    return None
-
-
-def _words(name: str) -> str:
-    """KitchenAStove as _kitchen_a_stove_."""
-    return f"_{'_'.join(re.findall(r'[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[0-9]+', name)).lower()}_"
-
-
-def _first(table: Mapping[Kind, str], words: str) -> Kind | None:
-    return next((kind for kind, signs in table.items() if any(f"_{sign}_" in words for sign in signs.split())), None)
+    return Sensor(
+        kind=kind or ("motion" if switches else "appliance"),
+        object=thing,
+        reports="pulse" if heard.on and not (heard.off or is_entity or family in _FAMILIES) else "state",
+        threshold=0.5 if zero_or_one else None,
+    )
 
 
 def _assumptions(home: Home, residents_named: bool, left_out: list[str]) -> list[str]:

@@ -9,8 +9,8 @@ from ..home.activities import Label
 from ..home.clock import local
 from ..home.config import Home
 from ..home.errors import InputError
-from ..home.limits import FIRST_YEAR, LAST_YEAR, MAX_LABELS, MAX_NAME_LENGTH
-from ..home.spelling import same_word, suggestion
+from ..home.limits import FIRST_YEAR, LAST_YEAR, MAX_LABELS
+from ..home.spelling import activity_key
 from .csv_table import read_table
 from .timestamps import TimeColumn
 
@@ -43,33 +43,18 @@ def read_labels(path: Path, home: Home) -> list[Label]:
     for (line, (who, what, *_)), (start, end) in zip(rows, times.reshape(-1, 2).tolist(), strict=True):
         try:
             if who not in residents:
-                residents[who] = _resident(who, home)
-            labels.append(Label(residents[who], _activity(what), *_span(start, end, home)))
-        except ValueError as error:
+                residents[who] = home.find_resident(who) if home.residents else who.lower()
+            labels.append(Label(residents[who], activity_key(what), *_span(start, end, home)))
+        except InputError as error:
             raise InputError(f"{path}, line {line}: {error}") from None
     return sorted((label for label in dict.fromkeys(labels) if label.start < label.end), key=lambda label: label.start)
 
 
-def _resident(written: str, home: Home) -> str:
-    if not home.residents:
-        return written.lower()
-    keys = {home.resident_name(key): key for key in home.residents} | {key: key for key in home.residents}
-    if (spelt := same_word(written, keys)) not in keys:
-        raise ValueError(f"{written[:40]!r} is not a resident in the config; {suggestion(written, home.residents)}")
-    return keys[spelt]
-
-
-def _activity(written: str) -> str:
-    if not 0 < len(written) <= MAX_NAME_LENGTH:
-        raise ValueError(f"the activity needs a name, of at most {MAX_NAME_LENGTH} characters")
-    return "_".join(written.lower().split())
-
-
 def _span(start: float, end: float, home: Home) -> tuple[float, float]:
     if math.isnan(start + end):
-        raise ValueError(f"a date is not within the years {FIRST_YEAR} to {LAST_YEAR}")
+        raise InputError(f"a date is not within the years {FIRST_YEAR} to {LAST_YEAR}")
     if end < start:  # it may end after the clocks went back
         end = local(end, home.zone).replace(fold=1).timestamp()
     if end < start:
-        raise ValueError("it ends before it starts; swap the times, or give the next day's date if it passes midnight")
+        raise InputError("it ends before it starts; swap the times, or give the next day's date if it passes midnight")
     return start, end

@@ -3,21 +3,23 @@
 from __future__ import annotations
 
 import numpy as np
+from numpy.typing import NDArray
 from sqlalchemy import Connection
 
 from ..adapters.history import History
 from ..home.clock import DAY, tick_after
 from ..home.events import Events, Gap, State
+from ..home.gap_reasons import NOT_RECORDED, NOT_RUNNING, NOT_STORED, UNREACHABLE
+from ..home.levels import LEVEL_OF
 from ..store.events import add_events, first_event_time, last_event_time, read_events
 from ..store.gaps import read_gaps, remove_gap, save_gap
+from ..store.privacy import without_private
 from ..store.progress import read_progress
 
-NOT_RECORDED = "between recordings"
-_FILLABLE = (NOT_RECORDED,)
+_FILLABLE = (NOT_RECORDED, NOT_RUNNING, UNREACHABLE, NOT_STORED)  # Home Assistant may have seen what Kettleon did not
 _SAME_MOMENT = 0.0011  # a history CSV has only milliseconds
 _STRIDE = 14 * DAY  # of stored events held in memory at once
-_LEVEL = np.arange(len(State))
-_LEVEL[[State.FOUND_OFF, State.FOUND_ON, State.FOUND_READING]] = State.OFF, State.ON, State.READING
+_LEVEL = np.array([LEVEL_OF.get(state, state) for state in State])
 
 
 def add_history(connection: Connection, history: History) -> int:
@@ -30,7 +32,7 @@ def add_history(connection: Connection, history: History) -> int:
     for start in np.arange(events.time[0], events.time[-1] + _STRIDE, _STRIDE).tolist():
         stored = read_events(connection, start - 1, start + _STRIDE + 1)
         new.append(~_among(events.between(start, start + _STRIDE), stored))
-    return add_events(connection, events[np.concatenate(new)])
+    return add_events(connection, without_private(connection, events[np.concatenate(new)]))
 
 
 def _mend_gaps(connection: Connection, history: History) -> None:
@@ -58,7 +60,7 @@ def _covers(stored: Gap, gap: Gap) -> bool:
     return stored.start < gap.start + _SAME_MOMENT and ends_later
 
 
-def _among(events: Events, stored: Events) -> np.ndarray:
+def _among(events: Events, stored: Events) -> NDArray[np.bool_]:
     """Which events are stored already: the same word from the same sensor, whether as a change or as a level."""
     numbers = {name.casefold(): number for number, name in enumerate(stored.names)}
     sensor = np.array([numbers.get(name.casefold(), -1) for name in events.names])[events.sensor]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Literal, Self
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError, available_timezones
@@ -10,11 +11,12 @@ from pydantic import Field, FiniteFloat, field_validator, model_validator
 
 from .alert_settings import AlertSettings
 from .delivery_settings import DeliverySettings
+from .errors import InputError
 from .limits import MAX_RESIDENTS, MAX_SENSORS
 from .recognition_settings import RecognitionSettings
 from .section import Section
 from .service_settings import HomeAssistantSettings, StorageSettings
-from .spelling import same_word, suggestion
+from .spelling import likeliest, same_word, suggestion
 from .web_settings import WebSettings
 
 RoomKind = Literal["bedroom", "bathroom", "kitchen", "living", "hall", "office", "other"]
@@ -78,11 +80,10 @@ class Home(Section):
             zones = sorted(available_timezones())
         if (spelt := same_word(name, zones)) in zones:
             return spelt
-        by_city = [
-            zone for zone in zones if same_word(name.rpartition("/")[2], [city := zone.rpartition("/")[2]]) == city
-        ]
-        hint = f"did you mean '{by_city[0]}'?" if by_city else suggestion(name, zones)
-        raise ValueError(f"unknown time zone; {hint if hint.endswith('?') else 'write one such as Europe/London'}")
+        cities = {zone.rpartition("/")[2]: zone for zone in zones if "/" in zone}
+        meant = likeliest(name.rpartition("/")[2], cities)
+        hint = f"did you mean '{cities[meant]}'?" if meant else "write one such as Europe/London"
+        raise ValueError(f"unknown time zone; {hint}")
 
     @model_validator(mode="after")
     def _within_limits(self) -> Self:
@@ -104,13 +105,20 @@ class Home(Section):
 
     @model_validator(mode="after")
     def _references_exist(self) -> Self:
-        for section, field, target in REFERENCES:
-            known = getattr(self, target)
-            for key, entry in getattr(self, section).items():
-                if (name := getattr(entry, field)) is not None and name not in known:
-                    hint = suggestion(name, known) if known else "add it there"
-                    raise MismatchError(f"'{name}' is not under `{target}`; {hint}", section, key, field)
+        for name, target, keys in self._references():
+            if name is not None and name not in (known := getattr(self, target)):
+                hint = suggestion(name, known) if known else "add it there"
+                raise MismatchError(f"'{name}' is not under `{target}`; {hint}", *keys)
         return self
+
+    def _references(self) -> Iterator[tuple[str | None, str, tuple[str, ...]]]:
+        """Each name that must be a key of another section, that section, and where the name stands."""
+        for section, field, target in REFERENCES:
+            for key, entry in getattr(self, section).items():
+                yield getattr(entry, field), target, (section, key, field)
+        for key, rule in self.alerts.missed.items():
+            yield rule.resident, "residents", ("alerts", "missed", key, "resident")
+            yield from ((sensor, "sensors", ("alerts", "missed", key, "sensors")) for sensor in rule.sensors)
 
     @property
     def zone(self) -> ZoneInfo:
@@ -125,6 +133,13 @@ class Home(Section):
 
     def resident_name(self, key: str) -> str:
         return (key in self.residents and self.residents[key].name) or key
+
+    def find_resident(self, written: str) -> str:
+        """The key of the resident with this key or name, in any letter case."""
+        keys = {self.resident_name(key): key for key in self.residents} | {key: key for key in self.residents}
+        if (spelt := same_word(written, keys)) not in keys:
+            raise InputError(f"{written[:40]!r} is not a resident; {suggestion(written, self.residents)}")
+        return keys[spelt]
 
     def sensor_name(self, key: str) -> str:
         """Words for a sensor in a sentence, such as "Dad's bed sensor" or "kitchen motion sensor"."""

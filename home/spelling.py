@@ -1,7 +1,11 @@
-"""Words in messages: what a mistyped one was meant to be, and lists that stay short."""
+"""Names as people type them: which are the same, what a mistyped one was meant to be, and short lists of them."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from difflib import get_close_matches
+from unicodedata import normalize
+
+from .errors import InputError
+from .limits import MAX_NAME_LENGTH
 
 _MOST_CHOICES = 20
 
@@ -12,12 +16,15 @@ def same_word(word: str, choices: Iterable[str]) -> str:
     return word if word in choices else {_plain(choice): choice for choice in choices}.get(_plain(word), word)
 
 
-def suggestion(word: str, choices: Iterable[str]) -> str:
-    """The end of an error message: the likeliest choice, or else all of them."""
+def likeliest(word: str, choices: Iterable[str]) -> str | None:
     spelt = {_plain(choice): choice for choice in choices}
-    if close := get_close_matches(_plain(word), spelt, n=1):
-        return f"did you mean '{spelt[close[0]]}'?"
-    return f"choose from {listed(spelt.values(), _MOST_CHOICES)}"
+    return next((spelt[close] for close in get_close_matches(_plain(word), spelt, n=1)), None)
+
+
+def suggestion(word: str, choices: Collection[str]) -> str:
+    """The end of an error message: the likeliest choice, or else all of them."""
+    meant = likeliest(word, choices)
+    return f"did you mean '{meant}'?" if meant else f"choose from {listed(choices, _MOST_CHOICES)}"
 
 
 def listed(names: Iterable[str], most: int = 8) -> str:
@@ -25,5 +32,13 @@ def listed(names: Iterable[str], most: int = 8) -> str:
     return ", ".join(names[:most]) + f" and {len(names) - most} more" * (len(names) > most)
 
 
+def activity_key(name: str) -> str:
+    """Such as `watching_tv` for "Watching TV"."""
+    key = "_".join(name.lower().split())
+    if not 0 < len(key) <= MAX_NAME_LENGTH or not key.isprintable():
+        raise InputError(f"the activity needs a name, of at most {MAX_NAME_LENGTH} printable characters")
+    return key
+
+
 def _plain(word: str) -> str:
-    return "_".join(word.casefold().replace("-", " ").split())
+    return "_".join(normalize("NFKC", word).casefold().replace("-", " ").split())

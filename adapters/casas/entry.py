@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-import csv
 import math
 import re
 from typing import NamedTuple
 
 from ...home.events import State
 from ...home.limits import MAX_NAME_LENGTH
-from ..text_file import UNDECODABLE
+from ..csv_table import DELIMITERS, cells_of
+from ..text_file import NOT_TEXT
 from .report import Remark
 
 CASAS_ID = re.compile(r"(?P<family>[A-Z]{1,5})\d{1,3}(-[A-Z])?", re.IGNORECASE)
@@ -20,6 +20,8 @@ _CASAS_WORDS |= {"OFF": State.OFF, "CLOSE": State.OFF, "PRESENT": State.OFF, "ST
 _WORDS = _CASAS_WORDS | dict.fromkeys(("OPENED", "TRUE", "DETECTED", "HOME"), State.ON)
 _WORDS |= dict.fromkeys(("CLOSED", "END", "FALSE", "CLEAR", "NOT_HOME"), State.OFF)
 _WORDS |= dict.fromkeys(("UNAVAILABLE", "UNKNOWN"), State.UNAVAILABLE)
+_PLACE = re.compile(r"[^\W\d]{2}")
+_LONGEST_VALUE = 40
 _DEBRIS = re.compile(r".{1,2}|\w*\d\w*")  # as in ONc, OFF5cc and ONM026, but not OFFICE
 _NUMBER = re.compile(r"(?P<number>[-+]?(\d+[.,]?\d*|[.,]\d+)(E[-+]?\d+)?)(?P<debris>°?[A-Z%]{1,3})?", re.ASCII)
 _RESIDENT = re.compile(r"r(?P<number>\d{1,2})[_.](?P<activity>.+)")
@@ -49,7 +51,7 @@ class Entry(NamedTuple):
 
 
 def parse_entry(text: str) -> Entry:
-    if UNDECODABLE in text or "\0" in text:
+    if NOT_TEXT.search(text):
         return Entry(Remark.NOT_TEXT)
     cells = _cells(text)
     for place in range(1, min(len(cells), 4)):
@@ -65,7 +67,7 @@ def parse_entry(text: str) -> Entry:
 def _cells(text: str) -> list[str]:
     """Whatever parts the time from the sensor also parts the rest."""
     text = text.lstrip("\"'").lstrip(" ")
-    cells = next(csv.reader([text], delimiter=text[0], skipinitialspace=True)) if text[:1] in tuple(",;|\t") else [text]
+    cells = cells_of(text, text[0]) if text and text[0] in DELIMITERS else [text]
     cells = [cell for cell in (cell.strip().strip("\"'").strip() for cell in cells) if cell]
     return re.findall(r"""[^\s"]+""", cells[0].rstrip(",;")) if len(cells) == 1 else cells
 
@@ -77,13 +79,17 @@ def _room_and_sensor(names: list[str]) -> tuple[str, str] | None:
     if len(names) == 1:
         return "", names[0]
     if CASAS_ID.fullmatch(names[0]) and not CASAS_ID.fullmatch(names[1]):
-        return (names[1], names[0]) if len(names) == 3 else None
-    return (names[0], names[1]) if len(names) == 2 and len(names[1]) > 1 else None
+        return (names[1], names[0]) if len(names) == 3 and all(map(_PLACE.match, names[1:])) else None
+    return (
+        (names[0], names[1]) if len(names) == 2 and (_PLACE.match(names[1]) or CASAS_ID.fullmatch(names[1])) else None
+    )
 
 
 def _value(word: str) -> tuple[State, float, Remark] | None:
     if word in _WORDS:
         return _WORDS[word], math.nan, Remark.CLEAN
+    if len(word) > _LONGEST_VALUE:
+        return None
     if match := _NUMBER.fullmatch(word):
         reading = float(match["number"].replace(",", "."))
         remark = Remark.DAMAGED_VALUE if match["debris"] else Remark.CLEAN

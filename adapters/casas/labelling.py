@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ...home.activities import Label
+from ...home.errors import InputError
 from ...home.events import Events
+from ...home.limits import MAX_LABELS
 from .entry import Tag
 from .report import Remark, Report
 from .scanner import NO_SENSOR, Rows
@@ -43,9 +46,12 @@ def find_stretches(rows: Rows, report: Report) -> list[Stretch]:
     for row, remark in unpaired:
         report.remark(rows.line[row], remark)
     marked = {tag for note in rows.notes for tag, _ in note.marks}
-    tags = dict.fromkeys(tag for note in rows.notes for tag in note.tags if tag not in marked)
-    runs = list(_runs(rows, in_time, list(tags), report.starts))
-    return stretches + sorted(runs, key=lambda run: run.label.start)
+    tags = [[tag for tag in note.tags if tag not in marked] for note in rows.notes]
+    runs = islice(_runs(rows, in_time, tags, report.starts), MAX_LABELS + 1) if any(tags) else ()
+    stretches += sorted(runs, key=lambda run: run.label.start)
+    if len(stretches) > MAX_LABELS:
+        raise InputError(f"the logs hold over {MAX_LABELS:,} labels; take them a part at a time")
+    return stretches
 
 
 def _pair_marks(rows: Rows, order: NDArray[np.intp]) -> tuple[list[Stretch], list[tuple[int, Remark]]]:
@@ -71,18 +77,26 @@ def _pair_marks(rows: Rows, order: NDArray[np.intp]) -> tuple[list[Stretch], lis
     return [stretch for _, stretch in sorted(paired, key=lambda pair: pair[0])], unpaired
 
 
-def _runs(rows: Rows, order: NDArray[np.intp], tags: list[Tag], file_starts: list[int]) -> Iterator[Stretch]:
-    """A run goes on over other residents' lines, and stops at any other line, or where another file begins."""
-    note = rows.note[order]
-    file = np.searchsorted(file_starts, rows.line[order], "right") if tags else note
-    for tag in tags:
-        others = [bool(n.tags) and all(t.resident not in (None, tag.resident) for t in n.tags) for n in rows.notes]
-        places = np.flatnonzero(~np.array(others)[note] if tag.resident else note >= 0)
-        inside = np.array([tag in n.tags for n in rows.notes])[note[places]] * file[places]
-        edges = np.flatnonzero(np.diff(inside, prepend=0, append=0))
-        for first, last in zip(edges[:-1].tolist(), edges[1:].tolist(), strict=True):
-            if inside[first]:
-                yield _stretch(tag, order[places[first] : places[last - 1] + 1], rows.events.time)
+def _runs(rows: Rows, order: NDArray[np.intp], tags: list[list[Tag]], file_starts: list[int]) -> Iterator[Stretch]:
+    """A run goes on over other residents' lines, and stops at any other line, or where another file begins.
+
+    `tags` holds those of each note.
+    """
+    note, file = rows.note[order], np.searchsorted(file_starts, rows.line[order], "right")
+    new_file = np.diff(file, prepend=-1) != 0
+    changes = np.flatnonzero(new_file | (np.diff(note, prepend=-1) != 0)).tolist()
+    running: dict[Tag, slice] = {}
+    for first, last in pairwise([*changes, len(order)]):
+        here = tags[note[first]]
+        residents = {tag.resident for tag in here}
+        for tag in list(running):
+            of_others = tag.resident and here and not residents & {tag.resident, None}
+            if new_file[first] or not (tag in here or of_others):
+                yield _stretch(tag, order[running.pop(tag)], rows.events.time)
+        for tag in here:
+            running[tag] = slice(running[tag].start if tag in running else first, last)
+    for tag, places in running.items():
+        yield _stretch(tag, order[places], rows.events.time)
 
 
 def _stretch(tag: Tag, rows: NDArray[np.intp], time: NDArray[np.float64]) -> Stretch:

@@ -39,7 +39,7 @@ class Remark(IntEnum):
     NO_END = "repaired", "a 'begin' with no 'end', so that label was left out"
     NO_BEGIN = "repaired", "an 'end' with no 'begin' before it, so that label was left out"
     NO_VALUE = "rejected", "no sensor with a value such as ON, OFF, OPEN, CLOSE or a number"
-    NOT_TEXT = "rejected", "not UTF-8 text"
+    NOT_TEXT = "rejected", "not plain UTF-8 text"
     NO_TIME = "rejected", "it does not begin with a date and time such as 2024-01-31 18:30:00"
     IMPOSSIBLE = "rejected", "no such date or time"
     UNSET_CLOCK = "rejected", f"dated before {FIRST_YEAR} or after {LAST_YEAR}"

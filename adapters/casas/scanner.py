@@ -15,9 +15,10 @@ from numpy.typing import NDArray
 
 from ...home.errors import InputError
 from ...home.events import Events
-from ...home.limits import MAX_LABELS, MAX_LINES, MAX_LOGGED_SENSORS
+from ...home.limits import MAX_KINDS_OF_LABEL, MAX_LINES, MAX_LOGGED_SENSORS
 from ..text_file import Progress, read_blocks
 from ..timestamps import Doubt, TimeColumn
+from .columns import in_usual_order
 from .entry import Entry, Note, parse_entry
 from .report import Remark, Report
 
@@ -65,11 +66,11 @@ class _Scanner:
     def read(self, path: Path, progress: Progress | None) -> None:
         self._starts.append(len(self._remarks))
         begun = False
-        for lines in read_blocks(path, progress):
+        for lines in in_usual_order(read_blocks(path, progress)):
             begun |= self._take(lines, begun)
             for found, most, what in (
                 (self._sensors, MAX_LOGGED_SENSORS, "sensors; are the columns date, time, sensor and value?"),
-                (self._notes, MAX_LABELS, "different labels; only labels may follow a value"),
+                (self._notes, MAX_KINDS_OF_LABEL, "different labels; only labels may follow a value"),
                 (self._remarks, MAX_LINES, "lines; take the logs a few at a time"),
             ):
                 if len(found) > most:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +13,7 @@ from ...home.errors import ConfigError
 from ...home.limits import MAX_CONFIG_BYTES
 from ...home.spelling import same_word
 from .shape import Keys, Shaper, dotted
-from .yaml_tree import LineError, parse_yaml
+from .yaml_tree import LineError, parse_yaml, shown
 
 _WORDING = {
     "missing": "is missing; add it",
@@ -49,7 +50,7 @@ def _read(path: Path) -> str:
             f"{path} is over {MAX_CONFIG_BYTES // 1024} kB, the limit for a config; is it the right file?"
         )
     try:
-        return content.decode()
+        return content.decode().replace("\N{NO-BREAK SPACE}", " ")  # they come with text copied from a web page
     except UnicodeDecodeError as error:
         raise LineError(content.count(b"\n", 0, error.start) + 1, "this is not UTF-8 text; save it as UTF-8") from None
 
@@ -75,4 +76,5 @@ def _validate(values: dict[str, Any], lines: dict[Keys, int]) -> Config:
             keys += (key,)
     named = (*keys, first["loc"][-1]) if first["type"] == "missing" and keys != first["loc"] else keys
     message = _WORDING.get(first["type"], first["msg"].removeprefix("Value error, ").removeprefix("Input "))
+    message = re.sub(r"'(.*?)'", lambda quoted: f"'{shown(quoted[1])}'", message)  # a library's may quote the value
     raise LineError(lines[keys], f"{dotted(named)}: {message}" if named else message)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os.path
 import re
-from collections.abc import Mapping, Sequence, Set
+from collections.abc import Collection, Iterator, Mapping, Sequence, Set
 from enum import Enum
 from pathlib import Path
 from types import NoneType, UnionType
@@ -12,6 +12,7 @@ from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
 from pydantic import BaseModel
 
+from ...home.config import Config
 from ...home.spelling import same_word, suggestion
 from .yaml_tree import LineError, Node, shown
 
@@ -63,8 +64,7 @@ class Shaper:
         for written, node in entries.items():
             key = same_word(written, fields)
             if key not in fields:
-                fix = "put a space after the colon" if ":" in key else suggestion(key, fields)
-                raise _error(node, keys, f"unknown key '{shown(key.partition(':')[0])}'; {fix}")
+                raise _error(node, keys, f"unknown key '{shown(key.partition(':')[0])}'; {_fix_for(key, fields)}")
             if (*keys, key) in self.lines:
                 raise _error(node, (*keys, key), f"is already on line {self.lines[*keys, key]}; keep one")
             value = self.shape(node, fields[key].annotation, (*keys, key))
@@ -85,6 +85,23 @@ class Shaper:
         if not node.quoted and (Any in options or len(options) > 1):
             return _as_written(text)
         return text
+
+
+def _fix_for(key: str, fields: Collection[str]) -> str:
+    if ":" in key:
+        return "put a space after the colon"
+    if places := " or ".join(dict.fromkeys(_places_of(key, Config, "at the top level"))):
+        return f"it belongs {places}, so check its indentation"
+    return suggestion(key, fields)
+
+
+def _places_of(key: str, annotation: Any, place: str) -> Iterator[str]:
+    """Where in a config this key is known."""
+    if _is(annotation, BaseModel):
+        for name, field in annotation.model_fields.items():
+            yield from [place] if name == key else _places_of(key, field.annotation, f"under `{name}`")
+    for part in get_args(annotation):
+        yield from _places_of(key, part, place)
 
 
 def _as_written(text: str) -> str | bool | int | float:

@@ -42,7 +42,7 @@ class LineError(Exception):
 
 def shown(text: str) -> str:
     """Text fit for an error message. What does not look like a name may be a token in the wrong place."""
-    name = re.fullmatch(r"[\w .'-]{1,80}", text) and not re.search(r"[^\W_]{20}|(\d[^\W\d_]+){2}", text)
+    name = re.fullmatch(r"[\w ./'-]{1,80}", text) and not re.search(r"[^\W_]{20}|(\d[^\W\d_]+){2}", text)
     return text if name else "..."
 
 
@@ -72,6 +72,8 @@ def _node(event: yaml.Event, events: Iterator[yaml.Event], anchors: dict[str, No
             raise LineError(line, "'*' refers to no '&' above; put quotes round a value that begins with it")
         node = anchors[event.anchor]._replace(line=line)
     elif isinstance(event, yaml.ScalarEvent):
+        if not "".join(event.value.split()).isprintable():
+            raise LineError(line, "a character that cannot be shown; if it comes of a backslash, use single quotes")
         quoted = event.style is not None
         node = Node(None if event.value in _NULLS and not quoted else event.value, line, quoted)
     else:

@@ -15,7 +15,7 @@ from ...home.config import Home
 from ..csv_table import read_table
 from ..text_file import Progress
 from ..timestamps import TimeColumn
-from .states_table import Recorded, StatesTable, Wanted
+from .states_table import Recorded, Wanted, Words
 
 _COLUMNS = {"entity_id": ("entity",), "state": (), "last_changed": ("last_updated", "time", "timestamp")}
 _BLOCK = 20_000
@@ -25,7 +25,7 @@ _DECIMAL_COMMA = re.compile(r"-?\d+,\d+")
 def read_csv_export(path: Path, home: Home, wanted: Wanted, progress: Progress | None) -> Recorded:
     # Exports are in UTC. If a spreadsheet has dropped the Z, it may or may not have made the times local.
     times = TimeColumn(home.zone if home.timezone == "UTC" else None)
-    states, lines = StatesTable(), array("i")
+    states, lines = Words(), array("i")
     metered: dict[str, array] = {}
     rows = ((line, cells) for line, cells in read_table(path, _COLUMNS, progress) if wanted(cells[0].lower()))
     while block := list(islice(rows, _BLOCK)):
@@ -40,7 +40,7 @@ def read_csv_export(path: Path, home: Home, wanted: Wanted, progress: Progress |
     statistics = np.zeros(len(time), bool)
     for entity_rows in map(np.array, metered.values()):
         statistics[entity_rows] = _hourly_means(time[entity_rows])
-    return Recorded(states, time, statistics, -np.inf, [])
+    return Recorded(*states.columns(), time, statistics)
 
 
 def _as_exported(state: str) -> str:

@@ -21,6 +21,7 @@ from ..home_assistant.states import Outages, Translator, value_of
 from ..outliers import stray
 from ..text_file import Progress
 from .csv_export import read_csv_export
+from .echoes import with_restarts_marked
 from .recorder import is_database, read_recorder
 from .states_table import Recorded, Wanted
 
@@ -55,10 +56,12 @@ def read_history(path: Path, home: Home, progress: Progress | None = None) -> Hi
     if end < recorded.last_seen < end + 30 * DAY:
         end = recorded.last_seen
 
-    events = _as_columns(Translator().translate(recorded.states.reports(time, rows)))
-    if len(events.names) > MAX_LOGGED_SENSORS:
+    if len({entity for entity, _, _ in recorded.words}) > MAX_LOGGED_SENSORS:
         raise InputError(f"{path} has over {MAX_LOGGED_SENSORS:,} sensors; name those to import in a config")
-    found = Outages(events.names).follow(_one_by_one(events)) + recorded.downtime
+    downtime = recorded.downtime or []
+    reports = with_restarts_marked(recorded, rows, downtime) if recorded.downtime is None else recorded.reports(rows)
+    events = _as_columns(Translator().translate(reports))
+    found = Outages(events.names).follow(_one_by_one(events)) + downtime
     clipped = [Gap(max(gap.start, start), min(gap.end or end, end), gap.reason) for gap in found]
     gaps = sorted(gap for gap in clipped if gap.end and gap.start < gap.end)
     missing = [key for key, s in home.sensors.items() if not {n.lower() for n in (key, *s.formerly)} & {*events.names}]
@@ -96,7 +99,7 @@ def _notes(recorded: Recorded, used: int, missing: list[str]) -> Iterator[str]:
         yield f"  {misdated:,} left out: dated far from all the rest"
     unusable = {
         entity: f"{entity} ({state[:20]!r})"
-        for entity, state in recorded.states.distinct()
+        for entity, state, _ in recorded.words
         if state and state not in _NO_VALUE and value_of(entity, state)[0] == State.UNAVAILABLE
     }
     if unusable:

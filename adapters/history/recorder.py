@@ -16,10 +16,10 @@ import numpy as np
 
 from ...home.errors import InputError
 from ...home.events import Gap
+from ...home.gap_reasons import RESTARTED
 from ...home.limits import MAX_LINES
-from .states_table import Recorded, StatesTable, Wanted
+from .states_table import Recorded, Wanted, Words
 
-NOT_RUNNING = "Home Assistant was not running"
 _MAGIC = b"SQLite format 3\0"
 
 
@@ -58,7 +58,7 @@ def _read(path: Path, database: sqlite3.Connection, wanted: Wanted) -> Recorded:
         f" CAST(coalesce({_time_of(columns, 'last_changed', 'last_updated')}, 0) AS REAL)"
         f" FROM states s {join} WHERE wanted({entity}) ORDER BY s.rowid"
     )
-    states, time = StatesTable(), array("d")
+    states, time = Words(), array("d")
     for name, state, fresh, changed in rows:
         states.add(name, state, bool(fresh))
         time.append(changed)
@@ -74,9 +74,9 @@ def _read(path: Path, database: sqlite3.Connection, wanted: Wanted) -> Recorded:
         # After a crash the recorder ends the run when it starts again; the last state is the last sign of life.
         stop = max(start, last_state_before(restart) or start) if crashed or end is None else end
         if stop < restart:
-            downtime.append(Gap(stop, restart, NOT_RUNNING))
+            downtime.append(Gap(stop, restart, RESTARTED))
     last_seen = last_state_before(np.inf) or -np.inf
-    return Recorded(states, np.array(time), np.zeros(len(time), bool), last_seen, downtime)
+    return Recorded(*states.columns(), np.array(time), np.zeros(len(time), bool), last_seen, downtime)
 
 
 def _runs(database: sqlite3.Connection) -> list[tuple[float, float | None, bool]]:

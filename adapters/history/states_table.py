@@ -15,27 +15,32 @@ from ...home.events import Gap
 from ..home_assistant.states import Report
 
 Wanted = Callable[[str], bool]  # is given an entity id
+Word = tuple[str, str | None, bool]  # a Report without its time
 
 
-class StatesTable:
+class Words:
+    """What entities said. They say the same few things again and again, so each is kept once."""
+
     def __init__(self) -> None:
-        self._kinds: defaultdict[tuple[str, str | None, bool], int] = defaultdict(count().__next__)
-        self._kind_of = array("i")
+        self._numbers: defaultdict[Word, int] = defaultdict(count().__next__)
+        self._said = array("i")
 
     def add(self, entity: str, state: str | None, fresh: bool = False) -> None:
-        self._kind_of.append(self._kinds[entity, state, fresh])
+        self._said.append(self._numbers[entity, state, fresh])
 
-    def reports(self, time: NDArray[np.float64], rows: NDArray[np.intp]) -> Iterator[Report]:
-        kinds = list(self._kinds)
-        return (Report(float(time[row]), *kinds[self._kind_of[row]]) for row in rows)
-
-    def distinct(self) -> Iterator[tuple[str, str | None]]:
-        return ((entity, state) for entity, state, _ in self._kinds)
+    def columns(self) -> tuple[list[Word], NDArray[np.int32]]:
+        return list(self._numbers), np.frombuffer(self._said, np.int32)
 
 
 class Recorded(NamedTuple):
-    states: StatesTable  # of the wanted entities
-    time: NDArray[np.float64]  # for each of them; NaN if it comes from a clock that was not set
+    """A row for each state of a wanted entity."""
+
+    words: list[Word]
+    word: NDArray[np.int32]  # index into `words`
+    time: NDArray[np.float64]
     statistics: NDArray[np.bool_]  # rows that are not states at all
-    last_seen: float  # the file's latest sign that Home Assistant was running
-    downtime: list[Gap]
+    last_seen: float = -np.inf  # the latest sign, from any entity, that Home Assistant was running
+    downtime: list[Gap] | None = None  # None if the file keeps no record of it
+
+    def reports(self, rows: NDArray[np.intp]) -> Iterator[Report]:
+        return (Report(float(self.time[row]), *self.words[self.word[row]]) for row in rows)

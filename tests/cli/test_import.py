@@ -1,0 +1,117 @@
+import time
+
+import pytest
+import yaml
+
+from kettleon.home.clock import DAY, HOUR
+from kettleon.home.events import Gap
+from kettleon.home.gap_reasons import NOT_RECORDED, NOT_RUNNING, PAUSED
+from kettleon.store.database import Store
+from kettleon.store.gaps import read_gaps, save_gap
+from kettleon.store.lock import pipeline_lock
+from support.cli import kettleon
+from support.histories import DOOR, HALL, HOME, KETTLE, START, write_csv, write_recorder
+from support.pipeline import rows
+
+
+def morning(day, hours=3):
+    """The hall sensor goes on and off every ten minutes, at times that milliseconds cannot hold."""
+    opening = [(day * DAY + 0.5, entity, "0" if entity == KETTLE else "off") for entity in HOME.sensors]
+    return opening + [(day * DAY + n * 600.000321, HALL, "on" if n % 2 else "off") for n in range(1, hours * 6 + 1)]
+
+
+@pytest.fixture
+def database(tmp_path):
+    return tmp_path / "home.db"
+
+
+@pytest.fixture
+def take_in(tmp_path):
+    config = tmp_path / "home.yaml"
+    config.write_text(yaml.safe_dump(HOME.model_dump(exclude_defaults=True) | {"database": "home.db"}))
+
+    def take_in(states, write=write_csv):
+        file = tmp_path / "history"
+        file.unlink(missing_ok=True)
+        done = kettleon("import", write(file, states), "--config", config)
+        assert done.status == 0, done.errors
+        return done.output
+
+    return take_in
+
+
+def stored_gaps(database):
+    with Store(database) as store, store.reading() as connection:
+        return [(gap.start - START, gap.end - START, gap.reason) for gap in read_gaps(connection, 0, START * 2)]
+
+
+def add_gap(database, start, end, reason):
+    with Store(database, "create") as store, store.writing() as connection:
+        save_gap(connection, Gap(START + start, START + end, reason))
+
+
+def test_history_becomes_events_and_activities(take_in, database):
+    assert "mum's typical day" in take_in(morning(0))
+    assert rows(database, "SELECT sensor, count(*) FROM events GROUP BY 1") == [(HALL, 18)]
+    assert rows(database, "SELECT DISTINCT resident FROM activities") == [("mum",)]
+
+
+@pytest.mark.parametrize("writers", [(write_csv, write_csv), (write_csv, write_recorder), (write_recorder, write_csv)])
+def test_what_is_stored_already_is_not_stored_again(take_in, database, writers):
+    take_in(morning(0, hours=2), writers[0])
+    assert "21 events, 6 of them new" in take_in(morning(0, hours=3), writers[1])
+    assert rows(database, "SELECT count(*) FROM events") == [(18,)]
+
+
+@pytest.mark.parametrize("days", [(0, 4), (4, 0)])
+def test_time_between_recordings_is_a_gap_until_it_is_filled(take_in, database, days):
+    for day in days:
+        take_in(morning(day))
+    assert stored_gaps(database) == [(3 * HOUR + 60, 4 * DAY + 0.5, NOT_RECORDED)]
+    assert not rows(database, "SELECT * FROM alerts WHERE kind = 'inactivity'")
+    take_in(morning(2))
+    assert [gap[:2] for gap in stored_gaps(database)] == [
+        (3 * HOUR + 60, 2 * DAY + 0.5),
+        (2 * DAY + 3 * HOUR + 60, 4 * DAY + 0.5),
+    ]
+
+
+def test_downtime_is_filled_only_by_history_of_every_sensor(take_in, database):
+    take_in(morning(0, hours=1))
+    add_gap(database, HOUR, 2 * HOUR, NOT_RUNNING)
+    take_in([state for state in morning(0) if state[1] != DOOR])
+    assert stored_gaps(database) == [(HOUR, 2 * HOUR, NOT_RUNNING)]
+    take_in(morning(0))
+    assert stored_gaps(database) == []
+
+
+def test_nothing_from_a_pause_is_taken_in(take_in, database):
+    add_gap(database, HOUR, 2 * HOUR, PAUSED)
+    take_in(morning(0))
+    assert rows(database, "SELECT count(*) FROM events") == [(12,)]
+    assert stored_gaps(database) == [(HOUR, 2 * HOUR, PAUSED)]
+
+
+def test_beside_the_service_it_only_stores(take_in, database):
+    take_in(morning(0, hours=1))
+    with pipeline_lock(database):
+        assert "will work through them" in take_in(morning(0))
+    assert rows(database, "SELECT count(*) FROM events") == [(18,)]
+
+
+def test_with_no_config_only_likely_sensors_are_kept(tmp_path, database):
+    others = [(5, "binary_sensor.updater", "off"), (9, "binary_sensor.updater", "on")]
+    done = kettleon("import", write_csv(tmp_path / "h.csv", morning(0) + others), "--db", database)
+    assert f"{HALL} (motion)" in done.output
+    assert rows(database, "SELECT DISTINCT sensor FROM events") == [(HALL,)]
+
+
+@pytest.mark.parametrize(
+    ("states", "message"),
+    [([(0, "light.porch", "on")], "has no states of"), (morning((time.time() - START) // DAY + 9), "clock right?")],
+    ids=["another home", "the future"],
+)
+def test_a_wrong_file_gets_one_line_and_makes_no_database(tmp_path, database, states, message):
+    done = kettleon("import", write_csv(tmp_path / "h.csv", states), "--db", database)
+    assert (done.status, done.errors.count("\n"), database.exists()) == (1, 1, False)
+    assert message in done.errors
