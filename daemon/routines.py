@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from ..home.clock import DAY
+from datetime import timedelta
+
+from ..home.clock import at_local, local
 from ..recognition.discovery.glimpses import LENGTH
 from ..recognition.discovery.patterns import METHODS
 from ..recognition.discovery.routines import discover
@@ -12,7 +14,7 @@ from ..store.progress import read_progress
 from ..store.routines import save_discovery
 from .history import read_frame
 
-LOOK_BACK = 28 * DAY
+DAYS = 28
 
 
 def refresh(store: Store, now: float, method: str = "map") -> None:
@@ -22,7 +24,8 @@ def refresh(store: Store, now: float, method: str = "map") -> None:
         if progress.origin is None or progress.clock is None or not home.sensors:
             return
         end = int(min(now, progress.clock) // LENGTH) * LENGTH
-        start = int(max(end - LOOK_BACK, progress.origin) // LENGTH) * LENGTH
+        first_day = local(end - 1, home.zone).date() - timedelta(days=DAYS - 1)
+        start = max(at_local(first_day, 0, home.zone), int(progress.origin // LENGTH) * LENGTH)
         if end <= start:
             return
         frame = read_frame(connection, home, start, end)

@@ -21,6 +21,10 @@ class Routine(NamedTuple):
         return hashlib.sha256(repr(sorted(self.sensors)).encode()).hexdigest()[:8]
 
     @property
+    def usual_hour(self) -> int:
+        return self.by_hour.index(max(self.by_hour))
+
+    @property
     def typical_seconds(self) -> float:
         return median(end - start for start, end in self.occurrences)
 

@@ -33,7 +33,7 @@ def serving(store: Store, settings: WebSettings, wall_clock: Callable[[], float]
         ws="none",
         lifespan="off",
         log_config=None,
-        log_level="error",
+        log_level="critical",  # the app logs its own failures
         access_log=False,  # addresses say who was corrected, and when
         proxy_headers=False,  # the guard must see the true peer
         server_header=False,

@@ -5,13 +5,19 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date, timedelta
+from functools import cached_property
 
+from ..home.activities import Category, Question
 from ..home.clock import DAY, HOUR, MINUTE, local
 from ..home.config import Home
 
 SURE, FAIRLY_SURE = 0.85, 0.6
 
-_ACTIVITIES = {"away": "Out", "other": "Something else", "unknown": "Not known", "sleeping": "In bed"}
+_DOING = {
+    "sleeping": "in bed", "away": "out", "bathroom": "in the bathroom", "cooking": "cooking", "eating": "eating",
+    "relaxing": "relaxing", "working": "working", "dressing": "getting dressed", "medication": "taking medication",
+}  # fmt: skip
+_ACTIVITIES = {"away": "Out", "other": "About the house", "unknown": "Not known", "sleeping": "In bed"}
 
 
 @dataclass(frozen=True)
@@ -43,7 +49,32 @@ class Words:
 
     def things(self, sensors: Iterable[str]) -> str:
         """Such as "kitchen fridge, kitchen stove"."""
-        return ", ".join(self.home.sensor_name(sensor).removesuffix(" sensor") for sensor in sensors)
+        return ", ".join(self._short_names.get(sensor, sensor) for sensor in sensors)
+
+    @cached_property
+    def _short_names(self) -> dict[str, str]:
+        """Sensors that would read alike are numbered."""
+        alike: dict[str, list[str]] = {}
+        for key in self.home.sensors:
+            alike.setdefault(self.home.sensor_name(key).removesuffix(" sensor"), []).append(key)
+        return {
+            key: f"{name} {number}" if len(keys) > 1 else name
+            for name, keys in alike.items()
+            for number, key in enumerate(keys, 1)
+        }
+
+    def question(self, question: Question) -> str:
+        """Such as "Was Dad cooking from 12:40 to 13:05 yesterday?"."""
+        name, day = self.home.resident_name(question.resident), self.day(self.date_of(question.start))
+        time = f"from {self.time(question.start)} to {self.time(question.end)} {'on ' * day[0].isupper()}{day}"
+        if question.activity in _DOING:
+            return f"Was {name} {_DOING[question.activity]} {time}?"
+        guess = "" if question.activity == Category.UNKNOWN else f" Kettleon guessed “{activity(question.activity)}”."
+        return f"What was {name} doing {time}?{guess}"
+
+    def besides(self, message: str, sensors: Iterable[str]) -> list[str]:
+        """The names of those sensors that the message does not mention."""
+        return [name for name in map(self.home.sensor_name, sensors) if name.casefold() not in message.casefold()]
 
     def for_input(self, moment: float) -> str:
         return f"{local(moment, self.home.zone):%Y-%m-%dT%H:%M}"

@@ -1,10 +1,13 @@
 """`kettleon routines`"""
 
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
 from ..options import ConfigOption, DatabaseOption, database_path
+
+if TYPE_CHECKING:
+    from sqlalchemy import Connection
 
 app = typer.Typer()
 
@@ -26,12 +29,10 @@ def routines(
     import math
 
     from ...daemon.routines import refresh
-    from ...home.clock import MINUTE
     from ...home.errors import InputError
     from ...store.database import Store
     from ...store.description import read_home
-    from ...store.routines import name_routine, read_discovery, read_namings, unname_routine
-    from ..terminal import table
+    from ...store.routines import name_routine, unname_routine
 
     if (key is None) != (name is None and not undo) or (name and undo):
         raise InputError("give a routine's key with either a name or --undo; with neither, the routines are listed")
@@ -47,12 +48,20 @@ def routines(
                     raise InputError("that routine has no name to take back")
                 lines = ["Undone."]
             else:
-                names = {naming.key: naming.activity for naming in read_namings(connection).values()}
-                rows = [
-                    (each.key, names.get(each.key), each.days, len(each.occurrences), round(each.typical_seconds / MINUTE),
-                     f"{each.by_hour.index(max(each.by_hour)):02}:00", " + ".join(each.sensors))
-                    for each in read_discovery(connection).routines
-                ]  # fmt: skip
-                header = ("key", "name", "days", "times", "minutes", "most at", "sensors")
-                lines = list(table(header, rows)) if rows else ["Nothing has recurred on three days yet."]
+                lines = _listing(connection)
     print("\n".join(lines))
+
+
+def _listing(connection: "Connection") -> list[str]:
+    from ...home.clock import MINUTE
+    from ...store.routines import read_discovery, read_namings
+    from ..terminal import table
+
+    names = {naming.key: naming.activity for naming in read_namings(connection).values()}
+    rows = [
+        (each.key, names.get(each.key), each.days, len(each.occurrences), round(each.typical_seconds / MINUTE),
+         f"{each.usual_hour:02}:00", " + ".join(each.sensors))
+        for each in read_discovery(connection).routines
+    ]  # fmt: skip
+    header = ("key", "name", "days", "times", "minutes", "most at", "sensors")
+    return list(table(header, rows)) if rows else ["Nothing has recurred on three days yet."]

@@ -47,6 +47,7 @@ def time_pages(store: Store) -> Iterator[Figure]:
         "Alerts": "alerts",
         "Sensors": "sensors",
         "report, 4 weeks of everyone": "report",
+        "report, a year of one resident": link("report", days=365, resident="dad"),
     }
     with serving(store, WebSettings(port=0)) as address:
         requests = {name: Request(address + page) for name, page in pages.items()}

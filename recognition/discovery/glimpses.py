@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...home.clock import HOUR, MINUTE, TICK
-from ...home.config import Home
+from ...home.config import Home, Sensor
 from ...home.frame import Frame
 
 LENGTH = 5 * MINUTE
@@ -42,14 +42,28 @@ def rooms_of(home: Home) -> list[str | None]:
 
 
 def take_glimpses(home: Home, frame: Frame) -> Glimpses:
-    sensors, rooms = list(home.sensors.values()), rooms_of(home)
-    lasting = np.array([sensor.kind in _IN_USE_WHILE_ON for sensor in sensors], bool)
-    indoors = np.array([sensor.kind != "presence" for sensor in sensors], bool)
-    in_use = np.where(lasting, frame.held > 0, frame.falls > 0) | (frame.rises > 0)
-    windows = len(frame) // _TICKS
-    used = (in_use & frame.trusted & indoors)[: windows * _TICKS].reshape(windows, _TICKS, len(sensors)).any(axis=1)
-    in_room = np.array([[sensor.room == room for sensor in sensors] for room in rooms], bool)
+    sensors = list(home.sensors.values())
+    in_room = np.array([[sensor.room == room for sensor in sensors] for room in rooms_of(home)], bool)
+    used = _in_use(home, frame)
     room, window = np.nonzero([used[:, own].any(axis=1) for own in in_room])
-    return Glimpses(
-        used[window] & in_room[room], room, frame.start + window * LENGTH, frame.wall_clock[window * _TICKS]
-    )
+    used = used[window] & in_room[room]
+    # Whoever uses a thing also moves. Counting both would split each routine into a still and a restless one.
+    only_motion = np.array([_is_plain_motion(sensor) for sensor in sensors], bool)
+    used &= ~(only_motion & used[:, ~only_motion].any(axis=1, keepdims=True))
+    return Glimpses(used, room, frame.start + window * LENGTH, frame.wall_clock[window * _TICKS])
+
+
+def _in_use(home: Home, frame: Frame) -> NDArray[np.bool_]:
+    """(windows, sensors). Neither a phone at home nor a walk through the hall is a use of a room."""
+    sensors = home.sensors.values()
+    lasting = np.array([sensor.kind in _IN_USE_WHILE_ON for sensor in sensors], bool)
+    passing = np.array([_is_plain_motion(sensor) and home.room_kind(sensor) == "hall" for sensor in sensors], bool)
+    presence = np.array([sensor.kind == "presence" for sensor in sensors], bool)
+    active = np.where(lasting, frame.held > 0, frame.falls > 0) | (frame.rises > 0)
+    active &= frame.trusted & ~passing & ~presence
+    windows = len(frame) // _TICKS
+    return active[: windows * _TICKS].reshape(windows, _TICKS, len(sensors)).any(axis=1)
+
+
+def _is_plain_motion(sensor: Sensor) -> bool:
+    return sensor.kind == "motion" and sensor.object is None

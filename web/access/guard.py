@@ -80,7 +80,7 @@ class Guard:
         return None
 
     def _is_own(self, host: str) -> bool:
-        """A stranger's site can point its own name at this computer (DNS rebinding), but it cannot be a bare address."""
+        """A stranger's site can point its own name at this computer (DNS rebinding), but never a bare address."""
         try:
             name = urlsplit(f"//{host}").hostname or ""
         except ValueError:

@@ -22,6 +22,7 @@ class Trend(NamedTuple):
     about: Description
     latest: Measure
     typical: float | None
+    lately: float | None  # over the last week
     measured: int  # days
     days: int  # the width
     ticks: list[tuple[float, str]]  # how far down, and the label
@@ -55,9 +56,10 @@ def draw_trend(measures: Sequence[Measure], first: date, last: date, alert_days:
         about=MEASURES[name],
         latest=valued[-1][0],
         typical=typical_value(measures),
+        lately=typical_value([measure for measure in measures if (last - measure.day).days < 7]),
         measured=len(valued),
         days=days,
-        ticks=[(y(level), format_value(name, level).replace(" 00 min", "")) for level in levels],
+        ticks=[(y(level), _label(name, level)) for level in levels],
         band="".join(f"M{x(day) - 0.5} {y(low)}h1V{y(high)}h-1z" for day, low, high in ranges),
         line="".join(f"{'L' if m.day.toordinal() - 1 in known else 'M'}{x(m.day)} {y(value)}" for m, value in valued),
         dots="".join(f"M{x(m.day)} {y(value)}h0" for m, value in valued),
@@ -69,6 +71,15 @@ def draw_trend(measures: Sequence[Measure], first: date, last: date, alert_days:
 def typical_value(measures: Sequence[Measure]) -> float | None:
     values = [measure.value for measure in measures if measure.value is not None and measure.coverage >= WELL_SEEN]
     return median(values) if values else None
+
+
+def _label(name: MeasureName, level: float) -> str:
+    """Shorter than a value in full, to fit beside the plot."""
+    unit = MEASURES[name].unit
+    if unit not in ("hours", "minutes"):
+        return format_value(name, level)
+    hours = level if unit == "hours" else level / 60
+    return f"{hours:g} h" if hours >= 1 else format_value(name, level) if level else "0"
 
 
 def _levels(name: MeasureName, values: Sequence[float]) -> list[float]:

@@ -2,19 +2,19 @@
 
 from __future__ import annotations
 
-from datetime import date, datetime, time, timedelta
+from datetime import date, timedelta
 from typing import NamedTuple
 
 import numpy as np
 
-from ...home.clock import DAY, MINUTE
+from ...home.clock import HOUR, MINUTE, at_local
 from ...store.gaps import read_gaps
 from ...store.timeline import read_activities, stirring
 from ..visit import Visit
 from .paths import runs
 
-CELL = 10 * MINUTE
-COLUMNS = DAY // CELL
+_ACTIVITY_CELL = 3 * MINUTE  # short enough to show a trip to the bathroom
+_STIRRING_CELL = 15 * MINUTE
 _ROW_HEIGHT = 0.82
 
 
@@ -38,27 +38,28 @@ STIRRING, UNSEEN = Shade("bed", "A sensor reported"), Shade("unseen", "Could not
 
 class Weeks(NamedTuple):
     days: list[date]
-    layers: list[tuple[Shade, str]]  # SVG paths, COLUMNS wide with a row for each day
-    columns: int = COLUMNS
+    layers: list[tuple[Shade, str]]  # SVG paths, `columns` wide with a row for each day
+    columns: int
 
 
 def read_weeks(visit: Visit, resident: str | None, first: date, last: date) -> Weeks:
     """For the household, which has no activities, it shows when any sensor reported."""
     days = [first + timedelta(days=number) for number in range((last - first).days + 1)]
-    midnights = [datetime.combine(day, time(), visit.home.zone) for day in days]
-    offsets = [timedelta(seconds=column * CELL) for column in range(COLUMNS)]
-    starts = np.array([[(midnight + offset).timestamp() for offset in offsets] for midnight in midnights])
-    middles, start, end = starts + CELL / 2, starts[0, 0], min(starts[-1, -1] + CELL, visit.clock)
+    cell = _ACTIVITY_CELL if resident else _STIRRING_CELL
+    hours = np.array([[at_local(day, hour, visit.home.zone) for hour in range(24)] for day in days])
+    starts = (hours[..., None] + np.arange(0, HOUR, cell)).reshape(len(days), -1)
+    middles, start, end = starts + cell / 2, int(starts[0, 0]), min(int(starts[-1, -1]) + cell, visit.clock)
 
     unseen = np.zeros(starts.shape, bool)
     for gap in read_gaps(visit.connection, start, end):
-        unseen |= (middles >= gap.start) & (middles < (gap.end or end))
+        unseen |= (middles >= gap.start) & (middles < min(gap.end or end, end))
     if resident is None:
-        cells = [(STIRRING, np.reshape(stirring(visit.connection, starts.ravel().tolist(), CELL), starts.shape))]
+        cells = [(STIRRING, np.reshape(stirring(visit.connection, starts.ravel().tolist(), cell), starts.shape))]
     else:
         spans = read_activities(visit.connection, resident, start, end)
         row = np.searchsorted([span.start for span in spans], middles, side="right") - 1
         covered = middles < np.array([*(span.end for span in spans), 0])[row]
         category = np.array([*(span.category for span in spans), ""])[row]
         cells = [(shade, np.isin(category, shade.categories) & covered & ~unseen) for shade in SHADES]
-    return Weeks(days, [(shade, runs(grid, _ROW_HEIGHT)) for shade, grid in [*cells, (UNSEEN, unseen)] if grid.any()])
+    layers = [(shade, runs(grid, _ROW_HEIGHT)) for shade, grid in [*cells, (UNSEEN, unseen)] if grid.any()]
+    return Weeks(days, layers, starts.shape[1])
