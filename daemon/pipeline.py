@@ -58,9 +58,13 @@ class Outcome:
     beliefs: list[tuple[NDArray[np.int64], Beliefs]] = field(default_factory=list)  # with the ticks they belong to
     hindsights: list[Hindsight] = field(default_factory=list)
     alerts: list[Alert | Resolution] = field(default_factory=list)
-    measures: list[Measure] = field(default_factory=list)
+    judged: dict[int, list[Measure]] = field(default_factory=dict)  # by the review that found them
     faults: list[FaultChange] = field(default_factory=list)
     failures: dict[str, Exception] = field(default_factory=dict)
+
+    @property
+    def measures(self) -> list[Measure]:
+        return [measure for found in self.judged.values() for measure in found]
 
 
 class Pipeline:
@@ -137,6 +141,7 @@ class Pipeline:
                 with _guard(type(detector).__name__, outcome):
                     findings.extend(detector.review(hindsight))
         self._record(findings, outcome)
+        outcome.judged[self.clock] = [finding for finding in findings if isinstance(finding, Measure)]
         if models and local(self.clock, self.home.zone).hour < 12:
             self._next_fit = models.plan(self.clock, self._fit)
 
@@ -153,7 +158,6 @@ class Pipeline:
 
     def _record(self, findings: Sequence[Finding], outcome: Outcome) -> None:
         """Keeps to one alert per episode."""
-        outcome.measures.extend(finding for finding in findings if isinstance(finding, Measure))
         changes = (finding for finding in findings if not isinstance(finding, Measure))
         for change in sorted(changes, key=lambda change: change.time):
             if isinstance(change, Alert) and change.topic not in self.open_alerts:

@@ -12,7 +12,7 @@ from ..home.alerts import Alert, Resolution
 from ..home.config import Home
 from ..store.alerts import open_topics, raise_alert, resolve_alert
 from ..store.estimates import revise
-from ..store.measures import save_measures
+from ..store.measures import replace_measures
 from ..store.residents import Belief, append_beliefs
 from ..store.sensors import replace_faults
 from .pipeline import Outcome
@@ -22,7 +22,7 @@ def write_revisable(connection: Connection, home: Home, outcome: Outcome, start:
     """The results, from `start` on, that late inputs may change."""
     if outcome.hindsights:
         revise(connection, home, outcome.hindsights)
-    save_measures(connection, outcome.measures)
+    replace_measures(connection, start, outcome.judged)
     replace_faults(connection, start, outcome.faults)
 
 

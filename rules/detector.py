@@ -38,5 +38,8 @@ class Detector:
         return ()
 
     def review(self, hindsight: Hindsight) -> Iterable[Finding]:
-        """Called at each local noon and midnight, which is `hindsight.end`, after `watch` has seen up to it."""
+        """Called at each local noon and midnight, which is `hindsight.end`, after `watch` has seen up to it.
+
+        Only a review may give measures.
+        """
         return ()

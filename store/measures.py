@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from sqlalchemy import Column, Connection, Float, Text
 
 from ..home.alerts import Measure
+from ..home.clock import DAY
+from .moments import Moment, to_text
 from .tables import clustered
 
 measure_rows = clustered(
@@ -19,17 +21,24 @@ measure_rows = clustered(
     Column("coverage", Float, nullable=False),
     Column("usual_low", Float),
     Column("usual_high", Float),
+    Column("judged_at", Moment),
 )
+_OLDEST_DAY_JUDGED = 7 * DAY
 
 
-def save_measures(connection: Connection, measures: Sequence[Measure]) -> None:
+def replace_measures(connection: Connection, after: float, judged: Mapping[int, Sequence[Measure]]) -> None:
+    """`judged` holds what each review after that time found."""
+    recent = measure_rows.c.day >= to_text(max(after - _OLDEST_DAY_JUDGED, 0))[:10]  # lets SQLite search by key
+    connection.execute(measure_rows.delete().where(recent, measure_rows.c.judged_at > after))
     rows = [
-        {
-            **measure._asdict(),
+        measure._asdict()
+        | {
             "day": measure.day.isoformat(),
             "measure": measure.name,
             "resident": measure.resident or "",
+            "judged_at": time,
         }
+        for time, measures in judged.items()
         for measure in measures
     ]
     if rows:
