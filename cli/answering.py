@@ -30,16 +30,16 @@ def listing(database: Path, days: int) -> Iterator[str]:
         zone = read_home(connection).zone
         cases = outbox.recent_cases(connection, (read_progress(connection).clock or now) - days * DAY)
         attempts = outbox.read_attempts(connection, cases, now)
-        modes = {mode: mode_ends(connection, mode, now) for mode in _MODES}
+        modes = {name: mode_ends(connection, mode, now) for mode, name in _MODES.items()}
     rows = [
-        (c.id, _when(c.alert.time, zone), c.alert.severity, _state(c, zone, now), _sent(c, attempts), c.alert.message)
+        (c.id, when(c.alert.time, zone), c.alert.severity, _state(c, zone, now), _sent(c, attempts), c.alert.message)
         for c in cases
     ]
     if rows:
         yield from table(("number", "raised", "severity", "state", "sent to", "message"), rows)
     else:
         yield f"No alert is open, and none ended in the last {days} days."
-    yield from (f"{_MODES[mode]} is on until {_when(end, zone)}." for mode, end in modes.items() if end)
+    yield from (f"{name} is on until {when(end, zone)}." for name, end in modes.items() if end)
 
 
 def answer(database: Path, number: int, kind: AnswerKind, length: str | None = None, until: str | None = None) -> str:
@@ -47,13 +47,13 @@ def answer(database: Path, number: int, kind: AnswerKind, length: str | None = N
     with Store(database) as store, store.writing() as connection:
         case, zone = outbox.read_case(connection, number), read_home(connection).zone
         if case.resolved_at is not None and kind != "acknowledge":
-            raise InputError(f"alert {number} ended on {_when(case.resolved_at, zone)}; it can only be acknowledged")
+            raise InputError(f"alert {number} ended on {when(case.resolved_at, zone)}; it can only be acknowledged")
         if case.acknowledged_at is not None and kind == "snooze":
             raise InputError(f"alert {number} has been answered, so it will not be sent again and needs no snooze")
-        end = _end(length, until, zone, now) or (now + SNOOZE[case.alert.severity] if kind == "snooze" else None)
+        end = end_time(length, until, zone, now) or (now + SNOOZE[case.alert.severity] if kind == "snooze" else None)
         answer_alert(connection, number, kind, now, end)
     done = {"acknowledge": "acknowledged", "snooze": "snoozed", "new_normal": "the new normal"}.get(kind, kind)
-    return printable(f"Alert {number} is {done}{f' until {_when(end, zone)}' if end else ''}: {case.alert.message}")
+    return printable(f"Alert {number} is {done}{f' until {when(end, zone)}' if end else ''}: {case.alert.message}")
 
 
 def switch_mode(database: Path, mode: AnswerKind, length: str | None, until: str | None, off: bool) -> str:
@@ -62,12 +62,12 @@ def switch_mode(database: Path, mode: AnswerKind, length: str | None, until: str
     now = time.time()
     with Store(database) as store, store.writing() as connection:
         zone = read_home(connection).zone
-        end = _end(length, until, zone, now)
+        end = end_time(length, until, zone, now)
         set_mode(connection, mode, now, end or now)
-    return f"{_MODES[mode]} is {f'on until {_when(end, zone)}' if end else 'off'}."
+    return f"{_MODES[mode]} is {f'on until {when(end, zone)}' if end else 'off'}."
 
 
-def _end(length: str | None, until: str | None, zone: tzinfo, now: float) -> float | None:
+def end_time(length: str | None, until: str | None, zone: tzinfo, now: float) -> float | None:
     if length and until:
         raise InputError("give --for or --until, not both")
     if length:
@@ -92,7 +92,7 @@ def _state(case: Case, zone: tzinfo, now: float) -> str:
     if case.acknowledged_at is not None:
         return "acknowledged"
     until = case.snooze and case.snooze.until
-    return f"snoozed until {_when(until, zone)}" if until and until > now else "open"
+    return f"snoozed until {when(until, zone)}" if until and until > now else "open"
 
 
 def _sent(case: Case, attempts: Sequence[Attempt]) -> str:
@@ -101,5 +101,5 @@ def _sent(case: Case, attempts: Sequence[Attempt]) -> str:
     return ", ".join(reached) or ("nobody: sending failed" if own else "")
 
 
-def _when(moment: float, zone: tzinfo) -> str:
+def when(moment: float, zone: tzinfo) -> str:
     return f"{local(moment, zone):%Y-%m-%d %H:%M}"

@@ -22,7 +22,7 @@ from ..rules.delivery.letters import REMEMBERED, History, caregivers, first_due,
 from ..store import outbox
 from ..store.answers import answer_alert
 from ..store.database import Store
-from ..store.progress import read_progress
+from ..store.status import read_status
 from ..store.trends import read_measures
 from .failures import log_failure
 
@@ -105,7 +105,9 @@ class Courier:
             for resident in [*self._config.residents, None]
             for measure in read_measures(connection, resident, today - timedelta(days=1), today)
         ]
-        troubles = [f"Part of Kettleon is failing: {part}." for part in read_progress(connection).failures]
+        status = read_status(connection, now)
+        unwell = status.verdict in ("stopped", "paused", "blind", "failing")
+        troubles = [status.headline, *status.problems] if unwell else status.problems
         return daily_note(self._config, measures, outbox.recent_cases(connection, now - DAY), troubles)
 
     def _save(self, now: float) -> None:

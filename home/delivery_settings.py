@@ -8,6 +8,7 @@ from typing import Annotated, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, SecretStr, model_validator
 
+from .alert_settings import ClockTime
 from .alerts import Severity
 from .section import Section
 
@@ -33,17 +34,11 @@ def _web_address(address: SecretStr) -> SecretStr:
     return address
 
 
-def _on_the_homes_clock(moment: time) -> time:
-    if moment.tzinfo:
-        raise ValueError("is in the home's own time zone; write it like 07:30")
-    return moment
-
-
 def _two_digit_hour(written: object) -> object:
     return f"0{written}" if isinstance(written, str) and written[1:2] == ":" else written
 
 
-LocalTime = Annotated[time, BeforeValidator(_two_digit_hour), AfterValidator(_on_the_homes_clock)]
+LocalTime = Annotated[ClockTime, BeforeValidator(_two_digit_hour)]
 WebAddress = Annotated[SecretStr, AfterValidator(_web_address)]
 
 
@@ -73,14 +68,16 @@ class QuietHours(Section):
 
 
 class DeliverySettings(Section):
-    caregivers: dict[str, Caregiver] = Field({}, max_length=MOST_CAREGIVERS)  # in the order in which they are told
+    caregivers: dict[str, Caregiver] = Field(
+        default={}, max_length=MOST_CAREGIVERS
+    )  # in the order in which they are told
     quiet_hours: QuietHours | None = QuietHours()
-    escalate_urgent_minutes: float = Field(5, ge=1, le=120)
-    escalate_notice_hours: float | None = Field(24, ge=0.1, le=720)
+    escalate_urgent_minutes: float = Field(default=5, ge=1, le=120)
+    escalate_notice_hours: float | None = Field(default=24, ge=0.1, le=720)
     home_assistant_event: bool = True
     page_url: WebAddress | None = None
     heartbeat_url: WebAddress | None = None
-    heartbeat_minutes: float = Field(5, ge=1, le=1440)
+    heartbeat_minutes: float = Field(default=5, ge=1, le=1440)
 
     @model_validator(mode="after")
     def _notices_reach_someone(self) -> Self:

@@ -47,8 +47,10 @@ class Button(NamedTuple):
     def of(cls, action: str) -> Button | None:
         """None for the buttons of other automations, which arrive in the same event."""
         match = re.fullmatch(r"KETTLEON_([A-Z_]+)_([0-9]{1,15})_([0-9]{1,15})", action)
-        kind = next((kind for kind in BUTTON_TITLES if match and match[1] == kind.upper()), None)
-        return cls(kind, int(match[2]), int(match[3])) if match and kind else None
+        for kind in BUTTON_TITLES:
+            if match and match[1] == kind.upper():
+                return cls(kind, int(match[2]), int(match[3]))
+        return None
 
 
 BUTTON_TITLES: dict[AnswerKind, str] = {

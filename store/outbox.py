@@ -85,10 +85,8 @@ def _cases(connection: Connection, which: ColumnElement[bool]) -> list[Case]:
     given = select(answer_rows.c.alert, *answer_rows.c[Answer._fields]).join(alert_rows).where(which)
     for number, *answer in connection.execute(given.order_by(answer_rows.c.id)):
         answers.setdefault(number, []).append(Answer(*answer))
-    story = alert_rows.c["id", "resolved_at", "resolution", "raised_at", *Alert._fields[1:]]
-    return [
-        Case(number, Alert(*alert, tuple(evidence)), resolved_at, resolution, tuple(answers.get(number, ())))
-        for number, resolved_at, resolution, *alert, evidence in connection.execute(
-            select(*story).where(which).order_by(alert_rows.c.id)
-        )
-    ]
+    cases = []
+    for row in connection.execute(select(alert_rows).where(which).order_by(alert_rows.c.id)).mappings():
+        alert = Alert(row["raised_at"], *(row[field] for field in Alert._fields[1:]))
+        cases.append(Case(row["id"], alert, row["resolved_at"], row["resolution"], tuple(answers.get(row["id"], ()))))
+    return cases

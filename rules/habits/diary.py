@@ -82,9 +82,20 @@ class Diary:
         """(ticks, sensors): went on. While everyone is asleep or out, what a pet can set off is put down to it."""
         fired = self.causes != STILL
         if roles.pets_trip.any() and roles.residents:
-            nobody_up = (self.is_doing(Category.SLEEPING) | self.is_doing(Category.AWAY)).all(axis=1)
+            asleep = self.is_doing(Category.SLEEPING)
+            for column, owned in enumerate(roles.owned.values()):
+                if owned[roles.beds].any():  # an empty bed outranks recognition, which may have learned to doubt it
+                    asleep[:, column] &= self.in_bed(owned, roles)
+            nobody_up = (asleep | self.is_doing(Category.AWAY)).all(axis=1)
             fired[np.ix_(nobody_up, roles.pets_trip)] = False
         return fired
+
+    def in_bed(self, beds: Mask, roles: Roles) -> Mask:
+        """(ticks,): one of the beds among these sensors is occupied."""
+        return np.logical_or.reduce(self.occupied[:, beds[roles.beds]], axis=1)
+
+    def was_still(self, start: float, end: float) -> bool:
+        return bool((self.causes[self._rows(start, end)] == STILL).all())
 
     def is_doing(self, category: Category) -> Mask:
         """(ticks, residents)."""

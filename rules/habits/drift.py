@@ -12,8 +12,8 @@ from .shift import SIGN, Shift
 from .stretch import Reading
 from .track import Track
 
-LEANS = 2.0  # standard errors: enough to say whose a change is, once it is known that there is one
-BACKS = 1.0  # standard errors by which the whole home must have moved before recognition's share-out is believed
+LEANS = 1.5  # standard errors: enough to say whose a change is, once it is known that there is one
+BACKS = 0.8  # standard errors: the whole home must have moved this far, and the other residents must not
 FRESH = timedelta(days=14)  # for so long an alert accounts for changes that follow from it
 
 
@@ -62,7 +62,8 @@ class Drift:
         if not changed:
             return
         movers = [track for track in credible if track.resident and shifts[track].strength >= min(LEANS, threshold)]
-        if len(movers) == 1:
+        suspects = [track for track in shifts if track.resident and shifts[track].strength >= BACKS]
+        if len(movers) == 1 and len(suspects) <= 1:
             named = movers
         elif household and (not movers or any(track.latest.inferred for track in movers)):
             named = [household]

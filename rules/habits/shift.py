@@ -15,8 +15,8 @@ from ...home.alerts import Direction
 from .concerns import Concern
 
 CLIP = 3.0  # spreads: the most that one day can say
-HEADROOM = 1.0  # spreads: how far the wildest days may count beyond the last one that the change needs
-WANDER = 0.3  # spreads: how far a week's mean strays in a home where nothing is wrong
+HEADROOM = 0.5  # spreads: how far the wildest days may count beyond the last one that the change needs
+WANDER = 0.45  # spreads: how far a week's mean strays in a home where nothing is wrong
 USUAL_SHARE = 0.8  # of the baseline's days lie in its usual range
 SIGN: dict[Direction, int] = {"up": 1, "down": -1}
 

@@ -18,6 +18,7 @@ from .roles import Mask, Roles
 SHORTEST_OUTING = 15 * MINUTE // TICK
 DOORSTEP = 3 * MINUTE // TICK  # between an outer door and the last, or first, movement inside
 LOCKING_UP, NIGHT_HOURS = 22, 7  # a door and then silence in these hours is someone going to bed
+LEAD_IN = (24 - LOCKING_UP) * HOUR
 SURE_SHARE = 0.7  # of a measure's signs must have a name before it is split among the residents
 
 
@@ -43,36 +44,35 @@ class Stretch:
         self.activity = np.count_nonzero(self.fired, axis=0)  # (sensors,): ticks in which it went on
         self.seen = np.count_nonzero(self.diary.trusted, axis=0) * TICK / (diary.end - start)  # (sensors,): a share
         self.stirred = self.active(roles.stirring)
-        self.out = self._nobody_in()
+        self.out = self._nobody_in(already_still=diary.was_still(start - LEAD_IN, start))
 
     def active(self, sensors: Mask, resident: str | None = None) -> Mask:
         """(ticks,): one of the sensors went on; with a resident, one that recognition puts down to them."""
-        if resident is None:
-            return self.fired[:, sensors].any(axis=1)
-        return (self.diary.causes[:, sensors] == self.roles.residents.index(resident)).any(axis=1)
+        fired = self.fired if resident is None else self.diary.causes == self.roles.residents.index(resident)
+        return np.logical_or.reduce(fired[:, sensors], axis=1)
 
     def can_name(self, sensors: Mask) -> bool:
         causes = self.diary.causes[:, sensors][self.fired[:, sensors]]
-        return np.count_nonzero(causes > NOBODY) >= SURE_SHARE * len(causes)
+        return bool(np.count_nonzero(causes > NOBODY) >= SURE_SHARE * len(causes))
 
     def in_bed(self, beds: Mask) -> Mask:
-        return self.diary.occupied[:, beds[self.roles.beds]].any(axis=1)
+        return self.diary.in_bed(beds, self.roles)
 
-    def _nobody_in(self) -> Mask:
+    def _nobody_in(self, already_still: bool) -> Mask:
         """(ticks,): in a silence with an outer door at both ends. Of one that still lasts, recognition is asked."""
         out = np.zeros(len(self.stirred), bool)
         doors = np.flatnonzero(self.active(self.roles.exits))
         starts, ends = runs(~self.stirred & ~self.in_bed(self.roles.beds))
         by_day = (self.hours[starts] - LOCKING_UP) % 24 >= NIGHT_HOURS
-        possible = (ends - starts >= SHORTEST_OUTING) & (by_day | (starts == 0))
+        possible = (ends - starts >= SHORTEST_OUTING) & (by_day | ((starts == 0) & already_still))
         starts, ends = starts[possible], ends[possible]
         left = doors.searchsorted(starts) > doors.searchsorted(starts - 1 - DOORSTEP)
         back = doors.searchsorted(ends + 1 + DOORSTEP) > doors.searchsorted(ends)
-        all_away = self.diary.is_doing(Category.AWAY).all(axis=1)
+        away = self.diary.is_doing(Category.AWAY)
         if len(ends) and ends[-1] == len(out):
-            back[-1] = all_away[-1]
+            back[-1] = away[-1].all()
         if len(starts) and starts[0] == 0:
-            left[0] = all_away[0]
+            left[0] = away[0].all()
         for start, end in zip(starts[left & back], ends[left & back], strict=True):
             out[start:end] = True
         return out

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import date
 from statistics import median
 
-from ...home.alerts import Direction
+from ...home.alerts import Direction, MeasureName
 from .concerns import CONCERNS
 from .shift import SIGN, Baseline, Day, Shift, strongest_shift
 from .stretch import Reading
@@ -34,7 +34,8 @@ class Episode:
 
 class Track:
     def __init__(self, reading: Reading) -> None:
-        self.name, self.resident = reading.name, reading.resident
+        self.name: MeasureName = reading.name
+        self.resident = reading.resident
         self.concern = CONCERNS[self.name]
         self.latest = reading
         self.episode: Episode | None = None

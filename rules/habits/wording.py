@@ -28,7 +28,8 @@ _CHANGES: dict[MeasureName, tuple[str, str]] = {
 
 def describe_change(home: Home, track: Track, shift: Shift, usual: Baseline, sensors: Sequence[str]) -> str:
     """`usual` is from before the episode, which for a further change is not the shift's own baseline."""
-    name, first = track.name, shift.days[0].date
+    name: MeasureName = track.name
+    first = shift.days[0].date
     change = _CHANGES[name][shift.direction == "down"] + (" still" if usual is not shift.baseline else "")
     when = f"since before {_day(first)}" if shift.slow else f"since {_day(first)}"
     usually = format_range(name, usual.low, usual.high)

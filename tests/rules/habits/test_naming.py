@@ -1,0 +1,58 @@
+"""The tests and the naming, on made-up daily readings."""
+
+from datetime import date, timedelta
+
+import numpy as np
+import pytest
+
+from kettleon.rules.habits.concerns import CONCERNS, Budget
+from kettleon.rules.habits.drift import Drift
+from kettleon.rules.habits.stretch import Reading
+
+DAYS, ONSET = 42, 28
+
+
+def told(series):
+    """Whose kitchen use is told of, from each one's daily minutes. The household's is their sum."""
+    drift, names = Drift(per_month=0.1), []  # about its share of the default
+    series = {None: sum(series.values()), **series} if len(series) > 1 else series
+    for number, values in enumerate(zip(*series.values(), strict=True)):
+        day, tracks = date(2027, 1, 1) + timedelta(number), []
+        for resident, value in zip(series, values, strict=True):
+            reading = Reading("kitchen_use", resident, value, np.ones(1, bool), len(series) > 1 and bool(resident))
+            tracks.append(drift.track(reading))
+            tracks[-1].add(day, reading, value)
+        names += [news.track.resident for news in drift.judge(tracks, day) if news.shift]
+    return names
+
+
+def minutes(seed, factor=1.0, days=DAYS):
+    return np.random.default_rng(seed).lognormal(5, 0.15, days) * np.where(np.arange(days) < ONSET, 1, factor)
+
+
+@pytest.mark.parametrize(("mum", "dad", "names"), [(1, 0.3, ["dad"]), (0.4, 0.4, [None]), (1, 1, [])])
+def test_one_who_changes_is_named_alone_and_two_are_the_household(mum, dad, names):
+    assert told({"mum": minutes(1, mum), "dad": minutes(2, dad)}) == names
+
+
+def test_recognition_moving_minutes_from_one_resident_to_the_other_is_no_drift():
+    assert told({"mum": minutes(1, 1.7), "dad": minutes(2, 0.3)}) == []
+
+
+def test_a_wild_weekend_is_no_drift_but_four_such_days_are():
+    def share_told(days):
+        wild = np.where((np.arange(DAYS) >= ONSET) & (np.arange(DAYS) < ONSET + days), 0.05, 1)
+        return np.mean([bool(told({"mum": minutes(seed) * wild})) for seed in range(30)])
+
+    assert share_told(2) <= 0.05
+    assert share_told(4) == 1
+
+
+def test_a_decline_too_slow_for_the_rolling_baseline_is_found_against_the_fixed_one():
+    assert told({"mum": minutes(1, days=400) * 0.998 ** np.arange(400)})
+
+
+def test_the_more_there_is_to_watch_the_more_each_test_must_show():
+    alone, couple = (Budget(0.5, list(CONCERNS) * residents).threshold("wake_time", "up") for residents in (1, 2))
+    assert Budget(1, CONCERNS).threshold("wake_time", "up") < alone < couple
+    assert Budget(1, list(CONCERNS) * 2).threshold("wake_time", "up") == pytest.approx(alone)
