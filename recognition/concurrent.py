@@ -18,13 +18,8 @@ from ..home.config import Home, Sensor
 from ..home.frame import Frame
 from .unlabelled.situations import USED_FOR
 
-LONGEST_BREAK = {
-    Category.COOKING: 10 * MINUTE,
-    Category.EATING: 10 * MINUTE,
-    Category.RELAXING: 10 * MINUTE,
-    Category.WORKING: 10 * MINUTE,
-    Category.OTHER: 10 * MINUTE,
-}
+RESUMABLE = (Category.COOKING, Category.EATING, Category.RELAXING, Category.WORKING, Category.OTHER)
+LONGEST_BREAK = 10 * MINUTE
 MOST_IN_A_BREAK = 3  # spans: the errand, and the way there and back
 LEAST_COVERAGE = 0.5  # of the window from its start to its end, by the activity that was broken off
 LEAST_TICKS = {"tv": 3, "stove": 3, "pillbox": 1}  # the objects that can be in use while someone does something else
@@ -49,17 +44,19 @@ def find_concurrent(home: Home, frame: Frame, spans: Sequence[Span]) -> list[Spa
 def broken_off(spans: Sequence[Span]) -> Iterator[Span]:
     """From one resident's spans in time order: each activity that they came back to, for the time of the break."""
     for number, before in enumerate(spans):
-        if before.category not in LONGEST_BREAK or before.activity == Category.OTHER:
+        if before.category not in RESUMABLE or before.activity == Category.OTHER:
             continue
+        had_errand = False  # a stretch of nameless `other` is more often a lapse of the recogniser
         for after in spans[number + 1 : number + 2 + MOST_IN_A_BREAK]:
             pause = after.start - before.end
-            if pause > LONGEST_BREAK[before.category] or after.category in (Category.SLEEPING, Category.UNKNOWN):
+            if pause > LONGEST_BREAK or after.category in (Category.SLEEPING, Category.UNKNOWN):
                 break
             if after.activity == before.activity:
-                if 0 < pause <= (1 - LEAST_COVERAGE) * (after.end - before.start):
+                if had_errand and 0 < pause <= (1 - LEAST_COVERAGE) * (after.end - before.start):
                     sure = round(before.confidence * after.confidence, 2)
                     yield before._replace(start=before.end, end=after.start, confidence=sure, together=False)
                 break
+            had_errand |= after.activity != Category.OTHER
 
 
 def _beside(key: str, sensor: Sensor, owner: str | None, start: int, end: int, during: Sequence[Span]) -> list[Span]:
@@ -73,7 +70,7 @@ def _beside(key: str, sensor: Sensor, owner: str | None, start: int, end: int, d
     elif sensor.object == "stove":
         users = [span for span in others if span.resident == _last_cook(doers, span)]
     else:
-        users = [span for span in others if span.resident == owner]
+        users = [span for span in others if span.resident == owner and not doers]
     names = {span.resident: span.activity for span in doers}
     return [
         Span(

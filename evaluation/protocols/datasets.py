@@ -31,7 +31,7 @@ NO_LABELS = "there are no labels: the log has no marks such as 'R1_Sleep begin';
 
 @dataclass(frozen=True)
 class Dataset:
-    """A segment has one label for the whole home, so there `residents` is one name and activities say whose they are."""
+    """A segment has one label for the whole home, so its activity's name says whose it is."""
 
     sequences: list[Labelled]
     sensors: tuple[str, ...]
@@ -116,7 +116,7 @@ def by_tick(home: Home, frames: Sequence[Frame], labels: Sequence[Label]) -> Dat
 def labels_at(
     times: NDArray[np.int64], labels: Sequence[Label], residents: Sequence[str], activities: Sequence[str]
 ) -> NDArray[np.intp]:
-    """(times, residents). Of overlapping labels the later holds. The household's count only for someone living alone."""
+    """(times, residents). Where labels overlap the later holds. The household's count only if one lives alone."""
     truth = np.full((len(times), len(residents)), UNLABELLED)
     for label in sorted(labels, key=lambda label: label.start):
         resident = label.resident or (residents[0] if len(residents) == 1 else None)

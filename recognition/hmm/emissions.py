@@ -20,9 +20,9 @@ EM_ROUNDS = 50
 HARDLY_EVER = 1e-12
 
 
-def log_likelihoods(chances: Array, shown: NDArray[np.bool_], known: NDArray[np.bool_]) -> Array:
-    """(steps, states), from `chances` (states, items) and the (steps, items) observations."""
-    return (shown & known) @ np.log(chances).T + (~shown & known) @ np.log1p(-chances).T
+def log_likelihoods(chances: Array, shown: NDArray[np.bool_], weights: Array) -> Array:
+    """(steps, states), from (states, items) `chances` and (steps, items) observations. A weight of 0 hides one."""
+    return (shown * weights) @ np.log(chances).T + (~shown * weights) @ np.log1p(-chances).T
 
 
 def estimate(shown: Array, trials: Array) -> Array:

@@ -9,11 +9,14 @@ import numpy as np
 from hmmlearn.base import BaseHMM
 from numpy.typing import NDArray
 
-from ..features.rows import Rows
+from ...home.clock import MINUTE
+from ..features.rows import AGE, Rows
 from ..hmm import emissions
 from ..hmm.transitions import Array, Dense, log
 from .markov import MarkovRecogniser, Tally, leaning_on
 from .recogniser import Probabilities
+
+LATELY_WEIGHT = 0.1  # some ten events in a row share the same last minute
 
 
 class GivenLikelihoods(BaseHMM):
@@ -49,6 +52,13 @@ class JointHmm(MarkovRecogniser):
         if not len(rows):
             return super().decode(rows, state)
         return self._activities(self._hmm(state).predict(self._likelihoods(rows)))
+
+    def _observe(self, rows: Rows) -> tuple[NDArray[np.bool_], Array]:
+        """One event says little of two people, so the sensors of the last minute count a little too."""
+        shown, weights = super()._observe(rows)
+        if rows.unit != "event":
+            return shown, weights
+        return np.c_[shown, rows.measures[:, :, AGE] < MINUTE], np.c_[weights, rows.trusted * LATELY_WEIGHT]
 
     def _hmm(self, state: Array | None) -> GivenLikelihoods:
         return GivenLikelihoods.of(self._start(state), self._matrix)

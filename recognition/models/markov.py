@@ -14,6 +14,8 @@ from ..hmm import emissions, inference
 from ..hmm.transitions import Array, Transitions
 from .recogniser import UNLABELLED, Labelled, Probabilities, Recogniser
 
+TICK_WEIGHT = 0.3  # a tick mostly repeats the one before, so at full weight the same evidence counts many times
+
 
 class Tally(NamedTuple):
     """Counts for each tuple of labels that was seen. A tuple may hold UNLABELLED for some residents, but not all."""
@@ -48,7 +50,8 @@ class MarkovRecogniser(Recogniser):
         steps = np.flatnonzero(follows & taught & np.roll(taught, 1))
         moves = np.zeros((len(tuples), len(tuples)))
         np.add.at(moves, (state[steps - 1], state[steps]), 1)
-        shown, trials = (_sum_by(state[taught], items[taught]) for items in _observe(rows))
+        shown, weights = self._observe(rows[taught])
+        shown, trials = _sum_by(state[taught], shown & (weights > 0)), _sum_by(state[taught], weights > 0)
         self._build(Tally(rows.unit, tuples, np.bincount(state[taught]).astype(float), moves, shown, trials))
 
     def filter(self, rows: Rows, state: Array | None = None) -> tuple[Probabilities, Array]:
@@ -61,11 +64,15 @@ class MarkovRecogniser(Recogniser):
     def decode(self, rows: Rows, state: Array | None = None) -> NDArray[np.intp]:
         return self._activities(inference.viterbi(self._transitions, self._start(state), self._likelihoods(rows)))
 
+    def _observe(self, rows: Rows) -> tuple[NDArray[np.bool_], Array]:
+        """(rows, items): which sensor states were reported, and the weight of each as evidence."""
+        return rows.frequencies > 0, np.repeat(rows.trusted, 2, axis=1) * (TICK_WEIGHT if rows.unit == "tick" else 1.0)
+
     def _start(self, state: Array | None) -> Array:
         return self._prior if state is None else state
 
     def _likelihoods(self, rows: Rows) -> Array:
-        return inference.rescaled(emissions.log_likelihoods(self._chances, *_observe(rows)))
+        return inference.rescaled(emissions.log_likelihoods(self._chances, *self._observe(rows)))
 
     def _by_resident(self, beliefs: Array) -> Probabilities:
         return self.by_resident(beliefs, self._labels)
@@ -78,11 +85,6 @@ class MarkovRecogniser(Recogniser):
 def leaning_on(counts: Array, fallback: Array) -> Array:
     """Each row of counts as chances, with one more observation that is spread as `fallback` is."""
     return (counts + fallback) / (counts.sum(axis=-1, keepdims=True) + 1)
-
-
-def _observe(rows: Rows) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
-    """(rows, items): which sensor states were reported, and which could have been."""
-    return rows.frequencies > 0, np.repeat(rows.trusted, 2, axis=1)
 
 
 def _sum_by(state: NDArray[np.intp], items: NDArray[np.bool_]) -> Array:
