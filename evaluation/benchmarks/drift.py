@@ -111,8 +111,11 @@ def _is_recorded(events: Events, start: float, end: float) -> bool:
     return bool(events.time[-1] > end and len(days) >= RECORDED * (end - start) / DAY)
 
 
-def _count_cusum(events: Events, slack: float = 0.5, threshold: float = 5) -> list[float]:
-    """When a two-sided CUSUM (Page 1954) on any sensor's daily count, against the fortnight before, gives an alarm."""
+def _count_cusum(events: Events, slack: float = 0.5, threshold: float = 10) -> list[float]:
+    """When a two-sided CUSUM (Page 1954) on any sensor's daily count, against the fortnight before, gives an alarm.
+
+    The threshold is the one at which it speaks about as often as the default setting.
+    """
     first = events.time[0] // DAY * DAY
     counts = np.zeros((int(events.time[-1] - first) // DAY + 1, len(events.names)))
     np.add.at(counts, (((events.time - first) // DAY).astype(np.intp), events.sensor), 1)

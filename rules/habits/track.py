@@ -14,7 +14,6 @@ from .stretch import Reading
 BASELINE_DAYS, FEWEST_BASELINE_DAYS = 28, 10
 SUDDEN_DAYS = 8  # kept out of the rolling baseline while they are tested against it
 SLOW_DAYS = 14  # tested against the fixed reference
-SLOW_DISCOUNT = 0.8  # habits stray further in a season than in a month
 RECOVERED_DAYS, RECOVERY_DAYS = 5, 7  # so many out of so many
 RECOVERED = 1 / 3  # of the change may remain on them
 
@@ -76,7 +75,7 @@ class Track:
             shifts.append(strongest_shift(recent, self._rolling, concern, direction, concern.days))
         if self._fixed and len(self._days) >= SLOW_DAYS and self._days[-SLOW_DAYS].date > self._reference[-1].date:
             slow = strongest_shift(self._days[-SLOW_DAYS:], self._fixed, concern, direction, SLOW_DAYS)
-            shifts.append(slow and slow._replace(strength=slow.strength * SLOW_DISCOUNT, slow=True))
+            shifts.append(slow and slow._replace(slow=True))
         return max(filter(None, shifts), key=lambda shift: shift.strength, default=None)
 
     def ongoing(self) -> Shift | None:
@@ -88,7 +87,9 @@ class Track:
         usual, since = (
             (self.episode.usual, self.episode.since) if self.episode else (shift.baseline, shift.days[0].date)
         )
-        level = usual._replace(centre=median(day.score for day in shift.days), typical=shift.typical)
+        level = usual._replace(
+            centre=median(day.score for day in shift.days), days=len(shift.days), typical=shift.typical
+        )
         self.episode = Episode(shift.direction, usual, since, level, shift.days[-1].date, told)
         if not self._fixed:
             self._reference = [day for day in self._reference if day.date < since]

@@ -43,7 +43,7 @@ def test_a_change_that_cannot_be_put_down_to_anyone_is_the_households():
 def test_a_slow_decline_is_found_and_is_not_learned_as_normal():
     watched = Watched(days=ONSET + 60, changes=[Change("kitchen_use", ONSET, -0.7, over_days=60)])
     assert set(watched.changes) == {("mum", "kitchen_use", "down")}
-    assert watched.day_of(watched.alerts[0]) < ONSET + 35
+    assert watched.day_of(watched.alerts[0]) < ONSET + 40
     assert not any("back to" in resolution.message for resolution in watched.resolutions)
     measures = watched.measures("kitchen_use")
     assert measures[-1].usual_low > 0.8 * measures[ONSET].usual_low

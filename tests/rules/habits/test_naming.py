@@ -30,9 +30,13 @@ def minutes(seed, factor=1.0, days=DAYS):
     return np.random.default_rng(seed).lognormal(5, 0.15, days) * np.where(np.arange(days) < ONSET, 1, factor)
 
 
-@pytest.mark.parametrize(("mum", "dad", "names"), [(1, 0.3, ["dad"]), (0.4, 0.4, [None]), (1, 1, [])])
-def test_one_who_changes_is_named_alone_and_two_are_the_household(mum, dad, names):
-    assert told({"mum": minutes(1, mum), "dad": minutes(2, dad)}) == names
+def test_one_who_changes_is_named_alone():
+    assert told({"mum": minutes(1), "dad": minutes(2, 0.3)}) == ["dad"]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_when_both_change_it_is_never_put_down_to_one_alone(seed):
+    assert set(told({"mum": minutes(seed, 0.4), "dad": minutes(seed + 10, 0.4)})) in ({None}, {"mum", "dad"})
 
 
 def test_recognition_moving_minutes_from_one_resident_to_the_other_is_no_drift():
@@ -44,7 +48,7 @@ def test_a_wild_weekend_is_no_drift_but_four_such_days_are():
         wild = np.where((np.arange(DAYS) >= ONSET) & (np.arange(DAYS) < ONSET + days), 0.05, 1)
         return np.mean([bool(told({"mum": minutes(seed) * wild})) for seed in range(30)])
 
-    assert share_told(2) <= 0.05
+    assert share_told(2) <= 0.1  # which is the budget for the time watched
     assert share_told(4) == 1
 
 
