@@ -60,8 +60,6 @@ def known_activities(connection: Connection) -> list[str]:
 
 def recent_corrections(connection: Connection, most: int) -> list[tuple[int, Label]]:
     """The standing ones with their ids, newest first."""
-    query = select(*label_rows.c["id", "resident", "activity", "started_at", "ended_at"]).where(
-        label_rows.c.source == "correction", label_rows.c.withdrawn_at.is_(None)
-    )
+    query = select(label_rows).where(label_rows.c.source == "correction", label_rows.c.withdrawn_at.is_(None))
     rows = connection.execute(query.order_by(label_rows.c.id.desc()).limit(most))
-    return [(number, Label(resident or None, *rest)) for number, resident, *rest in rows]
+    return [(row.id, Label(row.resident or None, row.activity, row.started_at, row.ended_at)) for row in rows]

@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, Row, Table, TableClause, exists, func, null, or_, select
+import numpy as np
+from numpy.typing import NDArray
+from sqlalchemy import ColumnElement, Connection, Table, TableClause, exists, func, or_, select
 
+from ..home.clock import DAY
 from ..home.events import State
 from .estimates import concurrent_spans, episode_rows, estimates
-from .events import event_rows
+from .events import event_rows, times_as_text
 from .labels import patches
-from .moments import to_text
 from .views import activities
 
 
@@ -39,16 +41,23 @@ class Episode(NamedTuple):
 
 def read_activities(connection: Connection, resident: str, start: float, end: float) -> list[Account]:
     """In order of time. What still lasts is taken to last until `end`, so pass no time beyond the clock."""
-    query = select(activities).where(activities.c.resident == resident, _touches(activities, start, end))
-    query = query.where(activities.c.started_at >= _earliest_start(connection, resident, start))
-    return _accounts(connection.execute(query.order_by(activities.c.started_at)).all(), start, end)
+    return [
+        Account(resident, activity, category, max(began, start), min(ended or end, end), *details)
+        for _, activity, category, began, ended, *details in _read(connection, activities.c, resident, start, end)
+    ]
 
 
-def read_concurrent(connection: Connection, resident: str, start: float, end: float) -> list[Account]:
-    """What the resident did beside the main activity."""
-    query = select(*concurrent_spans.c[*activities.c.keys()[:-1]], null())
-    query = query.where(concurrent_spans.c.resident == resident, _touches(concurrent_spans, start, end))
-    return _accounts(connection.execute(query).all(), start, end)
+def read_categories(connection: Connection, resident: str, start: float, end: float) -> list[tuple[str, float, float]]:
+    """Only the category, start and end of each activity, which over months is twice as quick."""
+    rows = _read(connection, activities.c["category", "started_at", "ended_at"], resident, start, end)
+    return [(category, began, ended or end) for category, began, ended in rows]
+
+
+def read_concurrent(connection: Connection, resident: str, start: float, end: float) -> list[str]:
+    """What the resident did beside the main activity, if it began within a day before."""
+    query = select(concurrent_spans.c.activity).distinct().where(concurrent_spans.c.resident == resident)
+    query = query.where(concurrent_spans.c.started_at > start - DAY, _touches(concurrent_spans, start, end))
+    return sorted(connection.scalars(query))
 
 
 def read_episodes(connection: Connection, start: float, end: float) -> list[Episode]:
@@ -59,15 +68,23 @@ def read_episodes(connection: Connection, start: float, end: float) -> list[Epis
     ]
 
 
-def stirring(connection: Connection, starts: Sequence[float], seconds: float) -> list[bool]:
+def stirring(connection: Connection, starts: NDArray[np.float64], seconds: float) -> list[bool]:
     """For each start, whether any sensor reported in the seconds after it."""
-    bounds = [(to_text(start), to_text(start + seconds)) for start in starts]
+    bounds = list(zip(times_as_text(starts), times_as_text(starts + seconds), strict=True))
     pairs = func.json_each(json.dumps(bounds)).table_valued("key", "value")
     first, last = (func.json_extract(pairs.c.value, path) for path in ("$[0]", "$[1]"))
     any_event = exists().where(
         event_rows.c.time >= first, event_rows.c.time < last, event_rows.c.state <= State.READING
     )
     return list(connection.scalars(select(any_event).select_from(pairs).order_by(pairs.c.key)))
+
+
+def _read(
+    connection: Connection, columns: Iterable[ColumnElement[Any]], resident: str, start: float, end: float
+) -> Sequence[Sequence[Any]]:
+    query = select(*columns).where(activities.c.resident == resident, _touches(activities, start, end))
+    query = query.where(activities.c.started_at >= _earliest_start(connection, resident, start))
+    return connection.execute(query.order_by(activities.c.started_at)).all()
 
 
 def _touches(spans: Table | TableClause, start: float, end: float) -> ColumnElement[bool]:
@@ -85,10 +102,3 @@ def _earliest_start(connection: Connection, resident: str, moment: float) -> flo
         if latest and (latest.ended_at is None or latest.ended_at > moment):
             earliest = min(earliest, latest.started_at)
     return earliest
-
-
-def _accounts(rows: Sequence[Row[Any]], start: float, end: float) -> list[Account]:
-    return [
-        Account(resident, activity, category, max(began, start), min(ended or end, end), *details)
-        for resident, activity, category, began, ended, *details in rows
-    ]

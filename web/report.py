@@ -4,20 +4,30 @@ from __future__ import annotations
 
 import time
 from datetime import date, timedelta
+from typing import NamedTuple
 
 from ..home.alerts import MeasureName
 from ..home.errors import InputError
+from ..home.measures import MEASURES
 from ..store.corrections import find_resident
 from ..store.database import Store
 from ..store.gaps import read_gaps
 from ..store.trends import alerts_between, read_measures
-from .charts.trend import typical_value
+from .charts.trend import Trend, typical_value
+from .charts.weeks import Weeks, read_weeks
 from .charts.window import Window
-from .pages.trends import MOST_DAYS, Subject, first_of, read_subject
+from .pages.trends import MOST_DAYS, first_of, read_trends
 from .rendering import render
 from .visit import Visit
 
 _ABOUT_EQUIPMENT = ("sensor_fault", "blind")
+
+
+class Section(NamedTuple):
+    resident: str | None  # None is the household
+    trends: list[Trend]
+    before: dict[MeasureName, float | None]  # the medians over as many days again, just before
+    weeks: Weeks | None
 
 
 def render_report(store: Store, days: int = 28, resident: str | None = None) -> str:
@@ -30,7 +40,6 @@ def render_report(store: Store, days: int = 28, resident: str | None = None) -> 
         whole = Window.of_days(first, last, visit.home.zone)
         period = Window(max(whole.start, visit.origin), visit.clock)
         people = [find_resident(visit.home, resident)] if resident else list(visit.home.residents)
-        subjects = [read_subject(visit, key, first, last) for key in (*people, None)]
         alerts = [
             row for row in alerts_between(connection, whole.start, whole.end + 1) if row.resident in (*people, None)
         ]
@@ -41,20 +50,22 @@ def render_report(store: Store, days: int = 28, resident: str | None = None) -> 
             first=first,
             last=last,
             people=people,
-            subjects=[(subject, _typical_before(visit, subject, first, last)) for subject in subjects],
+            sections=[_section(visit, key, first, last) for key in (*people, None)],
             alerts=[row for row in alerts if row.kind not in _ABOUT_EQUIPMENT],
             faults=[row for row in alerts if row.kind == "sensor_fault"],
             seen=_share_seen(visit, period),
         )
 
 
-def _typical_before(visit: Visit, subject: Subject, first: date, last: date) -> dict[MeasureName, float | None]:
-    """Over as many days again, just before."""
-    end = first - timedelta(days=1)
-    measures = read_measures(visit.connection, subject.resident, end - (last - first), end)
-    return {
-        trend.name: typical_value([each for each in measures if each.name == trend.name]) for trend in subject.trends
-    }
+def _section(visit: Visit, resident: str | None, first: date, last: date) -> Section:
+    day_before = first - timedelta(days=1)
+    earlier = read_measures(visit.connection, resident, day_before - (last - first), day_before)
+    return Section(
+        resident,
+        trends=read_trends(visit, resident, first, last),
+        before={name: typical_value([each for each in earlier if each.name == name]) for name in MEASURES},
+        weeks=read_weeks(visit, resident, first, last) if resident or not visit.home.residents else None,
+    )
 
 
 def _share_seen(visit: Visit, period: Window) -> float:

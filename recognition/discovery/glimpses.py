@@ -62,7 +62,7 @@ def _in_use(home: Home, frame: Frame) -> NDArray[np.bool_]:
     active = np.where(lasting, frame.held > 0, frame.falls > 0) | (frame.rises > 0)
     active &= frame.trusted & ~passing & ~presence
     windows = len(frame) // _TICKS
-    return active[: windows * _TICKS].reshape(windows, _TICKS, len(sensors)).any(axis=1)
+    return np.logical_or.reduce(active[: windows * _TICKS].reshape(windows, _TICKS, len(sensors)), axis=1)
 
 
 def _is_plain_motion(sensor: Sensor) -> bool:

@@ -31,7 +31,7 @@ class Patterns:
         kind = kind.ravel()
         _, first, of_glimpse = np.unique(kind * HOURS + glimpses.hour, return_index=True, return_inverse=True)
         # A set weighs the square root of its count. Otherwise the long nights would leave no room for short routines.
-        weight = np.bincount(of_glimpse, 1 / np.sqrt(count[kind]))
+        weight = np.bincount(of_glimpse, 1 / np.sqrt(count[kind])).astype(np.float64)
         return cls(glimpses.used[first].astype(np.float64), glimpses.hour[first], weight, of_glimpse)
 
     @property

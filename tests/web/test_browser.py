@@ -50,7 +50,7 @@ def test_reading_a_day(page, site):
     page.get_by_role("link", name="Day", exact=True).click()
     page.get_by_role("link", name="The day before").click()
     expect(page.get_by_role("heading", level=1)).to_have_text("Thursday 11 Jan 2024")
-    expect(page.locator(".timeline")).to_contain_text("Dad's bed")
+    expect(page.locator(".lanes")).to_contain_text("Dad's bed")
     page.get_by_role("link", name="Night").click()
     page.locator(".timeline a.is-sleeping").first.click()
     expect(page.locator("#why")).to_contain_text("Mum's bed")

@@ -9,10 +9,11 @@ import numpy as np
 
 from ...home.clock import HOUR, MINUTE, at_local
 from ...store.gaps import read_gaps
-from ...store.timeline import read_activities, stirring
+from ...store.timeline import read_categories, stirring
 from ..visit import Visit
 from .paths import runs
 
+MOST_DAYS = 91  # the latest ones
 _ACTIVITY_CELL = 3 * MINUTE  # short enough to show a trip to the bathroom
 _STIRRING_CELL = 15 * MINUTE
 _ROW_HEIGHT = 0.82
@@ -44,6 +45,7 @@ class Weeks(NamedTuple):
 
 def read_weeks(visit: Visit, resident: str | None, first: date, last: date) -> Weeks:
     """For the household, which has no activities, it shows when any sensor reported."""
+    first = max(first, last - timedelta(days=MOST_DAYS - 1))
     days = [first + timedelta(days=number) for number in range((last - first).days + 1)]
     cell = _ACTIVITY_CELL if resident else _STIRRING_CELL
     hours = np.array([[at_local(day, hour, visit.home.zone) for hour in range(24)] for day in days])
@@ -54,12 +56,12 @@ def read_weeks(visit: Visit, resident: str | None, first: date, last: date) -> W
     for gap in read_gaps(visit.connection, start, end):
         unseen |= (middles >= gap.start) & (middles < min(gap.end or end, end))
     if resident is None:
-        cells = [(STIRRING, np.reshape(stirring(visit.connection, starts.ravel().tolist(), cell), starts.shape))]
+        cells = [(STIRRING, np.reshape(stirring(visit.connection, starts.ravel().astype(float), cell), starts.shape))]
     else:
-        spans = read_activities(visit.connection, resident, start, end)
-        row = np.searchsorted([span.start for span in spans], middles, side="right") - 1
-        covered = middles < np.array([*(span.end for span in spans), 0])[row]
-        category = np.array([*(span.category for span in spans), ""])[row]
-        cells = [(shade, np.isin(category, shade.categories) & covered & ~unseen) for shade in SHADES]
+        spans = read_categories(visit.connection, resident, start, end)
+        category, began, ended = map(np.array, zip(("", 0, 0), *spans, strict=True))  # the first holds no time
+        row = np.searchsorted(began, middles, side="right") - 1
+        seen = (middles < np.minimum(ended[row], end)) & ~unseen
+        cells = [(shade, np.isin(category, shade.categories)[row] & seen) for shade in SHADES]
     layers = [(shade, runs(grid, _ROW_HEIGHT)) for shade, grid in [*cells, (UNSEEN, unseen)] if grid.any()]
     return Weeks(days, layers, starts.shape[1])

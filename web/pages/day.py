@@ -97,7 +97,7 @@ def _select(visit: Visit, query: Query, events: Events, gaps: list[Gap]) -> Sele
         *time,
         span=span,
         evidence=[(sensor, reports[sensor]) for sensor in span.evidence],
-        beside=sorted({other.activity for other in read_concurrent(visit.connection, resident, *time)}),
+        beside=read_concurrent(visit.connection, resident, *time),
         unseen=any(time.touches(gap.start, gap.end or time.end) for gap in gaps),
         choices=known_activities(visit.connection),
     )

@@ -3,20 +3,19 @@
 from __future__ import annotations
 
 from datetime import date, timedelta
-from typing import Any, NamedTuple
+from typing import Any
 
 from pydantic import BaseModel, Field
 
 from ...home.measures import MEASURES
 from ...store.trends import alerts_between, read_measures
 from ..charts.trend import Trend, draw_trend
-from ..charts.weeks import Weeks, read_weeks
+from ..charts.weeks import read_weeks
 from ..charts.window import Window
 from ..visit import Visit
 
 PERIODS = {28: "4 weeks", 91: "3 months", 365: "A year"}
 MOST_DAYS = 5 * 366
-MOST_PICTURED_DAYS = 91
 
 
 class Query(BaseModel):
@@ -25,20 +24,20 @@ class Query(BaseModel):
     days: int = Field(28, ge=1, le=MOST_DAYS)
 
 
-class Subject(NamedTuple):
-    """What there is to show of one resident, or of the household."""
-
-    resident: str | None
-    trends: list[Trend]
-    weeks: Weeks
-
-
 def read(visit: Visit) -> dict[str, Any]:
     query = visit.parse(Query)
     resident = visit.resident(query.resident) if query.resident else next(iter(visit.home.residents), None)
-    first = first_of(visit, query.days)
-    subject = read_subject(visit, None if query.household else resident, first, visit.last_day)
-    return {"subject": subject, "first": first, "last": visit.last_day, "days": query.days, "periods": PERIODS}
+    resident = None if query.household else resident
+    first, last = first_of(visit, query.days), visit.last_day
+    return {
+        "resident": resident,
+        "trends": read_trends(visit, resident, first, last),
+        "weeks": read_weeks(visit, resident, first, last),
+        "first": first,
+        "last": last,
+        "days": query.days,
+        "periods": PERIODS,
+    }
 
 
 def first_of(visit: Visit, days: int) -> date:
@@ -46,7 +45,8 @@ def first_of(visit: Visit, days: int) -> date:
     return max(visit.first_day, visit.last_day - timedelta(days=days - 1))
 
 
-def read_subject(visit: Visit, resident: str | None, first: date, last: date) -> Subject:
+def read_trends(visit: Visit, resident: str | None, first: date, last: date) -> list[Trend]:
+    """Of one resident, or of the household."""
     measures = read_measures(visit.connection, resident, first, last)
     alerts = alerts_between(visit.connection, *Window.of_days(first, last, visit.home.zone))
     trends = [
@@ -58,5 +58,4 @@ def read_subject(visit: Visit, resident: str | None, first: date, last: date) ->
         )
         for name in MEASURES
     ]
-    weeks = read_weeks(visit, resident, max(first, last - timedelta(days=MOST_PICTURED_DAYS - 1)), last)
-    return Subject(resident, [trend for trend in trends if trend], weeks)
+    return [trend for trend in trends if trend]
