@@ -18,7 +18,9 @@ SAME_SOFA = 0.03
 SAME_BATHROOM = 0.5
 SAME_KITCHEN = 0.05
 BESIDE_A_SLEEPER = 0.05
-UNSEEN = 0.02
+COMPANY = 0.05
+SOCIABLE = (Category.EATING, Category.COOKING, Category.RELAXING)
+UNSEEN = 0.04
 
 
 def coupling(layout: Layout) -> NDArray[np.float64]:
@@ -26,6 +28,9 @@ def coupling(layout: Layout) -> NDArray[np.float64]:
     everyone = layout.situations
     costs = np.array([[[[_shared(a, b) for b in other] for a in one] for other in everyone] for one in everyone], float)
     watched = {room for room, seen in zip(layout.home.rooms, layout.watched, strict=True) if seen}
+    sociable = np.array([[s.category in SOCIABLE and s.room in watched for s in own] for own in everyone])
+    in_room = layout.in_room & sociable[:, :, None]
+    costs -= COMPANY / max(len(everyone) - 1, 1) * (in_room[:, None] @ in_room.swapaxes(1, 2))
     for resident, own in enumerate(everyone):
         costs[resident, resident] = np.diag([_alone(situation, situation.room in watched) for situation in own])
     return -costs

@@ -17,6 +17,7 @@ from .noisy_or import TEMPER, NoisyOr, grained
 from .steps import Steps
 
 MOST_UNCAUSED = 0.99
+EXPLAINS = 0.3
 LEAST_FIT = 1e-30
 
 
@@ -69,7 +70,7 @@ class Factored:
             if rows.start < rows.stop:
                 quiet = expected * fit
                 by_each = np.vecdot(alone[rows], quiet) / quiet.sum(axis=1)
-                by_others = np.minimum(by_each.dot(self._others) + uncaused[rows], 1)[:, :, None]
+                by_others = np.minimum(EXPLAINS * by_each.dot(self._others) + uncaused[rows], 1)[:, :, None]
                 fit *= (by_others + (1 - by_others) * alone[rows]).prod(axis=0)
             belief = np.multiply(expected, fit, out=beliefs[step])
             belief /= belief.sum(axis=1, keepdims=True)

@@ -12,11 +12,11 @@ from .gates import HOURS
 from .situations import Manner, Situation
 
 # Rhythms give their value at 0, 3, 6 ... 21 o'clock. An appeal is a weight among the things one might do next.
-BEDTIME = (2, 6, 2, 0.1, 0.03, 0.03, 0.02, 0.1)
+BEDTIME = (2, 6, 2, 0.1, 0.015, 0.015, 0.01, 0.05)
 DAYTIME = (0.5, 0.15, 0.4, 1, 1, 1, 1, 1)
 MEALTIME = (0.2, 0.1, 0.5, 1, 1, 0.7, 1.5, 0.6)
 OUTING = (0.2, 0.05, 0.5, 2, 1.5, 1.5, 1, 0.5)
-SLEEP_MINUTES = (200, 300, 150, 60, 40, 40, 40, 80)
+SLEEP_MINUTES = (200, 300, 150, 60, 60, 60, 60, 150)
 TRIP_MINUTES = (150, 300, 500, 500, 500, 400, 250, 150)
 MINUTES = {
     Manner.OFF_THE_MAT: 40, Manner.SEATED: 20, Manner.SETTLED: 15, Manner.BUSY: 5, Manner.WALKING: 1.5,

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from enum import Enum, auto
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from ...home.activities import Category
 from ...home.config import Home, RoomKind
 from .channels import Channel
+
+T = TypeVar("T")
 
 
 class Manner(Enum):
@@ -64,16 +67,13 @@ USED_FOR = {
 
 def situations(home: Home, channels: tuple[Channel, ...], resident: str) -> list[Situation]:
     """Every resident of a home gets equally many, in the same order."""
-    places = _sleeping_places(home, channels, resident)
-    most = max(len(_sleeping_places(home, channels, anyone)) for anyone in home.residents)
-    places = (places * most)[:most]
+    places = _evened(home, resident, lambda anyone: _sleeping_places(home, channels, anyone))
     found = [Situation(Manner.ASLEEP, Category.SLEEPING, room, seat=bed) for room, bed in places]
     if any(channel.object == "bed" and channel.mat for channel in channels):
         found.append(Situation(Manner.OFF_THE_MAT, Category.SLEEPING, places[0][0]))
-    for channel in channels:
-        if channel.mat and channel.object != "exit":
-            category = _ON_SEAT.get(channel.object or "", Category.RELAXING)
-            found.append(Situation(Manner.SEATED, category, channel.room, channel.owner, channel))
+    for seat in _evened(home, resident, lambda anyone: _seats(home, channels, anyone)):
+        category = _ON_SEAT.get(seat.object or "", Category.RELAXING)
+        found.append(Situation(Manner.SEATED, category, seat.room, seat.owner, seat))
     for key, room in home.rooms.items():
         if room.kind in _IN_ROOM and any(channel.room == key and not channel.mat for channel in channels):
             found.append(Situation(*_IN_ROOM[room.kind], key, room.owner))
@@ -90,6 +90,20 @@ def situations(home: Home, channels: tuple[Channel, ...], resident: str) -> list
         Situation(Manner.ERRAND, out),
         Situation(Manner.TRIP, out),
     ]
+
+
+def _evened(home: Home, resident: str, choices: Callable[[str], list[T]]) -> list[T]:
+    """The resident's choices, repeated until they are as many as anybody's."""
+    most = max(len(choices(anyone)) for anyone in home.residents)
+    return (choices(resident) * most)[:most]
+
+
+def _seats(home: Home, channels: tuple[Channel, ...], resident: str) -> list[Channel]:
+    """Couples sit on each other's beds. In a larger household that is left out, to keep situations few."""
+    mats = [channel for channel in channels if channel.mat]
+    if len(home.residents) <= 2:
+        return mats
+    return [mat for mat in mats if mat.object != "bed" or mat.owner in (resident, None)] or mats
 
 
 def _sleeping_places(
