@@ -44,7 +44,7 @@ def beside_paper(scores: Sequence[Score]) -> Iterator[str]:
     yield "paper: Phua, Sim and Biswas 2011, table 2. It is given only where the sets are those of twor.2009."
 
 
-def _figures(score: Score, thinned: bool) -> dict[str, object]:
+def _figures(score: Score, thinned: bool) -> dict[str, str | float | None]:
     shares = {"accuracy": score.accuracy, "macro-F1": score.macro_f1, "live accuracy": score.live_accuracy}
     shares |= {f"{resident} right": share for resident, share in score.per_resident.items()}
     head = {"model": score.model} | ({"sensors": score.sensors or "all"} if thinned else {})

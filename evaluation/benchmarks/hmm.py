@@ -22,7 +22,7 @@ def run(data: Path | None) -> Iterator[Figure]:
     chains = [random.dirichlet(np.ones(ACTIVITIES), ACTIVITIES) for _ in range(2)]
     prior = random.dirichlet(np.ones(ACTIVITIES**2))
     likelihoods = random.uniform(size=(STEPS, ACTIVITIES**2))
-    factored, flat = Parallel(chains), GivenLikelihoods.of(prior, np.kron(*chains))
+    factored, flat = Parallel(chains), GivenLikelihoods.of(prior, np.kron(*chains).astype(float))
     np.testing.assert_allclose(
         forward(factored, prior, likelihoods[:50])[0][-1], flat.predict_proba(likelihoods[:50])[-1]
     )

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from matplotlib import rc_context
@@ -14,7 +15,7 @@ from .scores import Score
 
 SUFFIXES = (".png", ".svg", ".pdf")
 PANELS_ACROSS = 3
-_PLAIN_TEXT = {"text.parse_math": False}  # a "$" in an activity's name is only a "$"
+_PLAIN_TEXT: Any = {"text.parse_math": False}  # a "$" in an activity's name is only a "$"
 
 
 def check_destination(path: Path) -> None:

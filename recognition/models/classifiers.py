@@ -14,6 +14,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 from scipy.special import softmax
+from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.dummy import DummyClassifier
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.exceptions import ConvergenceWarning
@@ -21,7 +22,7 @@ from sklearn.naive_bayes import MultinomialNB
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.neural_network import MLPClassifier
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import FunctionTransformer, MinMaxScaler
+from sklearn.preprocessing import MinMaxScaler
 from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier, export_text
 
@@ -121,8 +122,18 @@ class Forest(Classifier):
         return RandomForestClassifier(80, max_leaf_nodes=600 // self.residents, random_state=self.seed)
 
 
+class _Roots(TransformerMixin, BaseEstimator):
+    """Square roots even out the noise in counts. A class, since a stored model may hold no functions."""
+
+    def fit(self, features: NDArray, labels: NDArray | None = None) -> _Roots:
+        return self
+
+    def transform(self, features: NDArray) -> NDArray:
+        return np.sqrt(features)
+
+
 def _scaled(estimator: Any) -> Any:
-    return make_pipeline(FunctionTransformer(np.sqrt), MinMaxScaler(), estimator)
+    return make_pipeline(_Roots(), MinMaxScaler(), estimator)
 
 
 def _probabilities(estimator: Any, features: NDArray[np.float32]) -> NDArray[np.float64]:

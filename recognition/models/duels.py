@@ -23,7 +23,9 @@ from .classifiers import Classifier
 from .folds import dealt
 from .recogniser import Labelled
 
-PENALTY, KERNEL_WIDTH = 10, 0.5  # C, and gamma where the mean squared distance between two examples is one
+MACHINE: dict[str, Any] = {"C": 10, "gamma": 0.5}  # where the mean squared distance between two examples is one
+LEAST_SPREAD = 0.003  # so that a feature which hardly varies cannot seem telling
+LEAST_VARIANCE = 0.05  # nor a group of them, such as durations that are all alike, be blown up into noise
 DIFFUSION_STEPS = 3
 HOUR_STEP = 1.5
 CALIBRATION_FOLDS = 3
@@ -36,7 +38,9 @@ class Duels(Classifier):
     def learn(self, sequences: Sequence[Labelled]) -> None:
         rows = Labelled.join(sequences).rows
         self._diffusion = _diffusion(rows)
-        self._scales = [np.sqrt(weight / (view.var(axis=0).sum() or 1)) for weight, view in self._views(rows)]
+        self._scales = [
+            np.sqrt(weight / max(view.var(axis=0).sum(), LEAST_VARIANCE)) for weight, view in self._views(rows)
+        ]
         super().learn(sequences)
 
     def estimator(self, features: NDArray, labels: NDArray[np.intp]) -> Any:
@@ -102,9 +106,9 @@ def _fit_duels(features: Array, labels: NDArray[np.intp]) -> dict[tuple[int, int
         own, is_second = features[both], labels[both] == second
         spread = own.std(axis=0)
         covariance = (is_second - is_second.mean()) @ own / len(own)
-        weights = np.sqrt(np.abs(covariance) / (spread + 0.003))
+        weights = np.sqrt(np.abs(covariance) / (spread + LEAST_SPREAD))
         weights /= np.sqrt(2 * ((spread * weights) ** 2).sum()) or 1
-        duels[first, second] = weights, SVC(C=PENALTY, gamma=KERNEL_WIDTH).fit(own * weights, is_second)
+        duels[first, second] = weights, SVC(**MACHINE).fit(own * weights, is_second)
     return duels
 
 

@@ -6,6 +6,7 @@ One forest sees only the past and answers live. Another also sees what followed,
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,6 +20,7 @@ from ..hmm.transitions import Array
 from .recogniser import UNLABELLED, Labelled, Probabilities, Recogniser
 
 LIVE_TREES, HINDSIGHT_TREES = 30, 60
+GROWTH: dict[str, Any] = {"min_samples_leaf": 2, "max_features": 0.25}
 TRAIL_LENGTHS = (3, 12)  # in events
 MOST_ROWS = 40_000  # past it a seeded sample bounds the forests' size
 
@@ -58,7 +60,7 @@ class EventTrees(Recogniser):
         return np.asarray(self._hindsight.predict_proba(np.c_[_past(rows, state)[0], _future(rows)]))
 
     def _forest(self, trees: int) -> ExtraTreesClassifier:
-        return ExtraTreesClassifier(trees, min_samples_leaf=2, max_features=0.25, random_state=self.seed)  # pyright: ignore[reportArgumentType]
+        return ExtraTreesClassifier(trees, random_state=self.seed, **GROWTH)
 
 
 def _past(rows: Rows, state: Array | None) -> tuple[NDArray[np.float32], Array]:

@@ -66,7 +66,8 @@ class MarkovRecogniser(Recogniser):
 
     def _observe(self, rows: Rows) -> tuple[NDArray[np.bool_], Array]:
         """(rows, items): which sensor states were reported, and the weight of each as evidence."""
-        return rows.frequencies > 0, np.repeat(rows.trusted, 2, axis=1) * (TICK_WEIGHT if rows.unit == "tick" else 1.0)
+        weight = TICK_WEIGHT if rows.unit == "tick" else 1.0
+        return rows.frequencies > 0, np.where(np.repeat(rows.trusted, 2, axis=1), weight, 0.0)
 
     def _start(self, state: Array | None) -> Array:
         return self._prior if state is None else state

@@ -29,11 +29,11 @@ class Patterns(NamedTuple):
 
     def strongest(self, count: int) -> Patterns:
         order = np.argsort(-self.strength, kind="stable")[:count]
-        return Patterns(*(column[order] for column in self))  # pyright: ignore[reportArgumentType]
+        return Patterns(self.items[order], self.support[order], self.background[order])
 
     def held_by(self, rows: NDArray[np.bool_]) -> NDArray[np.bool_]:
         """(patterns, rows), from (rows, items)."""
-        return np.ascontiguousarray(rows.T)[self.items].all(axis=1)
+        return np.logical_and.reduce(np.ascontiguousarray(rows.T)[self.items], axis=1)
 
 
 def mine(
