@@ -52,7 +52,7 @@ CONCERNS: dict[MeasureName, Concern] = {
 
 # A test that may raise `rate` false alerts a month has the threshold BASE + SLOPE * ln(1 / rate). Real habits wander
 # with far heavier tails than a normal law's, so both are fitted: `kettleon benchmark drift` shows how well they hold.
-BASE, SLOPE = 0.7, 0.55
+BASE, SLOPE = 0.8, 0.55
 HIGHEST = 4.0  # however small its share, a change that is plain on every day must get through
 
 

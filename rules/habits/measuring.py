@@ -8,6 +8,9 @@ from datetime import date
 from statistics import median
 from typing import NamedTuple
 
+import numpy as np
+
+from ...home.clock import MINUTE, TICK
 from .concerns import CONCERNS
 from .day import measure_day
 from .night import Night
@@ -18,7 +21,18 @@ from .stretch import Reading, Stretch
 
 SHOWN = 0.5  # the least coverage at which a value is given at all
 SEEN_THROUGHOUT = 0.85  # of the time, by at least one of a measure's sensors
+A_WHILE = 30 * MINUTE // TICK
 LONGEST_ABSENCE = 21  # nights, after which the others' life without a resident is the household's life
+
+
+class Circumstances(NamedTuple):
+    empty: bool
+    set_aside: bool  # by a caregiver, as a time away or with guests
+    crowded: bool  # as recognition sees it
+
+    @classmethod
+    def of(cls, stretch: Stretch, norms: Norms, empty: bool) -> Circumstances:
+        return cls(empty, bool(np.count_nonzero(stretch.diary.set_aside) >= A_WHILE), norms.seems_crowded(stretch))
 
 
 class Entry(NamedTuple):
@@ -51,38 +65,39 @@ class Measuring:
         if may_wait and not (night.over or empty):
             return None
         self._nights_away = {resident: self._nights_away.get(resident, 0) + (not empty) for resident in night.absent}
-        ordinary = not self._nights.had_guests(stretch) and not empty
-        if ordinary and night.rest_hours:
+        unusual = Circumstances.of(stretch, self._nights, empty)
+        if not any(unusual) and night.rest_hours:
             self._rests.append(night.rest_hours)
-        return self._sheet(stretch, night.readings, self._nights, empty, ordinary)
+        return self._sheet(stretch, night.readings, self._nights, unusual)
 
     def day(self, stretch: Stretch) -> Sheet:
-        empty = self.days.is_empty(stretch)
-        ordinary = not self.days.had_guests(stretch) and not empty
+        unusual = Circumstances.of(stretch, self.days, self.days.is_empty(stretch))
         readings = list(measure_day(stretch))
         for movement in [reading for reading in readings if reading.name == "movement"]:
             routine = self._routines.setdefault(movement.resident, Routine(movement.resident, movement.inferred))
-            learn = self._entry(stretch, movement, self.days, empty, ordinary).ordinary
+            learn = self._entry(stretch, movement, self.days, unusual).ordinary
             readings.append(routine.measure(stretch, learn))
-        return self._sheet(stretch, readings, self.days, empty, ordinary)
+        return self._sheet(stretch, readings, self.days, unusual)
 
     def forget_routine(self, resident: str | None) -> None:
         self._routines.pop(resident, None)
 
-    def _sheet(self, stretch: Stretch, readings: Iterable[Reading], norms: Norms, empty: bool, ordinary: bool) -> Sheet:
-        entries = [self._entry(stretch, reading, norms, empty, ordinary) for reading in readings]
-        learn = ordinary and not self._short_handed
+    def _sheet(self, stretch: Stretch, readings: Iterable[Reading], norms: Norms, unusual: Circumstances) -> Sheet:
+        entries = [self._entry(stretch, reading, norms, unusual) for reading in readings]
+        learn = not any(unusual) and not self._short_handed
         return Sheet(stretch.day, entries, norms, norms.learn(stretch) if learn else stretch.seen < 0)
 
-    def _entry(self, stretch: Stretch, reading: Reading, norms: Norms, empty: bool, ordinary: bool) -> Entry:
+    def _entry(self, stretch: Stretch, reading: Reading, norms: Norms, unusual: Circumstances) -> Entry:
         coverage = norms.coverage(reading.sensors, stretch.seen)
-        gone = empty or reading.resident in self._nights_away
+        gone = unusual.empty or reading.resident in self._nights_away
         if coverage < SHOWN or stretch.cut_short or (gone and reading.name != "time_out"):
             reading = reading._replace(value=None)
         seen = coverage >= CONCERNS[reading.name].coverage and stretch.seen[reading.sensors].max() >= SEEN_THROUGHOUT
         # With one resident away, neither the household's figures nor any share of them are the usual ones.
         skewed = self._short_handed and (reading.resident is None or reading.inferred)
-        return Entry(reading, coverage, bool(ordinary and seen and not gone and not skewed))
+        # A guess at guests does not outweigh a bed sensor, or recognition could hide a change by taking it for one.
+        guests = unusual.set_aside or (unusual.crowded and not (reading.sensors & self._roles.beds).any())
+        return Entry(reading, coverage, bool(seen and not (gone or skewed or guests)))
 
     @property
     def _short_handed(self) -> bool:

@@ -7,7 +7,7 @@ from collections import deque
 import numpy as np
 from numpy.typing import NDArray
 
-from ...home.clock import HOUR, MINUTE, TICK
+from ...home.clock import HOUR, TICK
 from .roles import Mask, Roles
 from .stretch import Stretch
 
@@ -15,7 +15,7 @@ MEMORY = 28  # days
 HUSH = 0.3  # of the usual activity: below it, with nobody in bed, the home was empty but for a neighbour or a pet
 FEWEST_SIGNS = 5  # ticks with activity in any lived-in day
 A_SLEEP = 3 * HOUR // TICK
-A_VISIT = 30 * MINUTE // TICK
+A_VISIT = 2 * HOUR // TICK  # a shorter one hardly moves a measure, and is often a mistake
 MOST_GUEST_DAYS = 3  # in a week; people who seem to be there more often are part of the household's life
 WHOLE = 0.9  # of a stretch: a sensor seen for this long was there
 GIVEN_UP_AFTER = 14  # days without a sensor, after which its measures go on with the others
@@ -41,11 +41,10 @@ class Norms:
         hushed = all(stretch.activity[group].sum() <= HUSH * usual[group].sum() for group in groups)
         return bool(hushed or np.count_nonzero(stretch.stirred) < FEWEST_SIGNS)
 
-    def had_guests(self, stretch: Stretch) -> bool:
-        """Also true when a caregiver has said that the home is empty."""
+    def seems_crowded(self, stretch: Stretch) -> bool:
+        """Recognition thinks that there were guests. Call it once for each stretch."""
         self._crowded.append(bool(np.count_nonzero(stretch.diary.crowded) >= A_VISIT))
-        said = np.count_nonzero(stretch.diary.set_aside) >= A_VISIT
-        return bool(said or (self._crowded[-1] and sum(self._crowded) <= MOST_GUEST_DAYS))
+        return self._crowded[-1] and sum(self._crowded) <= MOST_GUEST_DAYS
 
     def learn(self, stretch: Stretch) -> Mask:
         """Returns the sensors that have just been given up on, or have come back since they were."""

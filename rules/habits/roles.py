@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...home.config import Home, Sensor
+from ..phrases import sole_resident
 
 Mask = NDArray[np.bool_]
 
@@ -26,6 +27,7 @@ class Roles:
             return where(lambda sensor: sensor.object in objects)
 
         self.residents = tuple(home.residents)
+        self.household = sole_resident(home)  # whose the whole home's measures are
         self.tags = where(lambda sensor: sensor.kind == "presence")
         self.exits = on("exit")
         self.beds = on("bed") & where(lambda sensor: sensor.kind == "pressure" and sensor.reports == "state")
@@ -42,11 +44,6 @@ class Roles:
         self.pets_trip = where(lambda sensor: bool(home.pets) and sensor.kind == "motion" and sensor.object is None)
         alone = len(self.residents) == 1
         self.owned = {key: where(lambda sensor, key=key: alone or home.owner(sensor) == key) for key in self.residents}
-
-    @property
-    def household(self) -> str | None:
-        """Whose the whole home's measures are: someone who lives alone needs no recognising."""
-        return self.residents[0] if len(self.residents) == 1 else None
 
     @property
     def shared(self) -> bool:

@@ -11,7 +11,7 @@ from .concerns import CONCERNS
 from .shift import SIGN, Baseline, Day, Shift, strongest_shift
 from .stretch import Reading
 
-BASELINE_DAYS, FEWEST_BASELINE_DAYS = 28, 10
+BASELINE_DAYS, FEWEST_BASELINE_DAYS = 28, 8
 SUDDEN_DAYS = 8  # kept out of the rolling baseline while they are tested against it
 SLOW_DAYS = 14  # tested against the fixed reference
 RECOVERED_DAYS, RECOVERY_DAYS = 5, 7  # so many out of so many

@@ -8,6 +8,7 @@ from datetime import date
 from ...home.alerts import MeasureName
 from ...home.config import Home
 from ...home.measures import MEASURES, format_range, format_value
+from ..phrases import listed, the_sensor
 from .shift import Baseline, Shift
 from .track import Track
 
@@ -36,11 +37,11 @@ def describe_change(home: Home, track: Track, shift: Shift, usual: Baseline, sen
     if name == "routine":
         figures = f"most of all, {track.latest.detail}"
     elif name == "night_bathroom" and len(shift.days) <= MOST_LISTED:
-        figures = f"{_listed([f'{day.value:g}' for day in shift.days])} times a night; usually {usually}"
+        figures = f"{listed([f'{day.value:g}' for day in shift.days])} times a night; usually {usually}"
     else:
         figures = f"about {format_value(name, shift.typical)}{_per(name)}; usually {usually}"
     doubt = " The name is a best guess." if track.latest.inferred else ""
-    evidence = _listed([_definite(home.sensor_name(sensor)) for sensor in sensors])
+    evidence = listed([the_sensor(home, sensor) for sensor in sensors])
     return f"{_who(home, track)} has {change} {when}: {figures}. Based on {evidence}.{doubt}"
 
 
@@ -60,11 +61,3 @@ def _per(name: MeasureName) -> str:
 
 def _day(day: date) -> str:
     return f"{day:%A} {day.day} {day:%B}"
-
-
-def _definite(sensor: str) -> str:
-    return sensor if "'s " in sensor else f"the {sensor}"
-
-
-def _listed(items: Sequence[str]) -> str:
-    return f"{', '.join(items[:-1])} and {items[-1]}" if len(items) > 1 else "".join(items)
