@@ -30,7 +30,7 @@ class MissedRule(Section):
     sensors: tuple[str, ...] = Field(min_length=1)
     by: ClockTime
     after: ClockTime = time(0)
-    days: tuple[Weekday, ...] = Field(WEEKDAYS, min_length=1)  # on which `by` falls
+    days: tuple[Weekday, ...] = Field(default=WEEKDAYS, min_length=1)  # on which `by` falls
     resident: str | None = None
     severity: Literal["urgent", "notice"] = "notice"
 
@@ -42,13 +42,15 @@ class MissedRule(Section):
 
 
 class AlertSettings(Section):
-    drift_alerts_per_month: float = Field(0.5, ge=0, le=4)
-    patience: float = Field(1, ge=0.1, le=10)  # more means fewer false alarms about silence, and later true ones
+    drift_alerts_per_month: float = Field(default=0.5, ge=0, le=4)
+    patience: float = Field(
+        default=1, ge=0.1, le=10
+    )  # more means fewer false alarms about silence, and later true ones
     night_from: ClockTime = time(23)
     night_until: ClockTime = time(5)
     overstay_minutes: Minutes = 45
     door_open_minutes: Minutes = 30
-    missed: dict[str, MissedRule] = Field({}, max_length=MAX_MISSED_RULES)
+    missed: dict[str, MissedRule] = Field(default={}, max_length=MAX_MISSED_RULES)
 
     @model_validator(mode="after")
     def _has_a_night(self) -> Self:

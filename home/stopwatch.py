@@ -27,10 +27,12 @@ class Stopwatch:
 
     def run(self, steps: NDArray, reset: NDArray[np.bool_]) -> NDArray[np.int64]:
         """The reading (ticks, ...) after each tick, which is 0 at a reset. `steps` are never negative."""
-        if not self.reading.any() and not steps.any():
+        if not np.count_nonzero(steps) and not np.count_nonzero(self.reading):
             return np.zeros(reset.shape, np.int64)
-        total = self.reading + np.cumsum(steps, axis=0)
-        readings = total - np.maximum.accumulate(total * reset, axis=0)
+        readings = steps.astype(np.int64)
+        readings[0] += self.reading
+        np.add.accumulate(readings, axis=0, out=readings)
+        readings -= np.maximum.accumulate(readings * reset, axis=0)
         self.reading = readings[-1].copy()
         return readings
 

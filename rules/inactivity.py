@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..home.alerts import Alert, Resolution
-from ..home.clock import HOUR, MINUTE, TICK
+from ..home.clock import DAY, HOUR, MINUTE, TICK
 from ..home.config import Home
 from ..home.stopwatch import Latest, Stopwatch
 from .phrases import capital, duration, sole_resident, the_sensor, when
@@ -38,9 +38,10 @@ class Inactivity(Rule):
         self._rising, self._last_rest, self._last_up_late = Rising(grace=HOUR), Latest(), Latest()
         self._lone = Limit(5 * HOUR, most=10 * HOUR)
         self._untouched = Limit(4 * HOUR, most=10 * HOUR, margin=1.5, at_first=7 * HOUR)
+        self._not_in_bed = Limit(2 * HOUR, most=DAY, margin=1.5, at_first=np.inf)
         self._allowances = Allowances()
         self._alerted: Silence | None = None  # the latest, unless that alert was about a lone sensor
-        self.episodes = [Episode(TOPIC, self._lone, self._untouched)]
+        self.episodes = [Episode(TOPIC, self._lone, self._untouched, self._not_in_bed)]
 
     def check(self, scene: Scene) -> Iterator[Alert | Resolution]:
         life = scene.life
@@ -53,11 +54,13 @@ class Inactivity(Rule):
         due &= self._should_be_up(scene, ended) | ~in_bed | (quiet >= LONGEST_WAIT)
         lost_track = (self._missed.run(~seen, life.alive) * TICK >= LONG_BLINDNESS) | (life.last_sensor < 0)
         due &= (self._waking.run(seen & by_day, life.alive) * TICK >= WAKING_WAIT) | ~lost_track
-        indoors_by_day = seen & by_day & ~life.out
+        up_at_night = seen & ~life.out & ~by_day & self._beds_empty(scene)
+        up = seen & ~life.out & by_day | up_at_night
         if self._senses.wary_of_pets:  # doors, mats and taps alone leave longer gaps than the model knows
-            due &= self._untouched.exceeded(scene, indoors_by_day, life.alive)
+            due &= self._untouched.exceeded(scene, up, life.alive)
+        due |= self._not_in_bed.exceeded(scene, up_at_night, life.alive)
         # One sensor that speaks on and on, with no other to bear it out, may be hiding a silence.
-        lone = self._lone.exceeded(scene, indoors_by_day & (quiet < HOUR), life.varied | scene.empty)
+        lone = self._lone.exceeded(scene, up & (quiet < HOUR), life.varied | scene.empty)
         lone &= self._senses.human.sum() >= FEWEST_TO_VARY
 
         yield from self.episodes[0].follow(
@@ -73,7 +76,10 @@ class Inactivity(Rule):
     def accept(self, episode: Episode) -> None:
         if self._alerted:
             self._allowances.add(self._alerted)
-        (self._untouched if self._alerted else self._lone).accept()
+            self._untouched.accept()
+            self._not_in_bed.accept()
+        else:
+            self._lone.accept()
 
     def close_day(self) -> None:
         super().close_day()
@@ -81,12 +87,19 @@ class Inactivity(Rule):
         self._rising.close_day()
         self._allowances.measure()
 
+    def _beds_empty(self, scene: Scene) -> Mask | bool:
+        """Every bed has a working mat, and nobody is on any mat: then stillness at night is not sleep."""
+        frame, senses = scene.frame, self._senses
+        if senses.beds.sum() < max(len(self._home.residents), 1):
+            return False
+        return frame.trusted[:, senses.beds].all(axis=1) & ~frame.level[:, senses.mats].any(axis=1)
+
     def _should_be_up(self, scene: Scene, ended: NDArray[np.int64]) -> Mask:
         frame = scene.frame
         rested = (ended >= HOUR) & (frame.held[:, self._in_bed] > 0).any(axis=1)
         unrested = frame.ends > self._last_rest.run(frame.ends, rested) + NIGHTS_SLEEP
         up_late = self._last_up_late.run(frame.ends, scene.between(*SMALL_HOURS) & scene.life.alive & unrested)
-        from_the_night = frame.time_of_day - ended < MORNING + 2 * HOUR
+        from_the_night = scene.clock - ended < MORNING + 2 * HOUR
         return self._rising.overdue(scene, rested & from_the_night) & (frame.ends > up_late + NIGHTS_SLEEP)
 
     def _silence(self, scene: Scene, row: int, quiet: int, in_bed: bool) -> Alert:

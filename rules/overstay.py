@@ -41,7 +41,8 @@ class Overstay(Rule):
         self._moving = here & senses.motion & ~self._seats
         self._moving_is_human = not senses.wary_of_pets
         self._doorways = doors | senses.motion & np.isin(kinds, ("hall", "bedroom"))
-        self._rooms = [outside & (rooms == other) for other in np.unique(rooms[outside & ~self._doorways])]
+        beyond = outside & ~self._doorways & ~senses.exits
+        self._rooms = [beyond & (rooms == other) for other in np.unique(rooms[beyond])]
         self._residents = max(len(home.residents), 1)
 
         self._last_moving, self._last_entered, self._last_passed, self._last_refuted = (Latest() for _ in range(4))
@@ -64,7 +65,7 @@ class Overstay(Rule):
         moved_before = self._moved_before.run(moved)
         stirred, seen = moved > moved_before, frame.available[:, self._inside].any(axis=1)
         last_doorway = life.last_stir(self._doorways)
-        # One sign out of nowhere is a draught or a sunbeam. Motion that lasts keeps a visit going, but a pet's starts none.
+        # One sign out of nowhere is a draught or a sunbeam, but motion that lasts is someone, or a pet.
         entering = life.signs[:, self._inside].any(axis=1) & (
             np.maximum(moved_before, last_doorway) > last_in - PASSAGE
         )
@@ -97,11 +98,11 @@ class Overstay(Rule):
 
     def _passed(self, scene: Scene, moved: NDArray[np.float64], last_doorway: NDArray[np.float64]) -> Mask:
         """(ticks,): soon after the last movement inside, a doorway stirred, or a room that had been still."""
-        passed = last_doorway > moved
+        passed = (last_doorway > moved) & (last_doorway < moved + PASSAGE)
         for room, previous in zip(self._rooms, self._stirred_before, strict=True):
             last = scene.life.last_stir(room)
-            passed |= (last > moved) & (last > previous.run(last) + SETTLED)
-        return passed & (scene.frame.ends < moved + PASSAGE + TICK)
+            passed |= (last > moved) & (last < moved + PASSAGE) & (last > previous.run(last) + SETTLED)
+        return passed
 
     def _alert(self, scene: Scene, row: int, moved: float) -> Alert:
         home, now, resident = self._home, scene.time(row), sole_resident(self._home)

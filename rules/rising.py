@@ -16,7 +16,7 @@ class Rising:
 
     def overdue(self, scene: Scene, rose: Mask) -> Mask:
         """Learns from the ticks at which a night's rest ended, and marks those at which it is too late to be asleep."""
-        clock = scene.frame.time_of_day
+        clock = scene.clock
         due_from = max(float(self._usual.highest), EARLIEST if self._known else AT_FIRST) + self._grace
         for moment in clock[rose & scene.ordinary & (clock < LATEST)]:
             self._usual.note(moment, alarming=moment >= due_from)

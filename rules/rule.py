@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import time
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -39,9 +40,16 @@ class Scene:
 
     def between(self, start: time, end: time) -> Mask:
         """(ticks,): the home's clocks show `start` or later, but not yet `end`."""
-        return since(start, self.frame.wall_clock) < since(start, seconds_of(end))
+        begins, ends = seconds_of(start), seconds_of(end)
+        begun, unended = self.clock >= begins, self.clock < ends
+        return begun & unended if begins < ends else begun | unended
 
-    @property
+    @cached_property
+    def clock(self) -> NDArray[np.int64]:
+        """(ticks,): the time of day."""
+        return self.frame.time_of_day
+
+    @cached_property
     def ordinary(self) -> Mask:
         """(ticks,): fit to learn from."""
         return ~(self.away | self.visitors)
@@ -67,9 +75,12 @@ class Limit:
 
     def exceeded(self, scene: Scene, running: Mask, reset: Mask, teaches: Mask | bool = True) -> Mask:
         """(ticks,). The time that a reset wipes out is learned from, where it `teaches`."""
+        running = running & ~reset
+        if not np.count_nonzero(running) and not self._stopwatch.reading:
+            return running
         readings, laps = self._stopwatch.laps(running, reset)
         limit = self.seconds
-        if laps.any():
+        if np.count_nonzero(laps):
             laps, teaches = laps * TICK, teaches & scene.ordinary
             self.usual.note((laps * (teaches & (laps < limit))).max())
             for row in np.flatnonzero(laps >= limit):
@@ -105,7 +116,7 @@ class Episode:
     ) -> Iterator[Alert | Resolution]:
         """`alert` and `ending` are given the row at which the episode began or ended."""
         row = 0
-        while (awaited := (over if self.open else due & ~over)[row:]).any():
+        while np.count_nonzero(awaited := (over if self.open else due & ~over)[row:]):
             row += int(awaited.argmax())
             self.open = not self.open
             yield alert(row) if self.open else Resolution(scene.time(row), self.topic, ending(row))

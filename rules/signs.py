@@ -10,9 +10,10 @@ from numpy.typing import NDArray
 from ..home.clock import HOUR, MINUTE
 from ..home.config import Home, Sensor
 from ..home.frame import Edges, Frame
-from ..home.stopwatch import Latest
+from ..home.stopwatch import Latest, Previous
 
 DOORSTEP = 2 * MINUTE  # sensors may trail the door by this long as someone goes through it
+ONE_PASSING = MINUTE  # a door that moves again within this time is being shut behind the same person
 APPROACH = 10 * MINUTE  # someone who leaves has been seen indoors within this time; someone who arrives has not
 ABSENCE = 16 * HOUR  # in a home left for this long, one sensor alone is more likely wrong than right
 FOLLOWS = 30 * MINUTE  # someone who is at home gives a second sign within this time
@@ -77,6 +78,7 @@ class Signs:
         self._last_sensor, self._went = -1, False
         self._last_exit, self._last_departure, self._last_stir = Latest(), Latest(), Latest()
         self._last_firm, self._last_tag_left = Latest(), Latest()
+        self._last_opened, self._exit_before = Latest(), Previous()
         self._previous_stir = (-np.inf, -1)
 
     def read(self, frame: Frame) -> Life:
@@ -86,10 +88,12 @@ class Signs:
         believed = frame.trusted[cell] | ~frame.available[cell]  # an event from within a gap is still evidence
         stirring = believed & senses.telling[edges.sensor] & (edges.on | senses.released_by_hand[edges.sensor])
         edges, rows = edges[stirring], rows[stirring]
-        counts, arrivals = self._sift(frame, edges, rows)
-        stirs = _latest(self._stirs, edges, rows, len(frame))
-        edges, rows = edges[counts], rows[counts]
-        latest = _latest(self._latest, edges, rows, len(frame))
+        counts, arrived_at = self._sift(frame, edges, rows)
+        latest = stirs = _latest(self._stirs, edges, rows, len(frame))
+        if not counts.all() or (self._latest != self._stirs).any():
+            edges, rows = edges[counts], rows[counts]
+            latest = _latest(self._latest, edges, rows, len(frame))
+        self._latest, self._stirs = latest[:, -1].copy(), stirs[:, -1].copy()
         signs = np.zeros(frame.level.shape, bool)
         signs[rows, edges.sensor] = True
 
@@ -102,7 +106,7 @@ class Signs:
         last_sign = np.maximum(last_exit, last_indoors)
 
         # Mats are read as the last sign is given: doubting one later does not take its occupant out of the house.
-        went = (last_indoors < last_exit) | ~arrivals & (last_indoors < last_exit + DOORSTEP)
+        went = (last_indoors < last_exit + DOORSTEP) & (last_indoors < arrived_at)
         went = np.concatenate([[self._went], (went & ~held(frame, senses.mats))[rows]])[newest]
         self._went = bool(went[-1])
         return Life(
@@ -114,13 +118,13 @@ class Signs:
             last_sensor=sensor[newest],
             last_sign=last_sign,
             last_exit=last_exit,
-            arrived=arrivals,
+            arrived=arrived_at < np.inf,
             out=went | self._tags_left(frame, last_sign),
             unseen=(~frame.available[:, senses.telling]).sum(axis=1) >= UNSEEN_SHARE * senses.telling.sum(),
         )
 
-    def _sift(self, frame: Frame, edges: Edges, rows: NDArray[np.intp]) -> tuple[Mask, Mask]:
-        """Which stirs are signs of life, and for each tick whether the outer door last let someone in."""
+    def _sift(self, frame: Frame, edges: Edges, rows: NDArray[np.intp]) -> tuple[Mask, NDArray[np.float64]]:
+        """Which stirs are signs of life, and for each tick when a door let someone in, or inf if it let them out."""
         senses = self._senses
         # The stir before this frame leads each array, so that the running maxima have a value for every tick.
         time = np.concatenate([[self._previous_stir[0]], edges.time])
@@ -130,17 +134,21 @@ class Signs:
         indoors = np.concatenate([[False], ~at_exit[1:]])
 
         last_exit = self._last_exit.run(time, at_exit)
-        departing = at_exit & (time < self._last_stir.run(time, indoors) + APPROACH)
-        arrived = self._last_departure.run(time, departing) < last_exit
+        opening = at_exit & (time > self._exit_before.run(last_exit) + ONE_PASSING)
+        last_opened = self._last_opened.run(time, opening)
+        leaving = opening & (time < self._last_stir.run(time, indoors) + APPROACH)
+        arrived = self._last_departure.run(time, leaving) < last_opened
         # Once people have left, motion with no door before it is a stray trigger until something bears it out.
         followed = time[1:] < time[:-1] + FOLLOWS
         seconded = np.concatenate([[False], followed & (np.diff(sensor) != 0) | ~senses.motion[edges.sensor]])
         last_firm = self._last_firm.run(time, at_exit | seconded)
-        by_day = (frame.time_of_day[rows] >= DAYTIME[0]) & (frame.time_of_day[rows] < DAYTIME[1])
+        clock = frame.time_of_day[rows]
+        by_day = (clock >= DAYTIME[0]) & (clock < DAYTIME[1])
         doubtful = (by_day & ~followed & senses.sure_of_doors) | (time > last_firm + ABSENCE)[1:]
         stray = doubtful & ((last_firm < last_exit + DOORSTEP) & (time > last_firm))[1:]
         coming_in = arrived & (time < last_exit + DOORSTEP)  # then even motion is a person's
-        return ~stray & (senses.human[edges.sensor] | coming_in[1:]), arrived[np.searchsorted(edges.time, frame.ends)]
+        arrived_at = np.where(arrived, last_opened, np.inf)[np.searchsorted(edges.time, frame.ends)]
+        return ~stray & (senses.human[edges.sensor] | coming_in[1:]), arrived_at
 
     def _tags_left(self, frame: Frame, last_sign: NDArray[np.float64]) -> Mask:
         """Everyone's phone or tag is away, and went about when the signs stopped. One lying at home says nothing."""
@@ -156,13 +164,11 @@ def held(frame: Frame, sensors: Mask) -> Mask:
     return (frame.level[:, sensors] & frame.trusted[:, sensors]).any(axis=1)
 
 
-def _latest(memory: NDArray[np.float64], edges: Edges, rows: NDArray[np.intp], ticks: int) -> NDArray[np.float64]:
-    """(sensors, ticks): the time of each sensor's latest edge. Brings `memory` up to date."""
-    latest = np.repeat(memory[:, None], ticks, axis=1)
+def _latest(before: NDArray[np.float64], edges: Edges, rows: NDArray[np.intp], ticks: int) -> NDArray[np.float64]:
+    """(sensors, ticks): the time of each sensor's latest edge."""
+    latest = np.repeat(before[:, None], ticks, axis=1)
     np.maximum.at(latest, (edges.sensor, rows), edges.time)
-    np.maximum.accumulate(latest, axis=1, out=latest)
-    memory[:] = latest[:, -1]
-    return latest
+    return np.maximum.accumulate(latest, axis=1, out=latest)
 
 
 def _tells_of_people(sensor: Sensor) -> bool:

@@ -12,14 +12,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...home.clock import DAY, HOUR
+from ...home.errors import InputError
 from ...rules.silence.features import STEPS
-from ...rules.silence.hazard import LEAST_WAIT, Hazard
+from ...rules.silence.hazard import Hazard
 from .recordings import Recording
-from .samples import Samples, collect, thinned
+from .samples import FEWEST_SENSORS, Samples, collect, thinned
 
 NETWORKS, UNITS, EPOCHS, BATCH = 4, 24, 6, 512
 LEARNING_RATE, WEIGHT_DECAY = 0.01, 0.5
 THINNED_WEIGHT = 0.5
+LEAST_DAYS = 3
 # The first steps are the most numerous, and the waits depend on the later ones, most of all by day.
 FIRST_STEPS_WEIGHT, DAYTIME_WEIGHT = (0.06, 0.25, 0.6), 3
 DAY_BEGINS, DAY_LENGTH = 8 * HOUR, 14 * HOUR
@@ -28,6 +30,8 @@ LOST_DAY = 9 * HOUR  # a silence that takes this much of the daytime is a hole i
 
 def examples(recording: Recording, seed: int = 0) -> Samples:
     """The home as recorded, and again with fewer sensors."""
+    if recording.end - recording.start < LEAST_DAYS * DAY or len(recording.home.sensors) < FEWEST_SENSORS:
+        raise InputError(f"{recording.name}: a fit needs at least {LEAST_DAYS} days and {FEWEST_SENSORS} sensors")
     random = np.random.default_rng(seed)
     whole, thin = collect(recording, random), collect(thinned(recording, random), random)
     return Samples.join([whole, thin._replace(weight=THINNED_WEIGHT * thin.weight)])
@@ -40,7 +44,7 @@ def fit(homes: Sequence[Samples], seed: int = 0) -> Hazard:
     inputs = np.hstack([samples.whole[silence], samples.steps[silence, step]])
     ended = (samples.length[silence] <= STEPS[1:][step]).astype(np.float32)
 
-    by_day = ((samples.clock[silence] + STEPS[step] - DAY_BEGINS) % DAY < DAY_LENGTH) & (STEPS[step] >= LEAST_WAIT)
+    by_day = ((samples.clock[silence] + STEPS[step] - DAY_BEGINS) % DAY < DAY_LENGTH) & (STEPS[step] >= HOUR)
     weight = samples.weight[silence] * np.take([*FIRST_STEPS_WEIGHT, 1], step, mode="clip")
     weight *= np.where(by_day, DAYTIME_WEIGHT, 1)
     mean, spread = inputs.mean(axis=0), inputs.std(axis=0) + 1e-3
@@ -59,8 +63,11 @@ def fit(homes: Sequence[Samples], seed: int = 0) -> Hazard:
 
 
 def save(hazard: Hazard, path: Path) -> None:
-    with path.open("wb") as file:
-        np.savez_compressed(file, allow_pickle=False, **hazard._asdict())
+    try:
+        with path.open("wb") as file:
+            np.savez_compressed(file, **hazard._asdict())
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {error.strerror}") from error
 
 
 def _daytime(clock: NDArray[np.int64]) -> NDArray[np.int64]:

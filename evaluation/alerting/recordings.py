@@ -15,7 +15,7 @@ from ...health.sampler import Sampler
 from ...home.alerts import Alert
 from ...home.beliefs import Beliefs
 from ...home.clock import next_review, tick_after, tick_floor
-from ...home.config import Home
+from ...home.config import Home, Sensor
 from ...home.events import Events
 from ...rules.detector import Observation
 from ...rules.detectors import lookout
@@ -34,6 +34,12 @@ class Recording(NamedTuple):
         """From a folder with `home.yaml` and `events.txt`."""
         home = load_config(folder / "home.yaml").home
         return cls(folder.name, home, read_logs([folder / "events.txt"], home.zone).events)
+
+    @property
+    def sensors(self) -> list[Sensor]:
+        """One for each of `events.names`."""
+        known = {key.casefold(): sensor for key, sensor in self.home.sensors.items()}
+        return [known.get(name.casefold(), Sensor(kind="item")) for name in self.events.names]
 
     @property
     def start(self) -> int:

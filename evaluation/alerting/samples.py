@@ -16,6 +16,7 @@ from ...rules.silence.patience import Patience
 from ...rules.silence.rhythm import LONGEST
 from .recordings import Observer, Recording
 
+FEWEST_SENSORS = 3
 # Short silences are many and alike, so only a share of those up to each length is kept.
 _LENGTHS, _KEPT = np.array([5, 15, 30]) * MINUTE, np.array([0.03, 0.12, 0.5, 1])
 
@@ -59,5 +60,5 @@ def thinned(recording: Recording, random: np.random.Generator) -> Recording:
     """The same home with fewer sensors, and often with none on its outer doors, as many real homes have."""
     sensors, no_doors = recording.home.sensors, random.random() < 0.5
     keys = [key for key in sensors if not (no_doors and sensors[key].object == "exit")]
-    kept = random.permutation(keys)[: max(len(keys) - 2, 3)].tolist()
+    kept = random.permutation(keys)[: max(len(keys) - 2, FEWEST_SENSORS)].tolist()
     return recording._replace(home=recording.home.model_copy(update={"sensors": {key: sensors[key] for key in kept}}))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from copy import deepcopy
 from typing import NamedTuple
 
@@ -26,6 +26,14 @@ class Exposure(NamedTuple):
     months: float
     alerts: list[Alert]
 
+    @classmethod
+    def join(cls, parts: Sequence[Exposure]) -> Exposure:
+        return cls(sum(part.months for part in parts), [alert for part in parts for alert in part.alerts])
+
+    def rate(self, kinds: Sequence[str] = (), severities: Sequence[str] = ()) -> float:
+        """Alerts a month that are of these kinds, or of these severities."""
+        return sum(alert.kind in kinds or alert.severity in severities for alert in self.alerts) / self.months
+
 
 class Results(NamedTuple):
     settling: Exposure  # the first two weeks
@@ -36,11 +44,9 @@ class Results(NamedTuple):
 def collapses(recording: Recording, random: np.random.Generator) -> dict[str, NDArray[np.float64]]:
     """For each case, the times of the last event before each collapse."""
     home, events = recording.home, recording.events
-    sensors = [home.sensors[name] for name in events.names]
-    at_exit = np.array([sensor.object == "exit" for sensor in sensors])[events.sensor]
-    rooms = np.array([home.room_kind(sensor) for sensor in sensors])[events.sensor]
+    rooms = np.array([home.room_kind(sensor) for sensor in recording.sensors])[events.sensor]
     times, age = events.time, events.time - events.time[0]
-    since_exit = times - np.maximum.accumulate(np.where(at_exit, times, -np.inf))
+    since_exit = seconds_since_exit(recording)
     hour = np.array([local(time, home.zone).hour for time in times.tolist()])
 
     # Daytime collapses fall evenly over the time in which someone has lately been seen indoors.
@@ -49,7 +55,7 @@ def collapses(recording: Recording, random: np.random.Generator) -> dict[str, ND
     last = last[
         (moments - times[last] < 15 * MINUTE) & (since_exit[last] > 10 * MINUTE) & (hour[last] >= 7) & (hour[last] < 22)
     ]
-    in_a_room, settled = ~at_exit & (rooms != "hall"), age > WARM_UP
+    in_a_room, settled = (since_exit > 0) & (rooms != "hall"), age > WARM_UP
     hard = {
         "at night": settled & (rooms == "bathroom") & (hour < 5) & (since_exit > HOUR),
         "just home": settled & in_a_room & (abs(since_exit - 7 * MINUTE) < 3 * MINUTE) & (hour >= 9) & (hour < 19),
@@ -72,11 +78,25 @@ def measure(recording: Recording, cases: Mapping[str, NDArray[np.float64]], haza
         hours[case].append((min(told, default=np.inf) - moment) / HOUR)
     alerts += watcher.advance(events, recording.end)
 
-    pauses, settled = np.diff(events.time, append=np.inf), events.time > events.time[0] + WARM_UP
+    pauses = np.diff(events.time, append=np.inf)
     follows = np.searchsorted(events.time, [alert.time for alert in alerts], side="right") - 1
 
     def exposure(counted: NDArray[np.bool_]) -> Exposure:
         raised = [alert for alert, event in zip(alerts, follows, strict=True) if counted[event]]
         return Exposure(float(pauses[counted].sum()) / (30 * DAY), raised)
 
-    return Results(exposure(~settled & (pauses < OUTAGE)), exposure(settled & (pauses < OUTAGE)), hours)
+    settling, settled = map(exposure, watched(recording))
+    return Results(settling, settled, hours)
+
+
+def watched(recording: Recording) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
+    """The events whose following pause counts: those of the first two weeks, and the later ones."""
+    times = recording.events.time
+    recorded, settled = np.diff(times, append=np.inf) < OUTAGE, times > times[0] + WARM_UP
+    return recorded & ~settled, recorded & settled
+
+
+def seconds_since_exit(recording: Recording) -> NDArray[np.float64]:
+    events = recording.events
+    at_exit = np.array([sensor.object == "exit" for sensor in recording.sensors])[events.sensor]
+    return events.time - np.maximum.accumulate(np.where(at_exit, events.time, -np.inf))

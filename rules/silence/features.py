@@ -22,7 +22,7 @@ STEPS = np.r_[0, 5 * MINUTE, np.arange(SLOT, 13 * HOUR + 1, SLOT)]
 _PLACES = ("bedroom", "bathroom", "kitchen", "living", "hall", "exit")
 _WINDOWS = np.array([5, 20, 60, 240])  # ticks over which recent activity is counted
 _BREAKS = np.array([15, 60, 180]) * MINUTE  # the time since a silence at least this long says how the day has gone
-_AGE_CLASS = np.searchsorted(AGES, STEPS[:-1], side="right") - 1
+_AGE_CLASSES = np.searchsorted(AGES, [(0, 25 * MINUTE, 2 * HOUR, age) for age in STEPS[:-1]], side="right") - 1
 
 
 class Onsets(NamedTuple):
@@ -97,15 +97,17 @@ def describe(onsets: Onsets, rhythm: Rhythm) -> tuple[NDArray[np.float64], NDArr
 
     clock = onsets.clock[:, None] + STEPS[:-1]
     slot = (clock + SLOT // 2) // SLOT % SLOTS
-    days = rhythm.days + 1
-    columns = [np.broadcast_to(_log_minutes(STEPS[:-1]), clock.shape)]
-    for table in (rhythm.narrow, rhythm.wide):
-        for ages in (0, 2, _AGE_CLASS):
-            reached, ended = np.moveaxis(table[slot, ages], 2, 0)
-            columns.append(np.log((ended + 0.15) / (reached - ended + 0.5)))
-        columns.append(np.log((reached + 0.03) / days))
-        columns.append(np.log((table[slot, 6, 0] + 0.1) / days))
-    return np.hstack(whole), np.concatenate([np.stack(columns, axis=2), _on_the_dial(clock)], axis=2)
+    # From both tables: for a silence of any age, of a short rest, of a sleep, and as old as this one will be.
+    lasted, ended = np.concatenate(
+        [table[:, slot[..., None], _AGE_CLASSES] for table in (rhythm.narrow, rhythm.wide)], axis=3
+    )
+    steps = [
+        np.broadcast_to(_log_minutes(STEPS[:-1, None]), (*clock.shape, 1)),
+        np.log((ended + 0.15) / (lasted + 0.5)),
+        np.log((ended + lasted + 0.05) / (rhythm.days + 1)),
+        _on_the_dial(clock),
+    ]
+    return np.hstack(whole), np.concatenate(steps, axis=2)
 
 
 def _log_minutes(seconds: NDArray) -> NDArray[np.float64]:

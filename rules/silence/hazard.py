@@ -18,12 +18,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ...home.clock import HOUR
+from ...home.clock import HOUR, MINUTE
 from .features import STEPS
 
 PRIOR_FILE = Path(__file__).with_name("prior.npz")
-LEAST_WAIT, LONGEST_WAIT = HOUR, int(STEPS[-1])
-FALSE_ALARM_PRICE = 35_000  # in minutes of exposure times hours of delay; docs/alerts.md shows the trade
+LEAST_WAIT, LONGEST_WAIT = 90 * MINUTE, int(STEPS[-1])
+FALSE_ALARM_PRICE = 52_000  # in minutes of exposure times hours of delay; docs/alerts.md shows the trade
 _EXPOSURE = np.array([2, 3, 10])  # minutes: of any sign, of one that starts a 5-minute pause, and a 15-minute one
 
 

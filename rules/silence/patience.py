@@ -7,23 +7,24 @@ from numpy.typing import NDArray
 
 from ...home.clock import DAY, HOUR, MINUTE, TICK
 from ...home.config import Home
-from ...home.frame import Frame
 from ...home.stopwatch import Stopwatch
 from ..rule import Scene
-from ..signs import Life
 from .features import Context, Onsets, describe
 from .hazard import FALSE_ALARM_PRICE, LEAST_WAIT, Hazard, best_wait, prior
 from .rhythm import Rhythm
 
-# A false alarm weighs more against a silence that begins at bedtime, or as someone may be going out.
+# A false alarm weighs more against a silence that begins at bedtime, or as someone may be going out, and less
+# against one that begins in the bathroom at night, where a long wait for morning would do most harm.
 BEDTIME, MORNING = 22 * HOUR, 6 * HOUR + 30 * MINUTE
-NIGHT_PRICE, DOOR_PRICE, BY_THE_DOOR = 4, 2, 10 * MINUTE
+BY_THE_DOOR = 10 * MINUTE
+NIGHT_PRICE, DOOR_PRICE, NIGHT_BATHROOM_PRICE = 6, 3, 0.5
 
 
 class Patience:
     def __init__(self, home: Home, hazard: Hazard | None = None) -> None:
         self._hazard, self._price = hazard, FALSE_ALARM_PRICE * home.alerts.patience
         self._context, self.rhythm = Context(home), Rhythm(len(home.sensors))
+        self._in_bathroom = np.array([home.room_kind(sensor) == "bathroom" for sensor in home.sensors.values()], bool)
         self._wait = 0
         self._onset = (0, 0, -1)  # of the silence under way: its time, time of day and sensor
         self._spoilt = Stopwatch()
@@ -37,7 +38,7 @@ class Patience:
         waits[0] = self._wait
         if chosen.any():
             survival = (self._hazard or prior()).survival(*describe(onsets, self.rhythm))
-            waits[1:][chosen] = best_wait(survival, self._price * price_factor(scene.frame, scene.life, active[chosen]))
+            waits[1:][chosen] = best_wait(survival, self._prices(scene, active[chosen]))
         self._wait = int(waits[-1])
         return waits[scene.life.alive.cumsum()]
 
@@ -54,11 +55,9 @@ class Patience:
             self.rhythm.note(onsets[:-1, 1][fit] % DAY, np.diff(onsets[:, 0])[fit], onsets[:-1, 2][fit])
         return self._context.onsets(frame, life, rows)
 
-
-def price_factor(frame: Frame, life: Life, rows: NDArray[np.intp]) -> NDArray[np.float64]:
-    clock = frame.time_of_day[rows]
-    at_night, by_the_door = (
-        (clock >= BEDTIME) | (clock < MORNING),
-        life.last_sign[rows] < life.last_exit[rows] + BY_THE_DOOR,
-    )
-    return np.where(at_night, NIGHT_PRICE, 1.0) * np.where(by_the_door, DOOR_PRICE, 1.0)
+    def _prices(self, scene: Scene, rows: NDArray[np.intp]) -> NDArray[np.float64]:
+        clock, life = scene.clock[rows], scene.life
+        night_price = np.where(self._in_bathroom[life.last_sensor[rows]], NIGHT_BATHROOM_PRICE, NIGHT_PRICE)
+        by_the_door = life.last_sign[rows] < life.last_exit[rows] + BY_THE_DOOR
+        factor = np.where((clock >= BEDTIME) | (clock < MORNING), night_price, 1) * np.where(by_the_door, DOOR_PRICE, 1)
+        return self._price * factor

@@ -30,8 +30,8 @@ class Rhythm:
 
     def __init__(self, sensors: int) -> None:
         self.days = 0.0
-        # (SLOTS, AGES, 2): silences at least this old as the slot began, and those of them that ended within it.
-        self._tables = np.zeros((SLOTS, len(AGES), 2))
+        # (2, SLOTS, AGES): of silences at least this old as the slot began, those that outlasted it, and the others.
+        self._tables = np.zeros((2, SLOTS, len(AGES)))
         self.narrow = self.wide = self._tables
         # (sensors, hours, LENGTHS): signs that were followed by a silence at least this long.
         self._after = np.zeros((sensors, 24, len(LENGTHS)))
@@ -48,7 +48,7 @@ class Rhythm:
         if self.days < _FEWEST_DAYS:
             return None
         slots = ((clock + AGES) // SLOT).astype(np.intp) % SLOTS
-        rare = np.flatnonzero((self.narrow[slots, np.arange(len(AGES)), 0] <= 0.1 * self.days) & (AGES > 0))
+        rare = np.flatnonzero((self.narrow[:, slots, np.arange(len(AGES))].sum(axis=0) <= 0.1 * self.days) & (AGES > 0))
         return int(AGES[rare[0]]) if len(rare) else None
 
     def close_day(self) -> None:
@@ -58,16 +58,20 @@ class Rhythm:
         self._pending = []
         self.days = _KEPT_A_DAY * self.days + length.sum() / DAY
 
-        self._after = _KEPT_A_DAY * self._after
-        np.add.at(self._after, (sensor, clock // HOUR), length[:, None] >= LENGTHS)
+        self._after = _KEPT_A_DAY * self._after + _at_least(self._after, sensor, clock // HOUR, length, LENGTHS)
         self.after = _HOURS @ self._after
 
         first, last = -(-clock // SLOT), (clock + length - 1) // SLOT
         spans = last - first + 1
         silence = np.repeat(np.arange(len(spans)), spans)
         slot = last[silence] - (spans.cumsum()[silence] - 1 - np.arange(len(silence)))
-        old_enough = (slot * SLOT - clock[silence])[:, None] >= AGES
-        ended = old_enough & (slot == last[silence])[:, None]
+        ended = (slot == last[silence]).astype(np.intp)
         self._tables = _KEPT_A_DAY * self._tables
-        np.add.at(self._tables, slot % SLOTS, np.stack([old_enough, ended], axis=2))
-        self.narrow, self.wide = (np.tensordot(blur, self._tables, 1) for blur in (_NARROW, _WIDE))
+        self._tables += _at_least(self._tables, ended, slot % SLOTS, slot * SLOT - clock[silence], AGES)
+        self.narrow, self.wide = _NARROW @ self._tables, _WIDE @ self._tables
+
+
+def _at_least(like: NDArray, rows: NDArray, columns: NDArray, values: NDArray, marks: NDArray) -> NDArray[np.int64]:
+    """(rows, columns, marks): how many of the values in each cell reach each mark."""
+    cells = np.ravel_multi_index((rows, columns, np.searchsorted(marks, values, side="right") - 1), like.shape)
+    return np.bincount(cells, minlength=like.size).reshape(like.shape)[..., ::-1].cumsum(axis=2)[..., ::-1]

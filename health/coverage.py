@@ -1,0 +1,81 @@
+"""Where one more sensor would help most: the room in which people spend the most time unseen."""
+
+from __future__ import annotations
+
+from collections import Counter
+from typing import NamedTuple
+
+import numpy as np
+
+from ..home.clock import DAY, HOUR, MINUTE, TICK
+from ..home.config import Home, RoomKind
+from ..home.frame import Frame
+
+LIVED_IN: tuple[RoomKind, ...] = ("bedroom", "living", "kitchen", "bathroom")  # the most time first
+UNSEEN_AFTER = 15 * MINUTE
+LEAST_DAYS = 2
+WORTH_A_SENSOR = 30 * MINUTE  # unseen, in a day
+NIGHT_BEGINS, NIGHT_LENGTH = 22 * HOUR, 9 * HOUR
+NIGHT_WEIGHT = 0.25  # where people are at night is easy to guess
+
+
+class Advice(NamedTuple):
+    room: str  # a key of `rooms`, or the kind of a room that the config lacks
+    sensor: str
+    reason: str
+
+    def __str__(self) -> str:
+        return f"One more sensor would help most in the {self.room.replace('_', ' ')}: {self.sensor}. {self.reason}"
+
+
+def weakest_room(home: Home, frame: Frame | None) -> Advice | None:
+    """`frame` is some recent days, judged by the Monitor if faults are to count. None means nothing stands out."""
+    if frame is not None and np.count_nonzero(~frame.blind) * TICK < LEAST_DAYS * DAY:
+        frame = None
+    working = np.ones(len(home.sensors), bool)
+    if frame is not None:
+        working = frame.trusted[~frame.blind].mean(axis=0) > 0.5
+    sensors = [sensor for sensor, works in zip(home.sensors.values(), working, strict=True) if works]
+
+    if not any(sensor.object == "exit" for sensor in sensors):
+        hall = next((key for key, room in home.rooms.items() if room.kind == "hall"), "hall")
+        return Advice(hall, "a contact on the outer door", "Without one, going out looks the same as lying still.")
+    watched = {sensor.room for sensor in sensors if sensor.kind in ("motion", "pressure")}
+    for kind in LIVED_IN:
+        for room in [key for key, room in home.rooms.items() if room.kind == kind] or [kind]:
+            if room not in watched:
+                name = "living room" if room == "living" and room not in home.rooms else room
+                return Advice(name, "a motion sensor", "No working sensor can see whether anyone is there.")
+    return None if frame is None else _least_seen(home, frame)
+
+
+def _least_seen(home: Home, frame: Frame) -> Advice | None:
+    """Time unseen is put down to the room that spoke last, unless that was an outer door."""
+    sensors, edges = list(home.sensors.values()), frame.edges
+    indoors = np.array([sensor.kind != "presence" for sensor in sensors], bool)
+    holding = np.array([sensor.kind in ("motion", "pressure") for sensor in sensors], bool)
+    on_doors = np.array([sensor.kind == "door" for sensor in sensors], bool)
+    edges = edges[
+        indoors[edges.sensor] & (edges.on | on_doors[edges.sensor]) & frame.trusted[frame.edge_ticks, edges.sensor]
+    ]
+    if not len(edges):
+        return None
+    last = np.searchsorted(edges.time, frame.ends) - 1
+    quiet = frame.ends - edges.time[last]
+    unseen = (last >= 0) & (quiet > UNSEEN_AFTER) & (quiet < DAY / 2) & ~frame.blind
+    unseen &= ~(frame.level & frame.trusted)[:, holding].any(axis=1)
+    weight = np.where((frame.time_of_day - NIGHT_BEGINS) % DAY < NIGHT_LENGTH, NIGHT_WEIGHT, 1)
+
+    seconds, score = Counter[str](), Counter[str]()
+    for column, sensor in enumerate(sensors):
+        if sensor.room and sensor.object != "exit":
+            after = unseen & (edges.sensor[last] == column)
+            seconds[sensor.room] += TICK * int(after.sum())
+            score[sensor.room] += round(TICK * weight[after].sum())
+    days = np.count_nonzero(~frame.blind) * TICK / DAY
+    room, most = max(score.items(), key=lambda item: item[1], default=("", 0))
+    if most < WORTH_A_SENSOR * days:
+        return None
+    kinds = {"bedroom": "a mat in the bed", "living": "a mat on the usual seat", "office": "a mat on the desk chair"}
+    reason = f"For {seconds[room] / days / HOUR:.1f} hours a day, someone was last seen there and nothing shows them."
+    return Advice(room, kinds.get(home.rooms[room].kind, "a second motion sensor, or a presence radar"), reason)
