@@ -29,11 +29,15 @@ from sklearn.tree import DecisionTreeClassifier, export_text
 from ..features.rows import BLANK, Rows
 from .recogniser import UNLABELLED, Labelled, Probabilities, Recogniser
 
+TREES, FOREST_BYTES = 80, 24_000_000
+
 
 class Classifier(Recogniser):
     """To add any scikit-learn classifier, subclass this and return it from `estimator`."""
 
-    most_rows = 40_000  # shared among the residents; past it a seeded sample bounds the model's size and fitting time
+    # Shared among the residents. Past either, a seeded sample bounds the model's size and the time to fit it.
+    most_rows = 40_000
+    most_values = 20_000_000
 
     @abstractmethod
     def estimator(self, features: NDArray, labels: NDArray[np.intp]) -> Any:
@@ -47,12 +51,13 @@ class Classifier(Recogniser):
 
     def learn(self, sequences: Sequence[Labelled]) -> None:
         rows, labels = Labelled.join(sequences)
-        features, random = self.features(rows), np.random.default_rng(self.seed)
+        most = min(self.most_rows, self.most_values // self.features(rows[:1]).size) // self.residents
+        random = np.random.default_rng(self.seed)
         self.estimators: dict[int, Any] = {}
         for resident, own in enumerate(labels.T):
-            taught = np.sort(random.permutation(np.flatnonzero(own != UNLABELLED))[: self.most_rows // self.residents])
+            taught = np.sort(random.permutation(np.flatnonzero(own != UNLABELLED))[:most])
             if len(taught):
-                examples = features[taught], own[taught]
+                examples = self.features(rows[taught]), own[taught]
                 estimator = self.estimator(*examples) if np.ptp(own[taught]) else DummyClassifier()
                 with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # rounds are capped
                     self.estimators[resident] = estimator.fit(*examples)
@@ -96,14 +101,14 @@ class DecisionTree(Classifier):
 class SupportVectorMachine(Classifier):
     """Linear, one against one, on features scaled to the unit range: the defaults of WEKA's SMO."""
 
-    most_rows = 10_000
+    most_rows, most_values = 10_000, 2_500_000  # it keeps its examples
 
     def estimator(self, features: NDArray, labels: NDArray[np.intp]) -> Any:
         return make_pipeline(MinMaxScaler(), SVC(kernel="linear"))
 
 
 class NearestNeighbours(Classifier):
-    most_rows = 10_000
+    most_rows, most_values = 10_000, 2_500_000  # it keeps its examples
 
     def estimator(self, features: NDArray, labels: NDArray[np.intp]) -> Any:
         return _scaled(KNeighborsClassifier(min(5, len(labels)), weights="distance"))
@@ -119,7 +124,9 @@ class NeuralNetwork(Classifier):
 
 class Forest(Classifier):
     def estimator(self, features: NDArray, labels: NDArray[np.intp]) -> Any:
-        return RandomForestClassifier(80, max_leaf_nodes=600 // self.residents, random_state=self.seed)
+        leaf_bytes = 2 * (64 + 8 * len(np.unique(labels)))  # two nodes, each with a share for every class
+        leaves = FOREST_BYTES // (self.residents * TREES * leaf_bytes)
+        return RandomForestClassifier(TREES, max_leaf_nodes=leaves, random_state=self.seed)
 
 
 class _Roots(TransformerMixin, BaseEstimator):

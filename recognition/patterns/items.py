@@ -12,7 +12,7 @@ from ...home.clock import MINUTE
 from ..features import segments
 from ..features.rows import AGE, LONG_AGO, Rows
 
-BUSY_SHARE = 0.1  # of a segment's events
+BUSY_SHARE = 0.05  # of a segment's events
 END_SHARE = 0.15  # of the weight of its opening or closing
 RECENT = {"tick": 5 * MINUTE, "event": 20}
 QUIET = 15 * MINUTE

@@ -38,7 +38,7 @@ def test_strength_is_support_times_growth_over_growth_plus_one():
 
 def test_the_chosen_growth_rate_suits_the_data():
     random = np.random.default_rng(0)
-    labels = random.integers(2, size=600)
+    labels = (random.random(600) < 0.45).astype(int)
     # Each item alone grows about threefold, and would crowd out the pair, which is decisive.
     sharp = np.where(labels[:, None], random.random((600, 1)) < 0.9, np.eye(3, 2, dtype=bool)[np.arange(600) % 3])
     faint = random.random((600, 2)) < np.where(np.eye(2)[labels], 0.7, 0.25)
