@@ -48,10 +48,11 @@ def erase_stretch(
         what = f"{count:,} events from {when(start, zone) if since else 'the start'} to {when(end, zone)}"
         confirm(f"Erase {what}, and all that came of them? This cannot be undone.")
         erasure.erase(store, start, end)
-        replaced = _replace_backups(store, backup_folder(database, backups), zone)
+        folder = backup_folder(database, backups)
+        replaced = _replace_backups(store, folder, zone)
     return (
         f"Erased {what}.{' The nightly backups held them too, and were replaced by a new one.' * replaced}\n"
-        "Home Assistant's own history, messages already sent and copies made by hand are untouched."
+        f"Home Assistant's own history, messages already sent and copies outside {folder} are untouched."
     )
 
 

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-from datetime import timedelta
-
-from ..home.clock import DAY, local
+from ..home.clock import DAY, HOUR, local
 from ..home.config import Config
 from ..store.backup import back_up_nightly, backup_folder
 from ..store.database import Store
@@ -14,7 +12,7 @@ from ..store.service import read_service, write_service
 from . import routines
 from .troubles import Troubles
 
-NIGHTLY_AT = timedelta(hours=2, minutes=30)
+NIGHTLY_AT = 2.5 * HOUR  # after midnight
 
 
 def keep_house(store: Store, config: Config, troubles: Troubles, now: float) -> None:
@@ -22,7 +20,7 @@ def keep_house(store: Store, config: Config, troubles: Troubles, now: float) -> 
 
     Going by the day, not the hour, it runs once when the clocks change, and late when the night was missed.
     """
-    day = (local(now, config.zone).replace(tzinfo=None) - NIGHTLY_AT).date()
+    day = local(now - NIGHTLY_AT, config.zone).date()
     with store.reading() as connection:
         state, clock = read_service(connection), read_progress(connection).clock
     if clock is None or (state and state.tidied_on == day):

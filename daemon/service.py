@@ -27,6 +27,7 @@ from .troubles import Troubles
 from .trusted_clock import TrustedClock
 
 BEAT = 2  # seconds between two looks at whether there is a tick to make, or something to send
+SLOW_BEAT = 20
 SETTLE = 2  # seconds after the minute, in which its last events still arrive
 LISTENER_LAG = 45  # seconds; a live listener has heard from Home Assistant more recently than this
 BACKFILL_GRACE = 3 * MINUTE  # after downtime, how long the pipeline waits for history before it calls the time blind
@@ -84,7 +85,13 @@ class Service:
 
     @contextmanager
     def running(self) -> Iterator[None]:
-        seconds_between = {self.tick: BEAT, self.deliver: BEAT, self.publish: BEAT, self.beat: 20, self.do_chores: 30}
+        seconds_between = {
+            self.tick: BEAT,
+            self.deliver: BEAT,
+            self.publish: BEAT,
+            self.beat: SLOW_BEAT,
+            self.do_chores: SLOW_BEAT,
+        }
         with self.listening(), scheduled(seconds_between):
             try:
                 yield
@@ -121,7 +128,7 @@ class Service:
             self._courier.on_action(self._actions.get(), self._clock.now())
         self._courier.work(self._clock.now())
 
-    def _awaits_history(self, due: float) -> bool:
+    def _awaits_history(self, due: int) -> bool:
         """Going on at once would report downtime as blindness, moments before history fills it."""
         if due - self._ticked <= STALE or self.listener.subscription:
             return False

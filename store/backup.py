@@ -43,9 +43,9 @@ def backup_folder(database: Path, configured: Path | None) -> Path:
     return configured or database.parent / "backups"
 
 
-def nightly_backups(database: Path, folder: Path, suffix: str = "") -> list[Path]:
+def nightly_backups(database: Path, folder: Path, ending: str = "") -> list[Path]:
     """Oldest first. Nothing else in the folder is ours to remove."""
-    own = re.compile(rf"{re.escape(database.stem)}-\d{{4}}-\d\d-\d\d\.db{re.escape(suffix)}")
+    own = re.compile(rf"{re.escape(database.stem)}-\d{{4}}-\d\d-\d\d\.db{ending}")
     return sorted(path for path in folder.glob("*") if own.fullmatch(path.name))
 
 
@@ -53,7 +53,7 @@ def back_up_nightly(store: Store, folder: Path, day: date, keep: int) -> None:
     """Older copies go only once the new one is safe."""
     try:
         folder.mkdir(mode=0o700, exist_ok=True)
-        for leftover in nightly_backups(store.path, folder, ".partial"):
+        for leftover in nightly_backups(store.path, folder, r"\.partial(-wal|-shm)?"):
             leftover.unlink()
         target = folder / f"{store.path.stem}-{day}.db"
         back_up(store, target)

@@ -114,8 +114,6 @@ def _unlearn(connection: Connection, since: float) -> None:
     drop_cached_after(connection, since)
     connection.execute(discoveries.delete())
     mark_changed(connection, max(since, read_progress(connection).origin or since))
-    if read_service(connection):
-        write_service(connection, tidied_on=None)  # so that the routines are found again today
 
 
 def _cut(connection: Connection, table: Table, start: float, end: float) -> None:

@@ -17,7 +17,7 @@ from typing import Any
 
 import niquests
 from homeassistant_api import Client, WebsocketClient
-from homeassistant_api.errors import HomeassistantAPIError, UnauthorizedError
+from homeassistant_api.errors import HomeassistantAPIError, RequestTimeoutError, UnauthorizedError
 from urllib3.exceptions import HTTPError
 
 from ...home.clock import MINUTE
@@ -82,7 +82,10 @@ class HomeAssistant:
         raise TokenRejectedError(f"Home Assistant at {self.settings.url} rejected the token; {HOW_TO_GET_ONE}")
 
     def _session(self) -> niquests.Session:
-        session = niquests.Session(timeout=self._quiet, disable_http2=True, disable_http3=True)
+        # A check for revoked certificates would call a host outside the home.
+        session = niquests.Session(
+            timeout=self._quiet, disable_http2=True, disable_http3=True, revocation_configuration=None
+        )
         session.trust_env = False  # the token goes to the configured address, never to a proxy or by a redirect
         session.max_redirects = 0
         session.verify = str(self.settings.ca_file) if self.settings.ca_file else True
@@ -194,7 +197,7 @@ def _explained(url: str) -> Iterator[None]:
         raise HomeAssistantError(
             f"no trusted TLS connection to {url}; check that it is https, or set `home_assistant.ca_file`"
         ) from None
-    except niquests.ReadTimeout:
+    except (niquests.ReadTimeout, RequestTimeoutError):
         raise NotAnsweringError(f"Home Assistant at {url} is not answering") from None
     except niquests.TooManyRedirects:
         raise HomeAssistantError(f"{url} redirects elsewhere; give the address that it leads to") from None

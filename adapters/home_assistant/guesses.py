@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ...home.config import ObjectKind, Room, Sensor
-from ..guess_home import _OBJECTS, _first, _room, _words
+from ..name_words import object_named, room_named, words_of
 from .slugs import slugs
 from .survey import Entity
 
@@ -32,20 +32,20 @@ class Guesses:
 def guess(entities: Sequence[Entity]) -> Guesses:
     guesses, keys = Guesses(), slugs(sorted({entity.area for entity in entities if entity.area}))
     for entity in entities:
-        words = _words(f"{entity.id.partition('.')[2]} {entity.name}")
-        thing = _first(_OBJECTS, words)
+        words = words_of(f"{entity.id.partition('.')[2]} {entity.name}")
+        thing = object_named(words)
         if not (details := _details(entity, thing, words)):
             continue
         guesses.names[entity.id] = entity.name
-        outdoors = details.get("object") != "exit" and _OUTDOORS.search(words + _words(entity.area or ""))
-        rooms: dict[str, Room] = {}
-        room = _room(_words(entity.area), None, rooms) if entity.area else _room(words, details.get("object"), rooms)
+        outdoors = details.get("object") != "exit" and _OUTDOORS.search(words + words_of(entity.area or ""))
+        named = room_named(words_of(entity.area)) if entity.area else room_named(words, details.get("object"))
+        room, kind_of_room = named or (None, Room())
         if outdoors or (details["kind"] == "motion" and not entity.area and not room):
             guesses.doubtful[entity.id] = Sensor(**details)
             continue
         key = keys[entity.area] if entity.area else room
         if key:
-            guesses.rooms.setdefault(key, rooms[room] if room else Room())
+            guesses.rooms.setdefault(key, kind_of_room)
         guesses.sensors[entity.id] = Sensor(room=key, **details)
     return guesses
 

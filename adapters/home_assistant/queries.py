@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from typing import TYPE_CHECKING
 
 from ...home.clock import HOUR
-from .states import Report
+from .states import NO_VALUE, Report
 
 if TYPE_CHECKING:
     from .client import Connection, Message
@@ -60,7 +60,7 @@ def report_of_change(event: Message) -> Report | None:
         return Report(moment(event["time_fired"]), event["data"]["entity_id"], None)
     if old and old["state"] == new["state"]:
         return None
-    return report_of_state(new)._replace(fresh=old is None)
+    return report_of_state(new)._replace(fresh=old is None or old["state"] in NO_VALUE)
 
 
 def moment(text: str) -> float:

@@ -13,13 +13,13 @@ START_UP = 15 * MINUTE  # the longest that Home Assistant takes to bring its ent
 SPREAD = 2 * MINUTE  # most of them come back within this time of one another
 _LEAD = 5  # seconds by which an entity that came back changed may be ahead of the first that did not
 _QUORUM = 0.75
-_MOST_REPEATS = 12  # an entity with more of them in a day repeats itself by habit, and proves nothing
+_MOST_REPEATS = 12  # an entity with more of them repeats itself by habit, and proves nothing
 
 
 def find_restarts(reports: Sequence[Report], known: Iterable[float]) -> list[float]:
     """Adds to those known the times at which most entities repeated themselves or went unavailable, at once.
 
-    `reports` are about a day's, in time order.
+    `reports` span a day at most, in time order.
     """
     echoes = _echoes(reports)
     repeats = Counter(echo.entity for echo in echoes if echo.fresh)

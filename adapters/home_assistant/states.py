@@ -22,7 +22,7 @@ SETTLING = MINUTE  # a sensor that comes back may show a default value for this 
 PULSE_DOMAINS = ("event.", "button.", "input_button.", "tag.")  # the state is the time of the last use
 PRESENCE_DOMAINS = ("person.", "device_tracker.")  # the state is `home`, `not_home` or the name of a zone
 
-_NO_VALUE = (None, "", "unavailable", "unknown")
+NO_VALUE = (None, "", "unavailable", "unknown")
 _LEVELS = {
     **dict.fromkeys(("on", "open", "opening", "closing", "unlocked", "playing", "paused", "buffering"), State.ON),
     **dict.fromkeys(("off", "closed", "locked", "standby", "idle"), State.OFF),
@@ -96,7 +96,7 @@ def value_of(entity: str, state: str | None) -> Value:
     """Text that is neither a level nor a number says nothing that can be used, so it reads as unavailable."""
     if entity.startswith(PULSE_DOMAINS):
         return _UNAVAILABLE if state in (None, "", "unavailable") else (State.OFF, None)  # `unknown` is never used yet
-    if state is None or state in _NO_VALUE:
+    if state is None or state in NO_VALUE:
         return _UNAVAILABLE
     if entity.startswith(PRESENCE_DOMAINS):
         return (State.ON if state == "home" else State.OFF, None)

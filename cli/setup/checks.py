@@ -9,11 +9,14 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ...adapters.notifiers.channels import open_channels
-from ...home.clock import DAY
+from ...daemon.history import read_frame
+from ...health.coverage import weakest_room
+from ...home.clock import DAY, HOUR
 from ...home.config import Config
 from ...rules.delivery.letters import caregivers
 from ...store.backup import backup_folder, nightly_backups
 from ...store.database import Store
+from ...store.progress import read_progress
 from ...store.status import read_status
 from ...web.server import check_settings
 from ..service_config import service_config
@@ -22,6 +25,7 @@ from .check import Check, guarded
 from .home_assistant_checks import examine_home_assistant
 
 LEAST_FREE, AMPLE_FREE = 100e6, 1e9  # bytes
+RECENT = 14 * DAY
 
 
 def examine(path: Path | None, database: Path | None) -> Iterator[Check]:
@@ -35,7 +39,7 @@ def examine(path: Path | None, database: Path | None) -> Iterator[Check]:
     yield from guarded("page", _page(config))
     yield from guarded("disk", _disk(database))
     yield from guarded("database", _database(config, database))
-    yield from (Check("note", "coverage", sentence) for sentence in blind_spots(config))
+    yield from guarded("coverage", _coverage(config, database))
 
 
 def _secrecy(config: Config, path: Path, database: Path) -> Iterator[Check]:
@@ -87,7 +91,7 @@ def _database(config: Config, database: Path) -> Iterator[Check]:
     yield Check("ok", "database", f"{database} is whole ({database.stat().st_size / 1e6:.1f} MB).")
     yield Check("ok" if status.is_current else "warning", "service", status.headline)
     yield from (Check("FAILED", "service", problem) for problem in status.problems)
-    if status.clock and status.clock > time.time() + DAY / 24:
+    if status.clock and status.clock > time.time() + HOUR:
         yield Check(
             "FAILED", "clock", "Results lie in the future. If the clock is right, run `kettleon erase --future`."
         )
@@ -97,6 +101,18 @@ def _database(config: Config, database: Path) -> Iterator[Check]:
     yield (
         Check("ok", "backup", f"The newest is {backups[-1]}.") if backups else Check("note", "backup", "There is none.")
     )
+
+
+def _coverage(config: Config, database: Path) -> Iterator[Check]:
+    yield from (Check("note", "coverage", sentence) for sentence in blind_spots(config))
+    frame = None
+    if os.access(database, os.R_OK):
+        with Store(database, "read") as store, store.reading() as connection:
+            origin, clock, *_ = read_progress(connection)
+            if origin is not None and clock is not None and origin < clock:
+                frame = read_frame(connection, config, int(max(origin, clock - RECENT)), int(clock))
+    if advice := weakest_room(config, frame):
+        yield Check("note", "coverage", str(advice))
 
 
 def _channels(config: Config) -> list[str]:

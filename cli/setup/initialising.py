@@ -13,12 +13,12 @@ from ...adapters.home_assistant.survey import survey
 from ...adapters.home_assistant.tokens import HOW_TO_GET_ONE, checked_token, find_token, is_supervisor
 from ...home.errors import ConfigError, InputError
 from ...home.service_settings import HomeAssistantSettings, plain_address
+from ..private_file import write_private
 from ..terminal import printable
 from .blind_spots import blind_spots
 from .config_text import config_text
 from .home_assistant_checks import ADMIN_ONLY
 from .interview import Given, Interview
-from .private_file import write_private
 
 USUAL_URL = "http://homeassistant.local:8123"
 
@@ -44,9 +44,9 @@ def initialise(
         reach["token_file"] = str(token_file.absolute())
     elif not is_supervisor(settings.url):
         reach["token_file"] = f"{out.stem}.token"
-        write_private(out.with_name(reach["token_file"]), token + "\n")
+        write_private(out.with_name(reach["token_file"]), [token, "\n"])
     stored_in = str(database.absolute()) if database else f"{out.stem.replace('config', 'home')}.db"
-    write_private(out, config_text(home, stored_in, reach, caregivers, guesses))
+    write_private(out, [config_text(home, stored_in, reach, caregivers, guesses)])
 
     notes = [*blind_spots(home), *[ADMIN_ONLY] * (not found.is_admin)]
     if left_out := guesses.doubtful.keys() - home.sensors.keys():

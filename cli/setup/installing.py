@@ -19,8 +19,8 @@ from ...home.errors import InputError
 from ...store.backup import back_up
 from ...store.database import Store
 from ...store.lock import pipeline_lock
+from ..private_file import write_private
 from ..service_config import service_config
-from .private_file import write_private
 
 USUAL_COMMAND = "/opt/kettleon/bin/kettleon"  # as the units have it
 _HIDDEN = ("/home", "/root", "/run/user", "/tmp", "/var/tmp")  # from the service, by ProtectHome and PrivateTmp
@@ -90,10 +90,10 @@ def _write_home(source: Path | None, user: str, force: bool, root: Path) -> None
             back_up(store, state / "home.db")
     folder.mkdir(parents=True, exist_ok=True)
     folder.chmod(0o750)
-    write_private(folder / "token", token + "\n")  # only root reads it; systemd passes it on as a credential
+    write_private(folder / "token", [token, "\n"])  # only root reads it; systemd passes it on as a credential
     contents = {moved[key]: path.read_text(encoding="utf-8") for key, path in copied.items() if path}
     for file, content in {**contents, installed.name: text}.items():
-        write_private(folder / file, content)
+        write_private(folder / file, [content])
         (folder / file).chmod(0o640)
     if backups:
         _write_shared(

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
+import logging
 from collections.abc import Callable, Mapping, Sequence
 
 from ...adapters.home_assistant import queries
 from ...adapters.home_assistant.client import Connection, Message
 from ...adapters.home_assistant.errors import RefusedError
-from ...adapters.home_assistant.restarts import START_UP, find_restarts, mark_fresh
+from ...adapters.home_assistant.restarts import SPREAD, START_UP, find_restarts, mark_fresh
 from ...adapters.home_assistant.states import SETTLING, Report, value_of
-from ...home.clock import DAY
+from ...home.clock import HOUR, MINUTE
 from ...home.events import Event, Events
 from ...home.levels import as_level
 from ...store.database import Store
@@ -18,8 +19,11 @@ from ...store.privacy import without_private
 from .breaks import Evidence, end_break, known_restarts
 from .intake import Intake
 
+log = logging.getLogger(__name__)
+
 MARGIN = 2 * SETTLING  # read before a stretch, to know what led up to it
-_WINDOW = DAY  # of history held in memory at a time
+LONGEST_LAG = 10 * MINUTE  # of history behind the live stream: 5 s as a rule, but far more after a burst
+_WINDOW = 6 * HOUR  # of history held in memory at a time
 _INSTANT = 0.001
 
 
@@ -28,7 +32,9 @@ class Backfill:
 
     def __init__(self, store: Store, connection: Connection, sensors: Mapping[str, str], evidence: Evidence) -> None:
         self._store, self._connection, self._sensors, self._evidence = store, connection, sensors, evidence
-        self._recorded: set[str] = set()
+        self._recorded_until: dict[str, float] = {}
+        self._has_history = True
+        self._unsure_since = evidence.reached_at - LONGEST_LAG
 
     def join(self, since: float, now: float, live: Callable[[], list[Report]], last_heard: dict[str, Report]) -> Intake:
         """Stores everything from `since` on and ends the break. Returns the intake that the live stream goes on with.
@@ -38,9 +44,9 @@ class Backfill:
         """
         states, evidence = self._connection.command("get_states"), self._evidence
         self._take_bearings(states, since)
-        start = since
+        start, self._unsure_since = since, max(since, self._unsure_since)
         while now - start > _WINDOW:
-            self._store_stretch(start, start + _WINDOW, with_outages=True)
+            self._store_stretch(start, start + _WINDOW)
             start += _WINDOW
         history = self._history(start - MARGIN, now + MARGIN)
         missed, present = self._present(states, start - MARGIN, last_heard)
@@ -49,7 +55,7 @@ class Backfill:
         merged = {(report.time, report.entity): report for report in (*missed, *present, *history, *live())}
         intake = Intake(self._sensors.values(), start - MARGIN, start)
         with self._store.writing() as database:
-            intake.note_outages(database, intake.store(database, [merged[key] for key in sorted(merged)], now))
+            intake.store(database, [merged[key] for key in sorted(merged)], now)
             intake.end_forgotten_outage(database, evidence.reached_at)
             # What was stored live may have no row in history, such as a removal, so the present is always restated.
             levels = [as_level(Event(time, entity, *value_of(entity, state))) for time, entity, state, _ in present]
@@ -58,15 +64,17 @@ class Backfill:
         return intake
 
     def repeat(self, now: float) -> None:
-        """History lags by some seconds, so the moments before the connection were not all in it yet."""
-        self._store_stretch(self._evidence.reached_at - MARGIN, now, with_outages=False)
-
-    def _store_stretch(self, start: float, end: float, with_outages: bool) -> None:
-        reports, intake = self._history(start - MARGIN, end), Intake(self._sensors.values(), start - MARGIN, start)
+        """History lags, so the moments before the connection were not all in it yet."""
+        start = self._unsure_since
+        reports = self._history(start - MARGIN, now)
         with self._store.writing() as database:
-            events = intake.store(database, reports, end)
-            if with_outages:
-                intake.note_outages(database, events)
+            Intake(self._sensors.values(), start - MARGIN, start).fill_in(database, reports)
+
+    def _store_stretch(self, start: float, end: float) -> None:
+        # What follows the end is read too, since it may show that the last reports were part of a restart.
+        reports = [report for report in self._history(start - MARGIN, end + SPREAD) if report.time < end]
+        with self._store.writing() as database:
+            Intake(self._sensors.values(), start - MARGIN, start).store(database, reports, end)
 
     def _take_bearings(self, states: Sequence[Message], since: float) -> None:
         # A restart restamps every entity, and some never change again.
@@ -78,13 +86,13 @@ class Backfill:
     def _history(self, start: float, end: float) -> list[Report]:
         evidence, start = self._evidence, queries.to_microsecond(start)
         try:
-            rows = queries.history(self._connection, self._sensors, start, end)
-        except RefusedError as error:
-            if error.code != "unknown_command":  # which means that the history integration is not loaded
-                raise
+            rows = queries.history(self._connection, self._sensors, start, end) if self._has_history else []
+        except RefusedError as error:  # it is not loaded, or its database is in trouble; watching matters more
+            log.warning("A break cannot be filled in, and stays a gap: %s", error)
+            self._has_history, self._recorded_until, evidence.history_from = False, {}, None
             return []
         reports = [row._replace(entity=self._sensors[row.entity]) for row in rows]
-        self._recorded.update(report.entity for report in reports)
+        self._recorded_until.update({report.entity: report.time for report in reports})
         if reports and evidence.history_from is None:
             evidence.history_from = max(reports[0].time, start + MARGIN)
         evidence.restarts = find_restarts(reports, evidence.restarts)
@@ -94,17 +102,19 @@ class Backfill:
     def _present(
         self, states: Sequence[Message], start: float, last_heard: Mapping[str, Report]
     ) -> tuple[list[Report], list[Report]]:
-        """Reports for the unheard time of the sensors that have no history, and for every sensor's present state."""
+        """Reports for the unheard time of the sensors that history misses, and for every sensor's present state."""
         found = {state["entity_id"]: queries.report_of_state(state) for state in states}
         broke_at, reached_at, missed, present = self._evidence.gap.start, self._evidence.reached_at, [], []
         for entity, sensor in self._sensors.items():
             report = found.get(entity, Report(reached_at, entity, None))
             time = max(report.time, start) if report.time < reached_at + MARGIN else reached_at
-            if sensor not in self._recorded and broke_at < min(time, reached_at):
+            last_row = self._recorded_until.get(sensor)
+            is_recorded = last_row is not None and (last_row >= time or time > reached_at - LONGEST_LAG)
+            if not is_recorded and broke_at < min(time, reached_at):
                 time = max(time, reached_at)
                 if sensor in last_heard:
                     missed.append(last_heard[sensor]._replace(time=broke_at - _INSTANT))
-                if self._recorded:  # with no history at all, the break's own gap says as much
+                if self._recorded_until:  # with no history at all, the break's own gap says as much
                     missed.append(Report(broke_at, sensor, None))
             present.append(Report(time, sensor, report.state, fresh=True))
         return missed, present

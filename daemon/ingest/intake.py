@@ -33,20 +33,17 @@ class Intake:
         self._resumed: set[Gap] = set()
         self._hour, self._counts = 0, Counter[str]()
 
-    def store(self, connection: Connection, reports: Iterable[Report], now: float) -> list[Event]:
-        """`reports` are in time order, and reach up to `now`. Returns what they meant, whether stored or private."""
-        translated = self._translator.translate(reports)
-        events = list(self._limited(as_level(e) if e.time < self._trusted_from else e for e in translated))
-        add_events(
-            connection, without_private(connection, Events.of(self._resuming(events, self._ended(connection, now))))
-        )
-        return events
-
-    def note_outages(self, connection: Connection, events: Sequence[Event]) -> None:
-        """An outage that is seen again, or from its middle, is the one already stored."""
-        for outage in self._outages.follow(events):
+    def store(self, connection: Connection, reports: Iterable[Report], now: float) -> None:
+        """`reports` are in time order, and reach up to `now`."""
+        events = self._translate(reports)
+        self._add(connection, self._resuming(events, self._ended(connection, now)))
+        for outage in self._outages.follow(events):  # one that is seen again, or from its middle, is stored already
             earlier = [gap for gap in _outages_at(connection, outage.start) if covers(gap, outage.start)]
             save_gap(connection, earlier[0]._replace(end=outage.end) if earlier else outage)
+
+    def fill_in(self, connection: Connection, reports: Iterable[Report]) -> None:
+        """For time that has been stored before: adds the changes that it lacks, and leaves the rest as it is."""
+        self._add(connection, (event for event in self._translate(reports) if event.time >= self._trusted_from))
 
     def end_forgotten_outage(self, connection: Connection, now: float) -> None:
         """For one whose end is not in the history, as after a change of config."""
@@ -57,6 +54,13 @@ class Intake:
     def has_resumed(self, connection: Connection, now: float) -> bool:
         """Whether a pause has ended, so that there are levels to store even with no new report."""
         return bool(self._ended(connection, now))
+
+    def _translate(self, reports: Iterable[Report]) -> list[Event]:
+        events = self._translator.translate(reports)
+        return list(self._limited(as_level(event) if event.time < self._trusted_from else event for event in events))
+
+    def _add(self, connection: Connection, events: Iterable[Event]) -> None:
+        add_events(connection, without_private(connection, Events.of(events)))
 
     def _ended(self, connection: Connection, now: float) -> list[Gap]:
         gaps = private_gaps(connection, self._start, now)

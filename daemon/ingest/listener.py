@@ -18,10 +18,12 @@ from ...store.events import last_event_time
 from ...store.service import read_service, write_service
 from ..troubles import Troubles
 from ..trusted_clock import TOLERANCE, ClockError, TrustedClock
+from .backfill import LONGEST_LAG
 from .breaks import begin_break
 from .subscription import Subscription
 
 FIRST_RETRY, LONGEST_RETRY = 1.0, 30.0
+SOUND_CONNECTION = 10  # seconds; after one that lasted, the waits start short again
 PART = "Listening to Home Assistant"
 _MILLISECOND = 0.001  # the precision of an imported history file
 _REASONS = {
@@ -45,10 +47,12 @@ class Listener:
         self._clock, self._troubles, self._on_action = clock, troubles, on_action
         with store.reading() as database:
             state, last_event = read_service(database), last_event_time(database)
-        self._heard_at = (state and state.heard_at) or last_event or clock.now()
-        self._complete_until = (
-            state.complete_until if state and state.heard_at else last_event and last_event + _MILLISECOND
-        )
+        if state and state.heard_at:
+            self._heard_at, self._complete_until = state.heard_at, state.complete_until
+        elif last_event:  # a first run, on imported history
+            self._heard_at = self._complete_until = last_event + _MILLISECOND
+        else:
+            self._heard_at, self._complete_until = clock.now(), None
         self._saved_at = 0.0
         self._gap: Gap | None = None
         self._last_heard: dict[str, Report] = {}
@@ -75,10 +79,11 @@ class Listener:
                 reason = _REASONS.get(type(error), gap_reasons.UNREACHABLE)
                 if not self._stopping.is_set():
                     self._troubles.report(PART, error)
+            if self.subscription and self._clock.steady() - began > SOUND_CONNECTION:
+                delay = FIRST_RETRY
             self.subscription = None
             with suppress(StoreError):  # the next attempt begins by trying this again, and reports it
                 self._break(gap_reasons.NOT_RUNNING if self._stopping.is_set() else reason)
-            delay = FIRST_RETRY if self._clock.steady() - began > 2 * LONGEST_RETRY else delay
             self._stopping.wait(delay)
             delay = min(2 * delay, LONGEST_RETRY)
 
@@ -104,7 +109,7 @@ class Listener:
             since = max(self._complete_until or 0, now - self._home_assistant.settings.history_days * DAY)
             subscription.catch_up(self._sensors, gap, since)
             self._heard_at, self._gap, self._saved_at = now, None, 0.0
-            self._complete_until = max(since, now - 2 * TOLERANCE)
+            self._complete_until = max(since, now - LONGEST_LAG)
             self._save()
             self.subscription = subscription
             self._troubles.report(PART, None)

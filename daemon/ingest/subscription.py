@@ -14,12 +14,12 @@ from ...home.events import Gap
 from ...store.database import Store
 from ...store.entities import find_entities, remember_entities
 from ..trusted_clock import TrustedClock
-from .backfill import Backfill
+from .backfill import LONGEST_LAG, Backfill
 from .breaks import Evidence
 
 log = logging.getLogger(__name__)
 
-REPEATS = (10, 2 * MINUTE)  # seconds after connecting at which history is read again
+REPEATS = (10, 30, 2 * MINUTE, LONGEST_LAG)  # seconds after connecting at which history is read again
 STATE_EVENT, REGISTRY_EVENT, ACTION_EVENT = "state_changed", "entity_registry_updated", "mobile_app_notification_action"
 
 
@@ -98,7 +98,7 @@ class Subscription:
                 if not self._intake.has_resumed(database, now):
                     return
         with self._store.writing() as database:
-            self._intake.note_outages(database, self._intake.store(database, reports, now))
+            self._intake.store(database, reports, now)
 
     def _reports(self) -> list[Report]:
         reports = []

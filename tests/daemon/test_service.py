@@ -1,5 +1,6 @@
 """What a family would see: from Home Assistant's states to alerts, entities and the status."""
 
+import multiprocessing
 import os
 from collections import Counter
 from contextlib import contextmanager
@@ -11,15 +12,17 @@ from sqlalchemy import event
 from kettleon.daemon import housekeeping
 from kettleon.daemon.service import BACKFILL_GRACE
 from kettleon.home import gap_reasons as why
+from kettleon.home.activities import Label
 from kettleon.home.clock import DAY, HOUR, MINUTE
 from kettleon.rules import detectors
 from kettleon.store import erasure
 from kettleon.store.database import Store
+from kettleon.store.labels import add_labels
 from support.live import BATHROOM, BED, DOOR, HALL, HOME, KITCHEN, live_home  # noqa: F401
 from support.pipeline import rows
 from support.waiting import wait_until
 
-NIGHT = pytest.mark.parametrize("home", [{"start": "2027-03-01T02:00Z"}], indirect=True)
+NIGHT = pytest.mark.parametrize("home", [{"start": "2027-03-01T02:20Z"}], indirect=True)
 
 
 def kinds(home):
@@ -30,6 +33,7 @@ def published(home):
     return {name: state["state"] for name, state in home.server.states.items() if "kettleon" in name}
 
 
+@pytest.mark.parametrize("home", [{"start": "2027-03-01T07:55Z"}], indirect=True)
 def test_a_restart_that_restamps_every_sensor_does_not_break_a_silence(home):
     home.start()
     home.wait_till("08:00")
@@ -106,10 +110,15 @@ def test_every_sensor_unavailable_for_3_minutes_is_nothing_and_for_an_hour_is_on
     assert home.gaps() == [(why.ALL_UNAVAILABLE, 3), (why.ALL_UNAVAILABLE, 60)]
 
 
-def test_it_starts_with_6_mib_of_states_and_loses_nothing_of_a_burst_that_drops_the_socket(home):
+@pytest.mark.parametrize("home", [{"start": "2027-03-01T23:55Z"}], indirect=True)
+def test_it_starts_with_6_mib_of_states_and_loses_nothing_of_a_burst_during_training_that_drops_the_socket(home):
     for number in range(3000):
         home.server.set(f"sensor.filler_{number}", "0", text=os.urandom(1024).hex())
     home.start(quiet=2)
+    with home.store.writing() as connection:
+        add_labels(connection, [Label("mum", "cooking", home.time, home.time + MINUTE)])
+    home.wait(5)
+    assert multiprocessing.active_children()
     home.server.lag = 5
     for number in range(5000):
         home.server.set(KITCHEN, "off" if number % 2 else "on")
@@ -178,9 +187,15 @@ def test_a_replacement_that_takes_the_old_name_carries_on_its_history(home):
     ],
     indirect=["home"],
 )
-def test_when_the_clocks_change_the_nightly_work_runs_once_and_durations_are_true(home, hours, monkeypatch):
+def test_when_the_clocks_change_the_nightly_work_and_the_note_come_once_and_durations_are_true(
+    home, hours, monkeypatch
+):
     nights = []
     monkeypatch.setattr(housekeeping, "back_up_nightly", lambda store, folder, day, keep: nights.append(day))
+    home.settings["notify"] = {
+        "caregivers": {"anna": {"channels": ["notify.mobile_app_phone"], "daily_note": "02:30"}},
+        "quiet_hours": None,
+    }
     home.start()
     home.server.set(BED, "on")
     home.wait(9 * 60, step=20)
@@ -190,7 +205,7 @@ def test_when_the_clocks_change_the_nightly_work_runs_once_and_durations_are_tru
     home.settle()
     assert rows(home.path, query) == [(9 + 24 - hours,)]
     assert home.events()[1][0] - home.events()[0][0] == pytest.approx(9 * HOUR, abs=1)
-    assert kinds(home) == []
+    assert (kinds(home), len(home.server.service_calls)) == ([], 1)
 
 
 def test_downtime_that_history_fills_raises_no_alarm_while_home_assistant_starts(home):
@@ -318,11 +333,13 @@ def test_erasing_reaches_a_running_service_and_history_does_not_bring_it_back(ho
     assert home.status().verdict == "fine"
 
 
+@pytest.mark.slow
 def test_retention_and_backups_are_nightly(home):
+    home.settings["home_assistant"]["history_days"] = 40
     home.settings["storage"] = {"keep_days": 30, "backups": 2}
     home.start()
     home.move(HALL)
-    for days in (29, 1, 1):
+    for days in (28, 1, 2):
         assert len(home.events(HALL)) == 2
         home.stop()
         home.time += days * DAY - 9
@@ -331,6 +348,6 @@ def test_retention_and_backups_are_nightly(home):
         home.wait(1)
     assert home.events(HALL) == []
     assert sorted(path.name for path in (home.path.parent / "backups").iterdir()) == [
-        "home-2027-03-31.db",
+        "home-2027-03-30.db",
         "home-2027-04-01.db",
     ]

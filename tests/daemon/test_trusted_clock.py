@@ -59,11 +59,14 @@ def test_when_both_clocks_are_put_right_the_skipped_time_is_a_gap_and_not_silenc
     home.error = home.their_error = 30 * HOUR
     home.server.set(HALL, "on")
     wait_for_trouble(home, "has jumped")
-    home.wait(6)
+    home.wait(4, step=1)
+    assert home.gaps() == [(why.WRONG_CLOCK, None)]
+    home.wait(2, step=2)
     home.connected()
     home.wait(2)
     assert home.gaps() == [(why.WRONG_CLOCK, 30 * 60 + 6)]
-    assert home.alerts() == []
+    home.wait(20)
+    assert {kind for kind, _ in home.alerts()} <= {"blind"}  # which it truly was
     assert home.status().verdict == "fine"
 
 
@@ -74,7 +77,7 @@ def test_a_start_in_1970_is_blind_and_says_so_until_the_clock_is_set(home):
     home.error = home.their_error = -57 * YEAR
     home.start(connects=False)
     wait_for_trouble(home, "far from the time")
-    home.wait(40)
+    home.wait(40, step=2)
     assert [kind for kind, _ in home.alerts()] == ["blind"]
     home.error = home.their_error = 0
     home.connected()

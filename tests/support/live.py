@@ -55,7 +55,7 @@ class LiveHome:
         self.error = self.their_error = 0
         self.path = folder / "home.db"
         self.server = FakeHomeAssistant(lambda: self.time + self.their_error)
-        self.settings = {**HOME, "home_assistant": {"url": self.server.url}, **config}
+        self.settings = {**HOME, "home_assistant": {"url": self.server.url, "history_days": 1}, **config}
         self.service = None
         self._running = ExitStack()
         for entity in HOME["sensors"]:

@@ -41,6 +41,7 @@ def test_only_changes_of_watched_sensors_between_real_values_are_events(home):
 
 
 def test_the_first_run_takes_in_history_with_its_restarts(home):
+    home.settings["home_assistant"]["history_days"] = 10
     home.move(KITCHEN)
     home.time += 2 * DAY
     home.move(HALL)
@@ -121,7 +122,7 @@ def test_downtime_past_the_reach_of_history_stays_a_gap(home):
     home.start()
     home.work()
     home.stop()
-    home.time += 12 * DAY
+    home.time += 3 * DAY
     home.start()
     assert home.gaps() == [(why.NOT_RUNNING, 2 * 24 * 60)]
 
@@ -151,6 +152,19 @@ def test_a_sensor_that_the_recorder_leaves_out_is_unavailable_for_the_break(home
     home.wait(2)
     unavailable = (~frame_of_last(home, 20).available).sum(axis=0)
     assert unavailable[column(home, BED)] == unavailable.sum() == 5
+
+
+def test_a_recorder_that_stopped_during_a_break_does_not_make_it_silence(home):
+    home.start()
+    home.cut_off()
+    home.server.unrecorded = {KITCHEN}
+    home.time += 5 * MINUTE
+    home.move(KITCHEN)
+    home.time += 20 * MINUTE
+    home.server.reachable = True
+    home.connected()
+    home.wait(2)
+    assert (~frame_of_last(home, 40).available[:, column(home, KITCHEN)]).sum() == 25
 
 
 def test_a_sensor_that_home_assistant_lacks_is_unavailable_until_it_appears(home):

@@ -1,0 +1,164 @@
+"""The running service beside a stand-in Home Assistant, on a simulated home. It needs Linux and a source checkout.
+
+The stand-in and its helpers belong to the tests, so they are imported from there.
+"""
+
+from __future__ import annotations
+
+import multiprocessing
+import os
+import sqlite3
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import closing, suppress
+from datetime import UTC, datetime, timedelta
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ...home.clock import DAY, TICK
+from ...home.config import Home
+from ...home.events import Event, Events, State
+from ...store.database import Store
+from ...store.events import add_events
+from ...store.labels import add_labels
+from ...store.moments import to_text
+from ..simulator import Scenario, Simulation, simulate
+from .figure import Figure, best_seconds
+
+TESTS = Path(__file__).parents[2] / "tests"
+LABELLED_DAYS = 14
+CHANGES = 500
+IDLE_SECONDS = 180
+MONTH, SETTLED_BY = 30, 15  # days
+
+
+def run(data: Path | None) -> Iterator[Figure]:
+    if not TESTS.is_dir() or sys.platform != "linux":
+        return
+    with tempfile.TemporaryDirectory() as folder:
+        yield from _live(Path(folder))
+        yield _status_time(Path(folder, "home.db"))
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as fresh_process:
+        sizes = fresh_process.submit(_month).result()
+    growth = np.median(sizes[-5:]) - np.median(sizes[SETTLED_BY - 5 : SETTLED_BY])
+    yield Figure(f"growth of resident memory from day {SETTLED_BY} to day {MONTH}, simulated", growth, "MB", 20, 5)
+
+
+def _live(folder: Path) -> Iterator[Figure]:
+    """The service starts on two labelled weeks that it has not seen, so it trains as it catches up."""
+    start = (datetime.now(UTC) - timedelta(days=LABELLED_DAYS + 1)).date()
+    simulation = simulate(Scenario(days=LABELLED_DAYS, start=start))
+    home, events = _as_entities(simulation)
+    database, process = folder / "home.db", _support("daemon_process")
+    with Store(database, "create") as store, store.writing() as connection:
+        add_events(connection, Events.of(events))
+        add_labels(connection, simulation.labels)
+    sensor = next(key for key, sensor in home.sensors.items() if sensor.kind == "motion")
+    with _support("fake_home_assistant").FakeHomeAssistant() as server:
+        for entity in home.sensors:
+            server.add(entity)
+        config = process.write_config(folder, server, home.model_dump(mode="json", exclude_defaults=True))
+        with process.running(config) as service, closing(sqlite3.connect(database)) as reader:
+            _delay(server, reader, sensor, "on")  # it is listening
+            training, peak = [], 0.0
+            while (reader.execute("SELECT clock FROM status").fetchone()[0] or "") < to_text(time.time() - 2 * TICK):
+                children = _children(service.pid)
+                peak = max(peak, sum(_megabytes(pid) for pid in (service.pid, *children)))
+                delays = [_delay(server, reader, sensor, state) for state in ("off", "on")]
+                training += delays if len(children) > 1 else []  # one child only tracks resources
+            quiet = [_delay(server, reader, sensor, state) for state in ("off", "on") * (CHANGES // 2)]
+            yield Figure("sensor change to row, 99th percentile", float(np.quantile(quiet, 0.99)), "s", 1, 0.1)
+            what = f"the same while training ({len(training)} changes)"
+            yield Figure(what, float(np.quantile(training, 0.99)), "s", 1, 0.5)
+            _support("waiting").wait_until(
+                lambda: reader.execute("SELECT tidied_on FROM service_row").fetchone()[0], 300
+            )
+            before = _cpu_seconds(service.pid)
+            time.sleep(IDLE_SECONDS)
+            yield Figure("processor when idle", 100 * (_cpu_seconds(service.pid) - before) / IDLE_SECONDS, "%", 1, 0.5)
+            resident = sum(_megabytes(pid) for pid in (service.pid, *_children(service.pid)))
+            yield Figure("resident memory with the page and a trained model", resident, "MB", 250, 150)
+            yield Figure("peak resident memory with the training process", peak, "MB", 600, 400)
+
+
+def _month() -> list[float]:
+    """Resident megabytes after each day, with every job running on a moved clock. The stand-in forgets as it goes."""
+    simulation = simulate(Scenario(days=MONTH))
+    home, events = _as_entities(simulation)
+    start, sizes = datetime.fromtimestamp(simulation.start - 2 * TICK, UTC).isoformat(), []
+    described = home.model_dump(exclude_defaults=True)
+    with tempfile.TemporaryDirectory() as folder, _support("live").LiveHome(Path(folder), start, **described) as live:
+        for entity in home.sensors:
+            live.server.add(entity)
+        live.start(quiet=5)
+        worked_at = live.time
+        for event in events:
+            while event.time - worked_at > 3 * TICK:
+                live.settle()
+                worked_at = live.time = worked_at + 3 * TICK
+                live.work()
+            live.time = max(live.time, event.time)
+            live.server.set(event.sensor, "on" if event.state == State.ON else "off")
+            if event.time > simulation.start + (len(sizes) + 1) * DAY:
+                live.server.rows.clear()
+                sizes.append(_megabytes(os.getpid()))
+        return [*sizes, _megabytes(os.getpid())]
+
+
+def _status_time(database: Path) -> Figure:
+    def seconds(*arguments: str | Path) -> float:
+        return best_seconds(lambda: subprocess.run([sys.executable, *arguments], capture_output=True, check=True), 15)
+
+    ratio = seconds("-m", "kettleon.cli", "status", "--db", database) / seconds("-c", "import sqlalchemy")
+    return Figure("`status`, over starting Python and importing SQLAlchemy", ratio, "times", 3, 1.5)
+
+
+def _as_entities(simulation: Simulation) -> tuple[Home, list[Event]]:
+    sensors = {f"binary_sensor.{key}": sensor for key, sensor in simulation.home.sensors.items()}
+    events = [event._replace(sensor=f"binary_sensor.{event.sensor}") for event in simulation.events.rows()]
+    return simulation.home.model_copy(update={"sensors": sensors}), events
+
+
+def _delay(server: Any, reader: sqlite3.Connection, sensor: str, state: str) -> float:
+    """From the change until another process can read it in `events`."""
+    time.sleep(0.05)
+    changed = server.set(sensor, state)
+    query = ("SELECT 1 FROM events WHERE time = ?", (to_text(changed),))
+    _support("waiting").wait_until(lambda: reader.execute(*query).fetchall(), 120, every=0.002)
+    return time.time() - changed
+
+
+def _support(name: str) -> Any:
+    if str(TESTS) not in sys.path:
+        sys.path.append(str(TESTS))
+    return import_module(f"support.{name}")
+
+
+def _children(pid: int) -> list[int]:
+    found = []
+    for path in Path("/proc").glob("[0-9]*"):
+        with suppress(OSError):
+            found += [int(path.name)] if int(_stat(path.name)[1]) == pid else []
+    return found
+
+
+def _megabytes(pid: int) -> float:
+    with suppress(OSError):
+        return int(_stat(pid)[21]) * os.sysconf("SC_PAGE_SIZE") / 1e6
+    return 0
+
+
+def _cpu_seconds(pid: int) -> float:
+    return sum(map(int, _stat(pid)[11:13])) / os.sysconf("SC_CLK_TCK")
+
+
+def _stat(pid: int | str) -> list[str]:
+    """The fields of proc_pid_stat(5), from the third on."""
+    return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
