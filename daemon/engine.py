@@ -71,6 +71,7 @@ class Engine:
         if until <= written and rework_since >= written:
             return
         until = max(until, written)
+        self._trainer.while_waiting = lambda: on_progress(pipeline.clock)
         speak_from = until - TICK if self._live and until - written > STALE else written
         while pipeline.clock < until:
             start = pipeline.clock
@@ -83,7 +84,7 @@ class Engine:
                     write_revisable(connection, self._home, outcome, start)
                 if start >= speak_from:
                     if start == speak_from:
-                        reconcile_alerts(connection, standing, start + TICK, self._live)
+                        reconcile_alerts(connection, standing, pipeline.sighted, start + TICK, self._live)
                     write_spoken(connection, self._home, outcome, self._live)
                 elif end > written >= start:
                     write_absence(connection, self._home, written + TICK)

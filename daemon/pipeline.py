@@ -74,6 +74,7 @@ class Pipeline:
         self.home = home
         self.clock = start
         self.open_alerts: dict[str, Alert] = {}
+        self.sighted = True  # at the last tick
         self._sampler = Sampler(home)
         self._monitor = Monitor(home)
         self._recognition = Recognition(home)
@@ -120,7 +121,7 @@ class Pipeline:
         self._record(findings, outcome)
         outcome.beliefs.append((frame.ends, beliefs))
         outcome.faults.extend(faults)
-        self.clock = until
+        self.clock, self.sighted = until, not frame.blind[-1]
 
     def _recognise(self, frame: Frame, model: Model | None, outcome: Outcome) -> Beliefs:
         with _guard("recognition", outcome):

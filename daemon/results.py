@@ -44,13 +44,16 @@ def write_absence(connection: Connection, home: Home, since: float) -> None:
         append_beliefs(connection, resident, [Belief(since, Category.UNKNOWN, 0.0)], None)
 
 
-def reconcile_alerts(connection: Connection, standing: Mapping[str, Alert], now: float, deliver: bool) -> None:
+def reconcile_alerts(
+    connection: Connection, standing: Mapping[str, Alert], sighted: bool, now: float, deliver: bool
+) -> None:
     """After going over the past in silence: says only what still holds, and ends what no longer does."""
     stored = open_topics(connection)
     for topic in sorted(stored - standing.keys()):
         resolve_alert(connection, Resolution(now, topic, "Now that more is known, this no longer holds."))
     for topic, alert in standing.items():
-        if topic not in stored:
+        # Blindness stays open a while after sight returns, in case it comes back; by then it is no news.
+        if topic not in stored and not (sighted and alert.kind == "blind"):
             raise_alert(connection, alert._replace(time=now), deliver)
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import multiprocessing
 import os
 import time
+from collections.abc import Callable
 from multiprocessing.process import BaseProcess
 from pathlib import Path
 
@@ -29,6 +30,7 @@ class Trainer:
     def __init__(self, store: Store, home: Home, in_child: bool) -> None:
         self.not_before = 0.0  # no model is needed for the time in which a restarted pipeline only warms up
         self.failed = False
+        self.while_waiting: Callable[[], object] = lambda: None  # called each second; it may raise to give up
         self._store, self._home, self._in_child = store, home, in_child
         self._loaded: tuple[Fit, Model | None] | None = None
         self._child: tuple[Fit, BaseProcess, float] | None = None
@@ -77,7 +79,9 @@ class Trainer:
         self.prepare(fit)
         if self._child and self._child[0] == fit:
             _, child, deadline = self._child
-            child.join(max(deadline - time.monotonic(), 0))
+            while child.is_alive() and time.monotonic() < deadline:
+                self.while_waiting()
+                child.join(1)
             self.stop()
         elif not self._is_stored(fit):
             _fit(self._store, self._home, fit.cutoff)
