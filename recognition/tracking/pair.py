@@ -28,7 +28,8 @@ def track_pair(paths: Paths, sightings: Sightings, start: NDArray[np.float64]) -
     slots = [slice(at * pace.shape[1], (at + 1) * pace.shape[1]) for at in last.tolist()]
     hands_over = odds[1:, :, None] * left[:, None]  # (steps, 2, paces)
 
-    state = first = (odds[0, :, None, None] * start[::-1, :, None] * AT_REST).reshape(2, -1)
+    opens = odds[0] * (start @ hazard[sensor[0]] @ AT_REST)
+    state = first = (opens[:, None, None] * start[::-1, :, None] * AT_REST).reshape(2, -1)
     forward = keeps.copy()
     for step, (row, takes, hands, slot) in enumerate(zip(forward, takes_over, hands_over, slots, strict=True)):
         row *= state

@@ -61,21 +61,6 @@ def causes(
     return np.where((shares.max(axis=1) > SURE) & history.believable, shares.argmax(axis=1), NOBODY)
 
 
-def rooms(layout: Layout, history: History, tracks: Tracks, beliefs: NDArray[np.float64]) -> NDArray[np.intp]:
-    """(ticks, residents). Somebody whose situation has no room is where the tracker last saw them."""
-    home = layout.home
-    names = [*home.rooms, None]
-    room_of = np.array([names.index(sensor.room) for sensor in home.sensors.values()], np.intp)
-    chances = np.concatenate([project(beliefs, layout.in_room), np.zeros((*beliefs.shape[:2], 1))], axis=2)
-    unplaced, ticks = project(beliefs, layout.unplaced)[:, :, 0], np.arange(len(history))
-    for resident in range(layout.shape[0]):
-        seen = history.edges[tracks.rows[tracks.who[:, resident] > SURE]]
-        last = np.searchsorted(seen.time, history.start + ticks * TICK)
-        chances[ticks, resident, np.append(len(home.rooms), room_of[seen.sensor])[last]] += unplaced[:, resident]
-    best = chances.argmax(axis=2)
-    return np.where((chances.max(axis=2) > 0.4) & (best < len(home.rooms)) & ~history.blind[:, None], best, -1)
-
-
 def _shares(layout: Layout, emissions: NoisyOr, history: History, beliefs: NDArray[np.float64]) -> NDArray[np.float64]:
     """(edges, residents): the chance that each caused the edge. What is missing from one is the background's."""
     channel, count = layout.channel_of[history.edges.sensor], len(layout.channels)

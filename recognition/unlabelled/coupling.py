@@ -20,6 +20,7 @@ SAME_KITCHEN = 0.05
 BESIDE_A_SLEEPER = 0.05
 COMPANY = 0.05
 SOCIABLE = (Category.EATING, Category.COOKING, Category.RELAXING)
+MOTIONLESS_UNHEEDED = 0.1
 UNSEEN = 0.04
 
 
@@ -37,6 +38,8 @@ def coupling(layout: Layout) -> NDArray[np.float64]:
 
 
 def _shared(one: Situation, other: Situation) -> float:
+    if Manner.MOTIONLESS in (one.manner, other.manner):
+        return MOTIONLESS_UNHEEDED * (one.manner is not other.manner and not (one.out or other.out))
     if one.seat and one.seat.mat and one.seat == other.seat:
         return 0 if one.asleep and other.asleep else SAME_SOFA if one.seat.object == "sofa" else SAME_SEAT
     if one.room is None or one.room != other.room:

@@ -14,7 +14,7 @@ Chances = tuple[float, ...]
 
 NEVER: Chances = (0, 0, 0)
 SLEPT_ON: Chances = (0.7, 0.7, 0.995, 0.02, 0.08)
-SAT_ON: Chances = (0.7, 0.7, 0.97, 0.08, 0.35)
+SAT_ON: Chances = (0.7, 0.7, 0.985, 0.08, 0.35)
 BRUSHED: Chances = (0.002, 0.005, 0.02, 0.1, 0.2)
 HANDLED: Chances = (0.08, 0.15, 0.6)
 MAINLY_HANDLED: Chances = (0.4, 0.3, 0.7)
@@ -52,7 +52,7 @@ def caused(home: Home, resident: str, situation: Situation, channel: Channel) ->
         return REPORTED_OUT if situation.out and channel.owner == resident else NEVER
     if channel.kind == "presence":
         return WITHIN_REACH if here and own else NEVER
-    if situation.out or situation.manner is Manner.STILL:
+    if situation.out or situation.manner in (Manner.STILL, Manner.MOTIONLESS):
         return NEVER
     if channel.mat:
         if channel == situation.seat:

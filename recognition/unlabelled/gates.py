@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from ...home.clock import HOUR
 from ...home.frame import Frame
 from .layout import Layout
+from .situations import Manner
 
 HOURS = 24
 DOOR_ODDS = 300  # an outer door is used, with nobody leaving or arriving, in about one tick of so many
@@ -40,6 +41,7 @@ class Gates:
         self._watchers = (layout.room_of & layout.is_motion[:, None])[:, gated].astype(np.float32)
         self._in_room = layout.in_room[:, :, gated]
         self._changes_room = ~(layout.in_room @ layout.in_room.swapaxes(1, 2) | np.eye(len(out), dtype=bool))
+        self._changes_room[:, :, [s.manner is Manner.MOTIONLESS for s in layout.situations[0]]] = False
 
     def kinds(self, frame: Frame) -> NDArray[np.intp]:
         """The kind of each tick of the next frame: the state of the outer doors * HOURS + the hour of the day.

@@ -20,11 +20,11 @@ SLEEP_MINUTES = (200, 300, 150, 60, 60, 60, 60, 150)
 TRIP_MINUTES = (150, 300, 500, 500, 500, 400, 250, 150)
 MINUTES = {
     Manner.OFF_THE_MAT: 40, Manner.SEATED: 20, Manner.SETTLED: 15, Manner.BUSY: 5, Manner.WALKING: 1.5,
-    Manner.STILL: 20, Manner.ERRAND: 45,
+    Manner.STILL: 20, Manner.MOTIONLESS: 1000, Manner.ERRAND: 45,
 }  # fmt: skip
 APPEAL = {
     Manner.OFF_THE_MAT: 0.01, Manner.SEATED: 1, Manner.SETTLED: 0.5, Manner.BUSY: 0.5, Manner.WALKING: 3,
-    Manner.STILL: 0.02, Manner.ERRAND: 0.1, Manner.TRIP: 0.1,
+    Manner.STILL: 0.02, Manner.MOTIONLESS: 1e-4, Manner.ERRAND: 0.1, Manner.TRIP: 0.1,
 }  # fmt: skip
 BUSY_MINUTES = {Category.DRESSING: 2.5, Category.MEDICATION: 1.5, Category.COOKING: 10}
 BATHROOM_APPEAL = 1

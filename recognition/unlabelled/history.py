@@ -19,13 +19,16 @@ class History:
     believable: NDArray[np.bool_]  # (edges,): its sensor was trusted
     answers: NDArray[np.int8]  # (ticks, cues): 0 not asked, 1 no, 2 yes
     kinds: NDArray[np.intp]  # (ticks,): as `Gates.kinds` gave them
+    missed: NDArray[np.bool_]  # (ticks, residents)
     blind: NDArray[np.bool_]  # (ticks,)
     filtered: NDArray[np.float16]  # (ticks, residents, situations): as believed at the time
 
     @classmethod
-    def of(cls, frame: Frame, cues: Cues, kinds: NDArray[np.intp], beliefs: NDArray[np.float64]) -> History:
+    def of(cls, frame: Frame, cues: Cues, kinds: NDArray, missed: NDArray, beliefs: NDArray) -> History:
         believable, answers = frame.trusted[frame.edge_ticks, frame.edges.sensor], cues.asked.astype(np.int8) + cues.yes
-        return cls(frame.start, frame.edges, believable, answers, kinds, frame.blind, beliefs.astype(np.float16))
+        return cls(
+            frame.start, frame.edges, believable, answers, kinds, missed, frame.blind, beliefs.astype(np.float16)
+        )
 
     def __len__(self) -> int:
         return len(self.blind)

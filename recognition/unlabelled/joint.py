@@ -10,7 +10,6 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import NDArray
 
-from .channels import Cues
 from .gates import Moves
 from .noisy_or import TEMPER, NoisyOr, grained
 from .steps import Steps, differs
@@ -35,13 +34,13 @@ class Joint:
         return np.outer(beliefs[0], beliefs[1] if self._residents == 2 else 1)
 
     def filter(
-        self, state: NDArray[np.float64], cues: Cues, moves: Moves, tick: int
+        self, state: NDArray[np.float64], ticks: Steps, tick: int
     ) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
         """The last state, and beliefs (ticks, residents, situations). `tick` numbers the first tick since 1970."""
-        answers = np.column_stack([*cues, np.ones(len(moves.order), bool)])
+        answers = np.column_stack([*ticks.cues, ticks.lengths > 0])
         new = differs(answers)
         states = self._fits(answers[new].astype(np.float32) @ self._weights)[new.cumsum() - 1]
-        _sweep(state, states, moves, tick)
+        _sweep(state, states, ticks.moves, tick)
         return states[-1].copy(), self._beliefs(states)
 
     def smooth(self, first: NDArray[np.float64], steps: Steps, hints: NDArray[np.float64]) -> NDArray[np.float64]:

@@ -29,6 +29,7 @@ from .layout import Layout, project
 from .noisy_or import NoisyOr
 from .novelty import novel_ticks
 from .recollection import Recollection, stretches
+from .roll_call import RollCall
 from .routine import Routine, expected_changes
 from .steps import Steps
 
@@ -36,7 +37,7 @@ RUN_UP = HOUR // 2  # hindsight begins this much early, so that it has its beari
 SETTLES_AFTER = 3 * HOUR  # younger beliefs may yet change, and are learned from at the next review
 LEAST_BELIEF = 1e-7  # what half precision would round to nothing
 DECIMALS = 4
-BEFORE = 0.5
+LEADING = 0.65  # an instant lies between two ticks, and this is the weight of the one that leads up to it
 
 
 class _Model(NamedTuple):
@@ -63,7 +64,7 @@ class LabelFree:
         layout = self._layout = Layout(home)
         self._reader, self._gates = CueReader(layout.channels, layout.channel_of), Gates(layout)
         self._emissions, self._routine, self._tracker = NoisyOr(layout), Routine(layout), Tracker(home)
-        self._coupling = coupling(layout)
+        self._roll_call, self._coupling = RollCall(layout), coupling(layout)
         self._state = self._model.engine.begin(np.full(layout.shape, 1 / layout.shape[1]))
         self._history: History | None = None
         self._learned_until = 0
@@ -71,9 +72,10 @@ class LabelFree:
     def advance(self, frame: Frame) -> NDArray[np.float64]:
         """(ticks, residents, CATEGORIES): what is believed at each of `frame.ends`."""
         cues, kinds = self._reader.read(frame), self._gates.kinds(frame)
-        moves = self._gates.moves(self._model.changes, kinds, cues.idle)
-        self._state, beliefs = self._model.engine.filter(self._state, cues, moves, frame.start // TICK)
-        latest = History.of(frame, cues, kinds, beliefs)
+        missed = self._roll_call.missed(cues)
+        ticks = Steps.tick_by_tick(cues, self._gates.moves(self._model.changes, kinds, cues.idle), missed)
+        self._state, beliefs = self._model.engine.filter(self._state, ticks, frame.start // TICK)
+        latest = History.of(frame, cues, kinds, missed, beliefs)
         self._history = latest if self._history is None else self._history.then(latest)
         return self._categories(self._layout.alike @ beliefs, frame.blind)
 
@@ -96,7 +98,7 @@ class LabelFree:
     def _model(self) -> _Model:
         if self._residents <= 2:
             return _Model(Joint(self._emissions, self._coupling), self._routine.changes())
-        return _Model(Factored(self._emissions, self._coupling, self._layout.place_of), self._routine.changes())
+        return _Model(Factored(self._emissions, self._coupling, self._layout), self._routine.changes())
 
     @property
     def _past(self) -> History:
@@ -116,9 +118,9 @@ class LabelFree:
     def _recollect(self, start: int, account: _Account) -> Recollection:
         layout, (history, tracks, steps, of_steps, of_ticks, visited) = self._layout, account
         first, first_edge = (start - history.start) // TICK, np.searchsorted(history.edges.time, start)
-        at_instants = (1 - BEFORE) * of_ticks + BEFORE * np.vstack([of_ticks[:1], of_ticks[:-1]])
+        at_instants = (1 - LEADING) * of_ticks + LEADING * np.vstack([of_ticks[:1], of_ticks[:-1]])
         categories = self._categories(at_instants[first:], history.blind[first:])
-        rooms = attribution.rooms(layout, history, tracks, at_instants)[first:, : self._residents]
+        rooms = _rooms(layout, at_instants, history.blind)[first:, : self._residents]
         causes = attribution.causes(layout, self._emissions, history, tracks, of_ticks)[first_edge:]
         return Recollection(
             categories=categories,
@@ -149,3 +151,14 @@ class LabelFree:
         categories = project(beliefs, self._layout.in_category)[:, : self._residents]
         categories[blind] = [category is Category.UNKNOWN for category in CATEGORIES]
         return categories.round(DECIMALS)
+
+
+def _rooms(layout: Layout, beliefs: NDArray[np.float64], blind: NDArray[np.bool_]) -> NDArray[np.intp]:
+    """(ticks, residents), or -1. Somebody whose situation has no room is taken to be where they last were."""
+    in_room = project(beliefs, layout.in_room)
+    out, unplaced = 1 - project(beliefs, layout.at_home), project(beliefs, layout.unplaced)
+    best = np.concatenate([out, in_room, unplaced / 2], axis=2).argmax(axis=2) - 1
+    best[blind] = -1
+    placed = best < in_room.shape[2]
+    last = np.maximum.accumulate(np.arange(len(best))[:, None] * placed)
+    return np.take_along_axis(np.where(placed, best, -1), last, axis=0)

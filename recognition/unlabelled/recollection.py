@@ -25,12 +25,12 @@ class Recollection:
     novel: Sequence[tuple[float, float]] = ()
 
 
-def sustained(flags: NDArray[np.bool_], ticks: int, share: float) -> NDArray[np.bool_]:
-    """The ticks that lie in some window of `ticks` in which more than `share` are flagged, without idle ends."""
+def sustained(values: NDArray, ticks: int, mean: float) -> NDArray[np.bool_]:
+    """The ticks in any window of `ticks` whose values exceed `mean` on average, without the lower ones at the ends."""
     window = np.ones(ticks)
-    dense = np.convolve(np.convolve(flags, window) > share * ticks, window, "valid") > 0
-    counted = flags & dense
-    return dense & (np.convolve(counted, window)[: len(flags)] > 0) & (np.convolve(counted, window)[ticks - 1 :] > 0)
+    inside = np.convolve(np.convolve(values, window) > mean * ticks, window, "valid") > 0
+    high_nearby = np.convolve(inside & (values > mean), window) > 0
+    return inside & high_nearby[: len(values)] & high_nearby[ticks - 1 :]
 
 
 def stretches(start: int, flags: NDArray[np.bool_]) -> list[tuple[float, float]]:

@@ -21,6 +21,7 @@ class Manner(Enum):
     BUSY = auto()  # in a room, on their feet
     WALKING = auto()  # between rooms
     STILL = auto()  # at home, where no sensor notices
+    MOTIONLESS = auto()  # the same for hours. It is rare, but without it a long silence would pass for sleep.
     ERRAND = auto()  # absences are either short or long, which one exponential duration cannot say
     TRIP = auto()
 
@@ -87,6 +88,7 @@ def situations(home: Home, channels: tuple[Channel, ...], resident: str) -> list
         *found,
         Situation(Manner.WALKING, Category.OTHER),
         Situation(Manner.STILL, Category.OTHER),
+        Situation(Manner.MOTIONLESS, Category.OTHER),
         Situation(Manner.ERRAND, out),
         Situation(Manner.TRIP, out),
     ]

@@ -19,6 +19,11 @@ class Steps(NamedTuple):
     lengths: NDArray[np.intp]  # (steps,)
     cues: Cues  # (steps, cues): how many times each was asked, and said yes
     moves: Moves
+    missed: NDArray[np.bool_]  # (steps, residents): nothing of theirs has been used for about a day
+
+    @classmethod
+    def tick_by_tick(cls, cues: Cues, moves: Moves, missed: NDArray[np.bool_]) -> Steps:
+        return cls(np.arange(len(missed)), np.ones(len(missed), np.intp), cues, moves, missed)
 
     @classmethod
     def of(cls, history: History, gates: Gates, changes: NDArray[np.float64], breaks: NDArray[np.bool_]) -> Steps:
@@ -36,7 +41,7 @@ class Steps(NamedTuple):
         np.einsum("srkk->srk", table)[:] = stays
         table *= (stays ** (lengths - 1)[:, None, None])[:, :, None]
         counts = (np.add.reduceat(answers, first, dtype=np.int8) for answers in cues)
-        return cls(first, lengths, Cues(*counts), Moves(table, np.arange(len(first))))
+        return cls(first, lengths, Cues(*counts), Moves(table, np.arange(len(first))), history.missed[first])
 
 
 def differs(rows: NDArray) -> NDArray[np.bool_]:
