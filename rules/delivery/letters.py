@@ -39,7 +39,8 @@ def letters_for(config: Config, cases: Sequence[Case], history: History, now: fl
         reached = {attempt.step.caregiver for attempt in history.get(_alert_key(case), ()) if attempt.error is None}
         if case.acknowledged_at is None and not (reached and case.resolved_at is not None):
             yield from _alert(config, case, people, relapse=case.alert.topic in told_of and not reached, now=now)
-        if case.alert.severity == "urgent" and case.resolved_at is not None:
+        lapsed = case.alert.kind == "missed" and not case.resolution  # only the next day has come
+        if case.alert.severity == "urgent" and case.resolved_at is not None and not lapsed:
             for name in filter(reached.__contains__, people):
                 route = route_to({name: people[name]})
                 yield Letter(f"ended:{case.id}:{name}", case.id, ending_message(config, case), route)
