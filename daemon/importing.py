@@ -26,7 +26,7 @@ def add_history(connection: Connection, history: History) -> int:
     """Returns how many events were new."""
     _mend_gaps(connection, history)
     for gap in history.gaps:
-        if not any(_covers(stored, gap) for stored in read_gaps(connection, gap.start, gap.end or history.end)):
+        if _is_news(connection, gap):
             save_gap(connection, gap)
     events, new = history.events, []
     for start in np.arange(events.time[0], events.time[-1] + _STRIDE, _STRIDE).tolist():
@@ -55,9 +55,11 @@ def _save_unless_empty(connection: Connection, gap: Gap) -> None:
         save_gap(connection, gap)
 
 
-def _covers(stored: Gap, gap: Gap) -> bool:
-    ends_later = stored.end is None or (gap.end is not None and gap.end < stored.end + _SAME_MOMENT)
-    return stored.start < gap.start + _SAME_MOMENT and ends_later
+def _is_news(connection: Connection, gap: Gap) -> bool:
+    """Not if it is known already, nor if something was seen then, as by a sensor that the file leaves out."""
+    start, end = gap.start + _SAME_MOMENT, (gap.end or gap.start) - _SAME_MOMENT
+    known = any(stored.start < start and (stored.end or end) >= end for stored in read_gaps(connection, start, end))
+    return not known and not (read_events(connection, start, end).state <= State.READING).any()
 
 
 def _among(events: Events, stored: Events) -> NDArray[np.bool_]:

@@ -15,7 +15,7 @@ MAX_CONFIG_VALUES = 50_000  # with every alias written out
 
 MAX_LINE_LENGTH = 4_096
 MAX_LINES = 40_000_000
-MAX_LABELS = 1_000_000
+MAX_LABELS = 500_000
 MAX_KINDS_OF_LABEL = 10_000
 MAX_FILE_BYTES = 2 * 1024**3  # of text, once unpacked
 MAX_PACKING_RATIO = 200  # real logs pack 5 to 20 times

@@ -35,9 +35,14 @@ def listed(names: Iterable[str], most: int = 8) -> str:
 def activity_key(name: str) -> str:
     """Such as `watching_tv` for "Watching TV"."""
     key = "_".join(name.lower().split())
-    if not 0 < len(key) <= MAX_NAME_LENGTH or not key.isprintable():
+    if not 0 < len(key) <= MAX_NAME_LENGTH or not is_printable(key):
         raise InputError(f"the activity needs a name, of at most {MAX_NAME_LENGTH} printable characters")
     return key
+
+
+def is_printable(text: str) -> bool:
+    """Persian, Hindi and emoji need the joiners, which Python does not count as printable."""
+    return text.replace("\N{ZERO WIDTH JOINER}", "").replace("\N{ZERO WIDTH NON-JOINER}", "").isprintable()
 
 
 def _plain(word: str) -> str:

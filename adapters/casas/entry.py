@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import math
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from ...home.events import State
 from ...home.limits import MAX_NAME_LENGTH
+from ...home.spelling import is_printable
 from ..csv_table import DELIMITERS, cells_of
 from ..text_file import NOT_TEXT
 from .report import Remark
@@ -25,6 +27,7 @@ _LONGEST_VALUE = 40
 _DEBRIS = re.compile(r".{1,2}|\w*\d\w*")  # as in ONc, OFF5cc and ONM026, but not OFFICE
 _NUMBER = re.compile(r"(?P<number>[-+]?(\d+[.,]?\d*|[.,]\d+)(E[-+]?\d+)?)(?P<debris>°?[A-Z%]{1,3})?", re.ASCII)
 _RESIDENT = re.compile(r"r(?P<number>\d{1,2})[_.](?P<activity>.+)")
+_FUSED_LINE = re.compile(r"\d:\d\d:\d\d")  # where a line end was lost
 _MARKS = {"begin": True, "end": False}
 _MISSPELT_BEGIN = re.compile(r"(?!being)(beg..?|be.in|b.gin|begin.)")
 
@@ -74,7 +77,7 @@ def _cells(text: str) -> list[str]:
 
 def _room_and_sensor(names: list[str]) -> tuple[str, str] | None:
     """From `sensor`, `room sensor` or `M021 room place`."""
-    if max(map(len, names)) > MAX_NAME_LENGTH or not "".join(names).isprintable():
+    if max(map(len, names)) > MAX_NAME_LENGTH or not is_printable("".join(names)):
         return None
     if len(names) == 1:
         return "", names[0]
@@ -103,11 +106,16 @@ def _value(word: str) -> tuple[State, float, Remark] | None:
     return (meanings.pop(), math.nan, Remark.DAMAGED_VALUE) if len(meanings) == 1 else None
 
 
+@lru_cache(maxsize=1024)
 def _note(text: str) -> tuple[Note, Remark]:
     words = re.findall(r"""[^\s="',;]+""", text.lower())
     if not words:
         return Note(), Remark.CLEAN
-    if len(text) > MAX_NAME_LENGTH or (len(words) == 1 and words[0].upper() in _CASAS_WORDS):
+    if (
+        len(text) > MAX_NAME_LENGTH
+        or _FUSED_LINE.search(text)
+        or (len(words) == 1 and words[0].upper() in _CASAS_WORDS)
+    ):
         return Note(), Remark.DAMAGED_NOTE
     if not words[0][0].isalpha():
         return _resident_task_pairs(words)

@@ -60,7 +60,7 @@ class Report:
     @property
     def counts(self) -> dict[str, int]:
         """Lines by outcome; each has one. Repaired lines give events, as stored ones do."""
-        counts = dict.fromkeys(OUTCOMES, 0)
+        counts: dict[str, int] = dict.fromkeys(OUTCOMES, 0)
         for remark in Remark:
             counts[remark.outcome] += int(np.count_nonzero(self.remarks == int(remark)))
         return counts

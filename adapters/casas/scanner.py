@@ -105,7 +105,8 @@ class _Scanner:
 
     def finish(self, paths: list[Path]) -> tuple[Rows, Report]:
         report = Report(paths, self._starts, np.frombuffer(self._remarks, np.int8))
-        line, sensor, state, reading, note = (np.frombuffer(self._columns[name], t) for name, t in _COLUMNS.items())
+        columns: list[NDArray] = [np.frombuffer(self._columns[name], kind) for name, kind in _COLUMNS.items()]
+        line, sensor, state, reading, note = columns
         time, doubts = self._times.settle(lambda row: report.place(line[row]))
         for doubt, remark in _DOUBTS.items():
             report.remark(line[doubts == int(doubt)], remark)

@@ -13,6 +13,7 @@ from typing import NamedTuple
 import yaml
 
 from ...home.limits import MAX_CONFIG_DEPTH, MAX_CONFIG_VALUES
+from ...home.spelling import is_printable
 
 _NULLS = ("", "~", "null", "Null", "NULL")
 _MERGE = "<<"
@@ -72,7 +73,7 @@ def _node(event: yaml.Event, events: Iterator[yaml.Event], anchors: dict[str, No
             raise LineError(line, "'*' refers to no '&' above; put quotes round a value that begins with it")
         node = anchors[event.anchor]._replace(line=line)
     elif isinstance(event, yaml.ScalarEvent):
-        if not "".join(event.value.split()).isprintable():
+        if not is_printable("".join(event.value.split())):
             raise LineError(line, "a character that cannot be shown; if it comes of a backslash, use single quotes")
         quoted = event.style is not None
         node = Node(None if event.value in _NULLS and not quoted else event.value, line, quoted)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import count
 from pathlib import Path
 from typing import NamedTuple
@@ -17,7 +17,7 @@ from ...home.errors import InputError
 from ...home.events import Event, Events, Gap, State
 from ...home.limits import EARLIEST, LATEST, MAX_LOGGED_SENSORS, MAX_SPAN, MAX_SPAN_YEARS
 from ...home.spelling import listed
-from ..home_assistant.states import Outages, Translator, value_of
+from ..home_assistant.states import PULSE_DOMAINS, Outages, Translator, value_of
 from ..outliers import stray
 from ..text_file import Progress
 from .csv_export import read_csv_export
@@ -27,7 +27,6 @@ from .states_table import Recorded, Wanted
 
 _LIKELY_DOMAINS = ("binary_sensor.", "person.")
 _NO_VALUE = (None, "", "unavailable", "unknown")
-_BLOCK = 50_000
 
 
 class History(NamedTuple):
@@ -60,8 +59,8 @@ def read_history(path: Path, home: Home, progress: Progress | None = None) -> Hi
         raise InputError(f"{path} has over {MAX_LOGGED_SENSORS:,} sensors; name those to import in a config")
     downtime = recorded.downtime or []
     reports = with_restarts_marked(recorded, rows, downtime) if recorded.downtime is None else recorded.reports(rows)
-    events = _as_columns(Translator().translate(reports))
-    found = Outages(events.names).follow(_one_by_one(events)) + downtime
+    events = _as_columns(_each_use_once(Translator().translate(reports)))
+    found = Outages(events.names).follow(_comings_and_goings(events)) + downtime
     clipped = [Gap(max(gap.start, start), min(gap.end or end, end), gap.reason) for gap in found]
     gaps = sorted(gap for gap in clipped if gap.end and gap.start < gap.end)
     missing = [key for key, s in home.sensors.items() if not {n.lower() for n in (key, *s.formerly)} & {*events.names}]
@@ -71,6 +70,17 @@ def read_history(path: Path, home: Home, progress: Progress | None = None) -> Hi
 def _wanted(home: Home) -> Wanted:
     names = {name.lower() for key, sensor in home.sensors.items() for name in (key, *sensor.formerly)}
     return names.__contains__ if names else lambda entity: entity.startswith(_LIKELY_DOMAINS)
+
+
+def _each_use_once(events: Iterable[Event]) -> Iterator[Event]:
+    """A restart just after a button was pressed announces the same press again."""
+    last_use: dict[str, float] = {}
+    for event in events:
+        if event.state == State.ON and event.sensor.startswith(PULSE_DOMAINS):
+            if last_use.get(event.sensor) == event.time:
+                continue
+            last_use[event.sensor] = event.time
+        yield event
 
 
 def _as_columns(events: Iterable[Event]) -> Events:
@@ -86,9 +96,11 @@ def _as_columns(events: Iterable[Event]) -> Events:
     return unsorted[np.argsort(unsorted.time, kind="stable")]
 
 
-def _one_by_one(events: Events) -> Iterator[Event]:
-    for first in range(0, len(events), _BLOCK):
-        yield from events[first : first + _BLOCK].rows()
+def _comings_and_goings(events: Events) -> Sequence[Event]:
+    """Those with which a sensor becomes unavailable, and those with which it comes back."""
+    by_sensor = np.argsort(events.sensor, kind="stable")
+    lost = events.state[by_sensor] == State.UNAVAILABLE
+    return events[np.sort(by_sensor[lost | np.roll(lost, 1)])].rows()
 
 
 def _notes(recorded: Recorded, used: int, missing: list[str]) -> Iterator[str]:

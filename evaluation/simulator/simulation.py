@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -22,7 +23,7 @@ from .others import cat_day, visitors
 from .resident import Bookings, Resident
 from .routine import live_day, shared_day
 from .scenario import Scenario, check_known
-from .stimuli import PET, VISITOR, Sensors
+from .stimuli import PET, STIMULUS, VISITOR, Sensors
 from .truth import Track
 
 
@@ -66,8 +67,8 @@ def simulate(scenario: Scenario | None = None) -> Simulation:
     scenario = scenario or Scenario()
     world = _World(scenario)
     # One day more, since a day's last night belongs to the next.
-    felt = np.concatenate([part for day in range(scenario.days + 1) for part in world.live(day)] + world.phones())
-    events, causes = _events(felt, world.home, scenario)
+    felt = (part for day in range(scenario.days + 1) for part in world.live(day))
+    events, causes = _events(chain(felt, world.phones()), world.home, scenario)
     end = scenario.time(scenario.days)
     tracks = zip(scenario.keys, world.activities, strict=True)
     labels = [Label(key, *span) for key, track in tracks for span in track.spans(end)]
@@ -129,12 +130,10 @@ class _World:
             yield from self._trace(self._cat, PET, day)
         yield self._sensors.noise(scenario.time(day), scenario.generator("noise", day))
 
-    def phones(self) -> list[NDArray]:
+    def phones(self) -> Iterator[NDArray]:
         """The stimuli of phones that are at home when the simulation ends."""
-        return [
-            self._sensors.of_uses([Use(resident.phone_home_since, np.inf, f"phone_{resident.key}")], number)
-            for number, resident in enumerate(self.residents)
-        ]
+        for number, resident in enumerate(self.residents):
+            yield self._sensors.of_uses([Use(resident.phone_home_since, np.inf, f"phone_{resident.key}")], number)
 
     def _trace(self, actor: Actor, cause: int, *purpose: int) -> Iterator[NDArray]:
         yield self._sensors.of_stays(actor.stays, cause, self._scenario.generator("movements", cause, *purpose))
@@ -142,13 +141,23 @@ class _World:
         actor.stays, actor.uses = [], []
 
 
-def _events(felt: NDArray, home: Home, scenario: Scenario) -> tuple[Events, NDArray[np.int8]]:
-    by_sensor = np.argsort(felt["sensor"], kind="stable")
-    groups = np.split(by_sensor, np.bincount(felt["sensor"], minlength=len(home.sensors)).cumsum()[:-1])
-    parts = [reports(*item, felt[rows], scenario) for item, rows in zip(home.sensors.items(), groups, strict=True)]
-    sensor = np.repeat(np.arange(len(parts), dtype=np.int32), [len(time) for time, _, _ in parts])
-    time, on, cause = (np.concatenate(column) for column in zip(*parts, strict=True))
-    time = time.round(3)
-    order = np.argsort(time, kind="stable")
-    events = Events(tuple(home.sensors), time, sensor, on.astype(np.int8), np.full(len(time), np.nan))
-    return events[order], cause[order]
+def _events(felt: Iterable[NDArray], home: Home, scenario: Scenario) -> tuple[Events, NDArray[np.int8]]:
+    """Five years give tens of millions, so each column is let go as soon as it has been used."""
+    said = _by_sensor(felt, home, scenario)
+    sensor = np.repeat(np.arange(len(said), dtype=np.int32), [len(time) for time, _, _ in said])
+    time, on, cause = (np.concatenate(column) for column in zip(*said, strict=True))
+    del said
+    order = np.argsort(time.round(3, out=time), kind="stable")
+    time, sensor, on, cause = time[order], sensor[order], on[order], cause[order]
+    del order
+    return Events(tuple(home.sensors), time, sensor, on.view(np.int8), np.full(len(time), np.nan)), cause
+
+
+def _by_sensor(parts: Iterable[NDArray], home: Home, scenario: Scenario) -> list[tuple[NDArray, NDArray, NDArray]]:
+    gathered = bytearray()
+    for part in parts:
+        gathered += part.tobytes()
+    felt = np.frombuffer(gathered, STIMULUS)
+    order = np.argsort(felt["sensor"], kind="stable")
+    groups = np.split(order, np.bincount(felt["sensor"], minlength=len(home.sensors)).cumsum()[:-1])
+    return [reports(*item, felt[rows], scenario) for item, rows in zip(home.sensors.items(), groups, strict=True)]

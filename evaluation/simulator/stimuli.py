@@ -54,11 +54,17 @@ class Sensors:
         stay = np.repeat(np.arange(len(stays)), chance.poisson((end - start) * rate / MINUTE) + (rate == WALKING))
         time = start[stay] + (end - start)[stay] * chance.random(len(stay))
         place = chance.random(len(stays))[stay] + chance.normal(0, 0.1, len(stay))
-        sight = self._sight[room[stay]] * (_SEEN_OF_A_PET if cause == PET else _SEEN)
-        in_zone = abs(place.clip(0, 1)[:, None] - self._place) <= self._radius
-        movement, sensor = np.nonzero(in_zone & (chance.random(sight.shape, np.float32) < sight))
+        sight = (self._sight * (_SEEN_OF_A_PET if cause == PET else _SEEN))[room[stay]]
+        movement, sensor = np.nonzero(chance.random(sight.shape, np.float32) < sight)
+        in_zone = abs(place.clip(0, 1)[movement] - self._place[sensor]) <= self._radius[sensor]
+        movement, sensor = movement[in_zone], sensor[in_zone]
         seen = time[movement] + chance.uniform(0.05, 0.6, len(movement))  # each radio takes its own time
-        return stimuli(seen, seen + self._hold[sensor], self._motion[sensor], cause)
+        order = np.lexsort((seen, sensor))
+        seen, sensor = seen[order], sensor[order]
+        # Movements within one hold are joined at once, which halves the memory of a long simulation.
+        first = np.flatnonzero((np.diff(seen, prepend=0) > self._hold[sensor]) | (np.diff(sensor, prepend=-1) != 0))
+        until = np.maximum.reduceat(seen + self._hold[sensor], first)
+        return stimuli(seen[first], until, self._motion[sensor[first]], cause)
 
     def of_uses(self, uses: Sequence[Use], cause: int) -> NDArray:
         sensed = [(use.start, use.end, self._numbers[use.thing]) for use in uses if use.thing in self._numbers]

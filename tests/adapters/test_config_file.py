@@ -52,6 +52,11 @@ def test_what_has_only_one_meaning_is_forgiven(tmp_path):
     assert config.sensors == {"A": Sensor(kind="pressure", room="back_room", object="dining_chair")}
 
 
+def test_a_name_may_hold_a_joiner(tmp_path):
+    name = "Mum \N{WOMAN}\N{ZERO WIDTH JOINER}\N{EMOJI COMPONENT WHITE HAIR}"
+    assert load(tmp_path, f"residents: {{mum: {{name: {name}}}}}").resident_name("mum") == name
+
+
 def test_anchors_and_merges_work(tmp_path):
     config = load(
         tmp_path, "sensors:\n  a: &pir {kind: motion, reports: pulse}\n  b: *pir\n  c: {<<: *pir, kind: door}"

@@ -6,7 +6,11 @@ import sys
 
 import pytest
 
+from kettleon.adapters.labels_file import read_labels
 from kettleon.home import limits
+from kettleon.home.config import Home
+from kettleon.home.errors import InputError
+from support.logs import each_second, read_log
 
 READER = """
 import resource, sys
@@ -85,3 +89,17 @@ def refusals(tmp_path_factory):
 @pytest.mark.parametrize("name", CASES)
 def test_past_a_limit_the_file_is_refused(refusals, name):
     assert CASES[name][1] in refusals[name]
+
+
+def test_too_many_lines_or_labels_are_refused(tmp_path, monkeypatch):
+    """With the limits lowered, since real files of that size would take minutes."""
+    for module in ("labels_file", "casas.labelling"):
+        monkeypatch.setattr(f"kettleon.adapters.{module}.MAX_LABELS", 2)
+    monkeypatch.setattr("kettleon.adapters.text_file.MAX_LINES", 5)
+    (tmp_path / "labels.csv").write_text("resident,activity,start,end\n" + ",nap,2024-01-13,2024-01-14\n" * 3)
+    with pytest.raises(InputError, match="over 2 labels"):
+        read_labels(tmp_path / "labels.csv", Home())
+    with pytest.raises(InputError, match="over 2 labels"):
+        read_log(tmp_path, each_second("M01 ON Cook", "M01 OFF Eat", "M01 ON Nap"))
+    with pytest.raises(InputError, match="over 5 lines"):
+        read_log(tmp_path, LINE * 6)

@@ -85,6 +85,19 @@ def test_downtime_is_filled_only_by_history_of_every_sensor(take_in, database):
     assert stored_gaps(database) == []
 
 
+def test_one_sensors_outage_is_no_gap_where_others_saw_something(take_in, database):
+    take_in(morning(0))
+    take_in([(1, DOOR, "off"), (HOUR, DOOR, "unavailable"), (2 * HOUR, DOOR, "off")])
+    assert stored_gaps(database) == []
+
+
+def test_an_outage_is_stored_once_from_both_kinds_of_file(take_in, database):
+    lost = [(4 * HOUR + 0.000321, entity, "unavailable") for entity in HOME.sensors]
+    for write in (write_recorder, write_csv):
+        take_in([*morning(0), *lost, (5 * HOUR + 0.000321, HALL, "off")], write)
+    assert len(stored_gaps(database)) == 1
+
+
 def test_nothing_from_a_pause_is_taken_in(take_in, database):
     add_gap(database, HOUR, 2 * HOUR, PAUSED)
     take_in(morning(0))

@@ -1,6 +1,8 @@
+import re
 from dataclasses import replace
 from datetime import date
 from itertools import pairwise
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -15,6 +17,7 @@ from kettleon.home.beliefs import NOBODY
 from kettleon.home.clock import DAY, HOUR
 from kettleon.home.errors import InputError
 
+ROOT = Path(__file__).parents[2]
 USUAL = Scenario()
 at = USUAL.time
 
@@ -154,3 +157,10 @@ def test_the_files_read_back_exactly_even_as_the_clocks_change(tmp_path, timezon
 def test_a_scenario_that_names_what_is_not_there_is_refused(options):
     with pytest.raises(InputError):
         simulate(Scenario(**options))
+
+
+def test_the_manuals_example_runs(tmp_path, monkeypatch):
+    (example,) = re.findall(r"```python\n(.*?)```", (ROOT / "docs/simulator.md").read_text(), re.DOTALL)
+    monkeypatch.chdir(tmp_path)
+    exec(example, {})
+    assert load_config(tmp_path / "home/home.yaml").pets == ("cat",)

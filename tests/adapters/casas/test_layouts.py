@@ -1,4 +1,6 @@
 import gzip
+import re
+from pathlib import Path
 
 import pytest
 
@@ -88,3 +90,9 @@ def test_progress_rises_to_one(tmp_path, monkeypatch):
     assert len(shares) > 3
     assert shares == sorted(shares)
     assert shares[-1] == 1
+
+
+def test_the_manuals_example_lines_give_events(tmp_path):
+    lines = re.findall(r"\| `(2024-01-13.*?)` \|", (Path(__file__).parents[3] / "docs/inputs.md").read_text())
+    assert len(lines) == 6
+    assert [said(read_log(tmp_path, line))[0][1] for line in lines] == ["ON"] * 6

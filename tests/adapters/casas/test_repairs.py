@@ -46,6 +46,12 @@ def test_a_damaged_first_line_is_not_taken_for_a_title(tmp_path):
     assert read_log(tmp_path, "20x4-01-13 09:00:00 M01 ON\n" + each_second("M01 OFF")).report.counts["rejected"] == 1
 
 
+def test_a_line_fused_to_the_next_gives_no_label(tmp_path):
+    log = read_log(tmp_path, each_second("M01 ON Nap", "M01 OFF Nap", "M01 ON Nap").replace("\n", "", 1))
+    assert log.annotations[0] == ()
+    assert log.report.counts["repaired"] == 1
+
+
 def test_strict_names_the_first_line_that_needs_repair(tmp_path):
     with pytest.raises(InputError, match=r"log.txt, line 2: a damaged value"):
         read_log(tmp_path, each_second("M01 ON", "M01 OF", "M01 O"), strict=True)
