@@ -13,7 +13,7 @@ from ..daemon.history import choose_labels, frames_around
 from ..evaluation.protocols.datasets import Dataset, by_segment, by_tick
 from ..evaluation.protocols.forward import frames_of
 from ..home.activities import Category, Label
-from ..home.clock import DAY, tick_after
+from ..home.clock import DAY
 from ..home.config import Home
 from ..home.errors import InputError
 from ..home.frame import Frame
@@ -43,7 +43,7 @@ def from_logs(logs: Sequence[Path], labels: Path | None, config: Path | None) ->
         log = read_logs(logs, home.zone)
         return Source(home, by_segment(log.segments, home.zone), log.report.lines())
     home, events, given, notes = read_recording(logs, labels, home)
-    frame = Frame.join(frames_of(home, events, tick_after(events.time[-1])))
+    frame = Frame.join(frames_of(home, events))
     return Source(home, by_tick(home, [frame], given), notes)
 
 

@@ -4,6 +4,7 @@ from ..adapters.casas import Log, read_logs
 from ..adapters.config_file import load_config
 from ..adapters.labels_file import read_labels
 from ..home.errors import KettleonError
+from ..home.frame import Frame
 from ..recognition.features.rows import Rows
 from ..recognition.models.classifiers import Classifier
 from ..recognition.models.recogniser import UNLABELLED, Labelled, Recogniser
@@ -19,7 +20,7 @@ from .protocols.trial import Trial
 from .simulator import Scenario, simulate
 
 __all__ = [
-    "MODELS", "UNLABELLED", "Classifier", "Dataset", "KettleonError", "Labelled", "Log", "Recogniser", "Rows",
+    "MODELS", "UNLABELLED", "Classifier", "Dataset", "Frame", "KettleonError", "Labelled", "Log", "Recogniser", "Rows",
     "Scenario", "Score", "Thinning", "Trial", "by_event", "by_segment", "by_tick", "create", "cut", "draw_confusion",
     "draw_thinning", "forward", "frames_of", "leave_one_out", "load_config", "read_labels", "read_logs", "segments",
     "simulate",

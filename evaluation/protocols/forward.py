@@ -55,10 +55,10 @@ def forward(
     ]
 
 
-def frames_of(home: Home, events: Events, end: int) -> list[Frame]:
-    """From the first event to the tick `end`, cut at each review, with the sensors' health judged."""
+def frames_of(home: Home, events: Events, end: int | None = None) -> list[Frame]:
+    """From the first event to the tick `end`, or else the last event: cut at each review, with the sensors' health judged."""
     sampler, monitor, start = Sampler(home), Monitor(home), tick_floor(events.time[0])
-    frames = []
+    frames, end = [], end or tick_after(events.time[-1])
     while start < end:
         frames.append(monitor.judge(sampler.sample(events, (), start, min(end, next_review(start, home.zone))))[0])
         start = frames[-1].end

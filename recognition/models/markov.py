@@ -47,6 +47,7 @@ class MarkovRecogniser(Recogniser):
         state = np.full(len(labels), -1)
         state[taught] = seen.ravel()
         follows = np.concatenate([np.arange(len(sequence.rows)) > 0 for sequence in sequences])
+        follows &= rows.unit != "segment"  # segments have no order, and a neighbour's label must not help
         steps = np.flatnonzero(follows & taught & np.roll(taught, 1))
         moves = np.zeros((len(tuples), len(tuples)))
         np.add.at(moves, (state[steps - 1], state[steps]), 1)

@@ -81,6 +81,13 @@ def test_what_an_untrusted_sensor_says_changes_nothing(name, unit):
 
 
 @every_model
+def test_a_segment_is_named_alike_whatever_its_neighbours(name):
+    model, rows = fitted(name, "segment"), toy("segment", 2).rows
+    order = np.random.default_rng(0).permutation(len(rows))
+    assert np.allclose(model.smooth(rows)[order], model.smooth(rows[order]), atol=1e-4)
+
+
+@every_model
 def test_the_same_seed_gives_the_same_model_and_the_daemon_can_store_it(name):
     rows = toy("tick", 2).rows
     assert np.array_equal(unpack(pack(fit(name, "tick"))).smooth(rows), fitted(name, "tick").smooth(rows))
