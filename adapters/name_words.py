@@ -28,7 +28,7 @@ _USUAL_ROOMS: dict[ObjectKind | None, RoomKind] = {
 # In these tables the first match counts, so the more telling words come first.
 _OBJECTS: dict[ObjectKind, str] = {
     "dining_chair": "dining_chair dining_table",
-    "exit": "front_door back_door main_door outside_door outer_door exit",
+    "exit": "front_door back_door main_door outside_door outer_door exit main_entryway main_entrance front_entrance",
     "fridge": "fridge refrigerator freezer",
     "stove": "stove oven hob cooker burner microwave kettle",
     "tap": "tap sink faucet basin",

@@ -23,6 +23,7 @@ def guess(folder, *entries, labels=()):
         ("BedroomADoor", Sensor(kind="motion", room="bedroom")),
         ("LivingRoomAChair", Sensor(kind="motion", room="living", object="chair")),
         ("front-door", Sensor(kind="door", room="hall", object="exit")),
+        ("MainEntryway", Sensor(kind="motion", room="entryway", object="exit")),
         ("binary_sensor.bed_left", Sensor(kind="pressure", room="bedroom", object="bed")),
     ],
 )
