@@ -23,6 +23,7 @@ from .silence.patience import BEDTIME, MORNING, Patience
 TOPIC = "inactivity"
 RESTING_WAIT = 3 * HOUR  # the least, while a bed or a seat is taken
 NIGHTS_SLEEP = 9 * HOUR + 30 * MINUTE  # allowed to someone who went to bed in the small hours
+DOZING = 2 * HOUR  # a rest in bed still belongs to the night when it begins this much later in the morning
 SMALL_HOURS = (time(0), time(7))
 LONG_BLINDNESS = 20 * MINUTE  # enough to go out or to bed unseen, so the last sign no longer says where people are
 WAKING_WAIT = 4 * HOUR  # then this much of the waking day must be seen to pass
@@ -35,7 +36,7 @@ class Inactivity(Rule):
         in_bedroom = np.array([home.room_kind(sensor) == "bedroom" for sensor in home.sensors.values()], bool)
         self._in_bed = senses.beds | in_bedroom & senses.motion  # a radar holds for as long as someone lies there
         self._quiet, self._waking, self._missed = Stopwatch(), Stopwatch(), Stopwatch()
-        self._rising, self._last_rest, self._last_up_late = Rising(grace=HOUR), Latest(), Latest()
+        self._rising, self._last_rest, self._last_up_late = Rising(grace=90 * MINUTE), Latest(), Latest()
         self._lone = Limit(5 * HOUR, most=10 * HOUR)
         self._untouched = Limit(4 * HOUR, most=10 * HOUR, margin=1.5, at_first=7 * HOUR)
         self._not_in_bed = Limit(2 * HOUR, most=DAY, margin=1.5, at_first=np.inf)
@@ -44,24 +45,30 @@ class Inactivity(Rule):
         self.episodes = [Episode(TOPIC, self._lone, self._untouched, self._not_in_bed)]
 
     def check(self, scene: Scene) -> Iterator[Alert | Resolution]:
-        life = scene.life
+        life, senses = scene.life, self._senses
         seen, by_day = ~(life.unseen | scene.empty), scene.between(*WAKING_HOURS)
         quiet, ended = (ticks * TICK for ticks in self._quiet.laps(seen, life.alive))
-        in_bed = held(scene.frame, self._in_bed)
-
-        due = quiet >= np.maximum(self._patience.waits(scene), self._allowances.waits(scene))
-        due &= (quiet >= RESTING_WAIT) | ~held(scene.frame, self._senses.mats | self._senses.motion)
-        due &= self._should_be_up(scene, ended) | ~in_bed | (quiet >= LONGEST_WAIT)
-        lost_track = (self._missed.run(~seen, life.alive) * TICK >= LONG_BLINDNESS) | (life.last_sensor < 0)
-        due &= (self._waking.run(seen & by_day, life.alive) * TICK >= WAKING_WAIT) | ~lost_track
         up_at_night = seen & ~life.out & ~by_day & self._beds_empty(scene)
         up = seen & ~life.out & by_day | up_at_night
-        if self._senses.wary_of_pets:  # doors, mats and taps alone leave longer gaps than the model knows
-            due &= self._untouched.exceeded(scene, up, life.alive)
+        in_bed, should_be_up = held(scene.frame, self._in_bed), self._should_be_up(scene, ended)
+
+        if senses.wary_of_pets:  # doors, mats and taps alone leave gaps that the hazard model knows nothing of
+            due = self._untouched.exceeded(scene, up, life.alive)
+        else:
+            due = quiet >= self._patience.waits(scene)
+        overslept = should_be_up & self._rising.known & (scene.clock - quiet < MORNING)
+        due |= overslept & (in_bed | (not senses.wary_of_pets))
         due |= self._not_in_bed.exceeded(scene, up_at_night, life.alive)
+
+        due &= quiet >= self._allowances.waits(scene)
+        due &= (quiet >= RESTING_WAIT) | ~held(scene.frame, senses.mats | senses.motion)
+        due &= should_be_up | ~in_bed | (quiet >= LONGEST_WAIT)
+        lost_track = (self._missed.run(~seen, life.alive) * TICK >= LONG_BLINDNESS) | (life.last_sensor < 0)
+        due &= (self._waking.run(seen & by_day, life.alive) * TICK >= WAKING_WAIT) | ~lost_track
+
         # One sensor that speaks on and on, with no other to bear it out, may be hiding a silence.
         lone = self._lone.exceeded(scene, up & (quiet < HOUR), life.varied | scene.empty)
-        lone &= self._senses.human.sum() >= FEWEST_TO_VARY
+        lone &= senses.telling.sum() >= FEWEST_TO_VARY
 
         yield from self.episodes[0].follow(
             scene,
@@ -96,10 +103,10 @@ class Inactivity(Rule):
 
     def _should_be_up(self, scene: Scene, ended: NDArray[np.int64]) -> Mask:
         frame = scene.frame
-        rested = (ended >= HOUR) & (frame.held[:, self._in_bed] > 0).any(axis=1)
+        rested, from_bed = ended >= HOUR, (frame.held[:, self._in_bed] > 0).any(axis=1)
         unrested = frame.ends > self._last_rest.run(frame.ends, rested) + NIGHTS_SLEEP
         up_late = self._last_up_late.run(frame.ends, scene.between(*SMALL_HOURS) & scene.life.alive & unrested)
-        from_the_night = scene.clock - ended < MORNING + 2 * HOUR
+        from_the_night = scene.clock - ended < MORNING + DOZING * from_bed
         return self._rising.overdue(scene, rested & from_the_night) & (frame.ends > up_late + NIGHTS_SLEEP)
 
     def _silence(self, scene: Scene, row: int, quiet: int, in_bed: bool) -> Alert:

@@ -17,18 +17,18 @@ class Rising:
     def overdue(self, scene: Scene, rose: Mask) -> Mask:
         """Learns from the ticks at which a night's rest ended, and marks those at which it is too late to be asleep."""
         clock = scene.clock
-        due_from = max(float(self._usual.highest), EARLIEST if self._known else AT_FIRST) + self._grace
+        due_from = max(float(self._usual.highest), EARLIEST if self.known else AT_FIRST) + self._grace
         for moment in clock[rose & scene.ordinary & (clock < LATEST)]:
             self._usual.note(moment, alarming=moment >= due_from)
         return (clock >= due_from) & (clock < EVENING)
 
     def in_words(self) -> str:
         hours, minutes = divmod(int(self._usual.highest) // MINUTE, HOUR // MINUTE)
-        return f" The latest start to a day in recent weeks was {hours:02}:{minutes:02}." if self._known else ""
+        return f" The latest start to a day in recent weeks was {hours:02}:{minutes:02}." if self.known else ""
 
     def close_day(self) -> None:
         self._usual.close_day()
 
     @property
-    def _known(self) -> bool:
+    def known(self) -> bool:
         return self._usual.days >= FIRST_DAYS and bool(self._usual.highest)

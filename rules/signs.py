@@ -33,7 +33,7 @@ class Life:
     latest: NDArray[np.float64]  # (sensors, ticks): when each last gave a sign
     stirs: NDArray[np.float64]  # (sensors, ticks): the same, but with what may have been a pet or a stray trigger
     alive: Mask  # (ticks,): some sensor gave a sign
-    varied: Mask  # (ticks,): a sign came from another sensor than the one before it
+    varied: Mask  # (ticks,): a stir came from another sensor than the one before it
     last_sensor: NDArray[np.intp]  # (ticks,): which gave the latest sign, or -1
     last_sign: NDArray[np.float64]  # (ticks,)
     last_exit: NDArray[np.float64]  # (ticks,)
@@ -88,6 +88,7 @@ class Signs:
         believed = frame.trusted[cell] | ~frame.available[cell]  # an event from within a gap is still evidence
         stirring = believed & senses.telling[edges.sensor] & (edges.on | senses.released_by_hand[edges.sensor])
         edges, rows = edges[stirring], rows[stirring]
+        varied = np.bincount(rows[np.diff(edges.sensor, prepend=self._previous_stir[1]) != 0], minlength=len(frame)) > 0
         counts, arrived_at = self._sift(frame, edges, rows)
         latest = stirs = _latest(self._stirs, edges, rows, len(frame))
         if not counts.all() or (self._latest != self._stirs).any():
@@ -99,7 +100,6 @@ class Signs:
 
         sensor = np.concatenate([[self._last_sensor], edges.sensor])
         self._last_sensor = int(sensor[-1])
-        varied = np.bincount(rows[np.diff(sensor) != 0], minlength=len(frame)) > 0
         newest = np.searchsorted(rows, ticks, side="right")  # 0 until this frame has a sign
         last_exit = latest[senses.exits].max(axis=0, initial=-np.inf)
         last_indoors = latest[~senses.exits].max(axis=0, initial=-np.inf)

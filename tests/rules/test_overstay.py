@@ -1,0 +1,99 @@
+import pytest
+
+from kettleon.home.alerts import Answer
+from kettleon.home.clock import HOUR, MINUTE
+from kettleon.home.events import Gap, State
+from support.cottage import COUPLE, Cottage, endings, kinds
+from support.pipeline import raised, replay_into, rows
+
+DOOR = {"bathroom_door": {"kind": "door", "room": "bathroom"}}
+
+
+def test_one_who_stops_in_the_bathroom_is_told_of_while_the_other_moves_about():
+    cottage = Cottage(residents=COUPLE).days(1)
+    stopped = cottage.stop(0, 10, "hall", "bathroom")
+    cottage.potter(stopped - 10 * MINUTE, stopped + HOUR, "kitchen", minutes=1)
+    cottage.potter(stopped + 10 * MINUTE, stopped + HOUR, "hall", "living")
+    cottage.walk(stopped + HOUR + 30, "hall", "bathroom", "hall")
+    outcome = cottage.run(stopped + 2 * HOUR)
+    (alert,) = raised(outcome)
+    assert (alert.kind, alert.severity, alert.resident) == ("overstay", "urgent", None)
+    assert alert.time - stopped == pytest.approx(45 * MINUTE, abs=MINUTE)
+    assert [ending.message for ending in endings(outcome, alert)] == ["There is movement in the bathroom again."]
+
+
+def test_a_restart_in_the_middle_of_the_limit_changes_nothing(tmp_path):
+    cottage = Cottage().days(1)
+    stopped = cottage.stop(0, 10, "hall", "bathroom")
+    for minutes in (30, 50, 70):
+        replay_into(tmp_path / "home.db", cottage.home, cottage.events, stopped + minutes * MINUTE)
+    assert rows(tmp_path / "home.db", "SELECT kind, time(raised_at) FROM alerts") == [("overstay", "10:46:00")]
+
+
+def test_an_open_overstay_does_not_hold_back_inactivity():
+    cottage = Cottage().days(1)
+    stopped = cottage.stop(0, 10, "hall", "bathroom")
+    assert kinds(cottage.run(stopped + 10 * HOUR)) == ["overstay", "inactivity"]
+
+
+@pytest.mark.parametrize("sensor_holds", [False, True])
+def test_an_hour_of_chores_is_not_urgent(sensor_holds):
+    cottage = Cottage().days(1)
+    began = cottage.stop(0, 10, "hall")
+    if sensor_holds:
+        cottage.use(began + 20, "bathroom", HOUR)
+    else:
+        cottage.potter(began + 20, began + HOUR, "bathroom", minutes=2)
+    cottage.walk(began + HOUR + 15, "hall", "kitchen")
+    assert kinds(cottage.run(began + 2 * HOUR)) == []
+
+
+def test_one_stray_trigger_is_nobody():
+    cottage = Cottage(residents=COUPLE).days(2)
+    cottage.use(cottage.at(1, 3), "bathroom")
+    assert kinds(cottage.run()) == []
+
+
+def test_someone_who_lives_alone_and_is_seen_elsewhere_has_come_out():
+    cottage = Cottage().days(1)
+    stopped = cottage.stop(0, 10, "hall", "bathroom")
+    cottage.potter(stopped + 20 * MINUTE, stopped + 2 * HOUR, "living")
+    assert kinds(cottage.run(stopped + 2 * HOUR)) == []
+
+
+def test_a_shut_door_outweighs_the_other_passing_through_the_hall():
+    cottage = Cottage(DOOR, residents=COUPLE).days(3)
+    cottage.say(cottage.at(0, 7), "bathroom_door", State.ON)
+    stopped = cottage.stop(2, 10, "hall", "bathroom_door", "bathroom", "bathroom", "bathroom")
+    cottage.potter(stopped + MINUTE, stopped + HOUR, "hall", minutes=1)
+    assert kinds(cottage.run(stopped + HOUR)) == ["overstay"]
+
+
+def test_a_door_that_reads_shut_whoever_is_inside_is_not_believed():
+    assert kinds(Cottage(DOOR, residents=COUPLE).days(5).run()) == []
+
+
+def test_a_seat_that_stays_pressed_is_enough():
+    cottage = Cottage({"seat": {"kind": "pressure", "room": "bathroom", "object": "toilet"}}, residents=COUPLE).days(1)
+    stopped = cottage.stop(0, 10, "hall", "bathroom")
+    cottage.say(stopped + 30, "seat", State.ON)
+    cottage.potter(stopped + MINUTE, stopped + HOUR, "hall", minutes=1)
+    assert kinds(cottage.run(stopped + HOUR)) == ["overstay"]
+
+
+def test_after_a_long_blind_spell_they_may_have_come_out():
+    cottage = Cottage(residents=COUPLE).days(1)
+    stopped = cottage.stop(0, 10, "hall", "bathroom")
+    cottage.potter(stopped + 30 * MINUTE, stopped + 2 * HOUR, "living")
+    assert kinds(cottage.run(stopped + 2 * HOUR, gaps=[Gap(stopped + MINUTE, stopped + 25 * MINUTE, "down")])) == []
+
+
+@pytest.mark.parametrize(("answer", "alerts"), [("expected", 2), ("new_normal", 1)])
+def test_a_long_bath_can_be_called_normal(answer, alerts):
+    cottage = Cottage().days(2)
+    for day in (0, 1):
+        cottage.erase(cottage.at(day, 9.9), cottage.at(day, 11.3))
+        cottage.walk(cottage.at(day, 10), "hall", "bathroom")
+        cottage.walk(cottage.at(day, 11.25), "bathroom", "hall")
+    outcome = cottage.run(answers=[Answer(cottage.at(0, 10.8), answer, "overstay:bathroom")])
+    assert kinds(outcome) == ["overstay"] * alerts
