@@ -30,7 +30,7 @@ class _Links(NamedTuple):
 
 
 def track_many(paths: Paths, sightings: Sightings, start: NDArray[np.float64]) -> NDArray[np.float64]:
-    """(sightings, people): the chance that each caused each, from their chances (people, sensors) of where they began."""
+    """(sightings, people): the chance that each caused each, given (people, sensors) where they may have begun."""
     time, sensor, odds, crowding = sightings
     random, people = np.random.default_rng(0), len(start)
     pace, hazard, waited = paths.pace, np.ascontiguousarray(paths.hazard), stays(np.diff(time, prepend=time[0]))

@@ -13,17 +13,14 @@ from numpy.typing import NDArray
 from ...home.config import Home
 
 PACE_SECONDS = np.array([3.0, 40, 600, 14400])
-LINGERS = (0.5, 0.35, 0.13, 0.02)
-PASSES = (0.8, 0.18, 0.015, 0.005)
+# The chance of each pace, before anything is learned.
+IN_HALL = (0.8, 0.18, 0.02, 1e-6)
+IN_ROOM = (0.5, 0.35, 0.15, 1e-6)
+BY_BED_OR_EXIT = (0.5, 0.35, 0.13, 0.02)
 AT_REST = np.array([0, 0.1, 0.4, 0.5])  # of somebody last seen at a time unknown
-LONG_ELSEWHERE = 1e-4
-SAME_SENSOR = 20
-SAME_ROOM = 10
-BY_HALL = 3
-PRIOR_SIGHTINGS = 10
-PRIOR_NEXT = 5
-ANYWHERE = (0.005, 0.02, 0.1, 0.3)
-MEMORY_SIGHTINGS = 3000
+SAME_SENSOR, SAME_ROOM, BY_HALL = 20, 10, 3  # how much likelier such a next sensor is than any other
+ANYWHERE = (0.005, 0.02, 0.1, 0.3)  # at each pace, the chance of having got past the neighbouring sensors unseen
+PRIOR_PACES, PRIOR_NEXT, MEMORY_SIGHTINGS = 10, 5, 3000  # all in sightings
 
 
 class Paths:
@@ -34,15 +31,14 @@ class Paths:
         near = np.where(room[:, None] == room, SAME_ROOM, np.where(hall[:, None] | hall, BY_HALL, 1.0))
         np.fill_diagonal(near, SAME_SENSOR)
         self._near = near / near.sum(axis=1, keepdims=True)
-        self._usual_pace = np.where(hall[:, None], PASSES, LINGERS)
         rests = np.array([s.object in ("exit", "bed") or home.room_kind(s) == "bedroom" for s in sensors], bool)
-        self._usual_pace[~rests, -1] *= LONG_ELSEWHERE
+        self._usual_pace = np.select([rests[:, None], hall[:, None]], [BY_BED_OR_EXIT, IN_HALL], IN_ROOM)
         self._counts = np.zeros((len(sensors), len(sensors), len(PACE_SECONDS)), np.float32)
 
     @property
     def pace(self) -> NDArray[np.float64]:
         """(sensors, paces): the chance of each pace after a sighting at each sensor."""
-        counts = self._counts.sum(axis=1) + PRIOR_SIGHTINGS * self._usual_pace
+        counts = self._counts.sum(axis=1) + PRIOR_PACES * self._usual_pace
         return counts / counts.sum(axis=1, keepdims=True)
 
     @property

@@ -11,7 +11,7 @@ from ...home.config import Home
 from ...home.frame import Edges
 
 FLICKER_SECONDS = 20  # a mat that is pressed again this soon was never left
-BURST_SECONDS = 30
+BURST_SECONDS = 30  # of one sensor's sightings in a row within this, the first and last are enough
 
 
 class Sightings(NamedTuple):

@@ -17,13 +17,12 @@ from .sightings import Sightings, pick
 NEW_VISIT_SECONDS = 60  # after so long a lull, a sighting in a room is fresh evidence and not more of the same
 INTRUDES = (0.02, 0.5)  # odds of being in somebody else's room or bed: on a new visit, and for each sighting after
 TRUST = (1.0, 0.2)  # the power to which outside evidence counts, likewise
-PLAUSIBLE = 0.05
-DOUBT = 0.002
+PLAUSIBLE = 0.05  # outside evidence only rules people out: its milder leanings would be counted many times over
+DOUBT = 0.002  # and never wholly
 LOST = 0.02  # the chance of starting somewhere else than was thought
-SHARES_BATHROOM = 0.1
-SAME_SPOT = 0.5
+SHARES_BATHROOM, SAME_SPOT = 0.1, 0.5  # odds that the next sighting there is of somebody else
 WATCHED_SHARE = 2 / 3
-SPREAD_SECONDS = 600
+SPREAD_SECONDS = 600  # for so long, a sensor's edges belong to its last sighting
 
 
 class Tracks(NamedTuple):
@@ -64,8 +63,10 @@ class Tracker:
     def track(
         self, edges: Edges, human: NDArray[np.bool_], free: NDArray[np.float64], near: NDArray[np.float64]
     ) -> Tracks:
-        """Only `human` edges are followed. `free` (edges, residents) is the chance that each could have caused one,
-        and `near` (residents, sensors) the chance that each is near a sensor at the start.
+        """Follows the `human` edges.
+
+        `free` (edges, residents) is the chance that each resident could have caused each edge, and `near`
+        (residents, sensors) the chance that they are near each sensor at the start.
         """
         rows = pick(self._home, edges)
         rows = rows[human[rows]]

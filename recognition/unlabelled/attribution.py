@@ -16,37 +16,36 @@ from .history import History
 from .layout import Layout, project
 from .noisy_or import NoisyOr
 
-SURE = 0.6  # a wrong name is worse than none
-NOISE = 0.5
-HINT_FROM = 0.9
-HINT_WEIGHT = 1.5
-TRACKER_SHARE = 0.5
-NEIGH = 0.5
+SURE = 0.6  # below this nobody is named: a wrong name is worse than none
+HUMAN = 0.5  # the least chance that a resident caused an event, for it to be tracked
+HINT_FROM = 0.9  # weaker leanings of the tracker would add up, tick after tick, to false certainty
+HINT_NATS = 1.5
+TRACKER_SHARE = 0.5  # of the last word on who caused an event
+NEIGHBOURS = 0.5  # the weight of the ticks on both sides of an edge, against its own
+UNPLACED_SHARE = 0.5  # being in no room in particular is the vaguer answer, and must be the likelier by far
 
 
 def follow(tracker: Tracker, layout: Layout, emissions: NoisyOr, history: History) -> Tracks:
     """Tracks the residents through the history, leaving out what the filter put down to noise or a pet."""
     if not tracker.can_follow:
         return Tracks(np.zeros(0, np.intp), np.zeros((0, layout.shape[0])))
-    filtered, channel = history.filtered.astype(np.float64), layout.channel_of[history.edges.sensor]
-    human = history.believable & (_shares(layout, emissions, history, filtered).sum(axis=1) > 1 - NOISE)
+    filtered, channel = history.filtered(slice(None)), layout.channel_of[history.edges.sensor]
+    human = history.believable & (_shares(layout, emissions, history, filtered).sum(axis=1) > HUMAN)
     free = _at_edges(history, project(filtered, layout.free_for), channel)
     near = project(filtered[:1], layout.beside)[0][:, layout.channel_of]
     return tracker.track(history.edges, human, free, near)
 
 
 def hints(layout: Layout, history: History, tracks: Tracks) -> NDArray[np.float64]:
-    """(ticks, residents, situations), in nats: against being at a place whose events were somebody else's."""
+    """(ticks, residents, situations), in nats: for being at a place whose events the tracker is sure were one's own."""
     if not len(tracks.rows):
         return np.zeros((len(history), *layout.shape))
     shape = (len(history), len(layout.channels))
-    cells = (
-        history.edge_ticks[tracks.rows] * shape[1]
-        + layout.place_of[layout.channel_of[history.edges.sensor[tracks.rows]]]
-    )
+    places = layout.place_of[layout.channel_of[history.edges.sensor[tracks.rows]]]
+    cells = history.edge_ticks[tracks.rows] * shape[1] + places
     theirs = np.zeros((shape[0] * shape[1], layout.shape[0]))
     np.maximum.at(theirs, cells, ((tracks.who - HINT_FROM) / (1 - HINT_FROM)).clip(0))
-    return HINT_WEIGHT * project(theirs.reshape(*shape, layout.shape[0]).swapaxes(1, 2), layout.beside.swapaxes(1, 2))
+    return HINT_NATS * project(theirs.reshape(*shape, layout.shape[0]).swapaxes(1, 2), layout.beside.swapaxes(1, 2))
 
 
 def causes(
@@ -61,6 +60,17 @@ def causes(
     return np.where((shares.max(axis=1) > SURE) & history.believable, shares.argmax(axis=1), NOBODY)
 
 
+def rooms(layout: Layout, beliefs: NDArray[np.float64], blind: NDArray[np.bool_]) -> NDArray[np.intp]:
+    """(ticks, residents), or -1. Somebody whose situation has no room is taken to be where they last were."""
+    in_room = project(beliefs, layout.in_room)
+    out, unplaced = 1 - project(beliefs, layout.at_home), project(beliefs, layout.unplaced)
+    best = np.concatenate([out, in_room, UNPLACED_SHARE * unplaced], axis=2).argmax(axis=2) - 1
+    best[blind] = -1
+    placed = best < in_room.shape[2]
+    last = np.maximum.accumulate(np.arange(len(best))[:, None] * placed)
+    return np.take_along_axis(np.where(placed, best, -1), last, axis=0)
+
+
 def _shares(layout: Layout, emissions: NoisyOr, history: History, beliefs: NDArray[np.float64]) -> NDArray[np.float64]:
     """(edges, residents): the chance that each caused the edge. What is missing from one is the background's."""
     channel, count = layout.channel_of[history.edges.sensor], len(layout.channels)
@@ -72,4 +82,4 @@ def _at_edges(history: History, table: NDArray[np.float64], channel: NDArray[np.
     """Reads (ticks, residents, channels) at each edge. The ticks on both sides count too: edges mark changes."""
     ticks, into = history.edge_ticks, (history.edges.time % TICK / TICK)[:, None]
     before, during, after = (table[(ticks + shift).clip(0, len(history) - 1), :, channel] for shift in (-1, 0, 1))
-    return (during + NEIGH * (before * (1 - into) + after * into)) / (1 + NEIGH)
+    return (during + NEIGHBOURS * (before * (1 - into) + after * into)) / (1 + NEIGHBOURS)

@@ -68,13 +68,12 @@ class Cues(NamedTuple):
     @property
     def active(self) -> NDArray[np.bool_]:
         """(ticks, channels)"""
-        return self.yes.reshape(len(self.yes), len(Cue), self.yes.shape[1] // len(Cue)).any(axis=1)
+        starts, resumes, goes_on, *_ = np.hsplit(self.yes, len(Cue))
+        return starts | resumes | goes_on
 
-    @property
-    def idle(self) -> NDArray[np.bool_]:
-        """(ticks, channels): known to have been idle in this tick and the one before."""
-        noes = (self.asked & ~self.yes).reshape(len(self.yes), len(Cue), self.yes.shape[1] // len(Cue))
-        return noes[:, Cue.STARTS] | noes[:, Cue.RESUMES]
+    def denied(self, cue: Cue) -> NDArray[np.bool_]:
+        """(ticks, channels): asked, and answered no."""
+        return np.hsplit(self.asked, len(Cue))[cue] > np.hsplit(self.yes, len(Cue))[cue]
 
 
 class CueReader:
@@ -87,7 +86,7 @@ class CueReader:
         self._ages = np.full((3, len(channels)), LEFT_ON_TICKS, np.int32)
 
     def read(self, frame: Frame) -> Cues:
-        """The cues of the next frame."""
+        """The cues of the next frame. Outer doors have none: they open the gates."""
         trusted = self._any(frame.trusted) & ~self._exit
         rose = self._any((frame.rises > 0) & frame.trusted)
         on = np.where(self._mat_sensors, frame.held > WEIGHT_ON_MAT, frame.level)
@@ -100,7 +99,9 @@ class CueReader:
             active & was & self._mat,
             since_rise < RECENT_TICKS,
         )
-        asked = np.hstack([~was & ~resumes, resumes, goes_on, stays & ~stirred, stays & stirred]) & np.tile(trusted, 5)
+        asked = np.hstack([~was & ~resumes, resumes, goes_on, stays & ~stirred, stays & stirred]) & np.tile(
+            trusted, len(Cue)
+        )
         return Cues(asked, asked & np.hstack([active, active, active, rose, rose]))
 
     def _any(self, of_sensors: NDArray[np.bool_]) -> NDArray[np.bool_]:

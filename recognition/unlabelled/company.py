@@ -5,13 +5,13 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import NDArray
 
-from ...home.activities import CATEGORIES, Category
+from ...home.activities import CATEGORIES
 from .gates import HOURS
 from .history import History
 from .layout import Layout, project
 from .recollection import sustained
+from .situations import SOCIABLE
 
-SOCIABLE = [CATEGORIES.index(category) for category in (Category.EATING, Category.COOKING, Category.RELAXING)]
 VISIT_TICKS = 30
 CROWDED_SHARE = 0.5
 
@@ -20,15 +20,14 @@ def together(categories: NDArray[np.float64], rooms: NDArray[np.intp]) -> NDArra
     """(ticks, residents): doing the same as another resident, in the same room."""
     doing = categories.argmax(axis=2)
     same = (doing[:, :, None] == doing[:, None]) & (rooms[:, :, None] == rooms[:, None])
-    return (same.sum(axis=2) > 1) & (rooms >= 0) & np.isin(doing, SOCIABLE)
+    return (same.sum(axis=2) > 1) & (rooms >= 0) & np.array([category in SOCIABLE for category in CATEGORIES])[doing]
 
 
 def visited(layout: Layout, history: History, beliefs: NDArray[np.float64]) -> NDArray[np.bool_]:
     """(ticks,): for a good while, more places were in use at once than residents and pets could fill."""
     active, home = history.cues.active, layout.home
-    in_room = (layout.room_of & np.array([room.kind != "hall" for room in home.rooms.values()], bool)).astype(
-        np.float32
-    )
+    lived_in = np.array([room.kind != "hall" for room in home.rooms.values()], bool)
+    in_room = layout.room_of[:, lived_in].astype(np.float32)
     seated = (active & layout.is_mat) @ in_room
     afoot = (((active & layout.is_motion) @ in_room > 0) & (seated == 0)).sum(axis=1)
     people = seated.sum(axis=1) + np.maximum(afoot - len(home.pets), 0)

@@ -1,7 +1,8 @@
 """How residents bear on one another: nats added to each tick for each pair of situations.
 
 Under a noisy-OR a second person on an occupied seat, or where no sensor looks, costs nothing, and one person's
-doings would be shared out among two. These terms say that such hiding is rare.
+doings would be shared out among two. These terms say that such hiding is rare, and that where a motion sensor would
+tell, people like company.
 """
 
 from __future__ import annotations
@@ -11,24 +12,23 @@ from numpy.typing import NDArray
 
 from ...home.activities import Category
 from .layout import Layout
-from .situations import Manner, Situation
+from .situations import SOCIABLE, Manner, Situation
 
 SAME_SEAT = 0.3
 SAME_SOFA = 0.03
 SAME_BATHROOM = 0.5
 SAME_KITCHEN = 0.05
 BESIDE_A_SLEEPER = 0.05
-COMPANY = 0.05
-SOCIABLE = (Category.EATING, Category.COOKING, Category.RELAXING)
-MOTIONLESS_UNHEEDED = 0.1
-UNSEEN = 0.04
+COMPANY = 0.05  # a gain, shared among the others
+MOTIONLESS_UNHEEDED = 0.1  # while another resident is at home
+UNSEEN = 0.04  # awake, and where no sensor looks
 
 
 def coupling(layout: Layout) -> NDArray[np.float64]:
     """(residents, residents, situations, situations). A resident's terms with themself are those of being alone."""
     everyone = layout.situations
     costs = np.array([[[[_shared(a, b) for b in other] for a in one] for other in everyone] for one in everyone], float)
-    watched = {room for room, seen in zip(layout.home.rooms, layout.watched, strict=True) if seen}
+    watched = set(np.array(list(layout.home.rooms))[layout.watched])
     sociable = np.array([[s.category in SOCIABLE and s.room in watched for s in own] for own in everyone])
     in_room = layout.in_room & sociable[:, :, None]
     costs -= COMPANY / max(len(everyone) - 1, 1) * (in_room[:, None] @ in_room.swapaxes(1, 2))
@@ -41,7 +41,7 @@ def _shared(one: Situation, other: Situation) -> float:
     if Manner.MOTIONLESS in (one.manner, other.manner):
         return MOTIONLESS_UNHEEDED * (one.manner is not other.manner and not (one.out or other.out))
     if one.seat and one.seat.mat and one.seat == other.seat:
-        return 0 if one.asleep and other.asleep else SAME_SOFA if one.seat.object == "sofa" else SAME_SEAT
+        return (SAME_SOFA if one.seat.object == "sofa" else SAME_SEAT) * (not (one.asleep and other.asleep))
     if one.room is None or one.room != other.room:
         return 0
     if one.category is other.category:
@@ -52,4 +52,6 @@ def _shared(one: Situation, other: Situation) -> float:
 def _alone(situation: Situation, watched: bool) -> float:
     if situation.out or situation.asleep:
         return 0
+    if situation.manner is Manner.SETTLED and situation.category is Category.EATING:
+        return UNSEEN  # meals end, and this must not become the place for every long quiet
     return UNSEEN * (situation.manner in (Manner.STILL, Manner.SETTLED) and not watched)

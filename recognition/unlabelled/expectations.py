@@ -1,6 +1,6 @@
 """What each situation does to each kind of sensor, before anything is learned about a particular home.
 
-Each triple is the chance of a yes to the cues STARTS, GOES_ON and STIRS in one tick.
+Each tuple is the chance of a yes in one tick, to the cues in their order; only mats are asked the last two.
 """
 
 from __future__ import annotations
@@ -39,8 +39,8 @@ NOISE = {
     "pulse": (0.0003, 0.02, 0.05),
     "absence": (0.0005, 0.01, 0.9),
 }
-PULSE_MOTION = 0.5
-PULSE_THING = 0.25
+PULSE_MOTION, PULSE_THING = 0.5, 0.25  # shares of the chances above
+PULSE_CERTAIN = 0.5  # a first pulse that is likelier than this is not made rarer
 STRANGER = 0.03  # how much less often somebody uses what belongs to another
 
 
@@ -96,7 +96,7 @@ def _as_pulses(chances: Chances, channel: Channel) -> Chances:
     """A sensor that only says ON is silent while use goes on."""
     starts, resumes, _ = chances
     share = PULSE_MOTION if channel.kind == "motion" else PULSE_THING
-    return starts * share, resumes * share, resumes * share
+    return starts * (1 if starts > PULSE_CERTAIN else share), resumes * share, resumes * share
 
 
 def _handling(situation: Situation, channel: Channel, here: bool) -> Chances:

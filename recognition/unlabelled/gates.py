@@ -1,5 +1,7 @@
-"""What each tick's sensors allow: nobody goes out or comes home without an outer door, and hardly anybody walks into
-or out of a room unnoticed by its motion sensor. The gates multiply the chances of changing situation.
+"""What each tick's sensors allow, as factors on the chances of changing situation.
+
+Nobody goes out or comes home without an outer door, and hardly anybody walks into or out of a room unnoticed by its
+motion sensor.
 """
 
 from __future__ import annotations
@@ -11,6 +13,7 @@ from numpy.typing import NDArray
 
 from ...home.clock import HOUR
 from ...home.frame import Frame
+from .channels import Cue, Cues
 from .layout import Layout
 from .situations import Manner
 
@@ -39,6 +42,7 @@ class Gates:
         self._doors[:, np.outer(out, ~out)] = _THROUGH_DOORS[:, 1:]
         gated = layout.watched & layout.in_room.any(axis=(0, 1))
         self._watchers = (layout.room_of & layout.is_motion[:, None])[:, gated].astype(np.float32)
+        self._pulse = np.array([channel.pulse for channel in layout.channels], bool)
         self._in_room = layout.in_room[:, :, gated]
         self._changes_room = ~(layout.in_room @ layout.in_room.swapaxes(1, 2) | np.eye(len(out), dtype=bool))
         self._changes_room[:, :, [s.manner is Manner.MOTIONLESS for s in layout.situations[0]]] = False
@@ -56,8 +60,10 @@ class Gates:
         watched = trusted.all(axis=1) & (len(self._exits) > 0)
         return np.where((doors > 0) | watched, doors, _UNWATCHED) * HOURS + frame.time_of_day // HOUR
 
-    def moves(self, changes: NDArray[np.float64], kinds: NDArray[np.intp], idle: NDArray[np.bool_]) -> Moves:
-        """Gates `changes` (HOURS, residents, before, after) for ticks of these kinds with these channels idle."""
+    def moves(self, changes: NDArray[np.float64], kinds: NDArray[np.intp], cues: Cues) -> Moves:
+        """Gates `changes` (HOURS, residents, before, after) for ticks of these kinds and cues."""
+        # A sensor that only says ON rests for minutes after it has, and misses whoever passes then.
+        idle = cues.denied(Cue.STARTS) | (cues.denied(Cue.RESUMES) & ~self._pulse)
         noticed = (~idle).astype(np.float32) @ self._watchers > 0
         codes = np.column_stack([kinds.astype(np.uint8), np.packbits(noticed, axis=1)])
         _, first, order = np.unique(codes.view(f"S{codes.shape[1]}").ravel(), return_index=True, return_inverse=True)

@@ -17,10 +17,11 @@ DAYTIME = (0.5, 0.15, 0.4, 1, 1, 1, 1, 1)
 MEALTIME = (0.2, 0.1, 0.5, 1, 1, 0.7, 1.5, 0.6)
 OUTING = (0.2, 0.05, 0.5, 2, 1.5, 1.5, 1, 0.5)
 SLEEP_MINUTES = (200, 300, 150, 60, 60, 60, 60, 150)
-TRIP_MINUTES = (150, 300, 500, 500, 500, 400, 250, 150)
 MINUTES = {
     Manner.OFF_THE_MAT: 40, Manner.SEATED: 20, Manner.SETTLED: 15, Manner.BUSY: 5, Manner.WALKING: 1.5,
-    Manner.STILL: 20, Manner.MOTIONLESS: 1000, Manner.ERRAND: 45,
+    Manner.STILL: 20, Manner.ERRAND: 45,
+    Manner.TRIP: (150, 300, 500, 500, 500, 400, 250, 150),
+    Manner.MOTIONLESS: (80, 80, 300, 1000, 1000, 1000, 1000, 300),
 }  # fmt: skip
 APPEAL = {
     Manner.OFF_THE_MAT: 0.01, Manner.SEATED: 1, Manner.SETTLED: 0.5, Manner.BUSY: 0.5, Manner.WALKING: 3,
@@ -30,7 +31,7 @@ BUSY_MINUTES = {Category.DRESSING: 2.5, Category.MEDICATION: 1.5, Category.COOKI
 BATHROOM_APPEAL = 1
 MEAL_AFTER_COOKING = 10
 NOT_THEIRS = 0.05
-ROLLS_OFF = 0.4  # times in a sleep
+ROLLS_OFF = 0.003  # a tick, in the dead of night; at other hours an empty bed means more often that one got up
 
 
 def usual_changes(resident: str, situations: Sequence[Situation]) -> NDArray[np.float64]:
@@ -43,7 +44,7 @@ def usual_changes(resident: str, situations: Sequence[Situation]) -> NDArray[np.
     minutes = np.array([_minutes(situation) for situation in situations]).T
     changes = follows / follows.sum(axis=2, keepdims=True) / minutes[..., None]
     on_mat = np.array([situation.manner is Manner.ASLEEP for situation in situations])
-    changes[:, np.outer(on_mat, asleep & ~on_mat)] = ROLLS_OFF * _by_hour(SLEEP_MINUTES)[:, None] / 200**2
+    changes[:, np.outer(on_mat, asleep & ~on_mat)] = ROLLS_OFF * _by_hour(SLEEP_MINUTES)[:, None] / max(SLEEP_MINUTES)
     changes[:, np.outer(asleep & ~on_mat, on_mat)] = 1 / MINUTES[Manner.OFF_THE_MAT] / on_mat.sum()
     return changes
 
@@ -51,23 +52,22 @@ def usual_changes(resident: str, situations: Sequence[Situation]) -> NDArray[np.
 def _minutes(situation: Situation) -> NDArray[np.float64]:
     if situation.asleep:
         return _by_hour(SLEEP_MINUTES)
-    if situation.manner is Manner.TRIP:
-        return _by_hour(TRIP_MINUTES)
-    return _by_hour([BUSY_MINUTES.get(situation.category) or MINUTES[situation.manner]])
+    return _by_hour(BUSY_MINUTES.get(situation.category) or MINUTES[situation.manner])
 
 
 def _appeal(resident: str, after: Situation) -> NDArray[np.float64]:
     if after.category is Category.BATHROOM:
-        return _by_hour([BATHROOM_APPEAL])
+        return _by_hour(BATHROOM_APPEAL)
     if after.asleep:
         rhythm = BEDTIME
     elif after.category in (Category.COOKING, Category.EATING):
         rhythm = MEALTIME
     else:
-        rhythm = OUTING if after.out else [1] if after.manner is Manner.WALKING else DAYTIME
+        rhythm = OUTING if after.out else 1 if after.manner is Manner.WALKING else DAYTIME
     return _by_hour(rhythm) * APPEAL.get(after.manner, 1) * (1 if after.owner in (resident, None) else NOT_THEIRS)
 
 
-def _by_hour(rhythm: Sequence[float]) -> NDArray[np.float64]:
+def _by_hour(values: float | Sequence[float]) -> NDArray[np.float64]:
+    rhythm = np.atleast_1d(values)
     hours = np.linspace(0, HOURS, len(rhythm), endpoint=False)
     return np.exp(np.interp(np.arange(HOURS) + 0.5, hours, np.log(rhythm), period=HOURS))

@@ -11,6 +11,9 @@ from ...home.clock import TICK
 from ...home.frame import Edges, Frame
 from .channels import Cues
 
+_WHOLE = np.iinfo(np.uint16).max
+_LEAST_BELIEF = 1e-7
+
 
 @dataclass(frozen=True)
 class History:
@@ -21,14 +24,13 @@ class History:
     kinds: NDArray[np.intp]  # (ticks,): as `Gates.kinds` gave them
     missed: NDArray[np.bool_]  # (ticks, residents)
     blind: NDArray[np.bool_]  # (ticks,)
-    filtered: NDArray[np.float16]  # (ticks, residents, situations): as believed at the time
+    roots: NDArray[np.uint16]  # (ticks, residents, situations): square roots keep small beliefs in two bytes
 
     @classmethod
     def of(cls, frame: Frame, cues: Cues, kinds: NDArray, missed: NDArray, beliefs: NDArray) -> History:
         believable, answers = frame.trusted[frame.edge_ticks, frame.edges.sensor], cues.asked.astype(np.int8) + cues.yes
-        return cls(
-            frame.start, frame.edges, believable, answers, kinds, missed, frame.blind, beliefs.astype(np.float16)
-        )
+        roots = (np.sqrt(beliefs) * _WHOLE + 0.5).astype(np.uint16)
+        return cls(frame.start, frame.edges, believable, answers, kinds, missed, frame.blind, roots)
 
     def __len__(self) -> int:
         return len(self.blind)
@@ -44,6 +46,10 @@ class History:
     @property
     def edge_ticks(self) -> NDArray[np.intp]:
         return ((self.edges.time - self.start) // TICK).astype(np.intp)
+
+    def filtered(self, ticks: slice | NDArray[np.intp]) -> NDArray[np.float64]:
+        """(ticks, residents, situations), as believed at the time. Nothing is quite ruled out."""
+        return (self.roots[ticks] / _WHOLE) ** 2 + _LEAST_BELIEF
 
     def since(self, moment: int) -> History:
         start = min(max(moment, self.start), self.end)

@@ -22,8 +22,11 @@ class Joint:
     def __init__(self, emissions: NoisyOr, coupling: NDArray[np.float64]) -> None:
         self._residents, self._size, _ = emissions.caused.shape
         grid = np.indices((self._size,) * self._residents).reshape(self._residents, -1)
-        spared = (1 - emissions.caused).astype(np.float32)
-        silent = spared[np.arange(self._residents)[:, None], grid].prod(axis=0) * (1 - emissions.uncaused)
+        self._telling = np.flatnonzero(emissions.caused.any(axis=(0, 1)))  # other cues fit every pair alike
+        spared = (1 - emissions.caused[:, :, self._telling]).astype(np.float32)
+        silent = spared[np.arange(self._residents)[:, None], grid].prod(axis=0) * (
+            1 - emissions.uncaused[self._telling]
+        )
         silent = silent.clip(1e-6, 1 - 1e-6).T.astype(np.float32)
         pairs = np.sum([coupling[a, b][grid[a], grid[b]] for a in range(self._residents) for b in range(a + 1)], axis=0)
         self._weights = grained(np.vstack([TEMPER * np.log(silent), TEMPER * np.log(1 / silent - 1), pairs]))
@@ -31,34 +34,40 @@ class Joint:
 
     def begin(self, beliefs: NDArray[np.float64]) -> NDArray[np.float64]:
         """The state of a filter that believes (residents, situations)."""
-        return np.outer(beliefs[0], beliefs[1] if self._residents == 2 else 1)
+        return beliefs[0][:, None] * beliefs[1] if self._residents == 2 else beliefs.T
 
     def filter(
         self, state: NDArray[np.float64], ticks: Steps, tick: int
     ) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
         """The last state, and beliefs (ticks, residents, situations). `tick` numbers the first tick since 1970."""
-        answers = np.column_stack([*ticks.cues, ticks.lengths > 0])
+        answers = self._answers(ticks)
         new = differs(answers)
-        states = self._fits(answers[new].astype(np.float32) @ self._weights)[new.cumsum() - 1]
+        states = self._fits(answers[new].astype(np.float32) @ self._weights)[new.cumsum() - 1].astype(np.float64)
         _sweep(state, states, ticks.moves, tick)
         return states[-1].copy(), self._beliefs(states)
 
     def smooth(self, first: NDArray[np.float64], steps: Steps, hints: NDArray[np.float64]) -> NDArray[np.float64]:
         """(steps, residents, situations), given all the steps, the belief before them, and `hints` in nats."""
-        log_fits = np.column_stack([*steps.cues, steps.lengths]).astype(np.float32) @ self._weights
-        log_fits += hints.reshape(len(hints), -1) @ self._members.T
+        log_fits = self._answers(steps).astype(np.float32) @ self._weights
+        if hints.any():
+            log_fits += hints.reshape(len(hints), -1) @ self._members.T
         fits, (table, order) = self._fits(log_fits), steps.moves
-        forward, backward = fits.copy(), fits[::-1].copy()
+        forward, backward = fits.astype(np.float64), fits[::-1].astype(np.float64)
         _sweep(self.begin(first), forward, steps.moves, 0)
         _sweep(backward[0], backward[1:], Moves(table.swapaxes(2, 3), order[:0:-1]), 0)
         forward /= fits  # both sweeps have counted it
         forward *= backward[::-1]
         return self._beliefs(forward)
 
-    def _fits(self, log_fits: NDArray[np.float32]) -> NDArray[np.float64]:
+    def _answers(self, steps: Steps) -> NDArray[np.int8]:
+        """What the weights multiply."""
+        asked, yes = (answers.take(self._telling, axis=1) for answers in steps.cues)
+        return np.column_stack([asked, yes, steps.lengths.astype(np.int8)])
+
+    def _fits(self, log_fits: NDArray[np.float32]) -> NDArray[np.float32]:
         log_fits -= log_fits.max(axis=1, keepdims=True)
         np.exp(np.maximum(log_fits, WORST_FIT, out=log_fits), out=log_fits)
-        return log_fits.astype(np.float64).reshape(len(log_fits), self._size, -1)
+        return log_fits.reshape(len(log_fits), self._size, -1)
 
     def _beliefs(self, states: NDArray[np.float64]) -> NDArray[np.float64]:
         beliefs = states.reshape(len(states), -1) @ self._members

@@ -27,7 +27,7 @@ from .history import History
 from .joint import Joint
 from .layout import Layout, project
 from .noisy_or import NoisyOr
-from .novelty import novel_ticks
+from .novelty import Novelty, surprise
 from .recollection import Recollection, stretches
 from .roll_call import RollCall
 from .routine import Routine, expected_changes
@@ -35,7 +35,6 @@ from .steps import Steps
 
 RUN_UP = HOUR // 2  # hindsight begins this much early, so that it has its bearings by the start
 SETTLES_AFTER = 3 * HOUR  # younger beliefs may yet change, and are learned from at the next review
-LEAST_BELIEF = 1e-7  # what half precision would round to nothing
 DECIMALS = 4
 LEADING = 0.65  # an instant lies between two ticks, and this is the weight of the one that leads up to it
 
@@ -54,6 +53,7 @@ class _Account(NamedTuple):
     of_steps: NDArray[np.float64]  # (steps, residents, situations): smoothed beliefs
     of_ticks: NDArray[np.float64]  # (ticks, residents, situations): the same
     visited: NDArray[np.bool_]  # (ticks,)
+    surprise: NDArray[np.float64]  # (ticks,)
 
 
 class LabelFree:
@@ -64,7 +64,7 @@ class LabelFree:
         layout = self._layout = Layout(home)
         self._reader, self._gates = CueReader(layout.channels, layout.channel_of), Gates(layout)
         self._emissions, self._routine, self._tracker = NoisyOr(layout), Routine(layout), Tracker(home)
-        self._roll_call, self._coupling = RollCall(layout), coupling(layout)
+        self._roll_call, self._novelty, self._coupling = RollCall(layout), Novelty(), coupling(layout)
         self._state = self._model.engine.begin(np.full(layout.shape, 1 / layout.shape[1]))
         self._history: History | None = None
         self._learned_until = 0
@@ -73,7 +73,7 @@ class LabelFree:
         """(ticks, residents, CATEGORIES): what is believed at each of `frame.ends`."""
         cues, kinds = self._reader.read(frame), self._gates.kinds(frame)
         missed = self._roll_call.missed(cues)
-        ticks = Steps.tick_by_tick(cues, self._gates.moves(self._model.changes, kinds, cues.idle), missed)
+        ticks = Steps.tick_by_tick(cues, self._gates.moves(self._model.changes, kinds, cues), missed)
         self._state, beliefs = self._model.engine.filter(self._state, ticks, frame.start // TICK)
         latest = History.of(frame, cues, kinds, missed, beliefs)
         self._history = latest if self._history is None else self._history.then(latest)
@@ -109,18 +109,20 @@ class LabelFree:
         layout, history = self._layout, self._past.since(start - RUN_UP)
         tracks = attribution.follow(self._tracker, layout, self._emissions, history)
         hints = attribution.hints(layout, history, tracks)
-        steps = Steps.of(history, self._gates, self._model.changes, breaks=hints.any(axis=(1, 2)))
-        first = history.filtered[0].astype(np.float64) + LEAST_BELIEF
+        steps = Steps.of(history, self._gates, self._model.changes, breaks=hints.sum(axis=(1, 2)) > 0)
+        (first,) = history.filtered(slice(1))
         of_steps = layout.alike @ self._model.engine.smooth(first, steps, hints[steps.first])
         of_ticks = of_steps.repeat(steps.lengths, axis=0)
-        return _Account(history, tracks, steps, of_steps, of_ticks, company.visited(layout, history, of_ticks))
+        visited = company.visited(layout, history, of_ticks)
+        surprises = surprise(self._emissions, steps, of_steps) * ~visited
+        return _Account(history, tracks, steps, of_steps, of_ticks, visited, surprises)
 
     def _recollect(self, start: int, account: _Account) -> Recollection:
-        layout, (history, tracks, steps, of_steps, of_ticks, visited) = self._layout, account
+        layout, (history, tracks, _, _, of_ticks, visited, surprises) = self._layout, account
         first, first_edge = (start - history.start) // TICK, np.searchsorted(history.edges.time, start)
         at_instants = (1 - LEADING) * of_ticks + LEADING * np.vstack([of_ticks[:1], of_ticks[:-1]])
         categories = self._categories(at_instants[first:], history.blind[first:])
-        rooms = _rooms(layout, at_instants, history.blind)[first:, : self._residents]
+        rooms = attribution.rooms(layout, at_instants, history.blind)[first:, : self._residents]
         causes = attribution.causes(layout, self._emissions, history, tracks, of_ticks)[first_edge:]
         return Recollection(
             categories=categories,
@@ -129,19 +131,20 @@ class LabelFree:
             edges=history.edges[first_edge:],
             causes=np.where(causes < self._residents, causes, NOBODY),
             visitors=stretches(start, visited[first:]),
-            novel=stretches(start, (novel_ticks(self._emissions, steps, of_steps) & ~visited)[first:]),
+            novel=stretches(start, self._novelty.ticks(surprises)[first:]),
         )
 
     def _learn(self, account: _Account) -> None:
-        history, tracks, steps, beliefs, _, visited = account
+        history, tracks, steps, beliefs, _, visited, surprises = account
         moments, until = np.arange(history.start, history.end, TICK), history.end - SETTLES_AFTER
         usable = (moments >= self._learned_until) & (moments < until) & ~history.blind & ~visited
+        self._novelty.learn(surprises[usable])
         self._tracker.learn(history.edges, tracks.only(usable[history.edge_ticks[tracks.rows]]))
 
         rows = 1 + np.flatnonzero(usable[steps.first[1:]])
         ticks = steps.first[rows]
         self._emissions.learn(steps.cues.at(rows), beliefs[rows])
-        before = self._layout.alike @ history.filtered[ticks - 1].astype(np.float64) + LEAST_BELIEF
+        before = self._layout.alike @ history.filtered(ticks - 1)
         flows = expected_changes(steps.moves.table[rows], before, beliefs[rows])
         self._routine.learn(history.kinds[ticks] % HOURS, flows, beliefs[rows] * steps.lengths[rows, None, None])
         self._learned_until = until
@@ -151,14 +154,3 @@ class LabelFree:
         categories = project(beliefs, self._layout.in_category)[:, : self._residents]
         categories[blind] = [category is Category.UNKNOWN for category in CATEGORIES]
         return categories.round(DECIMALS)
-
-
-def _rooms(layout: Layout, beliefs: NDArray[np.float64], blind: NDArray[np.bool_]) -> NDArray[np.intp]:
-    """(ticks, residents), or -1. Somebody whose situation has no room is taken to be where they last were."""
-    in_room = project(beliefs, layout.in_room)
-    out, unplaced = 1 - project(beliefs, layout.at_home), project(beliefs, layout.unplaced)
-    best = np.concatenate([out, in_room, unplaced / 2], axis=2).argmax(axis=2) - 1
-    best[blind] = -1
-    placed = best < in_room.shape[2]
-    last = np.maximum.accumulate(np.arange(len(best))[:, None] * placed)
-    return np.take_along_axis(np.where(placed, best, -1), last, axis=0)

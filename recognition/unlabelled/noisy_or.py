@@ -17,9 +17,9 @@ from .tally import ChanceTally
 PRIOR_TICKS = 100
 NOISE_PRIOR_TICKS = 300
 MEMORY_TICKS = 10_000
-REACH = 6
+REACH = 6  # in odds
 NOISE_REACH = 30
-LEAST_NOISE = 1e-5
+LEAST_NOISE = 1e-5  # so that nothing is impossible
 TEMPER = 0.8  # cues are not quite independent, so each counts for a little less than one
 GRAIN = 256
 

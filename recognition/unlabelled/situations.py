@@ -50,8 +50,8 @@ _IN_ROOM: dict[RoomKind, tuple[Manner, Category]] = {
     "bedroom": (Manner.SETTLED, Category.OTHER),
     "other": (Manner.SETTLED, Category.OTHER),
 }
-KITCHEN_SEAT = 1
 _ON_SEAT = {"dining_chair": Category.EATING, "desk": Category.WORKING, "toilet": Category.BATHROOM}
+SOCIABLE = (Category.EATING, Category.COOKING, Category.RELAXING)
 USED_FOR = {
     "fridge": Category.COOKING,
     "stove": Category.COOKING,
@@ -78,9 +78,8 @@ def situations(home: Home, channels: tuple[Channel, ...], resident: str) -> list
     for key, room in home.rooms.items():
         if room.kind in _IN_ROOM and any(channel.room == key and not channel.mat for channel in channels):
             found.append(Situation(*_IN_ROOM[room.kind], key, room.owner))
-    if KITCHEN_SEAT:
-        kitchens = [situation.room for situation in found if situation.category is Category.COOKING]
-        found += [Situation(Manner.SETTLED, Category.EATING, room) for room in kitchens[:1]]
+    kitchens = [situation.room for situation in found if situation.category is Category.COOKING]
+    found += [Situation(Manner.SETTLED, Category.EATING, room) for room in kitchens[:1]]
     found += _at_objects(channels, resident, found)
     can_tell = any(c.object == "exit" or (c.tells_absence and c.owner == resident) for c in channels)
     out = Category.AWAY if can_tell else Category.UNKNOWN

@@ -34,13 +34,13 @@ class Steps(NamedTuple):
         lengths = np.diff(first, append=len(history))
         # People change situation only as a step begins, and then stay. A step that merely goes on from the last
         # makes up for the chances to change that were passed over.
-        moves = gates.moves(changes, history.kinds[first], cues.idle[first])
+        moves = gates.moves(changes, history.kinds[first], cues.at(first))
         table = moves.table[moves.order]
         stays = np.einsum("srkk->srk", table).copy()
         table[~new[first]] *= LONGEST_TICKS
         np.einsum("srkk->srk", table)[:] = stays
         table *= (stays ** (lengths - 1)[:, None, None])[:, :, None]
-        counts = (np.add.reduceat(answers, first, dtype=np.int8) for answers in cues)
+        counts = (np.add.reduceat(answers.view(np.int8), first, dtype=np.int8) for answers in cues)
         return cls(first, lengths, Cues(*counts), Moves(table, np.arange(len(first))), history.missed[first])
 
 

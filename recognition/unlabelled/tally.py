@@ -15,7 +15,7 @@ class Tally:
 
     def __init__(self, prior: NDArray[np.float64], weight: float, memory: float, reach: float) -> None:
         self._prior, self._weight, self._memory, self._reach = prior.astype(np.float32), weight, memory, reach
-        self._hits, self._trials = np.zeros((2, *prior.shape), np.float32)
+        self._hits, self._trials = np.zeros_like(self._prior), np.zeros_like(self._prior)
         self.rate = prior
 
     def add(self, hits: NDArray, trials: NDArray) -> None:

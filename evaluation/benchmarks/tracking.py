@@ -1,0 +1,158 @@
+"""Who is where, with no labels, in simulated homes: beside a baseline that gives each event to the nearest track."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...health.sampler import Sampler
+from ...home.activities import CATEGORIES, Category
+from ...home.clock import DAY, MINUTE, TICK, next_review
+from ...home.config import Home
+from ...home.frame import Edges, Frame
+from ...recognition.revision import revised_from
+from ...recognition.unlabelled import LabelFree, Recollection
+from ..simulator import Change, Scenario, Simulation, simulate
+from ..simulator.floor_plan import OUTSIDE, route
+from .figure import Figure
+
+DAYS, WARM_UP_DAYS = 8, 2
+SEEDS = {2: range(100, 106), 3: range(100, 106), 4: range(100, 102), 6: range(100, 102)}  # by number of residents
+TARGETS = {2: (90, 98), 3: (80, 90)}
+CHANGE_DAY, HOURS_LATER, LAST_DAYS = 10, 3, (20, 24)
+GONE_AFTER = 5 * MINUTE
+
+
+class _Score(NamedTuple):
+    rooms: float
+    named_rightly: float
+    named_wrongly: float
+
+
+def run(data: Path | None) -> Iterator[Figure]:
+    """Needs no data. In every other home, residents share bedrooms in twos."""
+    for residents, seeds in SEEDS.items():
+        ours, theirs, seconds = [], [], 0.0
+        for seed in seeds:
+            life = simulate(Scenario(days=DAYS, residents=residents, seed=seed, shared_bedrooms=seed % 2 == 0))
+            frame = frame_of(life)
+            started = time.process_time()
+            past = recall_all(LabelFree(life.home), frame, life.home)
+            seconds += time.process_time() - started
+            out = past.categories.argmax(axis=2) == CATEGORIES.index(Category.AWAY)
+            rooms = np.where(out, OUTSIDE, np.array([*life.home.rooms, ""])[past.rooms])
+            ours.append(_score(life, frame, rooms, past.causes))
+            theirs.append(_score(life, frame, *nearest_track(life.home, frame)))
+        for who, scores, targets in (("", ours, TARGETS.get(residents, ())), (", nearest track", theirs, ())):
+            rooms, rightly, wrongly = 100 * np.mean(scores, axis=0)
+            yield Figure(f"{residents} simulated residents{who}: minutes in the right room", rooms, "%", *targets)
+            yield Figure(f"{residents} simulated residents{who}: events named rightly", rightly, "%")
+            yield Figure(f"{residents} simulated residents{who}: events named wrongly", wrongly, "%")
+        yield Figure(f"{residents} simulated residents: CPU a day", 1000 * seconds / DAYS / len(seeds), "ms")
+    yield from _after_a_change()
+
+
+def _after_a_change() -> Iterator[Figure]:
+    """Somebody with motion and door sensors only starts keeping later hours. Live answers, on the last days."""
+    adapted, frozen = np.mean([_right_after_a_change(seed) for seed in SEEDS[2]], axis=0)
+    yield Figure("minutes right after a simulated change of routine, adapting", 100 * adapted, "%")
+    yield Figure("the same, frozen at the change", 100 * frozen, "%")
+
+
+def _right_after_a_change(seed: int) -> tuple[float, float]:
+    """The shares of minutes right for a model that went on adapting, and for one that stopped at the change."""
+    changes = [Change(habit, CHANGE_DAY, HOURS_LATER) for habit in ("wake_time", "bed_time")]
+    life = simulate(Scenario(days=LAST_DAYS[1], residents=1, seed=seed, sensors=7, pulse=True, changes=changes))
+    frame, shares = frame_of(life), []
+    last = frame.between(frame.start + LAST_DAYS[0] * DAY, frame.end)
+    for adapts_until in (last.start, frame.start + CHANGE_DAY * DAY):
+        model = LabelFree(life.home)
+        recall_all(model, frame.between(frame.start, adapts_until), life.home)
+        said = model.advance(frame.between(adapts_until, frame.end))[-len(last) :].argmax(axis=2)
+        shares.append(float(np.mean(np.array(CATEGORIES)[said] == life.activities_at(last.ends))))
+    return shares[0], shares[1]
+
+
+def frame_of(life: Simulation) -> Frame:
+    return Sampler(life.home).sample(life.events, [], int(life.start), int(life.end))
+
+
+def recall_all(model: LabelFree, frame: Frame, home: Home) -> Recollection:
+    """Reviews at each noon and midnight, as the pipeline does, and joins what each review left final."""
+    parts, now = [], frame.start
+    while now < frame.end:
+        end = min(next_review(now, home.zone), frame.end)
+        model.advance(frame.between(now, end))
+        start = max(revised_from(end, home.zone), frame.start)
+        final_until = end if end == frame.end else max(revised_from(end + TICK, home.zone), start)
+        parts.append(_until(model.review(start), start, final_until))
+        now = end
+    categories, rooms, together, edges, causes, visitors, novel = zip(*(vars(p).values() for p in parts), strict=True)
+    return Recollection(
+        np.concatenate(categories),
+        np.concatenate(rooms),
+        np.concatenate(together),
+        Edges.join(edges),
+        np.concatenate(causes),
+        [stretch for stretches in visitors for stretch in stretches],
+        [stretch for stretches in novel for stretch in stretches],
+    )
+
+
+def nearest_track(home: Home, frame: Frame) -> tuple[NDArray[np.str_], NDArray[np.intp]]:
+    """Rooms (ticks, residents) and causes. An event goes to its sensor's owner, or else to whoever was last seen the
+    fewest rooms away on the true floor plan, the latest of equals. Who goes unseen after an outer door is out.
+    """
+    sensors, residents, edges = list(home.sensors.values()), list(home.residents), frame.edges
+    last = [("hall", -np.inf)] * len(residents)
+    causes, latest = np.zeros(len(edges), np.intp), {}
+    for row, (moment, number, on) in enumerate(zip(edges.time, edges.sensor, edges.on, strict=True)):
+        room, owner = sensors[number].room or "hall", home.owner(sensors[number])
+        if on:
+            distances = [(len(route(at, room)) + (at != room), -seen) for at, seen in last]
+            latest[number] = residents.index(owner) if owner else distances.index(min(distances))
+            last[latest[number]] = room, moment
+        causes[row] = latest.get(number, 0)
+
+    instants, rooms = frame.ends - TICK, []
+    names, exits = np.array([sensor.room for sensor in sensors]), np.array([s.object == "exit" for s in sensors])
+    for resident in range(len(residents)):
+        own = edges[edges.on & (causes == resident)]
+        by_door = own.time - np.maximum.accumulate(np.where(exits[own.sensor], own.time, 0)) < MINUTE
+        gone = by_door & (np.diff(own.time, append=np.inf) > GONE_AFTER)
+        rooms.append(np.where(gone, OUTSIDE, names[own.sensor])[own.time.searchsorted(instants).clip(1) - 1])
+    return np.column_stack(rooms), causes
+
+
+def true_causes(life: Simulation, edges: Edges) -> NDArray[np.int8]:
+    """Every simulated event is an edge, but edges of one instant are in the order of their sensors."""
+    causes = life.causes[np.lexsort((life.events.sensor, life.events.time))]
+    assert len(causes) == len(edges)
+    return causes
+
+
+def _score(life: Simulation, frame: Frame, rooms: NDArray[np.str_], causes: NDArray[np.intp]) -> _Score:
+    since, truth = life.start + WARM_UP_DAYS * DAY, true_causes(life, frame.edges)
+    counted = (frame.edges.time >= since) & (truth >= 0)
+    right_room = (rooms == life.rooms_at(frame.ends - TICK))[frame.ends > since]
+    rightly, named = (causes == truth)[counted], causes[counted] >= 0
+    return _Score(right_room.mean(), rightly.mean(), (named & ~rightly).mean())
+
+
+def _until(past: Recollection, start: int, end: int) -> Recollection:
+    ticks, kept = slice((end - start) // TICK), past.edges.time < end
+    visitors, novel = ([(a, min(b, end)) for a, b in stretches if a < end] for stretches in (past.visitors, past.novel))
+    return Recollection(
+        past.categories[ticks],
+        past.rooms[ticks],
+        past.together[ticks],
+        past.edges[kept],
+        past.causes[kept],
+        visitors,
+        novel,
+    )
