@@ -9,7 +9,7 @@ from collections import Counter
 import pytest
 
 from kettleon.home.activities import Label
-from kettleon.home.clock import HOUR, MINUTE, tick_floor
+from kettleon.home.clock import DAY, HOUR, MINUTE, tick_floor
 from kettleon.store.database import Store
 from kettleon.store.labels import add_labels
 from kettleon.store.moments import to_text
@@ -98,17 +98,23 @@ class Trial:
             with Store(home.path) as store, store.writing() as connection:
                 if phase == "backup":
                     write_service(connection, tidied_on=None)
-                elif phase == "training":
+                elif phase == "training" and not self.is_training():
                     add_labels(connection, self.labels_until_after_midnight())
             self.die_in(phase)
 
+    def is_training(self):
+        """Whether labels are waiting for a fit that was cut short."""
+        query = (
+            "SELECT max(known_at) > coalesce((SELECT max(time) FROM cache WHERE kind = 'model'), '') FROM label_rows"
+        )
+        return rows(self.home.path, query) == [(1,)]
+
     def labels_until_after_midnight(self):
-        labels = []
-        for hour in range(26):
-            start = self.home.time
+        labels, midnight = [], (self.home.time // DAY + 2) * DAY
+        while (start := self.home.time) < midnight + 2 * HOUR:
             self.potter(3)
             self.home.time = start + HOUR
-            if hour % 3 == 0:  # few enough to be learned at once
+            if len(labels) < 9:  # few enough to be learned at once
                 labels.append(Label("mum", self.random.choice(["cooking", "relaxing"]), start, start + HOUR))
         return labels
 

@@ -65,8 +65,7 @@ def test_when_both_clocks_are_put_right_the_skipped_time_is_a_gap_and_not_silenc
     home.connected()
     home.wait(2)
     assert home.gaps() == [(why.WRONG_CLOCK, 30 * 60 + 6)]
-    home.wait(20)
-    assert {kind for kind, _ in home.alerts()} <= {"blind"}  # which it truly was
+    assert home.alerts() == []
     assert home.status().verdict == "fine"
 
 

@@ -32,7 +32,7 @@ class Refusal(Exception):  # noqa: N818
 class FakeHomeAssistant:
     token, user_token = "admin-token", "user-token"
 
-    def __init__(self, clock=time.time, time_zone="UTC"):
+    def __init__(self, clock=time.time, time_zone="UTC", tls=None):
         self.clock, self.time_zone = clock, time_zone
         self.states, self.registry, self.areas, self.devices = {}, {}, [], []
         self.rows = []  # the recorder: (time, entity, state)
@@ -46,7 +46,9 @@ class FakeHomeAssistant:
         self.clients = set()
         self._stamp = 0
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), type("Handler", (_Handler,), {"home": self}))
-        self.url = f"http://127.0.0.1:{self._server.server_port}"
+        if tls:
+            self._server.socket = tls.wrap_socket(self._server.socket, server_side=True)
+        self.url = f"{'https' if tls else 'http'}://127.0.0.1:{self._server.server_port}"
         self.awake.set()
         self.set("zone.home", "0")
 
@@ -204,7 +206,7 @@ class _Handler(BaseHTTPRequestHandler):
         return formatdate(self.home.clock(), usegmt=True)
 
     def handle(self):
-        with suppress(OSError):
+        with suppress(OSError, json.JSONDecodeError):  # a client that was killed midway
             if self.home.reachable:
                 self.home.awake.wait()
                 super().handle()

@@ -1,5 +1,6 @@
 """Runs the service in a process that kills itself, training child and all, at a chosen point of a chosen phase."""
 
+import logging
 import os
 import signal
 import sys
@@ -32,6 +33,7 @@ FIT_IN_CHILD = training._fit_in_child
 def serve(config, token, now, phase=None, calls=0):
     """The clock stands at `now`. With no phase it runs until it is killed from outside."""
     os.setpgid(0, 0)
+    logging.getLogger("apscheduler").setLevel(logging.ERROR)
     service.BEAT = service.SLOW_BEAT = 0.03
     if phase == "training":
         training._fit_in_child = partial(_fit_and_die, calls)

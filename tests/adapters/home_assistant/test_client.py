@@ -1,6 +1,9 @@
 """The same checks against the stand-in and the real Home Assistant, which keeps the stand-in honest."""
 
 import logging
+import shutil
+import ssl
+import subprocess
 import time
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from threading import Thread
@@ -157,3 +160,21 @@ def test_a_rejected_token_is_not_offered_again_soon():
             with pytest.raises(TokenRejectedError):
                 rejected.call_service("notify", "mobile_app_phone", {})
         assert server.failed_logins == 1
+
+
+@pytest.mark.skipif(not shutil.which("openssl"), reason="openssl is not installed")
+def test_an_own_certificate_is_refused_unless_the_config_names_it(tmp_path):
+    certificate, key = tmp_path / "certificate.pem", tmp_path / "key.pem"
+    request = "openssl req -x509 -nodes -newkey rsa:2048 -subj /CN=home -addext subjectAltName=IP:127.0.0.1"
+    subprocess.run([*request.split(), "-out", certificate, "-keyout", key], check=True, capture_output=True)
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(certificate, key)
+    with FakeHomeAssistant(tls=context) as server:
+        with pytest.raises(HomeAssistantError, match="ca_file"):
+            client(server).call_service("notify", "mobile_app_phone", {})
+        with pytest.raises(HomeAssistantError, match="ca_file"):
+            client(server).set_states({"sensor.a": ("1", {})})
+        trusting = HomeAssistant(HomeAssistantSettings(url=server.url, ca_file=certificate), server.token)
+        trusting.call_service("notify", "mobile_app_phone", {})
+        trusting.set_states({"sensor.a": ("2", {})})
+    assert (len(server.service_calls), server.states["sensor.a"]["state"]) == (1, "2")
