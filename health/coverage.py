@@ -25,7 +25,8 @@ class Advice(NamedTuple):
     reason: str
 
     def __str__(self) -> str:
-        return f"One more sensor would help most in the {self.room.replace('_', ' ')}: {self.sensor}. {self.reason}"
+        room = "living room" if self.room == "living" else self.room.replace("_", " ")
+        return f"One more sensor would help most in the {room}: {self.sensor}. {self.reason}"
 
 
 def weakest_room(home: Home, frame: Frame | None) -> Advice | None:
@@ -44,8 +45,7 @@ def weakest_room(home: Home, frame: Frame | None) -> Advice | None:
     for kind in LIVED_IN:
         for room in [key for key, room in home.rooms.items() if room.kind == kind] or [kind]:
             if room not in watched:
-                name = "living room" if room == "living" and room not in home.rooms else room
-                return Advice(name, "a motion sensor", "No working sensor can see whether anyone is there.")
+                return Advice(room, "a motion sensor", "No working sensor can see whether anyone is there.")
     return None if frame is None else _least_seen(home, frame)
 
 

@@ -12,10 +12,10 @@ from collections import deque
 import numpy as np
 from numpy.typing import NDArray
 
-from ..home.clock import DAY, MINUTE, TICK
+from ..home.clock import DAY, HOUR, MINUTE, TICK
 from ..home.config import Home
 from ..home.frame import Frame
-from ..home.stopwatch import Stopwatch
+from ..home.stopwatch import Latest, Stopwatch
 from ..home.usual import MEMORY_DAYS, Usual
 from .agreement import Agreement
 from .suspicion import Suspicion
@@ -25,10 +25,11 @@ NAT = 1000  # accounts are kept in whole thousandths
 DOUBT_SURPRISE, SURE_SURPRISE = 8 * NAT, 40 * NAT
 DOUBT_MARGIN, SURE_MARGIN = 1.5, 4  # times what the sensor has run up before
 DOUBT_DAYS, SURE_DAYS = 3, 6  # of learning first
-SURE_SILENCE = 36 * 60 * MINUTE // TICK
+SURE_SILENCE = 36 * HOUR // TICK
 OWNERS_ABSENCE = 14 * DAY // TICK  # for this long, someone's only sensor may be idle because they are away
 LEAST_EXPECTED = 0.04  # of a room's motion sensor or a bed, so that one that never worked is noticed too
 REFIT_DAYS = 7
+FEWEST_SLOTS = 8  # in use, for a day to count
 
 
 class Silent:
@@ -43,6 +44,7 @@ class Silent:
         lone = [owner and owners.count(owner) == 1 for owner in owners]
         self._sure_silence = np.where(np.array(lone, bool), OWNERS_ABSENCE, SURE_SILENCE)
         self._account = Stopwatch(len(sensors))
+        self._last_excused = [Latest() for _ in sensors]
         self._usual = Usual(len(sensors))
         self._agreement: Agreement | None = None
         self._today: list[NDArray[np.uint8]] = []
@@ -62,16 +64,19 @@ class Silent:
         if self._usual.days >= DOUBT_DAYS:
             for column in np.flatnonzero((accounts >= doubt_from).any(axis=0)):
                 account = accounts[slot_ends.cumsum(), column]
-                unheard = (still[:, column] >= SLOT // TICK) & ~frame.level[:, column]
-                doubted[:, column] = unheard & (account >= doubt_from[column]) & ~self._unvisited(still, column)
-                sure[:, column] = doubted[:, column] & (account >= sure_from[column])
-                sure[:, column] &= (still[:, column] >= self._sure_silence[column]) & (self._usual.days >= SURE_DAYS)
+                owing = (still[:, column] >= SLOT // TICK) & ~frame.level[:, column] & (account >= doubt_from[column])
+                excused = owing & self._unvisited(still, column)
+                doubted[:, column] = owing & ~excused
+                # Someone who is just home has had no time to use everything.
+                settled = frame.ends > self._last_excused[column].run(frame.ends, excused) + DAY
+                overdue = (account >= sure_from[column]) & (still[:, column] >= self._sure_silence[column])
+                sure[:, column] = doubted[:, column] & settled & overdue & (self._usual.days >= SURE_DAYS)
         return Suspicion(doubted, sure, still)
 
     def close_day(self) -> None:
         """Only days on which the home was in use count, so a holiday leaves what was learned as it was."""
         today, self._today = self._today, []
-        if sum(map(len, today)) < 8:
+        if sum(map(len, today)) < FEWEST_SLOTS:
             return
         self._past.append(np.concatenate(today))
         self._usual.close_day()

@@ -14,7 +14,7 @@ class Latest:
 
     def run(self, values: NDArray, where: NDArray[np.bool_]) -> NDArray[np.float64]:
         """Takes the `values` (ticks, ...) that `where` marks."""
-        latest = np.maximum.accumulate(np.where(where, values, self.value), axis=0)
+        latest = np.maximum.accumulate(np.where(where, np.maximum(values, self.value), self.value), axis=0)
         self.value = latest[-1].copy()
         return latest
 

@@ -15,7 +15,7 @@ from ..home.stopwatch import Latest, Stopwatch
 from .phrases import capital, duration, sole_resident, the_sensor, when
 from .rising import Rising
 from .rule import MARKED_AWAY, WAKING_HOURS, Episode, Limit, Rule, Scene
-from .signs import Mask, Senses, held
+from .signs import FOLLOWS, Mask, Senses, held
 from .silence.allowances import Allowances, Silence, began_at
 from .silence.hazard import LONGEST_WAIT, Hazard
 from .silence.patience import BEDTIME, MORNING, Patience
@@ -70,14 +70,17 @@ class Inactivity(Rule):
         lone = self._lone.exceeded(scene, up & (quiet < HOUR), life.varied | scene.empty)
         lone &= senses.telling.sum() >= FEWEST_TO_VARY
 
+        # A single trigger of a motion sensor is too little to tell a family that all is well.
+        revived = (ended < FOLLOWS) | (life.signs @ (2 - senses.motion) >= 2)
+
         yield from self.episodes[0].follow(
             scene,
             due=(due | lone) & seen & ~life.out,
-            over=life.alive & ~lone | scene.empty,
+            over=life.alive & revived & ~lone | scene.empty,
             alert=lambda row: (
                 self._silence(scene, row, quiet[row], in_bed[row]) if due[row] else self._alone(scene, row)
             ),
-            ending=lambda row: self._ending(scene, row, ended[row]),
+            ending=lambda row: self._ending(scene, row),
         )
 
     def accept(self, episode: Episode) -> None:
@@ -112,7 +115,7 @@ class Inactivity(Rule):
     def _silence(self, scene: Scene, row: int, quiet: int, in_bed: bool) -> Alert:
         home, now, resident = self._home, scene.time(row), sole_resident(self._home)
         began = float(began_at(scene)[row])
-        self._alerted = Silence(began, quiet)
+        self._alerted = Silence(began, now - quiet, now)
         if scene.life.last_sensor[row] < 0:
             message = f"No sign of life in the {duration(quiet)} since Kettleon began to watch."
             return Alert(now, TOPIC, "inactivity", "urgent", message, resident)
@@ -144,11 +147,11 @@ class Inactivity(Rule):
         message += " Either someone has not moved from there, or it is firing by itself and nobody is moving at all."
         return Alert(now, TOPIC, "inactivity", "urgent", message, sole_resident(home), evidence=(key,))
 
-    def _ending(self, scene: Scene, row: int, seconds: int) -> str:
+    def _ending(self, scene: Scene, row: int) -> str:
         if scene.empty[row]:
             return MARKED_AWAY
         if self._alerted:
-            self._alerted.seconds = seconds
+            self._alerted.end = scene.time(row)
         sensor = the_sensor(self._home, list(self._home.sensors)[scene.life.last_sensor[row]])
         moment = when(self._home, float(scene.life.last_sign[row]), scene.time(row))
         return f"Someone is moving about again. {capital(sensor)} fired at {moment}."

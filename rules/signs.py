@@ -61,6 +61,9 @@ class Senses:
         self.mats = (kinds == "pressure") & self.stateful
         self.beds = self.mats & (objects == "bed")
         self.sure_of_doors = bool(self.stateful[self.exits].all())  # a pulse sensor misses some openings
+        rooms = np.array([sensor.room or "" for sensor in sensors], str)
+        # (sensors, sensors): for an outer door, the sensors that would see someone walk up to it
+        self.watching = (rooms[:, None] == rooms) & np.outer(self.exits, self.motion & self.stateful & ~self.exits)
         self.telling = np.array([_tells_of_people(sensor) for sensor in sensors], bool)
         by_hand = self.telling & (~self.motion | np.isin(objects, _OUT_OF_A_PETS_WAY) | self.exits)
         # Motion may be the pet's, so it is set aside wherever anything else indoors can speak for the people.
@@ -106,8 +109,11 @@ class Signs:
         last_sign = np.maximum(last_exit, last_indoors)
 
         # Mats are read as the last sign is given: doubting one later does not take its occupant out of the house.
-        went = (last_indoors < last_exit + DOORSTEP) & (last_indoors < arrived_at)
-        went = np.concatenate([[self._went], (went & ~held(frame, senses.mats))[rows]])[newest]
+        went = (last_indoors < last_exit + DOORSTEP) & (last_indoors < arrived_at) & ~held(frame, senses.mats)
+        # Nobody leaves by a watched door without being seen to go to it, so the door alone changes nothing.
+        watched = (frame.trusted[rows] & senses.watching[edges.sensor]).any(axis=1)
+        decisive = rows[~(watched & (went & (arrived_at < np.inf))[rows])]
+        went = np.concatenate([[self._went], went[decisive]])[np.searchsorted(decisive, ticks, side="right")]
         self._went = bool(went[-1])
         return Life(
             signs=signs,

@@ -19,7 +19,8 @@ MOST_KEPT = 20
 @dataclass
 class Silence:
     clock: float  # the time of day at which it began
-    seconds: float  # its length, or its age at the alert until it has ended
+    start: float
+    end: float  # the time of its alert, until it has ended
 
 
 class Allowances:
@@ -33,7 +34,9 @@ class Allowances:
 
     def measure(self) -> None:
         """Takes up the full length of any that was still under way when it was added."""
-        self._allowed = [(one.clock, min(ACCEPTED_MARGIN * one.seconds, LONGEST_WAIT)) for one in self._silences]
+        self._allowed = [
+            (one.clock, min(ACCEPTED_MARGIN * (one.end - one.start), LONGEST_WAIT)) for one in self._silences
+        ]
 
     def waits(self, scene: Scene) -> NDArray[np.float64] | int:
         """(ticks,): the least seconds allowed to the silence under way."""

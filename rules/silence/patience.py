@@ -25,7 +25,7 @@ class Patience:
         self._hazard, self._price = hazard, FALSE_ALARM_PRICE * home.alerts.patience
         self._context, self.rhythm = Context(home), Rhythm(len(home.sensors))
         self._in_bathroom = np.array([home.room_kind(sensor) == "bathroom" for sensor in home.sensors.values()], bool)
-        self._wait = 0
+        self._wait = LEAST_WAIT
         self._onset = (0, 0, -1)  # of the silence under way: its time, time of day and sensor
         self._spoilt = Stopwatch()
 

@@ -48,8 +48,9 @@ class Rhythm:
         if self.days < _FEWEST_DAYS:
             return None
         slots = ((clock + AGES) // SLOT).astype(np.intp) % SLOTS
-        rare = np.flatnonzero((self.narrow[:, slots, np.arange(len(AGES))].sum(axis=0) <= 0.1 * self.days) & (AGES > 0))
-        return int(AGES[rare[0]]) if len(rare) else None
+        common = self.narrow[:, slots, np.arange(len(AGES))].sum(axis=0) > 0.1 * self.days
+        beyond = int(np.flatnonzero(common).max(initial=0)) + 1
+        return int(AGES[beyond]) if beyond < len(AGES) else None
 
     def close_day(self) -> None:
         if not self._pending:

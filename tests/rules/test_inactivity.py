@@ -45,6 +45,23 @@ def test_the_next_sign_of_life_ends_the_episode_with_a_word_and_a_later_silence_
     assert ending.message.startswith("Someone is moving about again.")
 
 
+def test_a_stray_trigger_does_not_end_the_episode():
+    cottage = Cottage().days(2)
+    stopped = cottage.stop(1, 10, "kitchen")
+    for hours in (9, 20, 31):
+        cottage.use(stopped + hours * HOUR, "living")
+    outcome = cottage.run(stopped + 2 * DAY)
+    (alert,) = raised(outcome)
+    assert endings(outcome, alert) == []
+
+
+def test_a_door_that_nobody_walked_up_to_takes_nobody_out():
+    cottage = Cottage(residents=COUPLE).days(2)
+    stopped = cottage.stop(1, 9, "kitchen")
+    cottage.use(stopped + 20 * MINUTE, "front_door")
+    assert kinds(cottage.run(stopped + 14 * HOUR)) == ["inactivity"]
+
+
 def test_a_restart_that_stamps_every_sensor_is_no_sign_of_life():
     plain, restarted = Cottage().days(2), Cottage().days(2)
     for cottage in (plain, restarted):
