@@ -87,7 +87,7 @@ class Silent:
     def _settle(self, changed: NDArray, active: NDArray, known: NDArray, sure_from: NDArray) -> NDArray[np.int64]:
         """Takes in whole slots, (slots, sensors), and returns the accounts after each."""
         known = known & self._judged
-        in_use = (changed & known).any(axis=1)
+        in_use = np.count_nonzero(changed & known, axis=1) > 0
         surprise = np.zeros(active.shape, np.int64)
         if self._agreement:
             expected = np.maximum(self._agreement.expect(active, known), self._least_expected)

@@ -14,7 +14,7 @@ from .inactivity import RESTING_WAIT
 from .phrases import capital, sole_resident, someone, the_sensor, when
 from .rising import Rising
 from .rule import MARKED_AWAY, Episode, Limit, Rule, Scene
-from .signs import Senses
+from .signs import Senses, any_of
 
 GOT_UP = 15 * MINUTE  # a shorter break is a turn in bed or a trip to the bathroom
 A_NIGHT = 3 * HOUR
@@ -35,7 +35,7 @@ class InBed(Rule):
     def check(self, scene: Scene) -> Iterator[Alert | Resolution]:
         frame, life = scene.frame, scene.life
         taken, available = frame.level[:, self._column], frame.available[:, self._column]
-        up = (self._vacant.run(~taken, taken) * TICK >= GOT_UP) | life.signs[:, self._refuting].any(axis=1)
+        up = (self._vacant.run(~taken, taken) * TICK >= GOT_UP) | any_of(life.signs, self._refuting)
         _, lain = self._lying.laps(taken, up)
         since = self._last_up.run(frame.ends, up | np.isinf(self._last_up.value) & (frame.ends == frame.ends[0]))
         due = self._limit.exceeded(scene, taken & available, up | scene.empty)

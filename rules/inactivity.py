@@ -15,7 +15,7 @@ from ..home.stopwatch import Latest, Stopwatch
 from .phrases import capital, duration, sole_resident, the_sensor, when
 from .rising import Rising
 from .rule import MARKED_AWAY, WAKING_HOURS, Episode, Limit, Rule, Scene
-from .signs import FOLLOWS, Mask, Senses, held
+from .signs import FOLLOWS, Mask, Senses, any_of, held
 from .silence.allowances import Allowances, Silence, began_at
 from .silence.hazard import LONGEST_WAIT, Hazard
 from .silence.patience import BEDTIME, MORNING, Patience
@@ -102,7 +102,7 @@ class Inactivity(Rule):
         frame, senses = scene.frame, self._senses
         if senses.beds.sum() < max(len(self._home.residents), 1):
             return False
-        return frame.trusted[:, senses.beds].all(axis=1) & ~frame.level[:, senses.mats].any(axis=1)
+        return ~any_of(~frame.trusted, senses.beds) & ~any_of(frame.level, senses.mats)
 
     def _should_be_up(self, scene: Scene, ended: NDArray[np.int64]) -> Mask:
         frame = scene.frame

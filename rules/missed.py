@@ -13,6 +13,7 @@ from ..home.config import Home
 from ..home.stopwatch import Stopwatch
 from .phrases import capital, duration, listed, sole_resident, the_sensor
 from .rule import MARKED_AWAY, Episode, Rule, Scene, seconds_of, since
+from .signs import any_of
 
 WORTH_SAYING = 5 * MINUTE  # of time unseen
 
@@ -22,7 +23,7 @@ class Missed(Rule):
 
     def __init__(self, home: Home, name: str, rule: MissedRule) -> None:
         self._home, self._name, self._rule = home, name, rule
-        self._columns = [list(home.sensors).index(key) for key in rule.sensors]
+        self._sensors = np.isin(list(home.sensors), rule.sensors)
         self._weekdays = np.isin(WEEKDAYS, rule.days)
         self._window: int | None = None  # counted in days
         self._windows, self._uses, self._excuses, self._unseen = Stopwatch(), Stopwatch(), Stopwatch(), Stopwatch()
@@ -37,9 +38,9 @@ class Missed(Rule):
         length = int(since(rule.after, seconds_of(rule.by)))
         deadline_day = window + (seconds_of(rule.after) + length) // DAY
 
-        used = (frame.rises[:, self._columns] > 0) & (frame.trusted | ~frame.available)[:, self._columns]
-        done = self._uses.run(used.any(axis=1), opens) > 0
-        unseen = self._unseen.run(~frame.available[:, self._columns].all(axis=1), opens) * TICK
+        used = any_of((frame.rises > 0) & (frame.trusted | ~frame.available), self._sensors)
+        done = self._uses.run(used, opens) > 0
+        unseen = self._unseen.run(any_of(~frame.available, self._sensors), opens) * TICK
         due = (into >= length) & (window == latest[1:]) & self._weekdays[(deadline_day + EPOCH_DAY.weekday()) % 7]
         # Nothing is known of the window that was already open when watching began.
         due &= (self._windows.run(opens, np.zeros_like(opens)) > 0) & (self._excuses.run(scene.away, opens) == 0)

@@ -16,7 +16,7 @@ from ..home.config import Home
 from ..home.stopwatch import Latest, Previous
 from .phrases import capital, sole_resident, someone, the_sensor, when
 from .rule import MARKED_AWAY, Episode, Limit, Rule, Scene, since
-from .signs import DOORSTEP, Mask, Senses, held
+from .signs import DOORSTEP, Mask, Senses, any_of, held
 
 OUTSIDE_FOR = 10 * MINUTE
 UNSEEN_WAY_BACK = 40 * MINUTE  # the most allowed where people often get from this door to a seat unseen
@@ -38,7 +38,7 @@ class NightExit(Rule):
 
     def check(self, scene: Scene) -> Iterator[Alert | Resolution]:
         life, frame = scene.life, scene.frame
-        last_used, used = life.last_of(self._door), life.signs[:, self._door].any(axis=1)
+        last_used, used = life.last_of(self._door), any_of(life.signs, self._door)
         coming_home = self._out_before.run(life.out) & life.arrived
         left = self._last_leaving.run(last_used, used & self._bedtime(scene) & ~coming_home & scene.ordinary)
 
@@ -48,9 +48,7 @@ class NightExit(Rule):
             back |= frame.level[:, self._beds].all(axis=1)
         over = left <= self._last_back.run(last_used, back | ~scene.ordinary)
         due = self._nights.exceeded(scene, ~life.unseen, over | used, teaches=~used)
-        due &= self._any_hour.exceeded(
-            scene, ~life.unseen, back | used, teaches=~life.signs[:, self._exits].any(axis=1)
-        )
+        due &= self._any_hour.exceeded(scene, ~life.unseen, back | used, teaches=~any_of(life.signs, self._exits))
         yield from self.episodes[0].follow(
             scene,
             due,

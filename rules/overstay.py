@@ -17,7 +17,7 @@ from ..home.config import Home
 from ..home.stopwatch import Latest, Previous, Stopwatch
 from .phrases import duration, sole_resident, someone, the_room, the_sensor, when
 from .rule import MARKED_AWAY, Episode, Limit, Rule, Scene
-from .signs import Mask, Senses, held
+from .signs import Mask, Senses, any_of, held
 
 SWING = 10  # seconds for which a closing door still sets off the sensors behind it
 HOLD = 2 * MINUTE  # a motion sensor that stays on for longer is seeing fresh movement
@@ -63,12 +63,10 @@ class Overstay(Rule):
         last_in = life.last_of(self._inside)
         moved = np.maximum(last_in, self._last_moving.run(frame.ends - HOLD, held(frame, self._moving)))
         moved_before = self._moved_before.run(moved)
-        stirred, seen = moved > moved_before, frame.available[:, self._inside].any(axis=1)
+        stirred, seen = moved > moved_before, any_of(frame.available, self._inside)
         last_doorway = life.last_stir(self._doorways)
         # One sign out of nowhere is a draught or a sunbeam, but motion that lasts is someone, or a pet.
-        entering = life.signs[:, self._inside].any(axis=1) & (
-            np.maximum(moved_before, last_doorway) > last_in - PASSAGE
-        )
+        entering = any_of(life.signs, self._inside) & (np.maximum(moved_before, last_doorway) > last_in - PASSAGE)
         lasting = stirred & (moved > last_in) & self._moving_is_human
         entered = self._last_entered.run(moved, entering | lasting)
         refuted = self._all_elsewhere(scene, moved) | (self._lost.run(~seen, seen) * TICK >= LOST_TRACK) | scene.empty
@@ -77,10 +75,10 @@ class Overstay(Rule):
         passed = self._last_passed.run(moved, self._passed(scene, moved, last_doorway))
         reasons = [(self._not_seen_out, present & (entered > passed))]
         if self._doors.any():
-            shut = ~frame.level[:, self._doors].any(axis=1) & (last_in > life.last_of(self._doors) + SWING)
+            shut = ~any_of(frame.level, self._doors) & (last_in > life.last_of(self._doors) + SWING)
             reasons.append((self._shut_in, present & shut))
         if self._seats.any():
-            reasons.append((self._seated, (frame.level[:, self._seats].any(axis=1) | ~seen) & ~refuted))
+            reasons.append((self._seated, (any_of(frame.level, self._seats) | ~seen) & ~refuted))
         yield from self.episodes[0].follow(
             scene,
             due=np.any([limit.exceeded(scene, seen, stirred | ~holds) for limit, holds in reasons], axis=0),

@@ -161,13 +161,18 @@ class Signs:
         tags = self._senses.tags
         if not self._senses.all_tagged:
             return np.zeros(len(frame), bool)
-        left_at = self._last_tag_left.run(frame.ends, frame.falls[:, tags].any(axis=1))
-        return ~frame.level[:, tags].any(axis=1) & (left_at > last_sign - TAG_LEAD)
+        left_at = self._last_tag_left.run(frame.ends, any_of(frame.falls > 0, tags))
+        return ~any_of(frame.level, tags) & (left_at > last_sign - TAG_LEAD)
+
+
+def any_of(table: Mask, sensors: Mask) -> Mask:
+    """(ticks,): the table, which is (ticks, sensors), holds for one of these sensors."""
+    return np.logical_or.reduce(table[:, sensors], axis=1)
 
 
 def held(frame: Frame, sensors: Mask) -> Mask:
     """(ticks,): one of these sensors is on, and believed."""
-    return (frame.level[:, sensors] & frame.trusted[:, sensors]).any(axis=1)
+    return any_of(frame.level & frame.trusted, sensors)
 
 
 def _latest(before: NDArray[np.float64], edges: Edges, rows: NDArray[np.intp], ticks: int) -> NDArray[np.float64]:

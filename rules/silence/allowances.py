@@ -47,6 +47,6 @@ class Allowances:
         return np.max(alike, axis=0)
 
 
-def began_at(scene: Scene) -> NDArray[np.float64]:
+def began_at(scene: Scene) -> NDArray:
     """(ticks,): the time of day of the last sign, for as long as that is within a day."""
     return (scene.frame.wall_clock - np.minimum(scene.frame.ends - scene.life.last_sign, DAY)) % DAY

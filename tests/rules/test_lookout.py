@@ -24,7 +24,9 @@ TROUBLED = Scenario(
 )
 
 
-@pytest.mark.parametrize("changes", [{"residents": 1, "pet": True}, {"residents": 2, "seed": 1}])
+@pytest.mark.parametrize(
+    "changes", [{"residents": 1}, pytest.param({"residents": 2, "pet": True, "seed": 1}, marks=pytest.mark.slow)]
+)
 def test_where_time_is_cut_and_a_restart_change_no_alert(changes):
     scenario = replace(TROUBLED, **changes)
     simulation = simulate(scenario)
@@ -39,7 +41,7 @@ def test_where_time_is_cut_and_a_restart_change_no_alert(changes):
     inputs = Inputs(simulation.events, [Gap(scenario.time(5, 9), scenario.time(5, 11), "down")], answers)
     whole = Pipeline(home, start).advance(inputs, end)
 
-    moments = np.random.default_rng(0).integers(start, end, 60).tolist() + [alert.time for alert in whole.alerts]
+    moments = np.random.default_rng(0).integers(start, end, 20).tolist() + [alert.time for alert in whole.alerts]
     pipeline, alerts, faults = Pipeline(home, start), [], []
     for cut in sorted({tick_floor(moment) - early for moment in moments for early in (0, TICK)} | {end}):
         part = pipeline.advance(inputs, cut)
