@@ -19,8 +19,8 @@ from .noisy_or import NoisyOr
 SURE = 0.6  # below this nobody is named: a wrong name is worse than none
 HUMAN = 0.5  # the least chance that a resident caused an event, for it to be tracked
 HINT_FROM = 0.9  # weaker leanings of the tracker would add up, tick after tick, to false certainty
-HINT_NATS = 1.5
-TRACKER_SHARE = 0.5  # of the last word on who caused an event
+HINT_NATS = 2.0
+TRACKER_SHARE = 0.75  # of the last word on who caused an event
 NEIGHBOURS = 0.5  # the weight of the ticks on both sides of an edge, against its own
 UNPLACED_SHARE = 0.5  # being in no room in particular is the vaguer answer, and must be the likelier by far
 

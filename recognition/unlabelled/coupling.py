@@ -19,7 +19,7 @@ SAME_SOFA = 0.03
 SAME_BATHROOM = 0.5
 SAME_KITCHEN = 0.05
 BESIDE_A_SLEEPER = 0.05
-COMPANY = 0.05  # a gain, shared among the others
+COMPANY = 0.06  # a gain, shared among the others
 MOTIONLESS_UNHEEDED = 0.1  # while another resident is at home
 UNSEEN = 0.04  # awake, and where no sensor looks
 

@@ -28,7 +28,7 @@ MOTION_IN_ROOM: dict[Manner, Chances] = {
     Manner.BUSY: (0.6, 0.5, 0.8),
 }
 MOTION_ON_THE_WAY: Chances = (0.3, 0.3, 0.3)
-MOTION_IN_HALL: Chances = (0.04, 0.08, 0.15)
+MOTION_IN_HALL: Chances = (0.03, 0.06, 0.1)
 MOTION_ELSEWHERE: Chances = (0.005, 0.015, 0.04)
 NOISE = {
     "mat": (0.0003, 0.003, 0.3, 0.01, 0.05),
