@@ -48,7 +48,8 @@ def _recorded(recordings: Iterable[Recording]) -> Iterator[Figure]:
     for recording in recordings:
         home, events = recording.home, recording.events
         onset = at_local(local(recording.start, home.zone).date() + timedelta(ONSET_DAY), 0, home.zone)
-        watcher, original = HabitWatcher(home, recording.start, BUDGETS), Original(recording, onset)
+        # These homes name one resident, so recognition has no names to add.
+        watcher, original = HabitWatcher(home, recording.start, BUDGETS, recognise=False), Original(recording, onset)
         before = watcher.advance(events, min(onset, recording.end))
         for change in CHANGES:
             deadline = onset + change.days * DAY + 12 * HOUR
@@ -80,7 +81,7 @@ def _recorded(recordings: Iterable[Recording]) -> Iterator[Figure]:
 
 def _simulated() -> Iterator[Figure]:
     """Two residents with a bed sensor each, of whom one changes."""
-    found, wrong, untouched = np.zeros(len(ONE_OF_TWO)), 0, 0
+    found, wrong, untouched = np.zeros((len(ONE_OF_TWO), 2)), 0, 0
     for seed in range(SEEDS):
         scenario = Scenario(days=ONSET_DAY + SIMULATED_DAYS, seed=seed)
         plain = simulate(scenario)
@@ -90,15 +91,15 @@ def _simulated() -> Iterator[Figure]:
             changed = simulate(replace(scenario, changes=[change]))
             alerts = _alerts(deepcopy(watcher).advance(changed.events, tick_floor(changed.end))[0])
             direction: Direction = "up" if change.by > 0 else "down"
-            found[number] += any(
-                (a.resident, a.measure, a.direction) == ("dad", change.habit, direction) for a in alerts
-            )
+            named = {a.resident for a in alerts if (a.measure, a.direction) == (change.habit, direction)}
+            found[number] += "dad" in named, bool(named & {"dad", None})
             wrong += sum(alert.resident == "mum" for alert in alerts)
         untouched += len(_alerts(watcher.advance(plain.events, tick_floor(plain.end))[0]))
     months = SEEDS * (ONSET_DAY + SIMULATED_DAYS - WARM_UP / DAY) / 30
     yield Figure("simulated couples, untouched", untouched / months, "alerts a month", 1, 0.5)
     for change, times in zip(ONE_OF_TWO, found, strict=True):
-        yield Figure(f"simulated, one of two changes {change.habit} by {change.by:g}: named", 100 * times / SEEDS, "%")
+        for score, count in zip(("in his name", "in his or the household's"), times, strict=True):
+            yield Figure(f"simulated, dad's {change.habit} changes by {change.by:g}: {score}", 100 * count / SEEDS, "%")
     yield Figure(f"simulated, the other resident named, in {SEEDS * len(ONE_OF_TWO)} trials", wrong, "alerts")
 
 

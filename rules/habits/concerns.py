@@ -40,11 +40,11 @@ _PARTS: tuple[MeasureName, ...] = (*_SLEEP, "kitchen_use", "time_out")
 # Causes come before what follows from them.
 CONCERNS: dict[MeasureName, Concern] = {
     "night_bathroom": Concern("root", 0.18, 0.8, up=15, down=0.2, days=3),
-    "kitchen_use": Concern("log", 0.10, 0.3, up=0.2, down=6),
+    "kitchen_use": Concern("log", 0.10, 0.2, up=0.2, down=6),
     "wake_time": Concern("linear", 0.35, 1.0, up=4, down=1, coverage=0.6),
     "bed_time": Concern("linear", 0.35, 1.0, up=1, down=1, coverage=0.6),
     "medication_time": Concern("linear", 0.35, 1.0, up=2, down=0.5, follows=("wake_time",)),
-    "time_out": Concern("root", 0.15, 1.0, up=0.5, down=1),
+    "time_out": Concern("root", 0.08, 0.6, up=0.5, down=4),
     "sleep_duration": Concern("linear", 0.5, 1.25, up=1, down=1, coverage=0.6, follows=_SLEEP),
     "movement": Concern("log", 0.08, 0.25, up=0.2, down=1.5, follows=_PARTS),
     "routine": Concern("linear", 3.0, 8.0, up=1, down=0, days=5, follows=(*_PARTS, "movement", "night_bathroom")),
@@ -52,7 +52,7 @@ CONCERNS: dict[MeasureName, Concern] = {
 
 # A test that may raise `rate` false alerts a month has the threshold BASE + SLOPE * ln(1 / rate). Real habits wander
 # with far heavier tails than a normal law's, so both are fitted: `kettleon benchmark drift` shows how well they hold.
-BASE, SLOPE = 0.8, 0.55
+BASE, SLOPE = 0.75, 0.55
 HIGHEST = 4.0  # however small its share, a change that is plain on every day must get through
 
 
