@@ -39,7 +39,7 @@ _SLEEP: tuple[MeasureName, ...] = ("wake_time", "bed_time")
 _PARTS: tuple[MeasureName, ...] = (*_SLEEP, "kitchen_use", "time_out")
 # Causes come before what follows from them.
 CONCERNS: dict[MeasureName, Concern] = {
-    "night_bathroom": Concern("root", 0.18, 0.8, up=15, down=0.2, days=3),
+    "night_bathroom": Concern("root", 0.18, 1.1, up=15, down=0.2, days=3),
     "kitchen_use": Concern("log", 0.10, 0.2, up=0.2, down=6),
     "wake_time": Concern("linear", 0.35, 1.0, up=4, down=1, coverage=0.6),
     "bed_time": Concern("linear", 0.35, 1.0, up=1, down=1, coverage=0.6),

@@ -9,7 +9,7 @@ from kettleon.home.alerts import Measure
 from kettleon.home.clock import DAY, HOUR, MINUTE
 from kettleon.home.errors import StoreError
 from kettleon.store.database import Store
-from kettleon.store.measures import save_measures
+from kettleon.store.measures import replace_measures
 from kettleon.store.outbox import failing_channels
 from kettleon.store.progress import write_progress
 from support.pipeline import rows
@@ -233,7 +233,7 @@ def test_the_note_gives_the_figures_and_never_calls_a_failing_kettleon_fine(stor
     today = date(2027, 3, 2)
     with store.writing() as connection:
         figures = [("wake_time", 9.5, 1, 7, 8), ("night_bathroom", 1, 1, 1, 2), ("bed_time", None, 0.2)]
-        save_measures(connection, [Measure(today, "mum", *figure) for figure in figures])
+        replace_measures(connection, 0, {NOON: [Measure(today, "mum", *figure) for figure in figures]})
         write_progress(connection, clock=NOON, failures={"Habits": NOON})
     office.wait(0)
     note = office.sent[0]["message"]
