@@ -15,7 +15,7 @@ from .night_exit import NightExit
 from .not_returned import NotReturned
 from .overstay import Overstay
 from .rule import Rule
-from .signs import Senses
+from .senses import Senses
 from .silence.hazard import Hazard
 
 

@@ -14,7 +14,7 @@ from .inactivity import RESTING_WAIT
 from .phrases import capital, sole_resident, someone, the_sensor, when
 from .rising import Rising
 from .rule import MARKED_AWAY, Episode, Limit, Rule, Scene
-from .signs import Senses, any_of
+from .senses import Senses, any_of
 
 GOT_UP = 15 * MINUTE  # a shorter break is a turn in bed or a trip to the bathroom
 A_NIGHT = 3 * HOUR

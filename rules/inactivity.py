@@ -3,28 +3,24 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from datetime import time
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ..home.alerts import Alert, Resolution
 from ..home.clock import DAY, HOUR, MINUTE, TICK
 from ..home.config import Home
-from ..home.stopwatch import Latest, Stopwatch
+from ..home.stopwatch import Stopwatch
 from .phrases import capital, duration, sole_resident, the_sensor, when
-from .rising import Rising
 from .rule import MARKED_AWAY, WAKING_HOURS, Episode, Limit, Rule, Scene
-from .signs import FOLLOWS, Mask, Senses, any_of, held
+from .senses import Senses, held
+from .sieve import FOLLOWS
 from .silence.allowances import Allowances, Silence, began_at
 from .silence.hazard import LONGEST_WAIT, Hazard
 from .silence.patience import BEDTIME, MORNING, Patience
+from .sleep import Sleep
 
 TOPIC = "inactivity"
 RESTING_WAIT = 3 * HOUR  # the least, while a bed or a seat is taken
-NIGHTS_SLEEP = 9 * HOUR + 30 * MINUTE  # allowed to someone who went to bed in the small hours
-DOZING = 2 * HOUR  # a rest in bed still belongs to the night when it begins this much later in the morning
-SMALL_HOURS = (time(0), time(7))
 LONG_BLINDNESS = 20 * MINUTE  # enough to go out or to bed unseen, so the last sign no longer says where people are
 WAKING_WAIT = 4 * HOUR  # then this much of the waking day must be seen to pass
 FEWEST_TO_VARY = 3  # in a home with fewer sensors, one may well be alone in speaking
@@ -33,10 +29,8 @@ FEWEST_TO_VARY = 3  # in a home with fewer sensors, one may well be alone in spe
 class Inactivity(Rule):
     def __init__(self, home: Home, senses: Senses, hazard: Hazard | None = None) -> None:
         self._home, self._senses, self._patience = home, senses, Patience(home, hazard)
-        in_bedroom = np.array([home.room_kind(sensor) == "bedroom" for sensor in home.sensors.values()], bool)
-        self._in_bed = senses.beds | in_bedroom & senses.motion  # a radar holds for as long as someone lies there
         self._quiet, self._waking, self._missed = Stopwatch(), Stopwatch(), Stopwatch()
-        self._rising, self._last_rest, self._last_up_late = Rising(grace=90 * MINUTE), Latest(), Latest()
+        self._sleep = Sleep(home, senses)
         self._lone = Limit(5 * HOUR, most=10 * HOUR)
         self._untouched = Limit(4 * HOUR, most=10 * HOUR, margin=1.5, at_first=7 * HOUR)
         self._not_in_bed = Limit(2 * HOUR, most=DAY, margin=1.5, at_first=np.inf)
@@ -48,18 +42,20 @@ class Inactivity(Rule):
         life, senses = scene.life, self._senses
         seen, by_day = ~(life.unseen | scene.empty), scene.between(*WAKING_HOURS)
         quiet, ended = (ticks * TICK for ticks in self._quiet.laps(seen, life.alive))
-        up_at_night = seen & ~life.out & ~by_day & self._beds_empty(scene)
+        up_at_night = seen & ~life.out & ~by_day & self._sleep.beds_empty(scene)
         up = seen & ~life.out & by_day | up_at_night
-        in_bed, should_be_up = held(scene.frame, self._in_bed), self._should_be_up(scene, ended)
+        in_bed, should_be_up = self._sleep.in_bed(scene), self._sleep.should_be_up(scene, ended)
 
         if senses.wary_of_pets:  # doors, mats and taps alone leave gaps that the hazard model knows nothing of
             due = self._untouched.exceeded(scene, up, life.alive)
         else:
             due = quiet >= self._patience.waits(scene)
-        overslept = should_be_up & self._rising.known & (scene.clock - quiet < MORNING)
+        # Two things that the hazard model cannot know: when this home is always up, and that its beds are empty.
+        overslept = should_be_up & self._sleep.rising.known & (scene.clock - quiet < MORNING)
         due |= overslept & (in_bed | (not senses.wary_of_pets))
         due |= self._not_in_bed.exceeded(scene, up_at_night, life.alive)
 
+        # And reasons to wait longer: a caregiver's word, someone resting, or having lost track of where people are.
         due &= quiet >= self._allowances.waits(scene)
         due &= (quiet >= RESTING_WAIT) | ~held(scene.frame, senses.mats | senses.motion)
         due &= should_be_up | ~in_bed | (quiet >= LONGEST_WAIT)
@@ -94,23 +90,8 @@ class Inactivity(Rule):
     def close_day(self) -> None:
         super().close_day()
         self._patience.rhythm.close_day()
-        self._rising.close_day()
+        self._sleep.rising.close_day()
         self._allowances.measure()
-
-    def _beds_empty(self, scene: Scene) -> Mask | bool:
-        """Every bed has a working mat, and nobody is on any mat: then stillness at night is not sleep."""
-        frame, senses = scene.frame, self._senses
-        if senses.beds.sum() < max(len(self._home.residents), 1):
-            return False
-        return ~any_of(~frame.trusted, senses.beds) & ~any_of(frame.level, senses.mats)
-
-    def _should_be_up(self, scene: Scene, ended: NDArray[np.int64]) -> Mask:
-        frame = scene.frame
-        rested, from_bed = ended >= HOUR, (frame.held[:, self._in_bed] > 0).any(axis=1)
-        unrested = frame.ends > self._last_rest.run(frame.ends, rested) + NIGHTS_SLEEP
-        up_late = self._last_up_late.run(frame.ends, scene.between(*SMALL_HOURS) & scene.life.alive & unrested)
-        from_the_night = scene.clock - ended < MORNING + DOZING * from_bed
-        return self._rising.overdue(scene, rested & from_the_night) & (frame.ends > up_late + NIGHTS_SLEEP)
 
     def _silence(self, scene: Scene, row: int, quiet: int, in_bed: bool) -> Alert:
         home, now, resident = self._home, scene.time(row), sole_resident(self._home)
@@ -125,7 +106,7 @@ class Inactivity(Rule):
         who = home.resident_name(resident) if resident else "anyone"
         message = f"No sign of {who} {'getting up' if not_up else 'moving about'} for {duration(now - last)}."
         message += f" The last was at {when(home, last, now)}, from {the_sensor(home, key)}."
-        message += (not_up and self._rising.in_words()) or self._usually(began)
+        message += (not_up and self._sleep.rising.in_words()) or self._usually(began)
         if in_bed and not not_up:
             message += " Someone seems to be in bed."
         if now - last - quiet >= LONG_BLINDNESS:

@@ -14,7 +14,8 @@ from ..home.config import Home
 from ..home.stopwatch import Latest, Previous
 from .detector import Detector, Finding, Observation
 from .rule import Rule, Scene
-from .signs import Senses, Signs
+from .senses import Senses
+from .signs import Signs
 
 HOMECOMING = 6 * HOUR  # a door opened after this much stillness, in a home marked as empty, may be someone back early
 _CLOSING = {"expected": "Marked as expected.", "new_normal": "Marked as the new normal."}

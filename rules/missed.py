@@ -13,7 +13,7 @@ from ..home.config import Home
 from ..home.stopwatch import Stopwatch
 from .phrases import capital, duration, listed, sole_resident, the_sensor
 from .rule import MARKED_AWAY, Episode, Rule, Scene, seconds_of, since
-from .signs import any_of
+from .senses import any_of
 
 WORTH_SAYING = 5 * MINUTE  # of time unseen
 

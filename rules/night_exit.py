@@ -16,7 +16,8 @@ from ..home.config import Home
 from ..home.stopwatch import Latest, Previous
 from .phrases import capital, sole_resident, someone, the_sensor, when
 from .rule import MARKED_AWAY, Episode, Limit, Rule, Scene, since
-from .signs import DOORSTEP, Mask, Senses, any_of, held
+from .senses import Mask, Senses, any_of, held
+from .sieve import DOORSTEP
 
 OUTSIDE_FOR = 10 * MINUTE
 UNSEEN_WAY_BACK = 40 * MINUTE  # the most allowed where people often get from this door to a seat unseen

@@ -17,7 +17,7 @@ from ..home.config import Home
 from ..home.stopwatch import Latest, Previous, Stopwatch
 from .phrases import duration, sole_resident, someone, the_room, the_sensor, when
 from .rule import MARKED_AWAY, Episode, Limit, Rule, Scene
-from .signs import Mask, Senses, any_of, held
+from .senses import Mask, Senses, any_of, held
 
 SWING = 10  # seconds for which a closing door still sets off the sensors behind it
 HOLD = 2 * MINUTE  # a motion sensor that stays on for longer is seeing fresh movement

@@ -15,7 +15,8 @@ from ..home.clock import DAY, HOUR, MINUTE, TICK
 from ..home.frame import Frame
 from ..home.stopwatch import Stopwatch
 from ..home.usual import Usual
-from .signs import Life, Mask
+from .senses import Mask
+from .signs import Life
 
 FIRST_DAYS = 7
 ACCEPTED_MARGIN = 1.5  # what a caregiver calls normal is allowed this much longer

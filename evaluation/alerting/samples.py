@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from ...home.clock import MINUTE, TICK, local
 from ...rules.lookout import Scenes
-from ...rules.signs import Senses
+from ...rules.senses import Senses
 from ...rules.silence.features import describe
 from ...rules.silence.patience import Patience
 from ...rules.silence.rhythm import LONGEST

@@ -1,0 +1,48 @@
+"""Whether sleep would explain a silence."""
+
+from __future__ import annotations
+
+from datetime import time
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..home.clock import HOUR, MINUTE
+from ..home.config import Home
+from ..home.stopwatch import Latest
+from .rising import Rising
+from .rule import Scene
+from .senses import Mask, Senses, any_of, held
+from .silence.patience import MORNING
+
+NIGHTS_SLEEP = 9 * HOUR + 30 * MINUTE  # allowed to someone who went to bed in the small hours
+DOZING = 2 * HOUR  # a rest in bed still belongs to the night when it begins this much later in the morning
+SMALL_HOURS = (time(0), time(7))
+LIE_IN = 90 * MINUTE
+
+
+class Sleep:
+    def __init__(self, home: Home, senses: Senses) -> None:
+        self._senses, self._residents = senses, max(len(home.residents), 1)
+        in_bedroom = np.array([home.room_kind(sensor) == "bedroom" for sensor in home.sensors.values()], bool)
+        self._in_bed = senses.beds | in_bedroom & senses.motion  # a radar holds for as long as someone lies there
+        self.rising, self._last_rest, self._last_up_late = Rising(grace=LIE_IN), Latest(), Latest()
+
+    def in_bed(self, scene: Scene) -> Mask:
+        return held(scene.frame, self._in_bed)
+
+    def beds_empty(self, scene: Scene) -> Mask | bool:
+        """Every bed has a working mat, and nobody is on any mat: then stillness at night is not sleep."""
+        frame, senses = scene.frame, self._senses
+        if senses.beds.sum() < self._residents:
+            return False
+        return ~any_of(~frame.trusted, senses.beds) & ~any_of(frame.level, senses.mats)
+
+    def should_be_up(self, scene: Scene, ended: NDArray[np.int64]) -> Mask:
+        """Takes in the scene. `ended` is (ticks,): the seconds of silence that each tick brought to an end."""
+        frame = scene.frame
+        rested, from_bed = ended >= HOUR, (frame.held[:, self._in_bed] > 0).any(axis=1)
+        unrested = frame.ends > self._last_rest.run(frame.ends, rested) + NIGHTS_SLEEP
+        up_late = self._last_up_late.run(frame.ends, scene.between(*SMALL_HOURS) & scene.life.alive & unrested)
+        from_the_night = scene.clock - ended < MORNING + DOZING * from_bed
+        return self.rising.overdue(scene, rested & from_the_night) & (frame.ends > up_late + NIGHTS_SLEEP)
