@@ -8,8 +8,7 @@ from ..home.activities import Category, Label
 from ..home.clock import DAY, TICK
 from ..home.config import Home
 from ..home.errors import InputError
-from ..home.limits import MAX_NAME_LENGTH
-from ..home.spelling import same_word, suggestion
+from ..home.spelling import activity_key
 from .labels import add_corrections, label_rows
 from .progress import read_progress
 
@@ -19,7 +18,7 @@ _RECENT_LABELS = 2000
 
 def correct(connection: Connection, home: Home, label: Label, instead_of: str | None = None) -> list[int]:
     """Returns the ids that undo it. What the resident `instead_of` did in that time becomes unknown."""
-    label = label._replace(resident=label.resident and find_resident(home, label.resident))
+    label = label._replace(resident=label.resident and home.find_resident(label.resident))
     if label.end <= label.start:
         raise InputError("the end must come after the start")
     if label.end - label.start > LONGEST_CORRECTION_DAYS * DAY:
@@ -30,25 +29,9 @@ def correct(connection: Connection, home: Home, label: Label, instead_of: str | 
     # A label that ran on past the present would hide what happens next.
     label = label._replace(activity=activity_key(label.activity), end=min(label.end, (progress.clock or 0) + TICK))
     mistaken = (
-        [label._replace(resident=find_resident(home, instead_of), activity=Category.UNKNOWN)] if instead_of else []
+        [label._replace(resident=home.find_resident(instead_of), activity=Category.UNKNOWN)] if instead_of else []
     )
     return add_corrections(connection, [*mistaken, label])
-
-
-def find_resident(home: Home, written: str) -> str:
-    """The key of the resident with this key or name."""
-    keys = {home.resident_name(key): key for key in home.residents} | {key: key for key in home.residents}
-    if (spelt := same_word(written, keys)) not in keys:
-        raise InputError(f"{written[:40]!r} is not a resident; {suggestion(written, home.residents)}")
-    return keys[spelt]
-
-
-def activity_key(name: str) -> str:
-    """Such as `watching_tv` for "Watching TV"."""
-    key = "_".join(name.lower().split())
-    if not 0 < len(key) <= MAX_NAME_LENGTH or not key.isprintable():
-        raise InputError(f"the activity needs a name, of at most {MAX_NAME_LENGTH} printable characters")
-    return key
 
 
 def known_activities(connection: Connection) -> list[str]:

@@ -13,7 +13,7 @@ from ..home.activities import Label
 from ..home.config import Home
 from ..home.errors import InputError
 from ..home.routines import Discovery, Routine
-from .corrections import activity_key, find_resident
+from ..home.spelling import activity_key
 from .labels import add_corrections, withdraw_corrections
 from .overlay import Overlay
 from .tables import metadata
@@ -61,7 +61,7 @@ def name_routine(connection: Connection, home: Home, key: str, name: str, reside
     activity = activity_key(name)
     unname_routine(connection, key)
     period = (routine.occurrences[0][0], routine.occurrences[-1][1])
-    candidates = [find_resident(home, resident)] if resident else _candidates(home, routine)
+    candidates = [home.find_resident(resident)] if resident else _candidates(home, routine)
     accounts = {who: read_activities(connection, who, *period) for who in candidates}
     standing: Overlay[None] = Overlay()
     for account in (account for own in accounts.values() for account in own if account.correction):

@@ -9,7 +9,6 @@ from typing import NamedTuple
 from ..home.alerts import MeasureName
 from ..home.errors import InputError
 from ..home.measures import MEASURES
-from ..store.corrections import find_resident
 from ..store.database import Store
 from ..store.gaps import read_gaps
 from ..store.trends import alerts_between, read_measures
@@ -39,7 +38,7 @@ def render_report(store: Store, days: int = 28, resident: str | None = None) -> 
         first, last = first_of(visit, days), visit.last_day
         whole = Window.of_days(first, last, visit.home.zone)
         period = Window(max(whole.start, visit.origin), visit.clock)
-        people = [find_resident(visit.home, resident)] if resident else list(visit.home.residents)
+        people = [visit.home.find_resident(resident)] if resident else list(visit.home.residents)
         alerts = [
             row for row in alerts_between(connection, whole.start, whole.end + 1) if row.resident in (*people, None)
         ]
