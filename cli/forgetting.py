@@ -45,7 +45,8 @@ def erase_stretch(
             if start >= end:
                 raise InputError("--since must lie before --until, and in the past")
             count = erasure.count_events(connection, start, end)
-        what = f"{count:,} events from {when(start, zone) if since else 'the start'} to {when(end, zone)}"
+        what = f"{count:,} event{'s' * (count != 1)}"
+        what += f" from {when(start, zone) if since else 'the start'} to {when(end, zone)}"
         confirm(f"Erase {what}, and all that came of them? This cannot be undone.")
         erasure.erase(store, start, end)
         folder = backup_folder(database, backups)

@@ -50,7 +50,7 @@ def _lines(status: Status, zone: tzinfo) -> Iterator[str]:
     yield from (f"  {problem}" for problem in status.problems)
     for gap in status.gaps:
         yield f"  Since {when(gap.started_at)}{f', until {when(gap.ended_at)}' if gap.ended_at else ''}: {gap.reason}."
-    if status.clock is not None and status.residents:
+    if status.clock is not None and status.residents and not status.gaps:
         yield from ("", f"{'At' if status.is_current else 'Last results, at'} {when(status.clock)} ({zone}):")
         rows = [
             (r.name, r.activity or "unknown", r.room, when(r.since), f"{r.confidence:.0%}" if r.confidence else "")

@@ -22,7 +22,7 @@ from .intake import Intake
 log = logging.getLogger(__name__)
 
 MARGIN = 2 * SETTLING  # read before a stretch, to know what led up to it
-LONGEST_LAG = 10 * MINUTE  # of history behind the live stream: 5 s as a rule, but far more after a burst
+LONGEST_LAG = 10 * MINUTE  # of history behind the live stream as a connection opens; 5 s as a rule
 _WINDOW = 6 * HOUR  # of history held in memory at a time
 _INSTANT = 0.001
 
@@ -33,6 +33,7 @@ class Backfill:
     def __init__(self, store: Store, connection: Connection, sensors: Mapping[str, str], evidence: Evidence) -> None:
         self._store, self._connection, self._sensors, self._evidence = store, connection, sensors, evidence
         self._recorded_until: dict[str, float] = {}
+        self._found_at: dict[str, float] = {}
         self._has_history = True
         self._unsure_since = evidence.reached_at - LONGEST_LAG
 
@@ -50,6 +51,7 @@ class Backfill:
             start += _WINDOW
         history = self._history(start - MARGIN, now + MARGIN)
         missed, present = self._present(states, start - MARGIN, last_heard)
+        self._found_at = {report.entity: report.time for report in present if report.state is not None}
         last_heard.update({report.entity: report for report in present})
         # Of two reports of one change, the live one knows most, and a state that is merely found knows least.
         merged = {(report.time, report.entity): report for report in (*missed, *present, *history, *live())}
@@ -62,6 +64,11 @@ class Backfill:
             add_events(database, without_private(database, Events.of(levels)))
             end_break(database, evidence)
         return intake
+
+    @property
+    def is_behind(self) -> bool:
+        """Whether history still lacks a state that a sensor had as the connection opened."""
+        return any(self._recorded_until.get(sensor, time) < time for sensor, time in self._found_at.items())
 
     def repeat(self, now: float) -> None:
         """History lags, so the moments before the connection were not all in it yet."""
@@ -80,7 +87,10 @@ class Backfill:
         # A restart restamps every entity, and some never change again.
         started = min((queries.moment(state["last_changed"]) for state in states), default=0.0)
         with self._store.reading() as database:
-            self._evidence.restarts = sorted({started, *known_restarts(database, since - MARGIN - START_UP)})
+            known = known_restarts(database, since - MARGIN - 2 * START_UP)
+        # That date creeps on as the first entities to come back change, which is no new restart.
+        is_known = started <= self._evidence.gap.start and any(0 <= started - time < START_UP for time in known)
+        self._evidence.restarts = known if is_known else sorted([started, *known])
         self._evidence.note_signs_of_life(sorted(queries.moment(state["last_updated"]) for state in states))
 
     def _history(self, start: float, end: float) -> list[Report]:

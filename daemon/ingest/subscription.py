@@ -9,17 +9,18 @@ from ...adapters.home_assistant import queries
 from ...adapters.home_assistant.client import Connection, Message
 from ...adapters.home_assistant.errors import HomeAssistantError
 from ...adapters.home_assistant.states import Report
-from ...home.clock import MINUTE
+from ...home.clock import HOUR, MINUTE
 from ...home.events import Gap
 from ...store.database import Store
 from ...store.entities import find_entities, remember_entities
 from ..trusted_clock import TrustedClock
-from .backfill import LONGEST_LAG, Backfill
+from .backfill import Backfill
 from .breaks import Evidence
 
 log = logging.getLogger(__name__)
 
-REPEATS = (10, 30, 2 * MINUTE, LONGEST_LAG)  # seconds after connecting at which history is read again
+REPEATS = (10, 30, 2 * MINUTE)  # seconds after connecting at which history is read again
+WHILE_BEHIND = range(MINUTE, HOUR, 30)  # and these too, while it has not caught up: a burst can take it many minutes
 STATE_EVENT, REGISTRY_EVENT, ACTION_EVENT = "state_changed", "entity_registry_updated", "mobile_app_notification_action"
 
 
@@ -58,7 +59,7 @@ class Subscription:
         evidence = Evidence(gap, reached_at, self._clock.booted_at)
         self._backfill = Backfill(self._store, connection, self._sensors, evidence)
         self._intake = self._backfill.join(since, self._clock.now(), self._reports, self._last_heard)
-        self._repeats = [self._clock.steady() + delay for delay in REPEATS]
+        self._joined_at, self._repeats = self._clock.steady(), sorted({*REPEATS, *WHILE_BEHIND})
 
     def follow(self) -> float:
         """Waits a little for changes, and stores them in one transaction. Returns the time up to which it has all."""
@@ -68,9 +69,10 @@ class Subscription:
             self._connection.drain()
         finally:
             self._store_changes()  # those that came before the connection broke may be in no history
-        if self._repeats and self._repeats[0] <= self._clock.steady() and not self.is_outdated:
+        age = self._clock.steady() - self._joined_at
+        if self._repeats and self._repeats[0] <= age and not self.is_outdated:
             self._backfill.repeat(now)
-            self._repeats.pop(0)
+            self._repeats = [due for due in self._repeats if due > age and (due in REPEATS or self._backfill.is_behind)]
         return now
 
     def _find(self, sensors: Collection[str]) -> None:

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import multiprocessing
 import os
+import resource
 import sqlite3
 import subprocess
 import sys
@@ -30,12 +31,14 @@ from ...store.events import add_events
 from ...store.labels import add_labels
 from ...store.moments import to_text
 from ..simulator import Scenario, Simulation, simulate
-from .figure import Figure, best_seconds
+from .figure import Figure
 
 TESTS = Path(__file__).parents[2] / "tests"
 LABELLED_DAYS = 14
 CHANGES = 500
+STARTS = 15
 IDLE_SECONDS = 180
+HALF_STEP = 150  # seconds; in the month, changes come in batches this long, and the jobs run after every second one
 MONTH, SETTLED_BY = 30, 15  # days
 
 
@@ -98,23 +101,29 @@ def _month() -> list[float]:
         for entity in home.sensors:
             live.server.add(entity)
         live.start(quiet=5)
-        worked_at = live.time
-        for event in events:
-            while event.time - worked_at > 3 * TICK:
-                live.settle()
-                worked_at = live.time = worked_at + 3 * TICK
-                live.work()
-            live.time = max(live.time, event.time)
-            live.server.set(event.sensor, "on" if event.state == State.ON else "off")
-            if event.time > simulation.start + (len(sizes) + 1) * DAY:
+        columns = Events.of(events)
+        for step, since in enumerate(range(int(simulation.start), int(simulation.end), HALF_STEP), 1):
+            with live.server.lock:
+                for event in columns.between(since, since + HALF_STEP).rows():
+                    live.time = max(live.time, event.time)
+                    live.server.set(event.sensor, "on" if event.state == State.ON else "off")
+                live.time = since + HALF_STEP
+            live.settle() if step % 2 else live.work()
+            if step * HALF_STEP % DAY == 0:
                 live.server.rows.clear()
                 sizes.append(_megabytes(os.getpid()))
-        return [*sizes, _megabytes(os.getpid())]
+        return sizes
 
 
 def _status_time(database: Path) -> Figure:
     def seconds(*arguments: str | Path) -> float:
-        return best_seconds(lambda: subprocess.run([sys.executable, *arguments], capture_output=True, check=True), 15)
+        """Of processor time, at best of several runs."""
+        used = []
+        for _ in range(STARTS):
+            before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+            subprocess.run([sys.executable, *arguments], capture_output=True, check=True)
+            used.append(sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before)
+        return min(used)
 
     ratio = seconds("-m", "kettleon.cli", "status", "--db", database) / seconds("-c", "import sqlalchemy")
     return Figure("`status`, over starting Python and importing SQLAlchemy", ratio, "times", 3, 1.5)

@@ -22,7 +22,8 @@ from support.live import DOOR, HALL, HOME, KITCHEN
 from support.pipeline import replay_into, rows
 from support.waiting import wait_until
 
-BURST = "binary_sensor.burst"
+# Spread over many entities: the recorder takes minutes over thousands of changes of one.
+BURST = [f"binary_sensor.burst_{number}" for number in range(30)]
 BURST_INTEGRATION = f"""
 from homeassistant.core import callback
 
@@ -30,10 +31,12 @@ async def async_setup(hass, config):
     @callback
     def burst(call):  # all in one turn of the event loop, so that no client can keep up
         for number in range(call.data["count"]):
-            hass.states.async_set("{BURST}", "off" if number % 2 else "on")
+            for entity in {BURST}:
+                hass.states.async_set(entity, "off" if number % 2 else "on")
 
     hass.services.async_register("burst", "go", burst)
-    hass.states.async_set("{BURST}", "off")
+    for entity in {BURST}:
+        hass.states.async_set(entity, "off")
     return True
 """
 
@@ -100,7 +103,8 @@ def test_thousands_of_changes_are_each_stored_once_through_restarts_a_freeze_a_b
     integration.mkdir(parents=True)
     (integration / "__init__.py").write_text(BURST_INTEGRATION)
     (integration / "manifest.json").write_text('{"domain": "burst", "name": "Burst", "version": "1"}')
-    sensors = {key: HOME["sensors"][key] for key in (HALL, KITCHEN, DOOR)} | {BURST: {"kind": "motion", "room": "hall"}}
+    sensors = {key: HOME["sensors"][key] for key in (HALL, KITCHEN, DOOR)}
+    sensors |= {entity: {"kind": "motion", "room": "hall"} for entity in BURST}
     database, made = tmp_path / "home.db", Counter()
 
     def change(times):
@@ -113,12 +117,7 @@ def test_thousands_of_changes_are_each_stored_once_through_restarts_a_freeze_a_b
         return Counter(rows(database, "SELECT sensor, value FROM events"))
 
     def is_live():
-        return (
-            database.exists()
-            and not kettleon("status", "--db", database, "--check").errors
-            and stored()
-            and not open_gaps()
-        )
+        return kettleon("sql", "SELECT 1", "--db", database).status == 0 and not open_gaps() and stored() == made
 
     def open_gaps():
         return rows(database, "SELECT reason FROM gaps WHERE ended_at IS NULL")
@@ -146,8 +145,8 @@ def test_thousands_of_changes_are_each_stored_once_through_restarts_a_freeze_a_b
             server.thaw()
             change(30)
             wait_until(is_live, 120, every=0.2)
-            server.request("services/burst/go", {"count": 6000})
-            made.update({(BURST, "on"): 3000, (BURST, "off"): 3000})
+            server.request("services/burst/go", {"count": 200})
+            made.update({(entity, state): 100 for entity in BURST for state in ("on", "off")})
             change(30)
             wait_until(lambda: stored().total() >= made.total(), 240, every=0.5)
             finished = time.time()
@@ -158,7 +157,7 @@ def test_thousands_of_changes_are_each_stored_once_through_restarts_a_freeze_a_b
         assert "unable to keep up" in Path(server.folder / "output.log").read_text()
 
     assert stored() == made
-    assert Counter(reason for (reason,) in rows(database, "SELECT reason FROM gaps"))[why.RESTARTED] >= 2
+    assert Counter(reason for (reason,) in rows(database, "SELECT reason FROM gaps"))[why.RESTARTED] == 2
     with Store(database, "read") as store, store.reading() as connection:
         until = _clock(store)
         inputs = (read_events(connection, 0, until), until, read_gaps(connection, 0, until))

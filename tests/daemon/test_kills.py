@@ -123,6 +123,7 @@ class Trial:
 def test_no_kill_loses_an_event_or_an_alert_or_damages_the_database(tmp_path):
     with LiveHome(tmp_path) as home:
         home.settings["sensors"] = HOME["sensors"] | {door: {"kind": "door", "object": "fridge"} for door in DOORS}
+        home.settings["home_assistant"]["history_days"] = 10
         for door in DOORS:
             home.server.add(door)
         trial = Trial(home)

@@ -86,6 +86,20 @@ def test_changes_that_history_did_not_have_yet_are_fetched_again(home):
     assert values(home, KITCHEN) == ["on", "off", "on", "off"]
 
 
+def test_they_are_waited_for_when_a_burst_puts_the_recorder_many_minutes_behind(home):
+    home.time += HOUR
+    home.start()
+    home.cut_off()
+    home.server.lag = 25 * MINUTE
+    home.move(KITCHEN)
+    home.server.reachable = True
+    home.connected()
+    home.wait(20)
+    assert home.events() == []
+    home.wait(8)
+    assert values(home, KITCHEN) == ["on", "off"]
+
+
 def test_they_are_fetched_even_if_the_service_stops_first(home):
     home.server.lag = 6
     home.move(KITCHEN)
@@ -94,6 +108,20 @@ def test_they_are_fetched_even_if_the_service_stops_first(home):
     home.time += HOUR
     home.start()
     assert values(home, KITCHEN) == ["on", "off"]
+
+
+def test_a_restart_is_one_gap_however_often_it_is_seen(home):
+    home.start()
+    home.cut_off()
+    home.time += 5 * MINUTE
+    home.server.restart()
+    home.connected()
+    home.server.set("zone.home", "1")  # the first entity that came back
+    home.wait(1)
+    home.server.drop_connections()
+    home.time += 1
+    home.connected()
+    assert home.gaps() == [(why.RESTARTED, 5)]
 
 
 def test_a_power_cut_is_a_gap_even_if_home_assistant_came_back_with_a_stale_clock(home):
