@@ -21,6 +21,7 @@ HUMAN = 0.5  # the least chance that a resident caused an event, for it to be tr
 HINT_FROM = 0.9  # weaker leanings of the tracker would add up, tick after tick, to false certainty
 HINT_NATS = 2.0
 TRACKER_SHARE = 0.75  # of the last word on who caused an event
+CROWD, TRACKER_SHARE_IN_A_CROWD = 4, 0.35  # with so many residents its particles are too few, and too sure
 NEIGHBOURS = 0.5  # the weight of the ticks on both sides of an edge, against its own
 UNPLACED_SHARE = 0.5  # being in no room in particular is the vaguer answer, and must be the likelier by far
 
@@ -55,7 +56,8 @@ def causes(
     shares = _shares(layout, emissions, history, beliefs)
     tracked, who = tracks.spread(history.edges)
     human = shares[tracked].sum(axis=1, keepdims=True)
-    shares[tracked] = (1 - TRACKER_SHARE) * shares[tracked] + TRACKER_SHARE * human * who
+    say = TRACKER_SHARE if layout.shape[0] < CROWD else TRACKER_SHARE_IN_A_CROWD
+    shares[tracked] = (1 - say) * shares[tracked] + say * human * who
     shares = shares @ layout.alike
     return np.where((shares.max(axis=1) > SURE) & history.believable, shares.argmax(axis=1), NOBODY)
 

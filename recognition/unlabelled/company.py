@@ -12,8 +12,8 @@ from .layout import Layout, project
 from .recollection import sustained
 from .situations import SOCIABLE
 
-VISIT_TICKS = 30
-CROWDED_SHARE = 0.5
+VISIT_TICKS = 60
+CROWDED_SHARE = 0.25  # visitors mostly sit with the residents, and show only when people part
 
 
 def together(categories: NDArray[np.float64], rooms: NDArray[np.intp]) -> NDArray[np.bool_]:

@@ -110,6 +110,7 @@ def test_adapting_to_late_hours_beats_the_usual_habits():
     frame, adapting = frame_of(life), LabelFree(life.home)
     last_days = frame.between(frame.end - 4 * DAY, frame.end)
     recall_all(adapting, frame.between(frame.start, last_days.start), life.home)
-    truth = life.activities_at(last_days.ends)
-    adapted, unadapted = (np.mean(names(m.advance(last_days)) == truth) for m in (adapting, LabelFree(life.home)))
-    assert adapted > unadapted + 0.01
+    asleep = life.activities_at(last_days.ends) == "sleeping"
+    said = (names(model.advance(last_days)) == "sleeping" for model in (adapting, LabelFree(life.home)))
+    adapted, unadapted = (np.mean(guess != asleep) for guess in said)
+    assert adapted < 0.85 * unadapted
