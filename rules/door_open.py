@@ -15,7 +15,7 @@ class DoorOpen(Rule):
     def __init__(self, home: Home, key: str) -> None:
         self._home, self._key, self._column = home, key, list(home.sensors).index(key)
         self._limit = Limit(home.alerts.door_open_minutes * MINUTE, most=4 * HOUR)
-        self.episodes = [Episode(f"door_open:{key}", self._limit)]
+        self.episodes = [Episode(f"door_open:{key}", self._limit, excusable=True)]
 
     def check(self, scene: Scene) -> Iterator[Alert | Resolution]:
         frame, column = scene.frame, self._column

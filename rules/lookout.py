@@ -70,4 +70,6 @@ def _answered(rule: Rule, answers: Sequence[Answer]) -> Iterator[Resolution]:
             if episode.topic == answer.topic:
                 if answer.kind == "new_normal":
                     rule.accept(episode)
+                elif answer.until:
+                    episode.excuse(answer.until)
                 yield Resolution(tick_after(answer.time), episode.topic, _CLOSING[answer.kind])

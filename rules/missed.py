@@ -27,7 +27,7 @@ class Missed(Rule):
         self._weekdays = np.isin(WEEKDAYS, rule.days)
         self._window: int | None = None  # counted in days
         self._windows, self._uses, self._excuses, self._unseen = Stopwatch(), Stopwatch(), Stopwatch(), Stopwatch()
-        self.episodes = [Episode(f"missed:{name}")]
+        self.episodes = [Episode(f"missed:{name}", excusable=True)]
 
     def check(self, scene: Scene) -> Iterator[Alert | Resolution]:
         frame, rule = scene.frame, self._rule

@@ -108,15 +108,21 @@ class Limit:
 class Episode:
     """One alert when trouble becomes due, and no other until it has been over."""
 
-    def __init__(self, topic: str, *limits: Limit) -> None:
-        self.topic, self.limits = topic, limits
-        self.open = False
+    def __init__(self, topic: str, *limits: Limit, excusable: bool = False) -> None:
+        """Only an `excusable` topic can be excused in advance: one expected silence says nothing of the next."""
+        self.topic, self.limits, self._excusable = topic, limits, excusable
+        self.open, self._excused_until = False, 0.0
+
+    def excuse(self, until: float) -> None:
+        self._excused_until = until if self._excusable else 0
 
     def follow(
         self, scene: Scene, due: Mask, over: Mask, alert: Callable[[int], Alert], ending: Callable[[int], str]
     ) -> Iterator[Alert | Resolution]:
         """`alert` and `ending` are given the row at which the episode began or ended."""
         row = 0
+        if self._excused_until > scene.frame.start:
+            due = due & (scene.frame.ends > self._excused_until)
         while np.count_nonzero(awaited := (over if self.open else due & ~over)[row:]):
             row += int(awaited.argmax())
             self.open = not self.open

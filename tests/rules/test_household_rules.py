@@ -51,6 +51,12 @@ def test_it_says_so_when_it_could_not_see_and_keeps_quiet_while_nobody_is_home()
     assert "could not be seen for 15 minutes" in alert.message
 
 
+def test_a_rule_can_be_excused_for_some_days():
+    cottage = with_pills(5, [])
+    expected = Answer(cottage.at(1, 11), "expected", "missed:morning_pills", until=cottage.at(4, 0))
+    assert [alert.time for alert in raised(cottage.run(answers=[expected]))] == [cottage.at(1, 10), cottage.at(4, 10)]
+
+
 @pytest.mark.parametrize("door", ["front_door", "fridge"])
 def test_a_door_left_open_is_told_once(door):
     cottage = Cottage().days(1)

@@ -193,7 +193,7 @@ def test_only_new_normal_allows_the_same_silence_another_day(answer, alerts):
     for day in (7, 8):
         cottage.erase(cottage.at(day, 10), cottage.at(day, 17))
     first = raised(cottage.run())[0]
-    outcome = cottage.run(answers=[Answer(first.time + 90, answer, first.topic)])
+    outcome = cottage.run(answers=[Answer(first.time + 90, answer, first.topic, until=first.time + 9 * DAY)])
     assert len(raised(outcome)) == alerts
     assert endings(outcome, first)[0].time == (
         cottage.at(7, 17) + MINUTE if answer == "acknowledge" else first.time + 120
