@@ -56,7 +56,7 @@ def forward(
 
 
 def frames_of(home: Home, events: Events, end: int | None = None) -> list[Frame]:
-    """From the first event to the tick `end`, or else the last event: cut at each review, with the sensors' health judged."""
+    """Up to the tick `end` or else the last event, cut at each review, with the sensors' health judged."""
     sampler, monitor, start = Sampler(home), Monitor(home), tick_floor(events.time[0])
     frames, end = [], end or tick_after(events.time[-1])
     while start < end:

@@ -1,12 +1,13 @@
 """The default where each event has its own labels: extra trees (Geurts and others 2006) that name everyone's at once.
 
-One forest sees only the past and answers live. Another also sees what followed, and answers with hindsight.
+One forest sees only the past and answers live. Another also sees what followed, and answers with hindsight. The joint
+HMM, which knows the order of the activities, settles close calls.
 """
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,60 +18,90 @@ from ...home.clock import HOUR
 from ..features import events, history
 from ..features.rows import BLANK, Rows
 from ..hmm.transitions import Array
+from .joint_hmm import JointHmm
 from .recogniser import UNLABELLED, Labelled, Probabilities, Recogniser
 
 LIVE_TREES, HINDSIGHT_TREES = 30, 60
 GROWTH: dict[str, Any] = {"min_samples_leaf": 2, "max_features": 0.25}
 TRAIL_LENGTHS = (3, 12)  # in events
+PLACE_AXES, PLACE_COPIES = 8, 4  # with copies, a split is more often offered the place
+HMM_WEIGHT = 0.15
 MOST_ROWS = 40_000  # past it a seeded sample bounds the forests' size
 
 
-class EventTrees(Recogniser):
-    """The state between calls is each sensor's share of the latest events, (trails, sensors)."""
+class Memory(NamedTuple):
+    trails: Array | None = None  # (trails, sensors): each sensor's share of the latest events
+    belief: Array | None = None  # the HMM's
 
+
+class EventTrees(Recogniser):
     def learn(self, sequences: Sequence[Labelled]) -> None:
         labels = np.concatenate([sequence.labels for sequence in sequences])
         taught = np.flatnonzero((labels != UNLABELLED).any(axis=1))
         taught = np.random.default_rng(self.seed).permutation(taught)[:MOST_ROWS]
         self._tuples, classes = np.unique(labels[taught], axis=0, return_inverse=True)
-        past = np.concatenate([_past(rows, None)[0] for rows, _ in sequences])[taught]
+        self._places = _places([_fired(rows) for rows, _ in sequences])
+        past = np.concatenate([self._past(rows, None)[0] for rows, _ in sequences])[taught]
         future = np.concatenate([_future(rows) for rows, _ in sequences])[taught]
         self._live = self._forest(LIVE_TREES).fit(past, classes.ravel())
         self._hindsight = self._forest(HINDSIGHT_TREES).fit(np.c_[past, future], classes.ravel())
+        self._hmm = JointHmm().fit(sequences, self.activities)
 
-    def filter(self, rows: Rows, state: Array | None = None) -> tuple[Probabilities, Array | None]:
+    def filter(self, rows: Rows, state: Memory | None = None) -> tuple[Probabilities, Memory | None]:
         if not len(rows):
             return np.empty((0, self.residents, self.activities)), state
-        past, state = _past(rows, state)
-        return self.by_resident(self._live.predict_proba(past), self._tuples), state
+        trails, belief = state or Memory()
+        past, trails = self._past(rows, trails)
+        opinion, belief = self._hmm.filter(rows, belief)
+        return self.by_resident(self._blend(self._live, past, opinion), self._tuples), Memory(trails, belief)
 
-    def smooth(self, rows: Rows, state: Array | None = None) -> Probabilities:
+    def smooth(self, rows: Rows, state: Memory | None = None) -> Probabilities:
         return self.by_resident(self._recall(rows, state), self._tuples)
 
-    def decode(self, rows: Rows, state: Array | None = None) -> NDArray[np.intp]:
+    def decode(self, rows: Rows, state: Memory | None = None) -> NDArray[np.intp]:
         """The likeliest labels for all residents together, which need not be each one's likeliest."""
         chances = self._recall(rows, state)
         best = self._tuples[chances.argmax(axis=1)]
         return np.where(best == UNLABELLED, self.by_resident(chances, self._tuples).argmax(axis=2), best)
 
-    def _recall(self, rows: Rows, state: Array | None) -> Array:
+    def _recall(self, rows: Rows, state: Memory | None) -> Array:
         """(rows, tuples)"""
         if not len(rows):
             return np.empty((0, len(self._tuples)))
-        return np.asarray(self._hindsight.predict_proba(np.c_[_past(rows, state)[0], _future(rows)]))
+        trails, belief = state or Memory()
+        features = np.c_[self._past(rows, trails)[0], _future(rows)]
+        return self._blend(self._hindsight, features, self._hmm.smooth(rows, belief))
+
+    def _blend(self, forest: ExtraTreesClassifier, features: NDArray, opinion: Probabilities) -> Array:
+        """(rows, tuples): the forest's answer, with a little of the HMM's."""
+        each = np.where(self._tuples == UNLABELLED, 1, opinion[:, np.arange(self.residents), self._tuples])
+        chances = forest.predict_proba(features) + HMM_WEIGHT * each.prod(axis=2)
+        return chances / chances.sum(axis=1, keepdims=True)
+
+    def _past(self, rows: Rows, trails: Array | None) -> tuple[NDArray[np.float32], Array]:
+        """(rows, features). The hour is left out: in recorded sessions it tells only which session this is."""
+        fired = _fired(rows)
+        measures = np.where(rows.trusted[:, :, None], rows.measures, BLANK)
+        own = np.log1p(np.einsum("rs,rsm->rm", fired, measures))
+        place = np.tile(fired @ self._places, PLACE_COPIES)
+        shares, trails = _trails(fired, trails)
+        ages, levels = measures[:, :, history.SINCE_EDGE], measures[:, :, history.LEVEL]
+        return np.concatenate([fired, own, place, ages, levels, shares], axis=1, dtype=np.float32), trails
 
     def _forest(self, trees: int) -> ExtraTreesClassifier:
         return ExtraTreesClassifier(trees, random_state=self.seed, **GROWTH)
 
 
-def _past(rows: Rows, state: Array | None) -> tuple[NDArray[np.float32], Array]:
-    """(rows, features). The hour is left out: in recorded sessions it tells only which session this is."""
-    fired = _fired(rows)
-    measures = np.where(rows.trusted[:, :, None], rows.measures, BLANK)
-    own = np.log1p(np.einsum("rs,rsm->rm", fired, measures))
-    trails, state = _trails(fired, state)
-    ages, levels = measures[:, :, history.SINCE_EDGE], measures[:, :, history.LEVEL]
-    return np.concatenate([fired, own, ages, levels, trails], axis=1, dtype=np.float32), state
+def _places(sequences: Sequence[Array]) -> Array:
+    """(sensors, axes): a map on which sensors that follow one another lie close (Belkin and Niyogi 2003).
+
+    On it one cut can part the kitchen from the living room, which would otherwise take a cut for each sensor.
+    """
+    follows = np.sum([fired[:-1].T @ fired[1:] for fired in sequences], axis=0)
+    follows += follows.T
+    scale = np.sqrt(np.maximum(follows.sum(axis=1, keepdims=True), 1))
+    _, axes = np.linalg.eigh(follows / scale / scale.T)
+    return (axes / scale)[:, -1 - PLACE_AXES : -1]  # the last is constant
 
 
 def _future(rows: Rows) -> NDArray[np.float32]:
