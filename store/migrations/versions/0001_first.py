@@ -1,7 +1,5 @@
 """The first format."""
 
-import pkgutil
-from importlib import import_module
 from pathlib import Path
 
 from alembic import op
@@ -11,10 +9,7 @@ down_revision = None
 
 
 def upgrade() -> None:
-    store = import_module("kettleon.store")
-    for module in pkgutil.iter_modules(store.__path__):
-        import_module(f"kettleon.store.{module.name}")
-    import_module("kettleon.store.tables").metadata.create_all(op.get_bind())
-    for statement in (Path(__file__).parent / "0001_views.sql").read_text().split(";\n")[:-1]:
-        op.get_bind().exec_driver_sql(statement)
-    op.execute("INSERT INTO progress (id, failures) VALUES (1, '{}')")
+    for script in ("0001_tables.sql", "0001_views.sql"):
+        # One at a time: the driver's `executescript` would commit the surrounding transaction.
+        for statement in Path(__file__).with_name(script).read_text().split(";\n")[:-1]:
+            op.get_bind().exec_driver_sql(statement)
