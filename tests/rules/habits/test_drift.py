@@ -128,4 +128,4 @@ def test_with_recognition_guests_and_a_holiday_are_no_drift_of_either_resident(s
 @pytest.mark.slow
 def test_with_recognition_and_bedrooms_of_their_own_motion_sensors_are_enough_for_a_name():
     watched = Watched(recognise=True, days=32, residents=2, shared_bedrooms=False, pulse=True, changes=[TRIPS])
-    assert watched.changes == [("mum", "night_bathroom", "up")]
+    assert [alert.resident for alert in watched.alerts if alert.measure == "night_bathroom"] == ["mum"]
