@@ -121,12 +121,13 @@ class Episode:
     ) -> Iterator[Alert | Resolution]:
         """`alert` and `ending` are given the row at which the episode began or ended."""
         row = 0
-        if self._excused_until > scene.frame.start:
-            due = due & (scene.frame.ends > self._excused_until)
         while np.count_nonzero(awaited := (over if self.open else due & ~over)[row:]):
             row += int(awaited.argmax())
             self.open = not self.open
-            yield alert(row) if self.open else Resolution(scene.time(row), self.topic, ending(row))
+            if not self.open:
+                yield Resolution(scene.time(row), self.topic, ending(row))
+            elif scene.time(row) > self._excused_until:
+                yield alert(row)
 
 
 class Rule:

@@ -23,7 +23,7 @@ from .features import STEPS
 
 PRIOR_FILE = Path(__file__).with_name("prior.npz")
 LEAST_WAIT, LONGEST_WAIT = 90 * MINUTE, int(STEPS[-1])
-FALSE_ALARM_PRICE = 42_000  # in minutes of exposure times hours of delay; docs/alerts.md shows the trade
+FALSE_ALARM_PRICE = 42_000  # in minutes of exposure times hours of delay
 _EXPOSURE = np.array([2, 3, 10])  # minutes: of any sign, of one that starts a 5-minute pause, and a 15-minute one
 
 
