@@ -15,6 +15,7 @@ from ..adapters.notifiers.home_assistant import HomeAssistant
 from ..home.clock import DAY, MINUTE, local
 from ..home.config import Config
 from ..home.errors import InputError, KettleonError, StoreError
+from ..home.failures import log_failure
 from ..home.messages import EVENT_BUS, SNOOZE, Attempt, Button, Message, Step
 from ..rules.delivery.daily_note import daily_note, notes_owed
 from ..rules.delivery.escalation import Letter, Turn, is_stranded, next_turn
@@ -24,7 +25,6 @@ from ..store.answers import answer_alert
 from ..store.database import Store
 from ..store.status import read_status
 from ..store.trends import read_measures
-from .failures import log_failure
 
 log = logging.getLogger(__name__)
 

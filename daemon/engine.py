@@ -14,6 +14,7 @@ from sqlalchemy import Connection
 
 from ..home.clock import DAY, HOUR, MINUTE, TICK, next_review, tick_floor
 from ..home.config import Home
+from ..home.failures import log_failure
 from ..store import cache
 from ..store.answers import read_answers
 from ..store.database import Store
@@ -22,7 +23,6 @@ from ..store.events import first_event_time, read_events
 from ..store.gaps import read_gaps
 from ..store.lock import pipeline_lock
 from ..store.progress import read_progress, write_progress
-from .failures import log_failure
 from .pipeline import Inputs, Outcome, Pipeline
 from .results import reconcile_alerts, write_absence, write_revisable, write_spoken
 from .snapshots import fingerprint, pack, unpack

@@ -11,12 +11,12 @@ from pathlib import Path
 
 from ..home.clock import MINUTE
 from ..home.config import Home
+from ..home.failures import log_failure
 from ..recognition import learning
 from ..recognition.learning import Model
 from ..store import cache
 from ..store.database import Store
 from ..store.labels import read_labels, tally_labels
-from .failures import log_failure
 from .history import choose_labels, frames_around
 from .pipeline import TRAINING_LEAD, Fit
 from .snapshots import fingerprint, pack, unpack

@@ -8,9 +8,9 @@ from contextlib import contextmanager, suppress
 from threading import Lock
 
 from ..home.errors import KettleonError, StoreError
+from ..home.failures import log_failure
 from ..store.database import Store
 from ..store.service import write_service
-from .failures import log_failure
 
 log = logging.getLogger(__name__)
 

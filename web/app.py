@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import logging
 from collections.abc import Callable
-from traceback import format_tb
 
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
@@ -15,6 +13,7 @@ from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
 from ..home.errors import InputError, KettleonError
+from ..home.failures import log_failure
 from ..home.web_settings import WebSettings
 from ..store.database import Store
 from .access.guard import Guard, check_settings
@@ -22,8 +21,6 @@ from .access.logins import Logins
 from .pages import alerts, corrections, day, downloads, login, now, routines, sensors, trends
 from .rendering import STATIC, render
 from .visit import action, page
-
-log = logging.getLogger(__name__)
 
 LARGEST_BODY = 16 * 1024
 
@@ -72,8 +69,7 @@ def _problem(request: Request, error: Exception) -> Response:
         case HTTPException():
             status, title, detail = error.status_code, error.detail, ""
         case _:
-            # Not its message, which could hold someone's movements.
-            log.error("the page failed with %s at\n%s", type(error).__name__, "".join(format_tb(error.__traceback__)))
+            log_failure("the page", error)
             status, title, detail = 500, "Kettleon cannot show the home", "Something went wrong. Its log says what."
     root = "../" * (request.scope["path"].count("/") - 1)
     return HTMLResponse(render("problem.html", title=title, detail=detail, root=root), status)

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import re
+import subprocess
 from collections.abc import Iterator
-from datetime import timedelta
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from urllib.parse import urlencode
@@ -11,14 +13,13 @@ from urllib.request import ProxyHandler, Request, build_opener
 
 from ...home.activities import Label
 from ...home.clock import DAY, HOUR
-from ...home.web_settings import WebSettings
 from ...store.database import Store
 from ...store.labels import add_corrections
-from ...web.rendering import link
-from ...web.server import serving
-from ...web.visit import Visit
+from ...store.moments import to_text
+from ...store.progress import read_progress
 from .figure import Figure, best_seconds
 from .large_home import large_home
+from .processes import KETTLEON
 
 FLOOR_MS, GOAL_MS = 300, 100
 RUNS = 5
@@ -32,30 +33,46 @@ def run(data: Path | None) -> Iterator[Figure]:
 
 
 def time_pages(store: Store) -> Iterator[Figure]:
-    with store.reading() as connection:
-        visit = Visit.of(connection, 0, {})
-    span = {"resident": "dad", "start": visit.clock - 12 * HOUR, "end": visit.clock - 11 * HOUR}
+    origin, clock = _extent(store)
+    span = {"resident": "dad", "start": clock - 12 * HOUR, "end": clock - 11 * HOUR}
     pages = {
         "Now": "",
         "Day": "day",
-        "Day, a span selected": link("day", **span),
-        "Day, at the start of the record": link("day", date=visit.first_day + timedelta(days=1)),
+        "Day, a span selected": f"day?{urlencode(span)}",
+        "Day, at the start of the record": f"day?date={to_text(origin + DAY)[:10]}",
         "Trends, 4 weeks": "trends",
-        "Trends, a year": link("trends", days=365),
-        "Trends, a year of the whole home": link("trends", days=365, household=1),
+        "Trends, a year": "trends?days=365",
+        "Trends, a year of the whole home": "trends?days=365&household=1",
         "Routines": "routines",
         "Alerts": "alerts",
         "Sensors": "sensors",
         "report, 4 weeks of everyone": "report",
         "report, a year of one resident": link("report", days=365, resident="dad"),
     }
-    with serving(store, WebSettings(port=0)) as address:
+    with _served(store.path) as address:
         requests = {name: Request(address + page) for name, page in pages.items()}
         form = urlencode({**span, "activity": "cooking"}).encode()
-        origin = {"Origin": address.rstrip("/")}
-        requests["a correction, and the day after it"] = Request(f"{address}correct", form, origin)
+        headers = {"Origin": address.rstrip("/")}
+        requests["a correction, and the day after it"] = Request(f"{address}correct", form, headers)
         for name, request in requests.items():
             yield Figure(name, 1000 * best_seconds(partial(_fetch, request), RUNS), "ms", FLOOR_MS, GOAL_MS)
+
+
+@contextmanager
+def _served(database: Path) -> Iterator[str]:
+    command = [*KETTLEON, "serve", "--db", database, "--port", "0"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        assert server.stdout
+        try:
+            yield re.findall(r"http://\S+", server.stdout.readline())[0]
+        finally:
+            server.terminate()
+
+
+def _extent(store: Store) -> tuple[int, int]:
+    with store.reading() as connection:
+        progress = read_progress(connection)
+    return int(progress.origin or 0), int(progress.clock or 0)
 
 
 def _fetch(request: Request) -> None:
@@ -65,7 +82,7 @@ def _fetch(request: Request) -> None:
 
 def _correct_daily(store: Store) -> None:
     """As a family would that answered one question every day."""
+    origin, clock = _extent(store)
+    noons = range(origin + 12 * HOUR, clock, DAY)
     with store.writing() as connection:
-        visit = Visit.of(connection, 0, {})
-        noons = range(int(visit.origin) + 12 * HOUR, int(visit.clock), DAY)
         add_corrections(connection, [Label("mum", "eating", noon, noon + HOUR / 2) for noon in noons])
