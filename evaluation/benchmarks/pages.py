@@ -47,7 +47,7 @@ def time_pages(store: Store) -> Iterator[Figure]:
         "Alerts": "alerts",
         "Sensors": "sensors",
         "report, 4 weeks of everyone": "report",
-        "report, a year of one resident": link("report", days=365, resident="dad"),
+        "report, a year of one resident": "report?days=365&resident=dad",
     }
     with _served(store.path) as address:
         requests = {name: Request(address + page) for name, page in pages.items()}
