@@ -16,7 +16,8 @@ from .figure import Figure
 
 SEEDS = range(5)
 TWOR = {"naive-bayes": (), "decision-tree": (), "svm": (), "emerging-patterns": (78, 85), "default": (92, 95)}
-ADLMR = {"joint-hmm": (66, 69.1), "parallel-hmm": (35, 40), "coupled-hmm": (48, 55), "default": (80, 85)}
+# The HMMs' goal is the best published figure.
+ADLMR = {"joint-hmm": (66, 69.9), "parallel-hmm": (35, 69.9), "coupled-hmm": (48, 69.9), "default": (80, 85)}
 
 
 def run(data: Path | None) -> Iterator[Figure]:
