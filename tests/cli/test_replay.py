@@ -134,3 +134,15 @@ def test_the_demo_never_touches_a_real_home(log, db):
     kettleon("replay", log, "--db", db)
     assert_one_line(kettleon("demo", "--db", db), "real home")
     assert rows(db, "SELECT count(*) FROM events") == [(5,)]
+
+
+def test_the_demo_says_that_it_is_simulated_and_finds_what_its_story_tells(db):
+    done = kettleon("demo", "--db", db)
+    assert done.status == 0
+    assert "simulated" in done.output
+    found = set(rows(db, "SELECT kind, resident, measure, local_date >= '2024-02-11' FROM alerts"))
+    assert {
+        ("sensor_fault", None, None, 0),
+        ("drift", "dad", "night_bathroom", 0),
+        ("overstay", None, None, 1),
+    } <= found
