@@ -1,30 +1,119 @@
-"""Turns tick-by-tick probabilities into spans."""
+"""Turns tick-by-tick probabilities into spans that say how sure they are, where they took place and why."""
 
 from __future__ import annotations
-
-from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..home.activities import Category, Span
+from ..home.activities import CATEGORIES, Category, Span
+from ..home.beliefs import NOBODY
 from ..home.clock import TICK
 from ..home.config import Home
 from ..home.frame import Frame
+from .personal.vocabulary import Vocabulary
+from .unlabelled import Recollection
+
+UNSURE = 0.25  # when no category is likelier than this, the answer is `unknown`
+MOST_EVIDENCE = 3
+UNCLAIMED = 0.3  # the weight of a sensor in the resident's room that nobody is known to have set off
+FAINT = 0.1  # of the strongest evidence; anything weaker is left out
+DOOR_TICKS = 3  # an outer door speaks for an absence that begins or ends this near
+
+_UNKNOWN = CATEGORIES.index(Category.UNKNOWN)
+
+
+def decide(vocabulary: Vocabulary, chances: NDArray[np.float64]) -> tuple[NDArray[np.intp], NDArray[np.float64]]:
+    """(ticks, residents) activities and the probability of each, from (ticks, residents, names) `chances`."""
+    activity, confidence = chances.argmax(axis=2), chances.max(axis=2)
+    doubtful = confidence < UNSURE
+    activity[doubtful] = np.where(
+        (chances[doubtful] @ vocabulary.membership).max(axis=1).round(6) < UNSURE, _UNKNOWN, activity[doubtful]
+    )
+    return activity, np.where(activity == _UNKNOWN, 0, confidence)
 
 
 def to_spans(
-    home: Home, frame: Frame, names: Sequence[str], categories: Sequence[Category], chances: NDArray[np.float64]
+    home: Home, frame: Frame, past: Recollection, vocabulary: Vocabulary, chances: NDArray[np.float64]
 ) -> list[Span]:
+    """Each resident's spans in time order. `frame`, `past` and `chances` cover the same ticks."""
+    activity, confidence = decide(vocabulary, chances)
+    rooms, witnesses = [*home.rooms, None], _Witnesses(home, frame, past)
+    categories, ticks = vocabulary.membership.argmax(axis=1)[activity], np.arange(len(frame))
     spans = []
     for position, resident in enumerate(home.residents):
-        best = chances[:, position].argmax(axis=1)
-        starts = np.flatnonzero(np.diff(best, prepend=-1))
-        ends = np.append(starts[1:], len(best))
-        confidence = (np.add.reduceat(chances[:, position].max(axis=1), starts) / (ends - starts)).round(2)
-        for first, last, name, sure in zip(
-            starts.tolist(), ends.tolist(), best[starts], confidence.tolist(), strict=True
-        ):
-            start, end = frame.start + first * TICK, frame.start + last * TICK
-            spans.append(Span(resident, names[name], categories[name], start, end, sure))
+        actor = _actor(position, past.categories[ticks, :, categories[:, position]])
+        starts = np.flatnonzero(np.diff(activity[:, position], prepend=-1))
+        lengths = np.diff(starts, append=len(frame))
+        away = np.array([vocabulary.categories[name] is Category.AWAY for name in activity[starts, position]])
+        columns = (
+            activity[starts, position].tolist(),
+            (frame.start + starts * TICK).tolist(),
+            (lengths * TICK).tolist(),
+            (np.add.reduceat(confidence[:, position], starts) / lengths).round(2).tolist(),
+            witnesses.evidence(position, actor, starts, away),
+            np.add.reduceat(np.eye(len(rooms))[past.rooms[ticks, actor]], starts).argmax(axis=1).tolist(),
+            (np.add.reduceat(past.together[:, position], starts, dtype=np.intp) * 2 > lengths).tolist(),
+        )
+        for name, start, seconds, sure, evidence, room, together in zip(*columns, strict=True):
+            category = vocabulary.categories[name]
+            span = Span(resident, vocabulary.names[name], category, start, start + seconds, sure)
+            if category is Category.AWAY:
+                span = span._replace(evidence=evidence)
+            elif category is not Category.UNKNOWN:
+                span = span._replace(evidence=evidence, room=rooms[room], together=together)
+            spans.append(span)
     return spans
+
+
+def _actor(resident: int, seen: NDArray[np.float64]) -> NDArray[np.intp]:
+    """(ticks,): whom the label-free model saw doing what this resident is said to do, given its belief for each.
+
+    It is another resident where labels have taught that the label-free model mixes the two up.
+    """
+    mistaken = (seen[:, resident] < FAINT) & (seen.max(axis=1) > 0.5)
+    return np.where(mistaken, seen.argmax(axis=1), resident)
+
+
+class _Witnesses:
+    """Which sensors speak for what a resident does: those that they set off, and for an absence the outer doors."""
+
+    def __init__(self, home: Home, frame: Frame, past: Recollection) -> None:
+        sensors, residents, rooms = list(home.sensors.values()), list(home.residents), list(home.rooms)
+        self._names = list(home.sensors)
+        self._rooms = past.rooms
+        self._room = np.array([rooms.index(sensor.room) if sensor.room else len(rooms) for sensor in sensors])
+        owners = [home.owner(sensor) for sensor in sensors]
+        self._owner = np.array([residents.index(owner) if owner in residents else NOBODY for owner in owners])
+        self._active = ((frame.held > 0) | (frame.rises > 0)) & frame.trusted
+        self._tags = np.array([sensor.kind == "presence" for sensor in sensors], bool)
+        self._exits = np.array([sensor.object == "exit" for sensor in sensors], bool)
+        self._door_uses = np.zeros((len(frame) + 1, self._exits.sum()))
+        np.cumsum(((frame.rises + frame.falls) * frame.trusted)[:, self._exits], axis=0, out=self._door_uses[1:])
+        self._trusted = frame.trusted
+
+        # Whoever last turned a sensor on is taken to be the one who keeps it on.
+        on = np.flatnonzero(past.edges.on)
+        latest = np.full(frame.held.shape, -1)
+        latest[((past.edges.time[on] - frame.start) // TICK).astype(np.intp), past.edges.sensor[on]] = on
+        self._holder = np.append(past.causes, NOBODY)[np.maximum.accumulate(latest, axis=0)]
+
+    def evidence(
+        self, resident: int, actor: NDArray[np.intp], starts: NDArray[np.intp], away: NDArray[np.bool_]
+    ) -> list[tuple[str, ...]]:
+        """For the spans that begin at the rows `starts`."""
+        own = self._owner == resident
+        room = np.take_along_axis(self._rooms, actor[:, None], axis=1)
+        nearby = own | ((room == self._room) & (self._owner == NOBODY))
+        claim = np.where(self._holder == NOBODY, UNCLAIMED * nearby, self._holder == actor[:, None])
+        strength = np.add.reduceat(claim * (self._active & ~self._tags), starts)
+
+        ticks = len(self._active)
+        before = np.maximum(starts[away] - DOOR_TICKS, 0)
+        after = np.minimum(np.append(starts[1:], ticks)[away] + DOOR_TICKS, ticks)
+        strength[away] = np.add.reduceat(self._trusted & ~self._active & self._tags & own, starts)[away]
+        strength[np.ix_(away, self._exits)] = self._door_uses[after] > self._door_uses[before]
+
+        strongest = np.argsort(-strength, axis=1, kind="stable")[:, :MOST_EVIDENCE]
+        top = np.take_along_axis(strength, strongest, axis=1)
+        kept = np.where(top > FAINT * top[:, :1], strongest, -1)
+        return [tuple(self._names[sensor] for sensor in row if sensor >= 0) for row in kept.tolist()]

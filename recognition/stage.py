@@ -2,42 +2,87 @@
 
 from __future__ import annotations
 
-import numpy as np
+from dataclasses import replace
+from typing import Any
 
-from ..home.activities import CATEGORIES
+import numpy as np
+from numpy.typing import NDArray
+
+from ..home.activities import Category
 from ..home.beliefs import Beliefs, Hindsight
-from ..home.clock import HOUR, TICK, next_review
+from ..home.clock import TICK
 from ..home.config import Home
 from ..home.frame import Frame
-from .learning import Model
-from .spans import to_spans
+from .concurrent import find_concurrent
+from .mending import Mender
+from .personal.model import Model
+from .personal.surroundings import REACH, Scene
+from .personal.vocabulary import BASIC, Vocabulary
+from .questions import Curiosity
+from .revision import revised_from
+from .spans import decide, to_spans
 from .unlabelled import LabelFree, Recollection
 
-REVISED = 15 * HOUR  # how far back a review looks: the half day since the last one, and the end of that one
-NAMES = tuple(category.value for category in CATEGORIES)
+DECIMALS = 6  # far coarser than the arithmetic, whose last bits depend on where batches are cut
 
 
 class Recognition:
+    """The label-free model always runs. A `model`, once labels have taught one, refines what it believes."""
+
     def __init__(self, home: Home) -> None:
         self._home = home
+        self._mender = Mender(home)
         self._label_free = LabelFree(home)
-        self._recent: Frame | None = None
+        self._curiosity = Curiosity()
+        self._recent: list[Frame] = []  # the time still open to revision, and `REACH` before it, as one frame
+        self._model_state: dict[int, Any] = {}  # under the serial of the model that it belongs to
 
     def advance(self, frame: Frame, model: Model | None) -> Beliefs:
-        categories = self._label_free.advance(frame).round(4)
-        recent = Frame.join([self._recent, frame]) if self._recent else frame
-        self._recent = recent.between(next_review(frame.end - TICK, self._home.zone) - REVISED, frame.end)
-        return Beliefs(NAMES, categories.argmax(axis=2), categories.max(axis=2).round(2), categories)
+        """Frames follow one another, and none runs past a review."""
+        recent = Frame.join([*self._recent, frame])
+        self._recent = [recent.between(revised_from(frame.end, self._home.zone) - REACH, frame.end)]
+        self._mender.note(frame)
+        vocabulary, chances = BASIC, self._label_free.advance(self._mender.mend(frame, hindsight=False))
+        if model:
+            around = self._mender.mend(recent.between(frame.start - REACH, frame.end), hindsight=False)
+            scene = Scene(around, len(around) - len(frame) + 1, chances, hindsight=False)
+            chances, state = model.recognise(scene, self._model_state.get(model.serial))
+            vocabulary, self._model_state = model.vocabulary, {model.serial: state}
+        chances = _settled(vocabulary, chances, frame.blind)
+        activity, confidence = decide(vocabulary, chances)
+        categories = (chances @ vocabulary.membership).round(DECIMALS)
+        return Beliefs(vocabulary.names, activity, confidence.round(2), categories)
 
     def hindsight(self, model: Model | None) -> Hindsight:
-        assert self._recent
-        return self._account(self._recent, self._label_free.recall(self._recent.start))
+        """Changes nothing, and starts where the next review will."""
+        return self._account(self._label_free.recall(self._open_frame().start), model)
 
     def review(self, model: Model | None) -> Hindsight:
-        assert self._recent
-        return self._account(self._recent, self._label_free.review(self._recent.start))
+        """Call at each local noon and midnight."""
+        self._mender.learn(self._open_frame().end)
+        account = self._account(self._label_free.review(self._open_frame().start), model)
+        return replace(account, questions=self._curiosity.ask(account.spans, account.end))
 
-    def _account(self, frame: Frame, past: Recollection) -> Hindsight:
-        chances = np.round(past.categories, 4)
-        spans = to_spans(self._home, frame, NAMES, CATEGORIES, chances)
-        return Hindsight(frame.start, frame.end, spans, past.edges, past.causes, (), (), past.visitors, past.novel)
+    def _open_frame(self) -> Frame:
+        (recent,) = self._recent
+        return recent.between(revised_from(recent.end, self._home.zone), recent.end)
+
+    def _account(self, past: Recollection, model: Model | None) -> Hindsight:
+        recent = self._mender.mend(self._recent[0], hindsight=True)
+        frame = recent.between(self._open_frame().start, recent.end)
+        vocabulary, chances = BASIC, past.categories
+        if model:
+            scene = Scene(recent, (frame.start - recent.start) // TICK, chances, hindsight=True)
+            vocabulary, (chances, _) = model.vocabulary, model.recognise(scene)
+        spans = to_spans(self._home, frame, past, vocabulary, _settled(vocabulary, chances, frame.blind))
+        concurrent = find_concurrent(self._home, frame, spans)
+        return Hindsight(
+            frame.start, frame.end, spans, past.edges, past.causes, concurrent, visitors=past.visitors, novel=past.novel
+        )
+
+
+def _settled(vocabulary: Vocabulary, chances: NDArray[np.float64], blind: NDArray[np.bool_]) -> NDArray[np.float64]:
+    """Rounded, and `unknown` while blind."""
+    chances = chances.round(DECIMALS)
+    chances[blind] = [name == Category.UNKNOWN for name in vocabulary.names]
+    return chances

@@ -1,0 +1,1 @@
+"""What a home's own labels add to the label-free model."""

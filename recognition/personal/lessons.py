@@ -1,0 +1,151 @@
+"""Labels laid over the sensors, beside what the label-free model made of the same time."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...home.activities import CATEGORIES, Category, Label
+from ...home.clock import DAY, TICK, next_review
+from ...home.config import Home
+from ...home.frame import Frame
+from ..mending import Mender
+from ..models.recogniser import UNLABELLED
+from ..revision import revised_from
+from ..unlabelled import LabelFree
+from .naming import category_of
+from .surroundings import REACH, Scene
+from .vocabulary import Vocabulary
+
+MOSTLY = 0.4
+JOINING_IN = 0.7  # a household's label goes to all whose fit to it is this share of the best
+
+
+class Day(NamedTuple):
+    """Up to a local day of instants, as they looked at the time and with hindsight."""
+
+    live: Scene
+    later: Scene
+    rows: slice  # its place in the arrays of `Lessons`
+
+    def scene(self, hindsight: bool) -> Scene:
+        return self.later if hindsight else self.live
+
+
+@dataclass(frozen=True)
+class Lessons:
+    """The arrays run through all the days, one row an instant."""
+
+    vocabulary: Vocabulary
+    days: Sequence[Day]
+    times: NDArray[np.int64]  # (instants,)
+    beliefs: NDArray[np.float64]  # (instants, residents, CATEGORIES): label-free, with hindsight
+    activity: NDArray[np.intp]  # (instants, residents): position in the vocabulary, or UNLABELLED
+    label: NDArray[np.intp]  # (instants, residents): which label says so, or UNLABELLED
+
+    @property
+    def labelled(self) -> NDArray[np.bool_]:
+        return self.activity != UNLABELLED
+
+    @property
+    def completed(self) -> NDArray[np.intp]:
+        """(instants, residents): the label's activity, or where there is none the label-free model's."""
+        return np.where(self.labelled, self.activity, self.beliefs.argmax(axis=2))
+
+    @cached_property
+    def verdicts(self) -> NDArray[np.float64]:
+        """(CATEGORIES, CATEGORIES): the labels, by the category that the label-free model mostly saw and by their own.
+
+        A label during which it saw a bit of everything is a verdict on none.
+        """
+        _, first, label = np.unique(self.label[self.labelled], return_index=True, return_inverse=True)
+        seen = np.zeros((len(first), len(CATEGORIES)))
+        np.add.at(seen, label, self.beliefs[self.labelled])
+        mostly = seen > MOSTLY * seen.sum(axis=1, keepdims=True)
+        return mostly.T @ self.vocabulary.membership[self.activity[self.labelled][first]]
+
+
+def prepare(home: Home, frames: Sequence[Frame], labels: Sequence[Label]) -> Lessons | None:
+    """None if no label covers any time that the sensors saw. Where labels overlap, the one that began last holds."""
+    days = list(_days(home, frames))
+    if not days or not home.residents:
+        return None
+    times = np.concatenate([day.live.frame.start + day.live.instants * TICK for day in days])
+    blind = np.concatenate([day.live.frame.blind[day.live.ticks] for day in days])
+    beliefs = np.concatenate([day.later.beliefs for day in days])
+    residents = list(home.residents)
+
+    usable = (label for label in labels if label.resident in (None, *residents) and label.activity != Category.UNKNOWN)
+    placed: list[tuple[Label, NDArray[np.intp]]] = []
+    seen: dict[str, NDArray[np.float64]] = {}
+    for label in sorted(usable, key=lambda label: label.start):
+        rows = np.arange(*np.searchsorted(times, [label.start, label.end]))
+        rows = rows[~blind[rows]]
+        if len(rows):
+            placed.append((label, rows))
+            own = beliefs[rows, residents.index(label.resident)] if label.resident else _anyone(beliefs[rows])
+            seen[label.activity] = seen.get(label.activity, 0) + own.sum(axis=0)
+    if not placed:
+        return None
+    vocabulary = Vocabulary.of({name: category_of(name, seen[name] / seen[name].sum()) for name in sorted(seen)})
+
+    activity, source = np.full((2, len(times), len(residents)), UNLABELLED)
+    for number, (label, rows) in enumerate(placed):
+        name = vocabulary.names.index(label.activity)
+        named = [residents.index(label.resident)] if label.resident else None
+        cells = rows[:, None], named or _doers(beliefs[rows], vocabulary.categories[name])
+        activity[cells], source[cells] = name, number
+    return Lessons(vocabulary, days, times, beliefs, activity, source)
+
+
+def _anyone(beliefs: NDArray[np.float64]) -> NDArray[np.float64]:
+    """(instants, CATEGORIES): the residents' beliefs, led by those who are up and at home."""
+    idle = beliefs[:, :, [CATEGORIES.index(Category.SLEEPING), CATEGORIES.index(Category.AWAY)]].sum(axis=2)
+    return np.average(beliefs, axis=1, weights=np.broadcast_to(1.01 - idle[:, :, None], beliefs.shape))
+
+
+def _doers(beliefs: NDArray[np.float64], category: Category) -> list[int]:
+    """Whom a household's label is about: those who seemed to be doing it, or failing that, those up and at home."""
+    usual = dict(zip(CATEGORIES, beliefs.mean(axis=0).T, strict=True))
+    fit = usual[category] + 0.1 * (1.01 - usual[Category.SLEEPING] - usual[Category.AWAY])
+    return np.flatnonzero(fit >= JOINING_IN * fit.max()).tolist()
+
+
+def _days(home: Home, frames: Sequence[Frame]) -> Iterator[Day]:
+    row = 0
+    for frame, live, later in (_relive(home, frame) for frame in frames if len(frame) > 1):
+        midnights = np.flatnonzero(np.diff(frame.wall_clock[:-1] // DAY) > 0) + 2
+        for first, last in zip([1, *midnights.tolist()], [*midnights.tolist(), len(frame)], strict=True):
+            start, end = frame.start + first * TICK, frame.start + last * TICK
+            around = frame.between(start - TICK - REACH, end + REACH)
+            offset = (start - around.start) // TICK
+            scenes = (
+                Scene(around, offset, live[first - 1 : last - 1], False),
+                Scene(around, offset, later[first:last], True),
+            )
+            yield Day(*scenes, slice(row, row + last - first))
+            row += last - first
+
+
+def _relive(home: Home, frame: Frame) -> tuple[Frame, NDArray[np.float64], NDArray[np.float64]]:
+    """The frame mended, and the label-free beliefs: live at the end of each tick, and with hindsight at its start."""
+    mender, model, mended = Mender(home), LabelFree(home), []
+    live, later = np.empty((2, len(frame), len(home.residents), len(CATEGORIES)))
+    start = frame.start
+    while start < frame.end:
+        end = min(next_review(start, home.zone), frame.end)
+        revised = max(revised_from(end, home.zone), frame.start)
+        first, last, earliest = ((moment - frame.start) // TICK for moment in (start, end, revised))
+        part = frame.between(start, end)
+        mender.note(part)
+        live[first:last] = model.advance(mender.mend(part, hindsight=False))
+        mender.learn(end)
+        mended.append(mender.mend(part, hindsight=True))
+        later[earliest:last] = model.review(revised).categories
+        start = end
+    return Frame.join(mended), live, later

@@ -1,0 +1,124 @@
+"""One hidden layer that serves all residents, with a softmax over the activities for each.
+
+It is trained by AdamW (Loshchilov and Hutter 2019) with dropout and mixup (Zhang and others 2018). It is written in
+numpy because it needs soft and missing targets and whole sensors dropped, and so that predicting imports nothing more.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+HIDDEN = 96
+BATCH = 192
+LEARNING_RATE = 0.01
+WARM_UP_STEPS = 20
+WEIGHT_DECAY = 0.5
+INPUT_DROPOUT = 0.35
+HIDDEN_DROPOUT = 0.2
+UNTRUSTED_SHARE = 0.05  # of the sensors in an example, hidden as if known to be faulty
+DEAD_SHARE = 0.04  # silenced as if they had died unnoticed
+MISLED_SHARE = 0.1  # of the examples, shown another example's hints
+MIXUP = 0.5  # the largest share of another example that is blended in
+_MOMENTUM, _VARIANCE_MEMORY = 0.9, 0.99
+_MASKS = 1024  # drawn once and reused: random numbers would cost more than the gradients
+
+Floats = NDArray[np.floating]  # single precision throughout training
+
+
+class Examples(NamedTuple):
+    inputs: Floats  # (examples, inputs): NaN where missing
+    targets: Floats  # (examples, residents, activities): each row sums to the weight of that resident's answer
+    chances: NDArray[np.float64]  # (examples,): how often to draw each, in proportion
+    sources: NDArray[np.intp]  # (inputs,): inputs with the same number fail together; negative ones never fail
+    hints: int  # so many inputs, the last, come from another model, which may be wrong
+
+
+@dataclass(frozen=True)
+class Network:
+    centre: Floats  # (inputs,)
+    into: Floats  # (inputs, HIDDEN)
+    hidden_bias: Floats  # (HIDDEN,)
+    out: Floats  # (HIDDEN, residents * activities)
+    bias: Floats  # (residents, activities)
+
+    def predict(self, inputs: Floats) -> Floats:
+        """(rows, residents, activities), in the precision of `inputs`. A missing input counts as its usual value."""
+        hidden = np.maximum(np.where(np.isnan(inputs), 0, inputs - self.centre) @ self.into + self.hidden_bias, 0)
+        return self.answer(hidden)
+
+    def answer(self, hidden: Floats) -> Floats:
+        scores = (hidden @ self.out).reshape(len(hidden), *self.bias.shape) + self.bias
+        return normalised(np.exp(scores - scores.max(axis=2, keepdims=True)))
+
+
+def normalised(weights: NDArray) -> NDArray:
+    """Sums to one along the last axis."""
+    return weights / weights.sum(axis=-1, keepdims=True)
+
+
+def train(examples: Examples, steps: int, random: np.random.Generator) -> Network:
+    inputs, targets, chances, sources, hints = examples
+    chances = normalised(chances)
+    network = _untrained(examples, chances.astype(np.float32), random)
+    inputs = np.where(np.isnan(inputs), network.centre, inputs)
+    alive = _survivors(sources, DEAD_SHARE, random)
+    shown = _survivors(sources, UNTRUSTED_SHARE, random) * _dropout(len(sources), INPUT_DROPOUT, random)
+    alive, offset = alive * shown, network.centre * shown
+    awake = _dropout(HIDDEN, HIDDEN_DROPOUT, random)
+    misled = int(MISLED_SHARE * BATCH)
+    weights = (network.into, network.hidden_bias, network.out, network.bias)
+    moments = [(np.zeros_like(weight), np.zeros_like(weight)) for weight in weights]
+
+    for step, rows in enumerate(random.choice(len(inputs), (steps, BATCH), p=chances), 1):
+        first = random.integers(_MASKS - BATCH)
+        masks = slice(first, first + BATCH)
+        blend = MIXUP * random.random(BATCH, np.float32)[:, None] ** 3
+        batch = inputs[rows]
+        batch[:misled, -hints:] = batch[misled : 2 * misled, -hints:]
+        seen = _mixed(batch, blend) * alive[masks] - offset[masks]
+        wanted = _mixed(targets[rows], blend[:, :, None])
+        hidden = np.maximum(seen @ network.into + network.hidden_bias, 0) * awake[masks]
+        error = network.answer(hidden) * wanted.sum(axis=2, keepdims=True) - wanted
+        flat = error.reshape(BATCH, -1)
+        blame = flat @ network.out.T * awake[masks] * (hidden > 0)
+        gradients = (seen.T @ blame, blame.sum(axis=0), hidden.T @ flat, error.sum(axis=0))
+
+        rate = LEARNING_RATE * min(step / WARM_UP_STEPS, 1) * (1 - step / steps)
+        for weight, gradient, (mean, variance) in zip(weights, gradients, moments, strict=True):
+            mean += (1 - _MOMENTUM) * (gradient - mean)
+            variance += (1 - _VARIANCE_MEMORY) * (gradient * gradient - variance)
+            weight -= rate * (1 - _VARIANCE_MEMORY**step) ** 0.5 * mean / (np.sqrt(variance) + 1e-4)
+        for weight in (network.into, network.out):
+            weight *= 1 - rate * WEIGHT_DECAY
+    return network
+
+
+def _untrained(examples: Examples, chances: Floats, random: np.random.Generator) -> Network:
+    """It starts by answering with how common each activity is."""
+    known = ~np.isnan(examples.inputs)
+    centre = chances @ np.where(known, examples.inputs, 0) / (np.einsum("e,ei->i", chances, known) + 1e-6)
+    usual = np.tensordot(chances, examples.targets, 1)
+    return Network(
+        centre=centre,
+        into=random.standard_normal((len(centre), HIDDEN), np.float32) / len(centre) ** 0.5,
+        hidden_bias=np.zeros(HIDDEN, np.float32),
+        out=np.zeros((HIDDEN, usual.size), np.float32),
+        bias=np.log(usual + 1e-5),
+    )
+
+
+def _mixed(batch: Floats, blend: Floats) -> Floats:
+    return batch + blend * (batch[::-1] - batch)
+
+
+def _dropout(width: int, share: float, random: np.random.Generator) -> Floats:
+    return (random.random((_MASKS, width), np.float32) >= share) / np.float32(1 - share)
+
+
+def _survivors(sources: NDArray[np.intp], share: float, random: np.random.Generator) -> Floats:
+    survives = random.random((_MASKS, max(sources.max(), 0) + 1)) >= share
+    return np.ascontiguousarray(survives[:, sources] | (sources < 0), np.float32)

@@ -1,0 +1,85 @@
+"""Carries a model to another home by way of rooms and objects (van Kasteren, Englebienne and Kröse 2010).
+
+Each of the new home's sensors stands in for the most similar one of the old home; those of the old home that nothing
+stands in for are treated as faulty, which the model has been trained to bear. Residents correspond in their order.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from itertools import product
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...home.config import Home, Sensor
+from ...home.errors import InputError
+from ...home.frame import Edges, Frame
+from ..hmm.transitions import Array
+from .model import Model
+from .surroundings import Scene
+from .vocabulary import Vocabulary
+
+SEATS = {"sofa", "chair", "dining_chair", "desk"}
+UNMATCHED = -1
+
+
+@dataclass(frozen=True)
+class CarriedModel:
+    model: Model
+    stand_ins: NDArray[np.intp]  # for each of the old home's sensors, a position among the new one's, or UNMATCHED
+
+    @property
+    def vocabulary(self) -> Vocabulary:
+        return self.model.vocabulary
+
+    @property
+    def serial(self) -> int:
+        return self.model.serial
+
+    def recognise(self, scene: Scene, state: Any = None) -> tuple[Array, Any]:
+        """The new home's label-free model decides the category, and the old home's labels the name within it."""
+        chances, state = self.model.recognise(scene._replace(frame=self._as_at_home(scene.frame)), state)
+        membership, chances = self.vocabulary.membership, chances + 1e-12
+        return chances * ((scene.beliefs / (chances @ membership)) @ membership.T), state
+
+    def _as_at_home(self, frame: Frame) -> Frame:
+        matched = self.stand_ins != UNMATCHED
+        old_position = np.full(frame.held.shape[1], UNMATCHED)
+        old_position[self.stand_ins[matched]] = np.flatnonzero(matched)
+        edges = frame.edges[old_position[frame.edges.sensor] != UNMATCHED]
+        per_sensor = (frame.rises, frame.falls, frame.held, frame.level, frame.available, frame.trusted)
+        columns = (column[:, self.stand_ins] * matched for column in per_sensor)
+        renamed = Edges(edges.time, old_position[edges.sensor], edges.on)
+        return Frame(frame.start, renamed, *columns, blind=frame.blind, wall_clock=frame.wall_clock)
+
+
+def carry(model: Model, source: Home, target: Home) -> CarriedModel:
+    """`model`, which was fitted in `source`, for use in `target`."""
+    if len(source.residents) != len(target.residents) or not target.sensors:
+        raise InputError("a model can only be carried to a home with sensors and with as many residents as its own")
+    old, new = list(source.sensors.values()), list(target.sensors.values())
+    pairs = product(range(len(old)), range(len(new)))
+    likeness = {(i, j): _likeness(source, old[i], target, new[j]) for i, j in pairs}
+    stand_ins = np.full(len(old), UNMATCHED)
+    for i, j in sorted(likeness, key=likeness.__getitem__, reverse=True):
+        if likeness[i, j] and stand_ins[i] == UNMATCHED and j not in stand_ins:
+            stand_ins[i] = j
+    return CarriedModel(model, stand_ins)
+
+
+def _likeness(source: Home, old: Sensor, target: Home, new: Sensor) -> int:
+    """Zero unless they watch the same sort of thing, and never for things that belong to different residents."""
+    owners = {_owner(source, old), _owner(target, new)}
+    same_room, same_kind = source.room_kind(old) == target.room_kind(new), old.kind == new.kind
+    same_object = old.object == new.object and (old.object is not None or (same_room and same_kind))
+    both_seats = same_kind and {old.object, new.object} <= SEATS
+    if len(owners - {None}) > 1 or not (same_object or both_seats):
+        return 0
+    return 1 + 4 * same_object + same_room + 2 * same_kind + (len(owners) == 1)
+
+
+def _owner(home: Home, sensor: Sensor) -> int | None:
+    owner = home.owner(sensor)
+    return list(home.residents).index(owner) if owner else None

@@ -1,0 +1,31 @@
+"""The activities that a model can name."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...home.activities import CATEGORIES, Category
+
+
+class Vocabulary(NamedTuple):
+    """The categories' own names come first, in their order, so a category's position is that of its name too."""
+
+    names: tuple[str, ...]
+    categories: tuple[Category, ...]
+
+    @classmethod
+    def of(cls, labelled: Mapping[str, Category]) -> Vocabulary:
+        every = {category.value: category for category in CATEGORIES} | dict(labelled)
+        return cls(tuple(every), tuple(every.values()))
+
+    @property
+    def membership(self) -> NDArray[np.float64]:
+        """(names, CATEGORIES): one where the name belongs to the category."""
+        return np.eye(len(CATEGORIES))[[CATEGORIES.index(category) for category in self.categories]]
+
+
+BASIC = Vocabulary.of({})

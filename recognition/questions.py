@@ -1,0 +1,58 @@
+"""Chooses what to ask the family: uncertainty sampling, weighted by how common each situation is (Settles 2009)."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from ..home.activities import Category, Question, Span
+from ..home.clock import HOUR, MINUTE
+
+PER_REVIEW = 2
+SHORTEST, LONGEST = 5 * MINUTE, 2 * HOUR  # what someone can remember, and answer with one word
+RECENT = 12 * HOUR
+# How often even a confident answer is wrong. A bed, a bathroom or a kitchen shows what is done there; a seat does not.
+PLAIN = {Category.SLEEPING, Category.AWAY, Category.BATHROOM, Category.COOKING}
+PLAIN_ERROR, OTHER_ERROR = 0.04, 0.6
+MEMORY = 0.97  # from one review to the next, so that a situation is asked about again after some weeks
+
+Situation = tuple[str, str, tuple[str, ...]]  # resident, activity and the chief sensor
+
+
+class Curiosity:
+    """Remembers what it has asked about, so that the questions range over the whole of the home's life."""
+
+    def __init__(self) -> None:
+        self._asked: dict[Situation, float] = {}
+
+    def ask(self, spans: Sequence[Span], now: int) -> list[Question]:
+        """Call once a review. The questions are about finished spans, each of a different situation."""
+        self._asked = {situation: MEMORY * times for situation, times in self._asked.items() if times > 0.1}
+        groups: dict[Situation, list[Span]] = {}
+        for span in answerable(spans, now):
+            groups.setdefault((span.resident, span.activity, span.evidence[:1]), []).append(span)
+
+        def worth(situation: Situation) -> float:
+            return sum(map(_doubt, groups[situation])) / (1 + self._asked.get(situation, 0))
+
+        chosen = sorted(groups, key=worth, reverse=True)[:PER_REVIEW]
+        for situation in chosen:
+            self._asked[situation] = self._asked.get(situation, 0) + 1
+        return [question_about(max(groups[situation], key=_doubt)) for situation in chosen]
+
+
+def answerable(spans: Sequence[Span], now: int) -> list[Span]:
+    """Recent, long enough to remember, and seen by the sensors: an answer about blind time would teach nothing."""
+    recent = (span._replace(start=max(span.start, now - RECENT)) for span in spans if span.end < now)
+    return [span for span in recent if span.end - span.start >= SHORTEST and span.category is not Category.UNKNOWN]
+
+
+def question_about(span: Span) -> Question:
+    """Of a long span only the middle is asked about, since one answer is less likely to fit all of it."""
+    trim = max(span.end - span.start - LONGEST, 0) // (2 * MINUTE) * MINUTE
+    return Question(span.resident, span.activity, span.start + trim, span.end - trim)
+
+
+def _doubt(span: Span) -> float:
+    """The seconds that are expected to be wrong."""
+    unsuspected = PLAIN_ERROR if span.category in PLAIN else OTHER_ERROR
+    return (1 - span.confidence + unsuspected) * min(span.end - span.start, LONGEST)

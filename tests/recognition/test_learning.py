@@ -1,0 +1,133 @@
+from dataclasses import replace
+from typing import get_args
+
+import numpy as np
+import pytest
+
+from kettleon.daemon.snapshots import pack, unpack
+from kettleon.evaluation.simulator import Change, Scenario
+from kettleon.evaluation.taught import LabelledHome, live_through, percent_wrong
+from kettleon.home.activities import Category, Label
+from kettleon.home.clock import DAY, HOUR, MINUTE
+from kettleon.home.recognition_settings import RecognitionSettings
+from kettleon.recognition.learning import fit, is_due
+from kettleon.recognition.personal import teaching
+from support.pipeline import replay_into, rows
+from support.taught_home import DAYS, TAUGHT_DAYS, days, taught_home, taught_model
+
+
+def later_days(case, model):
+    account, later = live_through(case, TAUGHT_DAYS, DAYS, model), case.on_days(TAUGHT_DAYS, DAYS)
+    return account._make(grid[later] for grid in account), case.truth[later], case.true_categories[later]
+
+
+def renamed(case, old, new):
+    return [label._replace(activity=new) for label in case.labels if label.activity == old]
+
+
+def test_a_steady_stream_of_labels_is_fitted_ever_less_often_but_at_least_weekly():
+    fits = []
+    for day in range(1, 60):
+        last = fits[-1] * DAY if fits else None
+        if is_due(day * DAY, last or 0, day * DAY, last, day * DAY):
+            fits.append(day)
+    assert fits[:5] == [1, 2, 4, 7, 13]
+    assert set(np.diff(fits[4:])) == {7}
+
+
+def test_a_few_corrections_are_learned_the_same_night():
+    assert is_due(30 * DAY + HOUR, 30 * DAY, 31 * DAY - HOUR, 30 * DAY, 31 * DAY)
+
+
+def test_the_last_labels_are_learned_once_they_stop_coming():
+    assert not is_due(12 * DAY, 10 * DAY, 12 * DAY, 10 * DAY, 12 * DAY)
+    assert is_due(12 * DAY, 10 * DAY, 12 * DAY, 10 * DAY, 13 * DAY)
+
+
+def test_labels_bring_their_own_names_and_fewer_errors():
+    account, truth, categories = later_days(taught_home(), taught_model())
+    unlabelled, _, _ = later_days(taught_home(), None)
+    assert percent_wrong(account.activity, truth) < percent_wrong(unlabelled.category, categories)
+    assert set(account.category[account.activity == "making_a_meal"]) == {Category.COOKING}
+    assert account.confidence.mean() == pytest.approx((account.activity == truth).mean(), abs=0.06)
+
+
+def test_the_same_labels_give_the_same_small_model():
+    content = pack(taught_home().fit(0, TAUGHT_DAYS))
+    assert content == pack(taught_model())
+    assert len(content) < 2e6
+
+
+def test_labels_for_one_activity_leave_the_others_their_basic_names():
+    case = taught_home()
+    model = replace(case, labels=renamed(case, "making_a_meal", "baking")).fit(0, TAUGHT_DAYS)
+    (account, truth, _), (unlabelled, _, _) = later_days(case, model), later_days(case, None)
+    seen_cooking = (truth == "making_a_meal") & (unlabelled.activity == "cooking")
+    assert (account.activity[seen_cooking] == "baking").mean() > 0.7
+    assert set(unlabelled.activity.ravel()) - {"cooking", "unknown"} <= set(account.activity.ravel())
+    assert (account.category == unlabelled.category).mean() > 0.92
+
+
+def test_one_correction_does_not_overturn_every_night():
+    case = taught_home()
+    correction = Label("mum", "reading", case.time(2) + HOUR, case.time(2) + HOUR + 30 * MINUTE)
+    account, truth, _ = later_days(case, replace(case, labels=[correction]).fit(1, TAUGHT_DAYS))
+    assert (account.category[truth == "asleep"] == Category.SLEEPING).mean() > 0.93
+
+
+def test_a_households_label_goes_to_whoever_seemed_to_be_doing_it():
+    case = taught_home()
+    labels = [label._replace(resident=None) for label in renamed(case, "making_a_meal", "baking")]
+    account, truth, _ = later_days(case, replace(case, labels=labels).fit(0, TAUGHT_DAYS))
+    assert (account.activity == "baking").any(axis=1)[(truth == "making_a_meal").any(axis=1)].mean() > 0.6
+    assert (account.activity[np.isin(truth, ["asleep", "gone_out"])] == "baking").mean() < 0.01
+
+
+@pytest.mark.parametrize(
+    "label",
+    [Label("mum", "unknown", 0, np.inf), Label("stranger", "reading", 0, np.inf), Label("mum", "reading", 0, HOUR)],
+    ids=["unknown", "no resident", "before the sensors"],
+)
+def test_labels_that_teach_nothing_leave_no_model(label):
+    case = taught_home()
+    assert fit(case.home, [days(case, 0, 0.5)], [label], taught_model()) is None
+
+
+def test_a_model_that_is_worse_on_the_newest_labels_is_not_promoted(monkeypatch):
+    case, good = taught_home(), taught_model()
+    monkeypatch.setattr(teaching, "MOST_STEPS", 1)
+    assert fit(case.home, [days(case, 0, TAUGHT_DAYS + 0.5)], case.labels, good) is good
+
+
+def test_a_model_that_has_learned_a_new_name_is_promoted():
+    case = taught_home()
+    labels = [label for label in case.labels if label.activity != "making_a_meal"]
+    labels += renamed(case, "making_a_meal", "baking")
+    assert "baking" in fit(case.home, [days(case, 0, TAUGHT_DAYS)], labels, taught_model()).vocabulary.names
+
+
+@pytest.mark.slow
+def test_an_activity_last_labelled_months_ago_is_still_known():
+    hobby = (Change("hobby", 0, 1, "mum", days=2), Change("hobby", 94, 1, "mum"))
+    case = LabelledHome.simulated(Scenario(days=96, changes=hobby))
+    model = fit(case.home, [days(case, 0, 2), days(case, 90, 94)], case.labels, None)
+    said, later = live_through(case, 94, 96, model).activity, case.on_days(94, 96)
+    assert (said[later][case.truth[later] == "hobby"] == "hobby").mean() > 0.5
+
+
+@pytest.mark.parametrize(
+    "name", sorted(set(get_args(RecognitionSettings.model_fields["model"].annotation)) - {"default"})
+)
+def test_every_named_model_can_be_fitted_stored_and_run(name):
+    case = taught_home()
+    case = replace(case, home=case.home.model_copy(update={"recognition": RecognitionSettings(model=name)}))
+    account, day = live_through(case, 1, 2, unpack(pack(case.fit(0.25, 1)))), case.on_days(1, 2)
+    for said in (account.live, account.activity):
+        assert (said[day] == case.truth[day]).mean() > 0.25
+
+
+def test_replay_learns_labels_as_the_clock_passes_them(tmp_path):
+    case = taught_home()
+    path = replay_into(tmp_path / "home.db", case.home, case.events.between(0, case.time(1.5)), labels=case.labels)
+    [(first,)] = rows(path, "SELECT min(unixepoch(started_at)) FROM live_activities WHERE activity = 'asleep'")
+    assert first == case.time(1) + HOUR + MINUTE

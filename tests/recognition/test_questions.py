@@ -1,0 +1,36 @@
+from kettleon.home.activities import Category, Question, Span
+from kettleon.home.clock import HOUR
+from kettleon.recognition.questions import PER_REVIEW, Curiosity
+
+NOW = 24 * HOUR
+
+
+def span(hour, hours=1.0, category=Category.RELAXING, confidence=0.9, sensor="sofa"):
+    return Span("mum", category.value, category, hour * HOUR, (hour + hours) * HOUR, confidence, (sensor,))
+
+
+def hours_asked(curiosity, spans):
+    return [question.start / HOUR for question in curiosity.ask(spans, NOW)]
+
+
+def test_doubt_comes_first_and_there_are_only_a_few_questions():
+    spans = [span(13 + n, confidence=confidence, sensor=str(n)) for n, confidence in enumerate([0.9, 0.4, 0.8, 0.6])]
+    assert hours_asked(Curiosity(), spans) == [14, 16][:PER_REVIEW]
+
+
+def test_one_situation_gets_one_question_a_review():
+    assert len(hours_asked(Curiosity(), [span(13), span(15), span(17)])) == 1
+
+
+def test_later_questions_move_on_to_other_situations():
+    curiosity, spans = Curiosity(), [span(13 + n, sensor=str(n)) for n in range(4)]
+    assert sorted(hours_asked(curiosity, spans) + hours_asked(curiosity, spans)) == [13, 14, 15, 16]
+
+
+def test_nothing_old_brief_unknown_or_unfinished_is_asked():
+    spans = [span(2), span(13, hours=0.05), span(15, category=Category.UNKNOWN), span(23)]
+    assert hours_asked(Curiosity(), spans) == []
+
+
+def test_only_the_middle_of_a_long_span_is_asked_about():
+    assert Curiosity().ask([span(13, hours=6)], NOW) == [Question("mum", "relaxing", 15 * HOUR, 17 * HOUR)]
