@@ -8,7 +8,11 @@ from kettleon.cli.main import build_app
 from kettleon.evaluation.benchmarks.catalogue import topics
 from kettleon.evaluation.benchmarks.interfaces import documented_queries
 from kettleon.evaluation.simulator import Collapse, Scenario, simulate
-from support.pipeline import replay_into, rows
+from kettleon.home.clock import DAY, MINUTE
+from kettleon.home.config import Home
+from kettleon.home.events import Event, State
+from kettleon.rules import detectors
+from support.pipeline import replay_into, rows, run
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -70,3 +74,15 @@ def test_the_views_have_the_columns_that_the_manual_lists(database):
         if "started_at" in expected:
             expected |= {"local_start", "local_end", "local_date", "minutes"}
         assert {name for (name,) in rows(database, "SELECT name FROM pragma_table_info(?)", view)} == expected
+
+
+def test_the_example_detector_raises_and_resolves_its_alert(monkeypatch):
+    example = {}
+    exec(re.search(r"```python\n(.*?)```", (ROOT / "docs" / "contributing.md").read_text(), re.DOTALL)[1], example)
+    monkeypatch.setattr(detectors, "build", lambda home: [example["CupboardOpen"](home, "cupboard")])
+    events = [Event(DAY + 10, "cupboard", State.ON), Event(DAY + 25 * MINUTE, "cupboard", State.OFF)]
+    outcome = run(Home(sensors={"cupboard": {"kind": "door"}}), events)
+    assert [(type(change).__name__, change.time - DAY) for change in outcome.alerts] == [
+        ("Alert", 20 * MINUTE),
+        ("Resolution", 26 * MINUTE),
+    ]
