@@ -23,7 +23,8 @@ from typing import Any
 
 import numpy as np
 
-from ...home.clock import DAY, TICK
+from ...daemon import trusted_clock
+from ...home.clock import DAY, HOUR, TICK
 from ...home.config import Home
 from ...home.events import Event, Events, State
 from ...store.database import Store
@@ -38,7 +39,6 @@ LABELLED_DAYS = 14
 CHANGES = 500
 STARTS = 15
 IDLE_SECONDS = 180
-HALF_STEP = 150  # seconds; in the month, changes come in batches this long, and the jobs run after every second one
 MONTH, SETTLED_BY = 30, 15  # days
 
 
@@ -92,7 +92,8 @@ def _live(folder: Path) -> Iterator[Figure]:
 
 
 def _month() -> list[float]:
-    """Resident megabytes after each day, with every job running on a moved clock. The stand-in forgets as it goes."""
+    """Resident megabytes after each day, on a clock that moves an hour at a time. The stand-in forgets as it goes."""
+    trusted_clock.TOLERANCE = DAY  # in this process of its own, an hour's changes arrive at once
     simulation = simulate(Scenario(days=MONTH))
     home, events = _as_entities(simulation)
     start, sizes = datetime.fromtimestamp(simulation.start - 2 * TICK, UTC).isoformat(), []
@@ -102,14 +103,14 @@ def _month() -> list[float]:
             live.server.add(entity)
         live.start(quiet=5)
         columns = Events.of(events)
-        for step, since in enumerate(range(int(simulation.start), int(simulation.end), HALF_STEP), 1):
+        for step, since in enumerate(range(int(simulation.start), int(simulation.end), HOUR), 1):
             with live.server.lock:
-                for event in columns.between(since, since + HALF_STEP).rows():
+                for event in columns.between(since, since + HOUR).rows():
                     live.time = max(live.time, event.time)
                     live.server.set(event.sensor, "on" if event.state == State.ON else "off")
-                live.time = since + HALF_STEP
-            live.settle() if step % 2 else live.work()
-            if step * HALF_STEP % DAY == 0:
+                live.time = since + HOUR
+            live.work()
+            if step * HOUR % DAY == 0:
                 live.server.rows.clear()
                 sizes.append(_megabytes(os.getpid()))
         return sizes
