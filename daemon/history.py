@@ -7,10 +7,9 @@ from collections.abc import Sequence
 
 from sqlalchemy import Connection
 
-from ..health.monitor import Monitor
-from ..health.sampler import Sampler
+from ..health.recording import judged_frames
 from ..home.activities import Label
-from ..home.clock import DAY, next_review, tick_floor
+from ..home.clock import DAY, tick_floor
 from ..home.config import Home
 from ..home.frame import Frame
 from ..store.events import first_event_time, read_events
@@ -24,13 +23,8 @@ RARE_EXAMPLES = 5
 
 def read_frame(connection: Connection, home: Home, start: int, end: int) -> Frame:
     """The ticks from `start` to `end`, with the sensors' health judged from that time alone."""
-    sampler, monitor = Sampler(home), Monitor(home)
-    gaps, parts = read_gaps(connection, start, end), []
-    while start < end:
-        stop = min(end, next_review(start, home.zone))
-        parts.append(monitor.judge(sampler.sample(read_events(connection, start, stop), gaps, start, stop))[0])
-        start = stop
-    return Frame.join(parts)
+    events, gaps = read_events(connection, start, end), read_gaps(connection, start, end)
+    return Frame.join(list(judged_frames(home, events, gaps, start, end)))
 
 
 def choose_labels(labels: Sequence[Label]) -> list[Label]:

@@ -14,8 +14,7 @@ from numpy.typing import NDArray
 from ..adapters.casas import read_logs
 from ..adapters.config_file import load_config
 from ..adapters.labels_file import read_labels
-from ..health.monitor import Monitor
-from ..health.sampler import Sampler
+from ..health.recording import judged_frames
 from ..home.activities import CATEGORIES, Category, Label, Span
 from ..home.beliefs import Hindsight
 from ..home.clock import DAY, TICK, next_review
@@ -48,7 +47,7 @@ class LabelledHome:
     @cached_property
     def frame(self) -> Frame:
         first, last = (int(time // DAY * DAY) for time in self.events.time[[0, -1]])
-        return Monitor(self.home).judge(Sampler(self.home).sample(self.events, (), first, last + DAY))[0]
+        return Frame.join(list(judged_frames(self.home, self.events, (), first, last + DAY)))
 
     @property
     def days(self) -> int:

@@ -80,7 +80,7 @@ class Sampler:
             level=levels > 0,
             available=available,
             trusted=available,
-            blind=~available.any(axis=1),
+            blind=available.sum(axis=1) == 0,
             wall_clock=_wall_clock(np.arange(start + TICK, end + 1, TICK), self._zone),
         )
 

@@ -9,8 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...daemon.history import choose_labels
-from ...health.monitor import Monitor
-from ...health.sampler import Sampler
+from ...health.recording import judged_frames
 from ...home.activities import Category, Label
 from ...home.clock import TICK, at_local, local, next_review, tick_after, tick_floor
 from ...home.config import Home
@@ -57,12 +56,7 @@ def forward(
 
 def frames_of(home: Home, events: Events, end: int | None = None) -> list[Frame]:
     """Up to the tick `end` or else the last event, cut at each review, with the sensors' health judged."""
-    sampler, monitor, start = Sampler(home), Monitor(home), tick_floor(events.time[0])
-    frames, end = [], end or tick_after(events.time[-1])
-    while start < end:
-        frames.append(monitor.judge(sampler.sample(events, (), start, min(end, next_review(start, home.zone))))[0])
-        start = frames[-1].end
-    return frames
+    return list(judged_frames(home, events, (), tick_floor(events.time[0]), end or tick_after(events.time[-1])))
 
 
 def _split(home: Home, start: float, end: float, train_days: int | None) -> int:
