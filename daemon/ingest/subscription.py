@@ -36,7 +36,7 @@ class Subscription:
         self._store, self._connection, self._clock = store, connection, clock
         self._on_action, self._last_heard = on_action, last_heard
         self._sensors: dict[str, str] = {}  # by entity id
-        self._repeats: list[float] = []
+        self._repeats: list[int] = []
         self.is_admin = False
         self.is_outdated = False  # a new subscription is needed: an entity was renamed, or a clock has jumped
 
@@ -59,7 +59,8 @@ class Subscription:
         evidence = Evidence(gap, reached_at, self._clock.booted_at)
         self._backfill = Backfill(self._store, connection, self._sensors, evidence)
         self._intake = self._backfill.join(since, self._clock.now(), self._reports, self._last_heard)
-        self._joined_at, self._repeats = self._clock.steady(), sorted({*REPEATS, *WHILE_BEHIND})
+        self._joined_at = self._clock.steady()
+        self._repeats = sorted({*REPEATS, *WHILE_BEHIND})
 
     def follow(self) -> float:
         """Waits a little for changes, and stores them in one transaction. Returns the time up to which it has all."""
