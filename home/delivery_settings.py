@@ -24,7 +24,7 @@ def _channel(address: SecretStr) -> SecretStr:
             "notify.send_message reports success even with nobody to send to; name the phone's own service"
         )
     if not _SERVICE.fullmatch(text) and not _URL.fullmatch(text):
-        raise ValueError("must be a notify service, such as notify.mobile_app_anna, or an Apprise URL (mailtos://...)")
+        raise ValueError("must be a notify service, such as notify.mobile_app_phone, or an Apprise URL (mailtos://...)")
     return address
 
 

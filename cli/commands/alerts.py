@@ -151,7 +151,7 @@ def try_channels(
 ) -> None:
     """Send a test message on every caregiver's every channel.
 
-    Example: kettleon alerts test --urgent --to anna --config config.yaml
+    Example: kettleon alerts test --urgent --to daughter --config config.yaml
     """
     from ..trying_channels import send_tests
 

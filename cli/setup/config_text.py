@@ -55,7 +55,7 @@ def _section(title: str, entries: Mapping[str, Section], notes: Mapping[str, str
 
 
 def _notify(caregivers: Mapping[str, str]) -> list[str]:
-    entries = caregivers or {"anna": "notify.mobile_app_anna"}
+    entries = caregivers or {"daughter": "notify.mobile_app_daughter"}
     lines = [
         "notify:",
         "  caregivers:",

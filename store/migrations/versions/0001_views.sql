@@ -14,7 +14,7 @@ SELECT l.resident, l.activity, l.started_at, l.ended_at, l.confidence,
     datetime(substr(l.started_at, 1, 19), (SELECT shift FROM utc_offsets WHERE since <= l.started_at ORDER BY since DESC LIMIT 1)) AS local_start,
     datetime(substr(l.ended_at, 1, 19), (SELECT shift FROM utc_offsets WHERE since <= l.ended_at ORDER BY since DESC LIMIT 1)) AS local_end,
     date(substr(l.started_at, 1, 19), (SELECT shift FROM utc_offsets WHERE since <= l.started_at ORDER BY since DESC LIMIT 1)) AS local_date,
-    round(1440 * (julianday(coalesce(l.ended_at, (SELECT clock FROM progress))) - julianday(l.started_at)), 2) AS minutes
+    round(1440 * max(julianday(coalesce(l.ended_at, (SELECT clock FROM progress))) - julianday(l.started_at), 0), 2) AS minutes
 FROM live_spans l;
 
 CREATE VIEW activities AS
@@ -22,7 +22,7 @@ SELECT a.*,
     datetime(substr(a.started_at, 1, 19), (SELECT shift FROM utc_offsets WHERE since <= a.started_at ORDER BY since DESC LIMIT 1)) AS local_start,
     datetime(substr(a.ended_at, 1, 19), (SELECT shift FROM utc_offsets WHERE since <= a.ended_at ORDER BY since DESC LIMIT 1)) AS local_end,
     date(substr(a.started_at, 1, 19), (SELECT shift FROM utc_offsets WHERE since <= a.started_at ORDER BY since DESC LIMIT 1)) AS local_date,
-    round(1440 * (julianday(coalesce(a.ended_at, (SELECT clock FROM progress))) - julianday(a.started_at)), 2) AS minutes
+    round(1440 * max(julianday(coalesce(a.ended_at, (SELECT clock FROM progress))) - julianday(a.started_at), 0), 2) AS minutes
 FROM (
     -- Estimates, each cut short by the first correction that starts inside it.
     SELECT e.resident, e.activity, e.started_at,
@@ -54,7 +54,7 @@ SELECT c.resident, c.activity, c.started_at, c.ended_at, c.confidence, c.categor
     datetime(substr(c.started_at, 1, 19), (SELECT shift FROM utc_offsets WHERE since <= c.started_at ORDER BY since DESC LIMIT 1)) AS local_start,
     datetime(substr(c.ended_at, 1, 19), (SELECT shift FROM utc_offsets WHERE since <= c.ended_at ORDER BY since DESC LIMIT 1)) AS local_end,
     date(substr(c.started_at, 1, 19), (SELECT shift FROM utc_offsets WHERE since <= c.started_at ORDER BY since DESC LIMIT 1)) AS local_date,
-    round(1440 * (julianday(coalesce(c.ended_at, (SELECT clock FROM progress))) - julianday(c.started_at)), 2) AS minutes
+    round(1440 * max(julianday(coalesce(c.ended_at, (SELECT clock FROM progress))) - julianday(c.started_at), 0), 2) AS minutes
 FROM concurrent_spans c;
 
 CREATE VIEW episodes AS
@@ -62,7 +62,7 @@ SELECT e.kind, e.started_at, e.ended_at,
     datetime(substr(e.started_at, 1, 19), (SELECT shift FROM utc_offsets WHERE since <= e.started_at ORDER BY since DESC LIMIT 1)) AS local_start,
     datetime(substr(e.ended_at, 1, 19), (SELECT shift FROM utc_offsets WHERE since <= e.ended_at ORDER BY since DESC LIMIT 1)) AS local_end,
     date(substr(e.started_at, 1, 19), (SELECT shift FROM utc_offsets WHERE since <= e.started_at ORDER BY since DESC LIMIT 1)) AS local_date,
-    round(1440 * (julianday(coalesce(e.ended_at, (SELECT clock FROM progress))) - julianday(e.started_at)), 2) AS minutes
+    round(1440 * max(julianday(coalesce(e.ended_at, (SELECT clock FROM progress))) - julianday(e.started_at), 0), 2) AS minutes
 FROM episode_rows e;
 
 CREATE VIEW labels AS
@@ -70,7 +70,7 @@ SELECT nullif(l.resident, '') AS resident, l.activity, l.started_at, l.ended_at,
     datetime(substr(l.started_at, 1, 19), (SELECT shift FROM utc_offsets WHERE since <= l.started_at ORDER BY since DESC LIMIT 1)) AS local_start,
     datetime(substr(l.ended_at, 1, 19), (SELECT shift FROM utc_offsets WHERE since <= l.ended_at ORDER BY since DESC LIMIT 1)) AS local_end,
     date(substr(l.started_at, 1, 19), (SELECT shift FROM utc_offsets WHERE since <= l.started_at ORDER BY since DESC LIMIT 1)) AS local_date,
-    round(1440 * (julianday(coalesce(l.ended_at, (SELECT clock FROM progress))) - julianday(l.started_at)), 2) AS minutes
+    round(1440 * max(julianday(coalesce(l.ended_at, (SELECT clock FROM progress))) - julianday(l.started_at), 0), 2) AS minutes
 FROM label_rows l WHERE l.withdrawn_at IS NULL;
 
 CREATE VIEW daily_measures AS
@@ -92,7 +92,7 @@ SELECT g.started_at, g.ended_at, g.reason,
     datetime(substr(g.started_at, 1, 19), (SELECT shift FROM utc_offsets WHERE since <= g.started_at ORDER BY since DESC LIMIT 1)) AS local_start,
     datetime(substr(g.ended_at, 1, 19), (SELECT shift FROM utc_offsets WHERE since <= g.ended_at ORDER BY since DESC LIMIT 1)) AS local_end,
     date(substr(g.started_at, 1, 19), (SELECT shift FROM utc_offsets WHERE since <= g.started_at ORDER BY since DESC LIMIT 1)) AS local_date,
-    round(1440 * (julianday(coalesce(g.ended_at, (SELECT clock FROM progress))) - julianday(g.started_at)), 2) AS minutes
+    round(1440 * max(julianday(coalesce(g.ended_at, (SELECT clock FROM progress))) - julianday(g.started_at), 0), 2) AS minutes
 FROM gap_rows g;
 
 CREATE VIEW sensors AS
