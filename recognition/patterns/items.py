@@ -57,11 +57,14 @@ def _of_segments(rows: Rows) -> Items:
 def _of_stream(rows: Rows) -> Items:
     ages = np.where(rows.trusted, rows.measures[:, :, AGE], LONG_AGO)
     youngest = ages.min(axis=1, initial=LONG_AGO)
+    last = (ages == youngest[:, None]) & (ages < LONG_AGO)
+    # The daemon's ages stop at a few hours, so after a long quiet they all tie, and none is the last.
+    last[(youngest >= QUIET) & (last.sum(axis=1) > 1) & (last == rows.trusted).all(axis=1)] = False
     return Items(
         {
             "{} is active": rows.counts[:, :, 1] > 0,
             "{} changed lately": ages < RECENT[rows.unit],
-            "{} was the last to change": (ages == youngest[:, None]) & (ages < LONG_AGO),
+            "{} was the last to change": last,
         },
         {f"nothing has changed for {QUIET // MINUTE} minutes": youngest >= QUIET},
     )
