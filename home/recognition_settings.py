@@ -6,7 +6,7 @@ from .section import Section
 
 ModelName = Literal[
     "default", "naive-bayes", "decision-tree", "svm", "nearest-neighbours", "neural-network", "forest",
-    "emerging-patterns", "joint-hmm", "parallel-hmm", "coupled-hmm",
+    "emerging-patterns", "epsicar", "joint-hmm", "parallel-hmm", "coupled-hmm",
 ]  # fmt: skip
 
 

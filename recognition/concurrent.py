@@ -1,8 +1,7 @@
 """What residents do beside their main activity, or have broken off. It needs no labels.
 
-After epSICAR (Gu and others 2009), which explains a window by a pair of activities when each step is relevant to one
-of the two. Here one of the pair is the main activity, which is known, and the other is found in two ways: it is taken
-up again soon after (interleaved), or an object that only it explains is in use meanwhile (concurrent).
+The main activity is known, and the other is found by rule in two ways: it is taken up again soon after (interleaved),
+or an object that only it explains is in use meanwhile (concurrent). `models/epsicar` learns both from labels instead.
 """
 
 from __future__ import annotations

@@ -19,7 +19,7 @@ from ..features import events, history
 from ..features.rows import BLANK, Rows
 from ..hmm.transitions import Array
 from .joint_hmm import JointHmm
-from .recogniser import UNLABELLED, Labelled, Probabilities, Recogniser
+from .recogniser import UNLABELLED, Labelled, Probabilities, Recogniser, fired_in
 
 LIVE_TREES, HINDSIGHT_TREES = 30, 60
 GROWTH: dict[str, Any] = {"min_samples_leaf": 2, "max_features": 0.25}
@@ -40,7 +40,7 @@ class EventTrees(Recogniser):
         taught = np.flatnonzero((labels != UNLABELLED).any(axis=1))
         taught = np.random.default_rng(self.seed).permutation(taught)[:MOST_ROWS]
         self._tuples, classes = np.unique(labels[taught], axis=0, return_inverse=True)
-        self._places = _places([_fired(rows) for rows, _ in sequences])
+        self._places = _places([fired_in(rows) for rows, _ in sequences])
         past = np.concatenate([self._past(rows, None)[0] for rows, _ in sequences])[taught]
         future = np.concatenate([_future(rows) for rows, _ in sequences])[taught]
         self._live = self._forest(LIVE_TREES).fit(past, classes.ravel())
@@ -80,7 +80,7 @@ class EventTrees(Recogniser):
 
     def _past(self, rows: Rows, trails: Array | None) -> tuple[NDArray[np.float32], Array]:
         """(rows, features). The hour is left out: in recorded sessions it tells only which session this is."""
-        fired = _fired(rows)
+        fired = fired_in(rows)
         measures = np.where(rows.trusted[:, :, None], rows.measures, BLANK)
         own = np.log1p(np.einsum("rs,rsm->rm", fired, measures))
         place = np.tile(fired @ self._places, PLACE_COPIES)
@@ -106,17 +106,12 @@ def _places(sequences: Sequence[Array]) -> Array:
 
 def _future(rows: Rows) -> NDArray[np.float32]:
     """(rows, features): the trails run backwards, and how soon each sensor speaks again."""
-    fired = _fired(rows)
+    fired = fired_in(rows)
     time = rows.context[:, [events.PAUSE]].cumsum(axis=0, dtype=float)
     speaks = np.append(np.where(fired, time, np.inf), np.full((1, fired.shape[1]), np.inf), axis=0)[1:]
     waits = np.minimum.accumulate(speaks[::-1], axis=0)[::-1] - time
     trails = _trails(fired[::-1], None)[0][::-1]
     return np.concatenate([np.log1p(np.minimum(waits, HOUR)), trails], axis=1, dtype=np.float32)
-
-
-def _fired(rows: Rows) -> Array:
-    """(rows, sensors): one for the event's sensor, if it is trusted."""
-    return (rows.counts.any(axis=2) & rows.trusted).astype(float)
 
 
 def _trails(fired: Array, state: Array | None) -> tuple[Array, Array]:

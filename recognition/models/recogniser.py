@@ -29,6 +29,11 @@ class Labelled(NamedTuple):
         return cls(Rows.join([part.rows for part in parts]), np.concatenate([part.labels for part in parts]))
 
 
+def fired_in(rows: Rows) -> NDArray[np.float64]:
+    """(rows, sensors), where rows are events: one for the event's sensor, if it is trusted."""
+    return (rows.counts.any(axis=2) & rows.trusted).astype(float)
+
+
 class Recogniser(ABC):
     """A model implements `learn` and `filter`. One that gains from hindsight also overrides `smooth` or `decode`.
 

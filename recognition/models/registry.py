@@ -17,6 +17,7 @@ _BUILT_IN = {
     "neural-network": ".classifiers:NeuralNetwork",
     "forest": ".classifiers:Forest",
     "emerging-patterns": ".emerging_patterns:EmergingPatterns",
+    "epsicar": ".epsicar.model:EpSicar",
     "joint-hmm": ".joint_hmm:JointHmm",
     "parallel-hmm": ".factored_hmm:ParallelHmm",
     "coupled-hmm": ".factored_hmm:CoupledHmm",

@@ -28,19 +28,19 @@ class Caep:
         self.classes_, counts = np.unique(labels, return_counts=True)
         self._prior = counts / len(labels)
         self.patterns: list[Patterns] = []
-        self._usual: list[float] = []
+        self.usual: list[float] = []  # the score of a typical row of each class
         for label in self.classes_:
             own, others = rows[labels == label], rows[labels != label]
             # One row alone would make a pattern of every chance combination in it.
             patterns = mine(own, others, max(LEAST_SUPPORT, 2 / len(own)), self.least_growth).strongest(MOST_PATTERNS)
             scores = patterns.strength @ patterns.held_by(own)
             self.patterns.append(patterns)
-            self._usual.append(float(np.median(scores) or scores.max() or 1))
+            self.usual.append(float(np.median(scores) or scores.max() or 1))
         return self
 
     def predict_proba(self, rows: NDArray[np.bool_]) -> NDArray[np.float64]:
         scores = np.column_stack([patterns.strength @ patterns.held_by(rows) for patterns in self.patterns])
-        shares = (scores / self._usual + PRIOR_WEIGHT * self._prior) ** SHARPNESS
+        shares = (scores / self.usual + PRIOR_WEIGHT * self._prior) ** SHARPNESS
         return shares / shares.sum(axis=1, keepdims=True)
 
 
