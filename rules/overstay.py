@@ -1,6 +1,6 @@
 """`overstay`: someone has stopped moving in a bathroom, and there is reason to think that they are still in it.
 
-There are three such reasons, each timed against its own past in this home. One that often misleads here, such as a
+There are four such reasons, each timed against its own past in this home. One that often misleads here, such as a
 door sensor wired the other way round, soon earns a limit so long that it no longer matters.
 """
 
@@ -15,96 +15,83 @@ from ..home.alerts import Alert, Resolution
 from ..home.clock import DAY, HOUR, MINUTE, TICK
 from ..home.config import Home
 from ..home.stopwatch import Latest, Previous, Stopwatch
+from .bathroom.layout import Layout
+from .bathroom.movements import Movements, can_date
+from .bathroom.triggers import Triggers
 from .phrases import duration, sole_resident, someone, the_room, the_sensor, when
 from .rule import MARKED_AWAY, Episode, Limit, Rule, Scene
 from .senses import Mask, Senses, any_of, held
 
 SWING = 10  # seconds for which a closing door still sets off the sensors behind it
-HOLD = 2 * MINUTE  # a motion sensor that stays on for longer is seeing fresh movement
-PASSAGE = 3 * MINUTE  # whoever walks in or out sets something off within this time
-SETTLED = 5 * MINUTE  # a room that has been still for this long has nobody moving about in it
 LOST_TRACK = 10 * MINUTE  # of blindness, in which they may well have come out
 DOOR_TRIAL_DAYS = 2  # enough to see whether a shut door means anything here
 
 
 class Overstay(Rule):
     def __init__(self, home: Home, senses: Senses, room: str) -> None:
-        self._home, self._room = home, room
-        sensors = list(home.sensors.values())
-        rooms = np.array([sensor.room or "" for sensor in sensors], str)
-        kinds = np.array([home.room_kind(sensor) for sensor in sensors], str)
-        here, outside = rooms == room, (rooms != room) & senses.telling
-        doors = here & np.array([(sensor.kind, sensor.object) == ("door", None) for sensor in sensors], bool)
-        toilets = np.array([sensor.object == "toilet" for sensor in sensors], bool)
-        self._inside, self._outside, self._mats = here & ~doors & senses.human, outside, outside & senses.mats
-        self._doors, self._seats = doors & senses.stateful, here & senses.stateful & (senses.mats | toilets)
-        self._moving = here & senses.motion & ~self._seats
-        self._moving_is_human = not senses.wary_of_pets
-        self._doorways = doors | senses.motion & np.isin(kinds, ("hall", "bedroom"))
-        beyond = outside & ~self._doorways & ~senses.exits
-        self._rooms = [beyond & (rooms == other) for other in np.unique(rooms[beyond])]
+        self._home, self._room, self._senses = home, room, senses
+        self._layout = layout = Layout(home, senses, room)
         self._residents = max(len(home.residents), 1)
+        watched = (layout.doorways & senses.stateful).any()
+        self._dated = can_date(layout, senses)
+        self._comings = (Movements if self._dated else Triggers)(layout, senses)
+        self._witnesses = layout.inside | layout.moving & self._dated
+        self._moved_before, self._last_refuted, self._lost = Previous(), Latest(), Stopwatch()
 
-        self._last_moving, self._last_entered, self._last_passed, self._last_refuted = (Latest() for _ in range(4))
-        self._moved_before, self._stirred_before = Previous(), [Previous() for _ in self._rooms]
-        self._lost = Stopwatch()
         limit = home.alerts.overstay_minutes * MINUTE
         self._seated = Limit(limit, most=2 * HOUR)
         self._shut_in = Limit(limit, most=DAY, margin=2, at_first=np.inf, first_days=DOOR_TRIAL_DAYS)
         # Pulse sensors rest after each report, and so miss people passing. For someone who lives alone the inactivity
         # rule does better with them; in a shared home nothing else can, so they are used once they have been tried.
-        watched = (self._doorways & senses.stateful).any()
         least = limit if watched or self._residents > 1 else np.inf
-        self._not_seen_out = Limit(least, most=DAY, margin=3, at_first=0 if watched else np.inf)
-        self.episodes = [Episode(f"overstay:{room}", self._seated, self._shut_in, self._not_seen_out)]
+        margin = 2 if self._dated else 3
+        self._not_seen_out = Limit(least, most=DAY, margin=margin, at_first=0 if watched else np.inf)
+        # What walked in may be the pet, unless the people are nowhere else to be found.
+        self._nowhere_else = Limit(limit, most=DAY)
+        limits = self._seated, self._shut_in, self._not_seen_out, self._nowhere_else
+        self.episodes = [Episode(f"overstay:{room}", *limits)]
 
     def check(self, scene: Scene) -> Iterator[Alert | Resolution]:
-        frame, life = scene.frame, scene.life
-        last_in = life.last_of(self._inside)
-        moved = np.maximum(last_in, self._last_moving.run(frame.ends - HOLD, held(frame, self._moving)))
-        moved_before = self._moved_before.run(moved)
-        stirred, seen = moved > moved_before, any_of(frame.available, self._inside)
-        last_doorway = life.last_stir(self._doorways)
-        # One sign out of nowhere is a draught or a sunbeam, but motion that lasts is someone, or a pet.
-        entering = any_of(life.signs, self._inside) & (np.maximum(moved_before, last_doorway) > last_in - PASSAGE)
-        lasting = stirred & (moved > last_in) & self._moving_is_human
-        entered = self._last_entered.run(moved, entering | lasting)
+        frame, life, layout = scene.frame, scene.life, self._layout
+        moved, entered, glimpsed, left = self._comings.read(scene)
+        stirred, seen = moved > self._moved_before.run(moved), any_of(frame.available, self._witnesses)
         refuted = self._all_elsewhere(scene, moved) | (self._lost.run(~seen, seen) * TICK >= LOST_TRACK) | scene.empty
-        present = entered > self._last_refuted.run(moved, refuted)
+        last_refuted = self._last_refuted.run(moved, refuted)
+        present = entered > last_refuted
 
-        passed = self._last_passed.run(moved, self._passed(scene, moved, last_doorway))
-        reasons = [(self._not_seen_out, present & (entered > passed))]
-        if self._doors.any():
-            shut = ~any_of(frame.level, self._doors) & (last_in > life.last_of(self._doors) + SWING)
-            reasons.append((self._shut_in, present & shut))
-        if self._seats.any():
-            reasons.append((self._seated, (any_of(frame.level, self._seats) | ~seen) & ~refuted))
+        reasons = [(self._not_seen_out, present & (entered > left))]
+        if layout.doors.any():
+            moved_since = life.last_of(layout.inside) > life.last_of(layout.doors) + SWING
+            reasons.append((self._shut_in, present & moved_since & ~any_of(frame.level, layout.doors)))
+        if layout.seats.any():
+            reasons.append((self._seated, (any_of(frame.level, layout.seats) | ~seen) & ~refuted))
+        suspected = np.any([holds for _, holds in reasons], axis=0)
+        if self._dated and self._senses.wary_of_pets:
+            walked_in = glimpsed > np.maximum(left, last_refuted)
+            reasons.append((self._nowhere_else, walked_in & ~(life.alive | life.out | held(frame, layout.mats))))
+            suspected |= walked_in  # a partner who comes home, or the pet on the sofa, must not end the alert
         yield from self.episodes[0].follow(
             scene,
             due=np.any([limit.exceeded(scene, seen, stirred | ~holds) for limit, holds in reasons], axis=0),
-            over=stirred | ~np.any([holds for _, holds in reasons], axis=0),
+            over=stirred | ~suspected,
             alert=lambda row: self._alert(scene, row, float(moved[row])),
             ending=lambda row: self._ending(scene, row, bool(stirred[row])),
         )
 
     def _all_elsewhere(self, scene: Scene, moved: NDArray[np.float64]) -> Mask:
         """(ticks,): everyone who lives here is on a mat in another room, but for one who has just been seen in one."""
-        frame, life = scene.frame, scene.life
-        on_mats = (frame.level[:, self._mats] & frame.trusted[:, self._mats]).sum(axis=1)
-        about = life.last_of(self._outside & ~self._mats) > np.maximum(moved, frame.ends - TICK - 1)
-        return (on_mats + (about if self._residents == 1 else 0) >= self._residents) & ~scene.visitors | life.out
-
-    def _passed(self, scene: Scene, moved: NDArray[np.float64], last_doorway: NDArray[np.float64]) -> Mask:
-        """(ticks,): soon after the last movement inside, a doorway stirred, or a room that had been still."""
-        passed = (last_doorway > moved) & (last_doorway < moved + PASSAGE)
-        for room, previous in zip(self._rooms, self._stirred_before, strict=True):
-            last = scene.life.last_stir(room)
-            passed |= (last > moved) & (last < moved + PASSAGE) & (last > previous.run(last) + SETTLED)
-        return passed
+        frame, life, layout = scene.frame, scene.life, self._layout
+        on_mats = (frame.level[:, layout.mats] & frame.trusted[:, layout.mats]).sum(axis=1)
+        about = life.last_of(layout.outside & ~layout.mats) > np.maximum(moved, frame.ends - TICK - 1)
+        out = life.out
+        if self._dated and self._residents > 1:  # the door shows that someone has gone; only phones, that all have
+            out = out & self._senses.all_tagged & ~any_of(frame.level, self._senses.tags)
+        return (on_mats + (about if self._residents == 1 else 0) >= self._residents) & ~scene.visitors | out
 
     def _alert(self, scene: Scene, row: int, moved: float) -> Alert:
         home, now, resident = self._home, scene.time(row), sole_resident(self._home)
-        key = list(home.sensors)[int(np.where(self._inside, scene.life.latest[:, row], -np.inf).argmax())]
+        latest = (scene.life.stirs if self._dated else scene.life.latest)[:, row]
+        key = list(home.sensors)[int(np.where(self._witnesses, latest, -np.inf).argmax())]
         message = (
             f"{someone(home, resident)} may need help in {the_room(self._room)}. Nothing has moved there for "
             f"{duration(now - moved)}, since {when(home, moved, now)}, and nobody was seen to come out. "

@@ -28,9 +28,10 @@ SIMULATED = {
     "one resident, seven pulse sensors": Scenario(residents=1, sensors=7, pulse=True),
     "one resident and a cat": Scenario(residents=1, pet=True),
     "two residents": Scenario(residents=2),
+    "two residents and a cat": Scenario(residents=2, pet=True),
     "three residents": Scenario(residents=3),
 }
-SIMULATED_DAYS, SIMULATED_HOMES, SIMULATED_COLLAPSES = 30, 4, 28
+SIMULATED_DAYS, SIMULATED_HOMES, SIMULATED_COLLAPSES = 30, 8, 28
 
 
 def run(data: Path | None) -> Iterator[Figure]:
@@ -94,6 +95,7 @@ def _simulated() -> Iterator[Figure]:
         ),
         ("alone, in the bathroom", SIMULATED["one resident"], None, "bathroom"),
         ("in the bathroom, a partner about", SIMULATED["two residents"], "mum", "bathroom"),
+        ("in the bathroom, a partner and a cat about", SIMULATED["two residents and a cat"], "mum", "bathroom"),
     ):
         trials = (
             replace(scenario, days=11, seed=n, collapses=[Collapse(9, 8 + n % 14, resident, room)])

@@ -3,6 +3,7 @@ import pytest
 from kettleon.home.alerts import Answer
 from kettleon.home.clock import HOUR, MINUTE
 from kettleon.home.events import Gap, State
+from kettleon.rules.bathroom.holds import REMEMBERED, Hold
 from support.cottage import COUPLE, Cottage, endings, kinds
 from support.pipeline import raised, replay_into, rows
 
@@ -97,3 +98,65 @@ def test_a_long_bath_can_be_called_normal(answer, alerts):
         cottage.walk(cottage.at(day, 11.25), "bathroom", "hall")
     outcome = cottage.run(answers=[Answer(cottage.at(0, 10.8), answer, "overstay:bathroom")])
     assert kinds(outcome) == ["overstay"] * alerts
+
+
+def with_holds(hall, bathroom):
+    """A couple whose hall and bathroom sensors have shown, over a day, how long they stay on after a movement."""
+    cottage = Cottage(residents=COUPLE)
+    for hour in range(7, 22):
+        cottage.use(cottage.at(0, hour), "bathroom", bathroom)
+        cottage.use(cottage.at(0, hour) + 5, "hall", hall)
+    return cottage, cottage.at(0, 22)
+
+
+@pytest.mark.parametrize(("hall", "bathroom"), [(90, 90), (90, 8), (60, 90), (240, 240)])
+@pytest.mark.parametrize(("last_in_the_hall", "expected"), [(45, []), (0, ["overstay"])])
+def test_a_sensor_still_on_from_the_way_in_shows_the_way_out_by_going_off(hall, bathroom, last_in_the_hall, expected):
+    cottage, start = with_holds(hall, bathroom)
+    cottage.use(start, "hall", last_in_the_hall + hall)
+    cottage.use(start + 5, "bathroom", 35 + bathroom)
+    assert kinds(cottage.run(start + HOUR)) == expected
+
+
+def test_the_other_passing_while_someone_still_moves_inside_is_not_their_way_out():
+    cottage, start = with_holds(hall=8, bathroom=90)
+    cottage.use(start, "hall")
+    cottage.use(start + 5, "bathroom", 60 + 90)
+    cottage.use(start + 30, "hall")
+    assert kinds(cottage.run(start + HOUR)) == ["overstay"]
+
+
+def test_a_hold_outlasts_a_glitch_and_follows_a_changed_setting():
+    hold = Hold()
+    for seconds in [75, 60, 0.1, 200, 60, 61]:
+        hold.note(seconds)
+    assert hold.seconds == 60
+    for _ in range(REMEMBERED):
+        hold.note(120)
+    assert hold.seconds == 120
+
+
+def test_the_other_going_out_does_not_empty_the_bathroom():
+    cottage = Cottage(residents=COUPLE).days(1)
+    stopped = cottage.stop(0, 10, "hall", "bathroom")
+    cottage.walk(stopped + 10 * MINUTE, "living", "hall", "front_door")
+    assert kinds(cottage.run(stopped + HOUR)) == ["overstay"]
+
+
+@pytest.mark.parametrize(("fridge_before", "expected"), [(10, ["overstay"]), (5 * MINUTE, [])])
+def test_what_walks_in_is_the_cat_unless_a_person_had_just_set_out(fridge_before, expected):
+    cottage = Cottage(residents=COUPLE, pets=["cat"]).days(1)
+    stopped = cottage.stop(0, 10, "hall", "bathroom")
+    cottage.use(stopped - fridge_before, "fridge")
+    cottage.potter(stopped + 10 * MINUTE, stopped + HOUR, "fridge")
+    assert kinds(cottage.run(stopped + HOUR)) == expected
+
+
+def test_what_walks_in_is_a_person_if_people_are_nowhere_else_and_a_later_sign_does_not_end_the_alert():
+    cottage = Cottage(residents=COUPLE, pets=["cat"]).days(1)
+    stopped = cottage.stop(0, 10, "hall", "bathroom")
+    cottage.use(stopped + HOUR, "fridge")
+    outcome = cottage.run(stopped + HOUR + 10 * MINUTE)
+    (alert,) = raised(outcome)
+    assert (alert.kind, alert.evidence) == ("overstay", ("bathroom",))
+    assert endings(outcome, alert) == []
