@@ -33,7 +33,8 @@ class Overstay(Rule):
         self._layout = layout = Layout(home, senses, room)
         self._residents = max(len(home.residents), 1)
         watched = (layout.doorways & senses.stateful).any()
-        self._dated = can_date(layout, senses)
+        # Telling a person from a pet costs false alarms, and the inactivity rule covers someone who lives alone.
+        self._dated = can_date(layout, senses) and (self._residents > 1 or not senses.wary_of_pets)
         self._comings = (Movements if self._dated else Triggers)(layout, senses)
         self._witnesses = layout.inside | layout.moving & self._dated
         self._moved_before, self._last_refuted, self._lost = Previous(), Latest(), Stopwatch()

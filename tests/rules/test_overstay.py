@@ -160,3 +160,10 @@ def test_what_walks_in_is_a_person_if_people_are_nowhere_else_and_a_later_sign_d
     (alert,) = raised(outcome)
     assert (alert.kind, alert.evidence) == ("overstay", ("bathroom",))
     assert endings(outcome, alert) == []
+
+
+def test_the_cat_slipping_in_within_the_minute_does_not_undo_a_way_out():
+    cottage = Cottage(residents=COUPLE, pets=["cat"]).days(1)
+    stopped = cottage.stop(0, 10, "hall", "bathroom", "hall")
+    cottage.use(stopped + 55, "bathroom", 3)
+    assert kinds(cottage.run(stopped + HOUR)) == []
