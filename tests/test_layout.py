@@ -26,7 +26,7 @@ def imported_modules(path):
             yield from ([*base, *(node.module.split(".") if node.module else ()), alias.name] for alias in node.names)
 
 
-@pytest.mark.parametrize("folder", MAY_IMPORT)
+@pytest.mark.parametrize("folder", sorted(MAY_IMPORT))
 def test_imports_go_one_way(folder):
     for path in (ROOT / folder).rglob("*.py"):
         used = {module[1] for module in imported_modules(path) if module[0] == "kettleon"}
