@@ -15,16 +15,18 @@ from ..evaluation.protocols import cross_validation, datasets, paper
 from ..evaluation.protocols.forward import forward
 from ..evaluation.protocols.scores import Score
 from ..evaluation.protocols.thinning import Thinning
+from ..evaluation.protocols.transfer import CARRIED, LabelledLog, transfer
 from ..evaluation.protocols.trial import Trial
-from ..home.activities import Label
+from ..home.activities import Category, Label
 from ..home.config import Home
-from ..home.errors import InputError
+from ..home.errors import InputError, KettleonError
 from ..home.events import Events
 from ..home.spelling import listed, same_word
 from ..recognition.models.registry import BASELINES, NAMES
 from .recording import read_recording
 
 USUAL_MODELS = ("default", "joint-hmm", "parallel-hmm", "coupled-hmm")
+MODELS_OF = {"segments": NAMES, "transfer": (CARRIED,)}
 
 
 class Request(NamedTuple):
@@ -34,6 +36,8 @@ class Request(NamedTuple):
     thin: Sequence[int] = ()
     train_days: int | None = None
     paper: bool = False
+    source: Request | None = None  # the home that teaches, for transfer
+    skip_days: int = 0
 
 
 class Run(NamedTuple):
@@ -43,7 +47,7 @@ class Run(NamedTuple):
 
 def model_names(option: str | None, protocol: str) -> list[str]:
     if option is None:
-        return list(NAMES if protocol == "segments" else USUAL_MODELS)
+        return list(MODELS_OF.get(protocol, USUAL_MODELS))
     names = [same_word(name.strip(), [*NAMES, "all"]) for name in option.split(",")]
     return list(NAMES) if "all" in names else names
 
@@ -109,7 +113,25 @@ def _forward(request: Request) -> tuple[list[Run], list[str]]:
     return runs, notes
 
 
-PROTOCOLS = {"segments": _segments, "leave-one-out": _leave_one_out, "forward": _forward}
+def _transfer(request: Request) -> tuple[list[Run], list[str]]:
+    if not request.source:
+        raise InputError("transfer learns in another home; name its log with --source-log")
+    if {path.resolve() for path in request.logs} & {path.resolve() for path in request.source.logs}:
+        raise InputError("--source-log is also the log to score, so the model would have learned it; use forward")
+    try:
+        source = read_recording(request.source.logs, request.source.labels, request.source.home)
+    except KettleonError as error:
+        raise InputError(f"in the source home, {error}") from error
+    target = read_recording(request.logs, request.labels, request.home)
+    teacher, pupil = (LabelledLog(own.home, own.events, own.labels) for own in (source, target))
+    notes = [*(f"Source home: {note}" for note in source.notes), *target.notes]
+    if source.labels:
+        known = {*Category, *(label.activity for label in source.labels)}
+        notes += _lone(sorted({label.activity for label in target.labels} - known), "no label in the source home")
+    return [Run(partial(transfer, teacher, pupil, skip_days=request.skip_days))], notes
+
+
+PROTOCOLS = {"segments": _segments, "leave-one-out": _leave_one_out, "forward": _forward, "transfer": _transfer}
 
 
 def _given_labels(request: Request) -> list[Label]:

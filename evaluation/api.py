@@ -16,12 +16,13 @@ from .protocols.forward import forward, frames_of
 from .protocols.pictures import draw_confusion, draw_thinning
 from .protocols.scores import Score
 from .protocols.thinning import Thinning
+from .protocols.transfer import LabelledLog, transfer
 from .protocols.trial import Trial
 from .simulator import Scenario, simulate
 
 __all__ = [
-    "MODELS", "UNLABELLED", "Classifier", "Dataset", "Frame", "KettleonError", "Labelled", "Log", "Recogniser", "Rows",
-    "Scenario", "Score", "Thinning", "Trial", "by_event", "by_segment", "by_tick", "create", "cut", "draw_confusion",
-    "draw_thinning", "forward", "frames_of", "leave_one_out", "load_config", "read_labels", "read_logs", "segments",
-    "simulate",
+    "MODELS", "UNLABELLED", "Classifier", "Dataset", "Frame", "KettleonError", "Labelled", "LabelledLog", "Log",
+    "Recogniser", "Rows", "Scenario", "Score", "Thinning", "Trial", "by_event", "by_segment", "by_tick", "create",
+    "cut", "draw_confusion", "draw_thinning", "forward", "frames_of", "leave_one_out", "load_config", "read_labels",
+    "read_logs", "segments", "simulate", "transfer",
 ]  # fmt: skip

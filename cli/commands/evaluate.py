@@ -16,6 +16,7 @@ class Protocol(StrEnum):
     SEGMENTS = "segments"
     LEAVE_ONE_OUT = "leave-one-out"
     FORWARD = "forward"
+    TRANSFER = "transfer"
 
 
 @app.command()
@@ -26,18 +27,31 @@ def evaluate(
         typer.Option(
             case_sensitive=False,
             help="segments: ten folds of the labelled stretches. leave-one-out: each log in turn, scored per event. "
-            "forward: train on the first days, and score each later minute as the daemon would have named it.",
+            "forward: train on the first days, and score each later minute as the daemon would have named it. "
+            "transfer: train on another home, and score each minute of this one beside the label-free model.",
         ),
     ],
     models: Annotated[
         str | None,
-        typer.Option(metavar="A,B", help="Names, or `all`. By default all for segments, else `default` and the HMMs."),
+        typer.Option(
+            metavar="A,B",
+            help="Names, or `all`. By default all for segments, else `default` and the HMMs. "
+            "Transfer has only `default`.",
+        ),
     ] = None,
     config: ConfigOption = None,
     labels: Annotated[Path | None, typer.Option(metavar="FILE", help="A CSV of resident,activity,start,end.")] = None,
     train_days: Annotated[
         int | None, typer.Option(min=1, metavar="N", help="For forward. By default 70% of the labelled days.")
     ] = None,
+    source_log: Annotated[
+        list[Path] | None, typer.Option(metavar="FILE", help="For transfer: the other home's log. May be repeated.")
+    ] = None,
+    source_config: Annotated[Path | None, typer.Option(metavar="FILE", help="The other home's config.")] = None,
+    source_labels: Annotated[Path | None, typer.Option(metavar="FILE", help="The other home's labels.")] = None,
+    skip_days: Annotated[
+        int, typer.Option(min=0, metavar="N", help="For transfer: leave the first N labelled days unscored.")
+    ] = 0,
     thin: Annotated[
         str | None, typer.Option(metavar="N,N", help="Also score the home thinned to so many slow room sensors.")
     ] = None,
@@ -67,7 +81,11 @@ def evaluate(
     for wrong, message in (
         (paper and (protocol != Protocol.SEGMENTS or thin), "--paper needs --protocol segments, and no --thin"),
         (train_days and protocol != Protocol.FORWARD, "--train-days needs --protocol forward"),
-        (thin and protocol == Protocol.LEAVE_ONE_OUT, "--thin needs --protocol segments or forward"),
+        (thin and protocol not in (Protocol.SEGMENTS, Protocol.FORWARD), "--thin needs --protocol segments or forward"),
+        (
+            (source_log or source_config or source_labels or skip_days) and protocol != Protocol.TRANSFER,
+            "--source-log, --source-config, --source-labels and --skip-days need --protocol transfer",
+        ),
         (plot and not thin, "--plot draws accuracy against the number of sensors, so it needs --thin, such as 1,2,3"),
     ):
         if wrong:
@@ -78,10 +96,11 @@ def evaluate(
         for picture in filter(None, (plot, confusion)):
             check_destination(picture)
     names = evaluating.model_names(models, protocol)
-    trial = Trial(names if as_json and models else [*names, *BASELINES], seed, jobs or -1)
-    request = evaluating.Request(
-        logs, labels, load_config(config).home if config else Home(), evaluating.counts(thin), train_days, paper
-    )
+    baselines = () if protocol == Protocol.TRANSFER or (as_json and models) else BASELINES  # transfer brings its own
+    trial = Trial([*names, *baselines], seed, jobs or -1)
+    home, source_home = (load_config(path).home if path else Home() for path in (config, source_config))
+    source = evaluating.Request(source_log, source_labels, source_home) if source_log else None
+    request = evaluating.Request(logs, labels, home, evaluating.counts(thin), train_days, paper, source, skip_days)
     runs, notes = evaluating.PROTOCOLS[protocol](request)
     for note in notes:
         print(printable(note), file=sys.stderr)

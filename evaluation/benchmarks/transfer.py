@@ -5,7 +5,6 @@ The label-free model gets the other home's commonest name for each category. The
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterator
 from itertools import permutations
 from pathlib import Path
@@ -13,6 +12,7 @@ from pathlib import Path
 import numpy as np
 
 from ...recognition.personal.transfer import carry
+from ..protocols.transfer import commonest_names
 from ..taught import labelled_homes, live_through, percent_wrong
 from .figure import Figure
 
@@ -22,9 +22,7 @@ def run(data: Path | None) -> Iterator[Figure]:
         model, cut = source.fit(0, source.days), round(0.7 * target.days)
         if model is None:
             continue
-        rarest_first = [name for name, _ in reversed(Counter(source.truth.ravel()).most_common())]
-        category_of = dict(zip(*model.vocabulary, strict=True))
-        commonest = {category_of[name]: name for name in rarest_first if name in category_of}
+        commonest = commonest_names(model, source.labels)
         label_free = live_through(target, 0, target.days).category
         accounts = {
             "label-free, with the commonest names": np.frompyfunc(commonest.get, 2, 1)(label_free, label_free),

@@ -18,12 +18,15 @@ from ...home.events import Events
 from ...home.frame import Frame
 from ...recognition import learning
 from ...recognition.models.recogniser import UNLABELLED
+from ...recognition.personal.model import Model
 from ...recognition.stage import Recognition
 from .datasets import NO_LABELS, labels_at
 from .scores import Score
 from .trial import Trial
 
 TRAINING_SHARE = 0.7
+
+Answers = tuple[NDArray[np.intp], NDArray[np.intp]]  # (minutes, residents) with hindsight, and live
 
 
 def forward(
@@ -33,11 +36,11 @@ def forward(
 
     By default those are 70% of the days. The daemon seeds its own training, so `trial.seed` plays no part.
     """
-    labels = [label for label in labels if label.end > events.time[0] and label.start <= events.time[-1]]
+    labels = labels_within(events, labels)
     if not labels:
         raise InputError(NO_LABELS + ", and check that their times fall within the log's")
-    end = tick_after(min(max(label.end for label in labels), events.time[-1]))
-    split = _split(home, max(min(label.start for label in labels), events.time[0]), end, train_days)
+    start, end = labelled_span(events, labels)
+    split = midnight_after(home, start, end, train_days or None)
     taught = choose_labels([label for label in labels if label.end <= split])
     activities = tuple(sorted({*Category, *(label.activity for label in labels)}))
     truth = labels_at(np.arange(split, end, TICK), labels, tuple(home.residents), activities)
@@ -47,7 +50,7 @@ def forward(
             f"no {missing} {local(split, home.zone):%Y-%m-%d %H:%M}, where training ends and testing starts; "
             "forward needs labels on at least two days, and --train-days moves the cut"
         )
-    results = trial.run(_live_through, [(home, frames_of(home, events, end), taught, split, activities)])
+    results = trial.run(_fit_and_answer, [(home, frames_of(home, events, end), taught, split, activities)])
     return [
         Score(name, tuple(map(str, activities)), truth, final, tuple(home.residents), live)
         for name, ((final, live),) in results.items()
@@ -59,23 +62,39 @@ def frames_of(home: Home, events: Events, end: int | None = None) -> list[Frame]
     return list(judged_frames(home, events, (), tick_floor(events.time[0]), end or tick_after(events.time[-1])))
 
 
-def _split(home: Home, start: float, end: float, train_days: int | None) -> int:
+def labels_within(events: Events, labels: Sequence[Label]) -> list[Label]:
+    return [label for label in labels if label.end > events.time[0] and label.start <= events.time[-1]]
+
+
+def labelled_span(events: Events, labels: Sequence[Label]) -> tuple[float, int]:
+    """The first moment that has both events and labels, and the tick after the last."""
+    start = max(min(label.start for label in labels), events.time[0])
+    return start, tick_after(min(max(label.end for label in labels), events.time[-1]))
+
+
+def midnight_after(home: Home, start: float, end: float, count: int | None) -> int:
+    """The end of the first `count` local days from `start` to `end`, by default of their `TRAINING_SHARE`."""
     first, last = (local(moment, home.zone).date() for moment in (start, end - 1))
     days = (last - first).days + 1
-    return at_local(first + timedelta(min(train_days or round(TRAINING_SHARE * days), days)), 0, home.zone)
+    count = round(TRAINING_SHARE * days) if count is None else min(count, days)
+    return at_local(first + timedelta(count), 0, home.zone)
 
 
-def _live_through(
-    name: str, home: Home, frames: Sequence[Frame], taught: Sequence[Label], split: int, activities: tuple[str, ...]
-) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
-    """(minutes from `split`, residents) answers with hindsight, and live."""
+def fit_as(name: str, home: Home, frames: Sequence[Frame], labels: Sequence[Label]) -> Model | None:
+    """The daemon's training, with the model called `name` whichever the config chooses."""
     home = home.model_copy(update={"recognition": home.recognition.model_copy(update={"model": name})})
-    model = learning.fit(home, [Frame.join([frame for frame in frames if frame.end <= split])], taught, None)
+    return learning.fit(home, [Frame.join(frames)], labels, None)
+
+
+def live_through(
+    home: Home, frames: Sequence[Frame], model: Model | None, since: int, first: int, activities: tuple[str, ...]
+) -> Answers:
+    """For each minute from the tick `first`, with `model` in use from the tick `since`."""
     stage, residents = Recognition(home), tuple(home.residents)
-    minutes = np.arange(split, frames[-1].end, TICK)
+    minutes = np.arange(first, frames[-1].end, TICK)
     final, live = np.full((2, len(minutes), len(residents)), activities.index(Category.UNKNOWN))
     for frame in frames:
-        current = model if frame.end >= split else None  # the frame that ends at the split gives its first answer
+        current = model if frame.end >= since else None  # the frame that ends then gives its first answer
         beliefs = stage.advance(frame, current)
         at_review = frame.end == next_review(frame.start, home.zone)
         account = stage.review(current) if at_review else stage.hindsight(current)
@@ -86,3 +105,10 @@ def _live_through(
         revised = slice(*np.searchsorted(minutes, [account.start, account.end]))
         final[revised] = labels_at(minutes[revised], spans, residents, activities)
     return final, live
+
+
+def _fit_and_answer(
+    name: str, home: Home, frames: Sequence[Frame], taught: Sequence[Label], split: int, activities: tuple[str, ...]
+) -> Answers:
+    model = fit_as(name, home, [frame for frame in frames if frame.end <= split], taught)
+    return live_through(home, frames, model, split, split, activities)

@@ -15,6 +15,16 @@ def home(tmp_path_factory):
     return folder / "events.txt", "--config", folder / "home.yaml", "--labels", folder / "labels.csv"
 
 
+@pytest.fixture(scope="module")
+def source(tmp_path_factory):
+    """The arguments for another home to learn in, which has its own name for cooking."""
+    folder = tmp_path_factory.mktemp("source")
+    simulate(Scenario(days=2, seed=1)).write(folder)
+    labels = folder / "labels.csv"
+    labels.write_text(labels.read_text().replace("cooking", "making_a_meal"))
+    return "--source-log", folder / "events.txt", "--source-config", folder / "home.yaml", "--source-labels", labels
+
+
 def marked_log(path, activities):
     lines = []
     for number, activity in enumerate(activities):
@@ -69,6 +79,25 @@ def test_forward_can_thin_the_home_and_draw_the_results(home, tmp_path):
     assert ElementTree.parse(tmp_path / "confusion.svg").getroot().tag.endswith("svg")
 
 
+def test_transfer_scores_the_carried_model_beside_the_label_free_one(home, source):
+    carried, label_free = scores(*home, *source, "--protocol", "transfer", "--skip-days", 2)
+    assert (carried["model"], label_free["model"]) == ("default", "label-free")
+    assert carried["per_activity"]["sleeping"]["f1"] > 0.9
+    assert "making_a_meal" in carried["confusion"]["activities"]
+    assert 2 * 1200 < sum(activity["examples"] for activity in carried["per_activity"].values()) <= 2 * 1440
+
+
+def test_transfer_refuses_other_models_an_unlabelled_source_and_the_same_log_twice(home, source):
+    for arguments, message in (
+        ((*source, "--models", "forest"), "only the model 'default'"),
+        (source[:4], "give a CSV with --source-labels"),
+        (("--source-log", home[0]), "also the log to score"),
+    ):
+        done = kettleon("evaluate", *home, "--protocol", "transfer", *arguments)
+        assert (done.status, done.output) == (1, "")
+        assert message in done.errors.splitlines()[-1]
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
@@ -80,6 +109,10 @@ def test_forward_can_thin_the_home_and_draw_the_results(home, tmp_path):
         (["leave-one-out"], "at least two"),
         (["forward", "--train-days", "99999999999"], "no resident has a label after"),
         (["forward", "--paper"], "needs --protocol segments"),
+        (["forward", "--skip-days", "1"], "need --protocol transfer"),
+        (["transfer"], "name its log with --source-log"),
+        (["transfer", "--thin", "1"], "--thin needs --protocol segments or forward"),
+        (["transfer", "--source-log", "missing.txt"], "in the source home"),
     ],
 )
 def test_a_slip_in_the_arguments_gets_one_clear_line(home, arguments, message):

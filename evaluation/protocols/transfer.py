@@ -1,0 +1,98 @@
+"""Train in one home and test in another, minute by minute, beside what that home makes of itself with no labels."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ...daemon.history import choose_labels
+from ...home.activities import Category, Label
+from ...home.clock import TICK, tick_floor
+from ...home.config import Home
+from ...home.errors import InputError
+from ...home.events import Events
+from ...recognition.models.recogniser import UNLABELLED
+from ...recognition.personal.model import Model
+from ...recognition.personal.transfer import UNMATCHED, carry
+from .datasets import labels_at
+from .forward import fit_as, frames_of, labelled_span, labels_within, live_through, midnight_after
+from .scores import Score
+from .trial import Trial
+
+CARRIED, LABEL_FREE = "default", "label-free"
+
+
+class LabelledLog(NamedTuple):
+    home: Home
+    events: Events
+    labels: Sequence[Label]
+
+
+def transfer(source: LabelledLog, target: LabelledLog, trial: Trial, skip_days: int = 0) -> list[Score]:
+    """The scores in `target` of a model that only `source` taught, and then of the label-free model.
+
+    The latter is given the source's commonest name for each category, as it could otherwise match few labels. Both
+    live through the first `skip_days` labelled days unscored, which leaves the minutes that `forward` would score.
+    """
+    if set(trial.models) != {CARRIED}:
+        raise InputError(f"only the model {CARRIED!r} can be carried to another home; leave out --models")
+    source, target = _checked(source, "the source home", "--source-"), _checked(target, "the home to score", "--")
+    home, events, labels = target
+    if len(source.home.residents) != len(home.residents):
+        raise InputError(
+            f"the source home has {len(source.home.residents)} resident(s) and the home to score has "
+            f"{len(home.residents)}; residents correspond in their order, so choose homes with equally many"
+        )
+    start, end = labelled_span(events, labels)
+    first = max(midnight_after(home, start, end, skip_days), tick_floor(start))
+    activities = tuple(map(str, sorted({*Category, *(label.activity for label in (*source.labels, *labels))})))
+    truth = labels_at(np.arange(first, end, TICK), labels, tuple(home.residents), activities)
+    if (truth == UNLABELLED).all():
+        raise InputError("no resident has a labelled minute to score; name residents in --labels, or lower --skip-days")
+
+    model, frames = _carried(source, home), frames_of(home, events, end)
+    carried, label_free = trial.run(
+        lambda _, used: live_through(home, frames, used, frames[0].start, first, activities), [(model,), (None,)]
+    )[CARRIED]
+    commonest = commonest_names(model, source.labels)
+    renamed = np.array([activities.index(commonest.get(name, name)) for name in activities])
+    return [
+        Score(name, activities, truth, final, tuple(home.residents), live)
+        for name, (final, live) in ((CARRIED, carried), (LABEL_FREE, renamed[np.array(label_free)]))
+    ]
+
+
+def commonest_names(model: Model, labels: Sequence[Label]) -> dict[str, str]:
+    """For each category with labels, the name that covers most time."""
+    seconds: Counter[str] = Counter()
+    for label in labels:
+        seconds[label.activity] += round(label.end - label.start)
+    category_of = dict(zip(*model.vocabulary, strict=True))
+    return {category_of[name]: name for name, _ in reversed(seconds.most_common()) if name in category_of}
+
+
+def _checked(log: LabelledLog, called: str, prefix: str) -> LabelledLog:
+    """With only the labels of its own time."""
+    labels = labels_within(log.events, log.labels)
+    if not labels:
+        raise InputError(f"there are no labels within the times of the log of {called}; give a CSV with {prefix}labels")
+    if not any(sensor.room for sensor in log.home.sensors.values()):
+        raise InputError(
+            f"no sensor of {called} has a room, and sensors are matched by room and object; "
+            f"describe them in the file given with {prefix}config"
+        )
+    return log._replace(labels=labels)
+
+
+def _carried(source: LabelledLog, target: Home) -> Model:
+    home, events, labels = source
+    model = fit_as(CARRIED, home, frames_of(home, events, labelled_span(events, labels)[1]), choose_labels(labels))
+    if model is None:
+        raise InputError("the source home's labels name no activity in any minute of its log; check --source-labels")
+    carried = carry(model, home, target)
+    if (carried.stand_ins == UNMATCHED).all():
+        raise InputError("no sensor is like one of the source home's; give them objects and rooms in both configs")
+    return carried
