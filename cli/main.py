@@ -5,11 +5,26 @@ import os
 import pkgutil
 import sys
 from importlib import import_module
+from typing import Annotated
 
 import typer
 
 from ..home.errors import KettleonError
 from . import commands
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"kettleon {version('kettleon')}")
+        raise typer.Exit
+
+
+def _common_options(
+    version: Annotated[bool, typer.Option("--version", callback=_show_version, help="Show the version.")] = False,
+) -> None:
+    pass
 
 
 def build_app() -> typer.Typer:
@@ -20,6 +35,7 @@ def build_app() -> typer.Typer:
         rich_markup_mode=None,
         pretty_exceptions_enable=False,  # they would print local variables, tokens among them
     )
+    app.callback()(_common_options)
     for module in pkgutil.iter_modules(commands.__path__):
         app.add_typer(import_module(f"{commands.__name__}.{module.name}").app)
     return app

@@ -39,7 +39,8 @@ def read_recording(
     notes = log.report.lines() + (_unused_sensors(home, log.events) if home.sensors else [])
     if not home.sensors or not home.residents:
         guess, assumptions = guess_home(log.events, [*log.labels, *given], log.rooms)
-        notes += [f"Assumed residents: {', '.join(guess.residents)}"] if home.sensors else assumptions
+        assumed = [f"Residents: {', '.join(guess.residents)}."] if home.sensors else assumptions
+        notes += ["Assumed, as no config says:", *(f"  {line}" for line in assumed)]
         guessed = {"sensors": home.sensors or guess.sensors, "residents": home.residents or guess.residents}
         home = home.model_copy(update={**guessed, "rooms": home.rooms if home.sensors else guess.rooms | home.rooms})
     return Recording(home, log.events, _of_residents(given if ignore_marks else [*log.labels, *given], home), notes)

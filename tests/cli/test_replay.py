@@ -52,6 +52,7 @@ def test_a_home_with_no_labels_is_summed_up_for_each_resident(tmp_path, db, resi
 def test_with_no_config_it_says_what_it_assumed(log, db):
     done = kettleon("replay", log, "--db", db)
     assert done.status == 0
+    assert "Assumed" in done.output
     assert "r1, r2" in done.output
     assert rows(db, "SELECT sensor, kind FROM sensors ORDER BY 1") == [
         ("D002", "door"),
