@@ -86,3 +86,12 @@ def test_the_example_detector_raises_and_resolves_its_alert(monkeypatch):
         ("Alert", 20 * MINUTE),
         ("Resolution", 26 * MINUTE),
     ]
+
+
+@pytest.mark.parametrize(
+    "title", [title for title, query in documented_queries().items() if "FROM activities" in query]
+)
+def test_no_example_query_reads_every_activity(database, title):
+    steps = [step for *_, step in rows(database, f"EXPLAIN QUERY PLAN {documented_queries()[title]}")]
+    assert any(step.startswith("SEARCH e USING PRIMARY KEY (started_at>") for step in steps)
+    assert "SCAN e" not in steps

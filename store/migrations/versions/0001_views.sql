@@ -24,24 +24,28 @@ SELECT a.*,
     date(substr(a.started_at, 1, 19), (SELECT shift FROM utc_offsets WHERE since <= a.started_at ORDER BY since DESC LIMIT 1)) AS local_date,
     round(1440 * max(julianday(coalesce(a.ended_at, (SELECT clock FROM progress))) - julianday(a.started_at), 0), 2) AS minutes
 FROM (
+    -- The casts give all three parts the same column types, without which SQLite scans them whole.
     -- Estimates, each cut short by the first correction that starts inside it.
     SELECT e.resident, e.activity, e.started_at,
-        coalesce((SELECT min(p.started_at) FROM patches p
+        CAST(coalesce((SELECT min(p.started_at) FROM patches p
             WHERE p.resident = e.resident AND p.started_at > e.started_at AND p.started_at < coalesce(e.ended_at, 'A')
-        ), e.ended_at) AS ended_at,
-        e.confidence, e.category, e.room, e.together, e.evidence, NULL AS correction
+        ), e.ended_at) AS TEXT) AS ended_at,
+        e.confidence, e.category, e.room, e.together, CAST(e.evidence AS TEXT) AS evidence,
+        CAST(NULL AS INTEGER) AS correction
     FROM estimates e
     WHERE e.started_at >= coalesce((SELECT p.ended_at FROM patches p
         WHERE p.resident = e.resident AND p.started_at <= e.started_at ORDER BY p.started_at DESC LIMIT 1), '')
     UNION ALL
-    SELECT p.resident, p.activity, p.started_at, p.ended_at, 1.0, p.category, NULL, 0, '[]', p.label FROM patches p
+    SELECT p.resident, p.activity, p.started_at, p.ended_at,
+        CAST(1 AS REAL), p.category, CAST(NULL AS TEXT), CAST(0 AS NUMERIC), CAST('[]' AS TEXT), p.label
+    FROM patches p
     UNION ALL
     -- What is left of an estimate after a correction that ends inside it.
     SELECT e.resident, e.activity, p.ended_at,
-        coalesce((SELECT min(n.started_at) FROM patches n
+        CAST(coalesce((SELECT min(n.started_at) FROM patches n
             WHERE n.resident = e.resident AND n.started_at > p.ended_at AND n.started_at < coalesce(e.ended_at, 'A')
-        ), e.ended_at),
-        e.confidence, e.category, e.room, e.together, e.evidence, NULL
+        ), e.ended_at) AS TEXT),
+        e.confidence, e.category, e.room, e.together, CAST(e.evidence AS TEXT), CAST(NULL AS INTEGER)
     FROM patches p CROSS JOIN estimates e ON e.resident = p.resident AND e.started_at = (
         SELECT started_at FROM estimates WHERE resident = p.resident AND started_at < p.ended_at
         ORDER BY started_at DESC LIMIT 1)
