@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import sys
 from pathlib import Path
 
 from ..home.activities import Label
@@ -25,8 +26,8 @@ _COLUMNS = {
 def read_labels(path: Path, home: Home) -> list[Label]:
     """In order of start. A resident may be given by key or by name; a home with no residents takes any."""
     rows = []
-    for row in read_table(path, _COLUMNS):
-        rows.append(row)
+    for line, (who, what, start, end) in read_table(path, _COLUMNS):
+        rows.append((line, (sys.intern(who), sys.intern(what), start, end)))  # a few names fill every row
         if len(rows) > MAX_LABELS:
             raise InputError(f"{path} has over {MAX_LABELS:,} labels; join those that follow one another")
     if not rows:

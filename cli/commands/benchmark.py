@@ -27,7 +27,7 @@ def benchmark(
     if not topics:
         print(
             "\n".join(
-                f"{topic:12} {module.__doc__.splitlines()[0]}" for topic, module in known.items() if module.__doc__
+                f"{topic:16} {module.__doc__.splitlines()[0]}" for topic, module in known.items() if module.__doc__
             )
         )
         return

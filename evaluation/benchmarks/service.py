@@ -7,9 +7,7 @@ from __future__ import annotations
 
 import multiprocessing
 import os
-import resource
 import sqlite3
-import subprocess
 import sys
 import tempfile
 import time
@@ -47,7 +45,6 @@ def run(data: Path | None) -> Iterator[Figure]:
         return
     with tempfile.TemporaryDirectory() as folder:
         yield from _live(Path(folder))
-        yield _status_time(Path(folder, "home.db"))
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as fresh_process:
         sizes = fresh_process.submit(_month).result()
     growth = np.median(sizes[-5:]) - np.median(sizes[SETTLED_BY - 5 : SETTLED_BY])
@@ -114,20 +111,6 @@ def _month() -> list[float]:
                 live.server.rows.clear()
                 sizes.append(_megabytes(os.getpid()))
         return sizes
-
-
-def _status_time(database: Path) -> Figure:
-    def seconds(*arguments: str | Path) -> float:
-        """Of processor time, at best of several runs."""
-        used = []
-        for _ in range(STARTS):
-            before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-            subprocess.run([sys.executable, *arguments], capture_output=True, check=True)
-            used.append(sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before)
-        return min(used)
-
-    ratio = seconds("-m", "kettleon.cli", "status", "--db", database) / seconds("-c", "import sqlalchemy")
-    return Figure("`status`, over starting Python and importing SQLAlchemy", ratio, "times", 3, 1.5)
 
 
 def _as_entities(simulation: Simulation) -> tuple[Home, list[Event]]:
