@@ -25,9 +25,11 @@ _COLUMNS = {
 
 def read_labels(path: Path, home: Home) -> list[Label]:
     """In order of start. A resident may be given by key or by name; a home with no residents takes any."""
-    rows = []
+    rows: list[tuple[int, str, str]] = []
+    cells: list[str] = []
     for line, (who, what, start, end) in read_table(path, _COLUMNS):
-        rows.append((line, (sys.intern(who), sys.intern(what), start, end)))  # a few names fill every row
+        rows.append((line, sys.intern(who), sys.intern(what)))  # a few names fill every row
+        cells += (start, end)
         if len(rows) > MAX_LABELS:
             raise InputError(f"{path} has over {MAX_LABELS:,} labels; join those that follow one another")
     if not rows:
@@ -37,11 +39,11 @@ def read_labels(path: Path, home: Home) -> list[Label]:
         return f"{path}, line {rows[cell // 2][0]}"
 
     column = TimeColumn(home.zone)
-    column.add_cells([cell for _, cells in rows for cell in cells[2:]], place)
+    column.add_cells(cells, place)
     times, _ = column.settle(place, in_order=False)
     residents: dict[str, str | None] = {"": None}
     labels = []
-    for (line, (who, what, *_)), (start, end) in zip(rows, times.reshape(-1, 2).tolist(), strict=True):
+    for (line, who, what), (start, end) in zip(rows, times.reshape(-1, 2).tolist(), strict=True):
         try:
             if who not in residents:
                 residents[who] = home.find_resident(who) if home.residents else who.lower()

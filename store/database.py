@@ -87,7 +87,9 @@ class Store:
     def _connect(self) -> sqlite3.Connection:
         address = f"{self.path.absolute().as_uri()}?mode={'ro' if self._read_only else 'rw'}"
         # With no isolation level the driver starts no transactions of its own, so ours cover reads and DDL too.
-        connection = sqlite3.connect(address, LOCK_PATIENCE, isolation_level=None, check_same_thread=False, uri=True)
+        connection = sqlite3.connect(
+            address, timeout=LOCK_PATIENCE, isolation_level=None, check_same_thread=False, uri=True
+        )
         connection.execute("PRAGMA foreign_keys = ON")
         connection.execute("PRAGMA secure_delete = ON")  # what is erased must not linger in free pages
         return connection

@@ -35,7 +35,6 @@ from .figure import Figure
 TESTS = Path(__file__).parents[2] / "tests"
 LABELLED_DAYS = 14
 CHANGES = 500
-STARTS = 15
 IDLE_SECONDS = 180
 MONTH, SETTLED_BY = 30, 15  # days
 
