@@ -61,9 +61,10 @@ CASES = {
     "sensors.log": (lambda: many(LINE.replace("01 ON", "{} ON"), limits.MAX_LOGGED_SENSORS), "over 5,000 sensors"),
     "labels.log": (lambda: many(LINE.replace("ON", "ON a{}"), limits.MAX_KINDS_OF_LABEL), "10,000 different labels"),
     "span.log": (lambda: LINE + LINE.replace("2024", "2050"), "over 20 years apart"),
-    "bomb.labels": (
-        lambda: bomb("resident,activity,start,end\n", f",{'a' * 200},2024-01-13,2024-01-14\n"),
-        "unpacks to over",
+    "bomb.labels": (lambda: bomb("resident,activity,start,end\n", " " * 1000 + "\n"), "unpacks to over"),
+    "many.labels": (
+        lambda: "resident,activity,start,end\n" + many(",a,2024-01-13,2024-01-14\n", limits.MAX_LABELS),
+        "over 500,000 labels",
     ),
     "bomb.history": (lambda: bomb("entity_id,state,last_changed\n", "person.a,home,2024-01-13\n"), "unpacks to over"),
     "sensors.history": (
