@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,7 +23,7 @@ from ..home.frame import Frame
 from ..recognition.learning import fit, is_due
 from ..recognition.personal.model import Model
 from ..recognition.personal.naming import category_of
-from ..recognition.stage import Recognition
+from .protocols.rehearsal import Account, Rehearsal
 from .simulator import Scenario, simulate
 
 Teacher = Callable[[Hindsight], Sequence[Label]]  # the labels that become known after a review
@@ -86,15 +85,6 @@ class LabelledHome:
         return fit(self.home, [self.frame.between(self.time(first), self.time(last))], self.labels, None)
 
 
-class Account(NamedTuple):
-    """Each is (minutes, residents). All but `live` are with hindsight."""
-
-    live: NDArray[np.object_]
-    activity: NDArray[np.object_]
-    category: NDArray[np.object_]
-    confidence: NDArray[np.float64]
-
-
 def labelled_homes(data: Path | None) -> Iterator[LabelledHome]:
     """The ARAS homes, or without `data` two simulated ones."""
     if data is None:
@@ -110,28 +100,18 @@ def live_through(
     case: LabelledHome, first: int, last: int, model: Model | None = None, teacher: Teacher | None = None
 ) -> Account:
     """Runs the days from `first` up to `last`. What `teacher` says is learned on the daemon's schedule."""
-    stage, spans, labels = Recognition(case.home), [], []
-    live = np.full(case.truth.shape, Category.UNKNOWN.value, object)
+    rehearsal, labels = Rehearsal(case.home, case.frame.start, case.frame.end), []
     now, changed_at, fitted_at, fitted_seconds = case.time(first), 0, None, 0.0
     while now < case.time(last):
-        frame = case.frame.between(now, next_review(now, case.home.zone))
-        beliefs, now = stage.advance(frame, model), frame.end
-        rows = live[case.rows(frame.start + TICK, now + TICK)]
-        rows[:] = np.array(beliefs.names, object)[beliefs.activity[: len(rows)]]
-        hindsight = stage.review(model)
-        spans += hindsight.spans
+        hindsight = rehearsal.advance(case.frame.between(now, next_review(now, case.home.zone)), model)
+        now = hindsight.end
         if teacher and (told := teacher(hindsight)):
             labels, changed_at = [*labels, *told], now
         seconds = sum(label.end - label.start for label in labels)
         if now % DAY == 0 and seconds > fitted_seconds and is_due(seconds, fitted_seconds, changed_at, fitted_at, now):
             model = fit(case.home, [case.frame.between(case.time(first), now)], labels, model)
             fitted_at, fitted_seconds = now, seconds
-    return Account(
-        live,
-        case.grid(spans, [span.activity for span in spans], Category.UNKNOWN.value),
-        case.grid(spans, [span.category for span in spans], Category.UNKNOWN),
-        case.grid(spans, [span.confidence for span in spans], 0).astype(np.float64),
-    )
+    return rehearsal.account
 
 
 def percent_wrong(said: NDArray[np.object_], truth: NDArray[np.object_]) -> float:

@@ -21,7 +21,8 @@ from ...recognition.learning import fit
 from ...recognition.personal.model import Model, PersonalModel
 from ...recognition.personal.surroundings import Scene
 from ...recognition.personal.vocabulary import Vocabulary
-from ..taught import Account, LabelledHome, labelled_homes, live_through, percent_wrong
+from ..protocols.rehearsal import Account
+from ..taught import LabelledHome, labelled_homes, live_through, percent_wrong
 from .figure import Figure
 
 PEERS = ("forest", "joint-hmm")

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from ...daemon.history import choose_labels
 from ...health.recording import judged_frames
 from ...home.activities import Category, Label
-from ...home.clock import TICK, at_local, local, next_review, tick_after, tick_floor
+from ...home.clock import TICK, at_local, local, tick_after, tick_floor
 from ...home.config import Home
 from ...home.errors import InputError
 from ...home.events import Events
@@ -19,8 +19,8 @@ from ...home.frame import Frame
 from ...recognition import learning
 from ...recognition.models.recogniser import UNLABELLED
 from ...recognition.personal.model import Model
-from ...recognition.stage import Recognition
 from .datasets import NO_LABELS, labels_at
+from .rehearsal import Rehearsal
 from .scores import Score
 from .trial import Trial
 
@@ -86,29 +86,19 @@ def fit_as(name: str, home: Home, frames: Sequence[Frame], labels: Sequence[Labe
     return learning.fit(home, [Frame.join(frames)], labels, None)
 
 
-def live_through(
+def answers(
     home: Home, frames: Sequence[Frame], model: Model | None, since: int, first: int, activities: tuple[str, ...]
 ) -> Answers:
     """For each minute from the tick `first`, with `model` in use from the tick `since`."""
-    stage, residents = Recognition(home), tuple(home.residents)
-    minutes = np.arange(first, frames[-1].end, TICK)
-    final, live = np.full((2, len(minutes), len(residents)), activities.index(Category.UNKNOWN))
+    rehearsal = Rehearsal(home, first, frames[-1].end)
     for frame in frames:
-        current = model if frame.end >= since else None  # the frame that ends then gives its first answer
-        beliefs = stage.advance(frame, current)
-        at_review = frame.end == next_review(frame.start, home.zone)
-        account = stage.review(current) if at_review else stage.hindsight(current)
-        scored = np.isin(frame.ends, minutes)
-        names = np.array([activities.index(name) for name in beliefs.names])
-        live[np.searchsorted(minutes, frame.ends[scored])] = names[beliefs.activity[scored]]
-        spans = [Label(span.resident, span.activity, span.start, span.end) for span in account.spans]
-        revised = slice(*np.searchsorted(minutes, [account.start, account.end]))
-        final[revised] = labels_at(minutes[revised], spans, residents, activities)
-    return final, live
+        rehearsal.advance(frame, model if frame.end >= since else None)  # the frame that ends then answers first
+    position = np.vectorize(activities.index, [np.intp])
+    return position(rehearsal.account.activity), position(rehearsal.account.live)
 
 
 def _fit_and_answer(
     name: str, home: Home, frames: Sequence[Frame], taught: Sequence[Label], split: int, activities: tuple[str, ...]
 ) -> Answers:
     model = fit_as(name, home, [frame for frame in frames if frame.end <= split], taught)
-    return live_through(home, frames, model, split, split, activities)
+    return answers(home, frames, model, split, split, activities)

@@ -18,7 +18,7 @@ from ...recognition.models.recogniser import UNLABELLED
 from ...recognition.personal.model import Model
 from ...recognition.personal.transfer import UNMATCHED, carry
 from .datasets import labels_at
-from .forward import fit_as, frames_of, labelled_span, labels_within, live_through, midnight_after
+from .forward import answers, fit_as, frames_of, labelled_span, labels_within, midnight_after
 from .scores import Score
 from .trial import Trial
 
@@ -55,7 +55,7 @@ def transfer(source: LabelledLog, target: LabelledLog, trial: Trial, skip_days: 
 
     model, frames = _carried(source, home), frames_of(home, events, end)
     carried, label_free = trial.run(
-        lambda _, used: live_through(home, frames, used, frames[0].start, first, activities), [(model,), (None,)]
+        lambda _, used: answers(home, frames, used, frames[0].start, first, activities), [(model,), (None,)]
     )[CARRIED]
     commonest = commonest_names(model, source.labels)
     renamed = np.array([activities.index(commonest.get(name, name)) for name in activities])
