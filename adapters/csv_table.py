@@ -9,17 +9,18 @@ from itertools import islice
 from pathlib import Path
 
 from ..home.errors import InputError
-from .text_file import NOT_TEXT, Progress, read_blocks
+from .text_file import NOT_TEXT, Progress, check_length, read_blocks
 
 DELIMITERS = ",;\t|"
 MOST_TITLE_LINES = 50
 
 
 def read_table(
-    path: Path, columns: Mapping[str, Sequence[str]], progress: Progress | None = None
+    path: Path, columns: Mapping[str, Sequence[str]], encoding: str, progress: Progress | None = None
 ) -> Iterator[tuple[int, list[str]]]:
     """Each row's line number, and its cells in the order of `columns`, which gives each column's other names."""
-    lines = (line + "\n" for block in read_blocks(path, progress) for line in block)
+    check_length([path], encoding)
+    lines = (line + "\n" for block in read_blocks(path, encoding, progress) for line in block)
     header_line, delimiter, header = _find_header(path, lines, columns)
     places = [column_names(header, columns).index(name) for name in columns]
     titles = [header[place].strip() for place in places]  # they come again where files were joined
@@ -33,7 +34,10 @@ def read_table(
             if "\n" in text:
                 raise csv.Error
             if NOT_TEXT.search(text):
-                raise InputError(f"{path}, line {line}: this is not plain UTF-8 text; save the file as 'CSV UTF-8'")
+                raise InputError(
+                    f"{path}, line {line}: this is not plain {encoding} text; save the file as 'CSV UTF-8',"
+                    " or give its --encoding, such as windows-1252"
+                )
             if text and not row[0].startswith("#") and cells != titles:
                 yield line, cells
             line = header_line + reader.line_num + 1

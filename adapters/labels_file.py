@@ -13,6 +13,7 @@ from ..home.errors import InputError
 from ..home.limits import FIRST_YEAR, LAST_YEAR, MAX_LABELS
 from ..home.spelling import activity_key
 from .csv_table import read_table
+from .dialect import PLAIN, Dialect
 from .timestamps import TimeColumn
 
 _COLUMNS = {
@@ -23,11 +24,11 @@ _COLUMNS = {
 }
 
 
-def read_labels(path: Path, home: Home) -> list[Label]:
+def read_labels(path: Path, home: Home, dialect: Dialect = PLAIN) -> list[Label]:
     """In order of start. A resident may be given by key or by name; a home with no residents takes any."""
     rows: list[tuple[int, str, str]] = []
     cells: list[str] = []
-    for line, (who, what, start, end) in read_table(path, _COLUMNS):
+    for line, (who, what, start, end) in read_table(path, _COLUMNS, dialect.encoding):
         rows.append((line, sys.intern(who), sys.intern(what)))  # a few names fill every row
         cells += (start, end)
         if len(rows) > MAX_LABELS:
@@ -38,7 +39,7 @@ def read_labels(path: Path, home: Home) -> list[Label]:
     def place(cell: int) -> str:
         return f"{path}, line {rows[cell // 2][0]}"
 
-    column = TimeColumn(home.zone)
+    column = TimeColumn(home.zone, dialect.date_order)
     column.add_cells(cells, place)
     times, _ = column.settle(place, in_order=False)
     residents: dict[str, str | None] = {"": None}

@@ -6,57 +6,77 @@ import gzip
 import io
 import re
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from ..home.errors import InputError
 from ..home.limits import MAX_FILE_BYTES, MAX_LINE_LENGTH, MAX_LINES, MAX_PACKING_RATIO
 
-NOT_TEXT = re.compile("[\0-\b\x0e-\x1f\x7f\N{REPLACEMENT CHARACTER}]")  # the last stands for bytes that are not UTF-8
+NOT_TEXT = re.compile("[\0-\b\x0e-\x1f\x7f\N{REPLACEMENT CHARACTER}]")  # the last stands for bytes that did not decode
 _BLOCK = 1 << 19  # characters: enough for numpy to pay, and little memory
 _GZIP_MAGIC = b"\x1f\x8b"
 
 Progress = Callable[[float], object]  # is given the share that is done, from 0 to 1
 
 
-def read_blocks(path: Path, progress: Progress | None = None) -> Iterator[list[str]]:
+def check_length(paths: Sequence[Path], encoding: str) -> None:
+    """Refuses files that hold too much, before any memory is spent on them. A pipe can only be checked as it comes."""
+    lines = 0
+    for path in filter(Path.is_file, paths):
+        for block in _texts(path, encoding):
+            lines += block.count("\n")
+            check_lines(path, lines)
+
+
+def check_lines(path: Path, lines: int) -> None:
+    if lines > MAX_LINES:
+        raise InputError(f"{path} takes the input to over {MAX_LINES:,} lines; give it a part at a time")
+
+
+def read_blocks(path: Path, encoding: str, progress: Progress | None = None) -> Iterator[list[str]]:
     """Lists of lines, without their line ends."""
-    try:
-        with path.open("rb") as raw:
-            size = path.stat().st_size  # 0 for a pipe
-            _check_size(path, size)
-            packed = raw.peek(len(_GZIP_MAGIC)).startswith(_GZIP_MAGIC)
-            with io.TextIOWrapper(gzip.GzipFile(fileobj=raw) if packed else raw, "utf-8-sig", "replace") as text:
-                for lines, characters in _blocks(path, text):
-                    if size and characters > raw.tell() * MAX_PACKING_RATIO:
-                        raise InputError(
-                            f"{path} unpacks to over {MAX_PACKING_RATIO} times its size, as no recording does"
-                        )
-                    yield lines
-                    if size and progress:
-                        progress(raw.tell() / size)
-    except (gzip.BadGzipFile, EOFError, zlib.error):
-        raise InputError(f"{path} is a damaged or unfinished gzip file; fetch or pack it again") from None
-    except OSError as error:
-        raise InputError(f"cannot read {path}: {error.strerror}") from None
-
-
-def _blocks(path: Path, text: io.TextIOWrapper) -> Iterator[tuple[list[str], int]]:
-    """Lines, and the number of characters read so far."""
-    characters = count = 0
-    while block := text.read(_BLOCK) + text.readline(MAX_LINE_LENGTH + 1):
-        if not count and block.count("\0", 0, 100) > 2:
-            raise InputError(f"{path} is not UTF-8 text; unpack it if it is an archive, or save it as 'CSV UTF-8'")
-        characters += len(block)
-        _check_size(path, characters)
+    count = 0
+    for block in _texts(path, encoding, progress):
         lines = block.removesuffix("\n").split("\n")
         if max(map(len, lines)) > MAX_LINE_LENGTH:
             number = count + 1 + [len(line) > MAX_LINE_LENGTH for line in lines].index(True)
             raise InputError(f"{path}, line {number}: over {MAX_LINE_LENGTH:,} characters long; remove or split it")
         count += len(lines)
-        if count > MAX_LINES:
-            raise InputError(f"{path} has over {MAX_LINES:,} lines; split it, and take the parts one at a time")
-        yield lines, characters
+        check_lines(path, count)
+        yield lines
+
+
+def _texts(path: Path, encoding: str, progress: Progress | None = None) -> Iterator[str]:
+    """Each ends with a whole line, unless that line is too long."""
+    try:
+        with path.open("rb") as raw:
+            size, characters = path.stat().st_size, 0  # the size of a pipe is 0
+            _check_size(path, size)
+            packed = raw.peek(len(_GZIP_MAGIC)).startswith(_GZIP_MAGIC)
+            with io.TextIOWrapper(gzip.GzipFile(fileobj=raw) if packed else raw, encoding, "replace") as text:
+                while block := text.read(_BLOCK) + text.readline(MAX_LINE_LENGTH + 1):
+                    if not characters and block.count("\0", 0, 100) > 2:
+                        raise InputError(
+                            f"{path} is not {encoding} text; unpack it if it is an archive. For Excel's 'Unicode Text'"
+                            " or PowerShell's output, give --encoding utf-16, or save it as 'CSV UTF-8'"
+                        )
+                    characters += len(block)
+                    _check_size(path, characters)
+                    if size and characters > raw.tell() * MAX_PACKING_RATIO:
+                        raise InputError(
+                            f"{path} unpacks to over {MAX_PACKING_RATIO} times its size, as no recording does"
+                        )
+                    yield block.replace("\N{BYTE ORDER MARK}", "")  # files that were joined have one each
+                    if size and progress:
+                        progress(raw.tell() / size)
+    except LookupError:
+        raise InputError(f"{encoding[:40]!r} is not an encoding; try utf-8, utf-16 or windows-1252") from None
+    except UnicodeError:
+        raise InputError(f"{path} is not {encoding} text; --encoding holds for all files, so save them alike") from None
+    except (gzip.BadGzipFile, EOFError, zlib.error):
+        raise InputError(f"{path} is a damaged or unfinished gzip file; fetch or pack it again") from None
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from None
 
 
 def _check_size(path: Path, unpacked: int) -> None:

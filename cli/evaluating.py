@@ -9,7 +9,8 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from ..adapters.casas import Segment, read_logs
+from ..adapters.casas import Log, read_logs
+from ..adapters.dialect import Dialect
 from ..adapters.labels_file import read_labels
 from ..evaluation.protocols import cross_validation, datasets, paper
 from ..evaluation.protocols.forward import forward
@@ -20,10 +21,9 @@ from ..evaluation.protocols.trial import Trial
 from ..home.activities import Category, Label
 from ..home.config import Home
 from ..home.errors import InputError, KettleonError
-from ..home.events import Events
 from ..home.spelling import listed, same_word
 from ..recognition.models.registry import BASELINES, NAMES
-from .recording import read_recording
+from .recording import Recording, read_recording
 
 USUAL_MODELS = ("default", "joint-hmm", "parallel-hmm", "coupled-hmm")
 MODELS_OF = {"segments": NAMES, "transfer": (CARRIED,)}
@@ -33,11 +33,21 @@ class Request(NamedTuple):
     logs: Sequence[Path]
     labels: Path | None
     home: Home
+    dialect: Dialect
     thin: Sequence[int] = ()
     train_days: int | None = None
     paper: bool = False
     source: Request | None = None  # the home that teaches, for transfer
     skip_days: int = 0
+
+    def log(self, paths: Sequence[Path]) -> Log:
+        return read_logs(paths, self.home.zone, dialect=self.dialect)
+
+    def given_labels(self) -> list[Label]:
+        return read_labels(self.labels, self.home, self.dialect) if self.labels else []
+
+    def recording(self) -> Recording:
+        return read_recording(self.logs, self.labels, self.home, self.dialect)
 
 
 class Run(NamedTuple):
@@ -76,36 +86,32 @@ def draw(scores: Sequence[Score], confusion: Path | None, plot: Path | None) -> 
             pictures.draw_thinning(scores, plot)
 
 
-def read_segments(request: Request) -> tuple[list[Segment], Events, list[str]]:
-    """Those marked in the logs and those of the labels file, all the events, and what to tell the user."""
-    log = read_logs(request.logs, request.home.zone)
-    return [*log.segments, *datasets.cut(log.events, _given_labels(request))], log.events, log.report.lines()
-
-
 def _segments(request: Request) -> tuple[list[Run], list[str]]:
-    (segments, events, notes), zone = read_segments(request), request.home.zone
+    log, zone = request.log(request.logs), request.home.zone
+    segments = [*log.segments, *datasets.cut(log.events, request.given_labels())]
     sizes = paper.LEAST_SEGMENTS if request.paper else (1,)
     sets = [datasets.by_segment(segments, zone, at_least) for at_least in sizes]
     runs = [Run(partial(cross_validation.segments, dataset)) for dataset in sets]
     for count in request.thin:
-        thinning = Thinning(request.home, events, count)
+        thinning = Thinning(request.home, log.events, count)
         thinned = [segment._replace(events=thinning.apply(segment.events)) for segment in segments]
         runs.append(Run(partial(cross_validation.segments, datasets.by_segment(thinned, zone)), count))
-    return runs, notes + _lone([name for name, count in sets[0].examples.items() if count == 1], "only one segment")
+    lone = [name for name, count in sets[0].examples.items() if count == 1]
+    return runs, log.report.lines() + _lone(lone, "only one segment")
 
 
 def _leave_one_out(request: Request) -> tuple[list[Run], list[str]]:
     if len({path.resolve() for path in request.logs}) < len(request.logs):
         raise InputError("a log is named twice, so it would be tested on a model that had learned it")
-    logs = [read_logs([path], request.home.zone) for path in request.logs]
-    dataset = datasets.by_event(logs, request.home.zone, _given_labels(request))
+    logs = [request.log([path]) for path in request.logs]
+    dataset = datasets.by_event(logs, request.home.zone, request.given_labels())
     held = [set(sequence.labels.ravel().tolist()) for sequence in dataset.sequences]
     lone = [name for number, name in enumerate(dataset.activities) if sum(number in own for own in held) == 1]
     return [Run(partial(cross_validation.leave_one_out, dataset))], _lone(lone, "examples in only one log")
 
 
 def _forward(request: Request) -> tuple[list[Run], list[str]]:
-    home, events, labels, notes = read_recording(request.logs, request.labels, request.home)
+    home, events, labels, notes = request.recording()
     runs = [Run(partial(forward, home, events, labels, train_days=request.train_days))]
     for count in request.thin:
         thin = Thinning(home, events, count)
@@ -119,10 +125,10 @@ def _transfer(request: Request) -> tuple[list[Run], list[str]]:
     if {path.resolve() for path in request.logs} & {path.resolve() for path in request.source.logs}:
         raise InputError("--source-log is also the log to score, so the model would have learned it; use forward")
     try:
-        source = read_recording(request.source.logs, request.source.labels, request.source.home)
+        source = request.source.recording()
     except KettleonError as error:
         raise InputError(f"in the source home, {error}") from error
-    target = read_recording(request.logs, request.labels, request.home)
+    target = request.recording()
     teacher, pupil = (LabelledLog(own.home, own.events, own.labels) for own in (source, target))
     notes = [*(f"Source home: {note}" for note in source.notes), *target.notes]
     if source.labels:
@@ -134,11 +140,6 @@ def _transfer(request: Request) -> tuple[list[Run], list[str]]:
 PROTOCOLS = {"segments": _segments, "leave-one-out": _leave_one_out, "forward": _forward, "transfer": _transfer}
 
 
-def _given_labels(request: Request) -> list[Label]:
-    return read_labels(request.labels, request.home) if request.labels else []
-
-
 def _lone(activities: Sequence[str], reason: str) -> list[str]:
-    return [f"With {reason}, these are unknown to the model that is tested on them: {listed(activities)}"] * bool(
-        activities
-    )
+    note = f"With {reason}, these are unknown to the model that is tested on them: {listed(activities)}"
+    return [note] if activities else []

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
+from ..adapters.dialect import Dialect
 from ..adapters.guess_home import guess_home
 from ..adapters.history import History, read_history
 from ..daemon.importing import add_history
@@ -23,10 +24,10 @@ from .summary import summary
 from .terminal import printable
 
 
-def import_and_summarise(file: Path, database: Path, config: Path | None) -> None:
+def import_and_summarise(file: Path, database: Path, config: Path | None, dialect: Dialect) -> None:
     home = known_home(config, database)
     with progress_bar("Reading") as on_progress:
-        history = read_history(file, home, on_progress)
+        history = read_history(file, home, on_progress, dialect)
     if history.end > time.time() + DAY:  # the pipeline's clock never goes back
         raise InputError(f"{file} runs on to {local(history.end, home.zone):%Y-%m-%d}; is this machine's clock right?")
     if not home.sensors:

@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from ..adapters.dialect import DateOrder
 from ..home.errors import InputError
 
 ConfigOption = Annotated[
@@ -15,6 +16,11 @@ ConfigOption = Annotated[
 DatabaseOption = Annotated[
     Path | None, typer.Option("--db", metavar="FILE", help="The database. By default, the one that the config names.")
 ]
+DateOrderOption = Annotated[
+    DateOrder | None,
+    typer.Option(case_sensitive=False, help="Whether the day or the month comes first in dates such as 03/04/2026."),
+]
+EncodingOption = Annotated[str, typer.Option(metavar="NAME", help="Of the files, such as utf-16 or windows-1252.")]
 
 
 def database_path(database: Path | None, config: Path | None) -> Path:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from ..adapters.casas import read_logs
 from ..adapters.config_file import load_config
+from ..adapters.dialect import Dialect
 from ..adapters.guess_home import guess_home
 from ..adapters.labels_file import read_labels
 from ..adapters.timestamps import parse_time
@@ -30,12 +31,17 @@ class Recording(NamedTuple):
 
 
 def read_recording(
-    logs: Sequence[Path], labels: Path | None, home: Home, strict: bool = False, ignore_marks: bool = False
+    logs: Sequence[Path],
+    labels: Path | None,
+    home: Home,
+    dialect: Dialect,
+    strict: bool = False,
+    ignore_marks: bool = False,
 ) -> Recording:
     """What `home` leaves unsaid is guessed from the logs."""
     with progress_bar("Reading") as on_progress:
-        log = read_logs(logs, home.zone, strict, on_progress)
-    given = read_labels(labels, home) if labels else []
+        log = read_logs(logs, home.zone, strict, on_progress, dialect)
+    given = read_labels(labels, home, dialect) if labels else []
     notes = log.report.lines() + (_unused_sensors(home, log.events) if home.sensors else [])
     if not home.sensors or not home.residents:
         guess, assumptions = guess_home(log.events, [*log.labels, *given], log.rooms)

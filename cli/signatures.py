@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from ..adapters.casas import read_logs
 from ..adapters.config_file import load_config
+from ..adapters.dialect import Dialect
 from ..daemon.history import choose_labels, frames_around
 from ..evaluation.protocols.datasets import Dataset, by_segment, by_tick
 from ..evaluation.protocols.forward import frames_of
@@ -36,13 +37,13 @@ class Source(NamedTuple):
     notes: list[str]
 
 
-def from_logs(logs: Sequence[Path], labels: Path | None, config: Path | None) -> Source:
+def from_logs(logs: Sequence[Path], labels: Path | None, config: Path | None, dialect: Dialect) -> Source:
     """The segments marked in the logs or, with a labels file, every labelled minute."""
     home = load_config(config).home if config else Home()
     if labels is None:
-        log = read_logs(logs, home.zone)
+        log = read_logs(logs, home.zone, dialect=dialect)
         return Source(home, by_segment(log.segments, home.zone), log.report.lines())
-    home, events, given, notes = read_recording(logs, labels, home)
+    home, events, given, notes = read_recording(logs, labels, home, dialect)
     frame = Frame.join(frames_of(home, events))
     return Source(home, by_tick(home, [frame], given), notes)
 

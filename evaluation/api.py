@@ -2,6 +2,7 @@
 
 from ..adapters.casas import Log, read_logs
 from ..adapters.config_file import load_config
+from ..adapters.dialect import Dialect
 from ..adapters.labels_file import read_labels
 from ..home.errors import KettleonError
 from ..home.frame import Frame
@@ -21,8 +22,8 @@ from .protocols.trial import Trial
 from .simulator import Scenario, simulate
 
 __all__ = [
-    "MODELS", "UNLABELLED", "Classifier", "Dataset", "Frame", "KettleonError", "Labelled", "LabelledLog", "Log",
-    "Recogniser", "Rows", "Scenario", "Score", "Thinning", "Trial", "by_event", "by_segment", "by_tick", "create",
-    "cut", "draw_confusion", "draw_thinning", "forward", "frames_of", "leave_one_out", "load_config", "read_labels",
-    "read_logs", "segments", "simulate", "transfer",
+    "MODELS", "UNLABELLED", "Classifier", "Dataset", "Dialect", "Frame", "KettleonError", "Labelled", "LabelledLog",
+    "Log", "Recogniser", "Rows", "Scenario", "Score", "Thinning", "Trial", "by_event", "by_segment", "by_tick",
+    "create", "cut", "draw_confusion", "draw_thinning", "forward", "frames_of", "leave_one_out", "load_config",
+    "read_labels", "read_logs", "segments", "simulate", "transfer",
 ]  # fmt: skip

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from ...home.errors import InputError
 from ...home.events import Events
 from ...home.limits import MAX_SPAN, MAX_SPAN_YEARS
+from ..dialect import PLAIN, Dialect
 from ..outliers import stray
 from ..text_file import Progress
 from .entry import Tag
@@ -47,9 +48,15 @@ class Log:
         return [self._notes[note].tags for note in self._note.tolist()]
 
 
-def read_logs(paths: Sequence[Path], zone: tzinfo, strict: bool = False, progress: Progress | None = None) -> Log:
+def read_logs(
+    paths: Sequence[Path],
+    zone: tzinfo,
+    strict: bool = False,
+    progress: Progress | None = None,
+    dialect: Dialect = PLAIN,
+) -> Log:
     """Times that name no zone are in `zone`. With `strict`, a line to repair or reject is an error."""
-    rows, report = scan(paths, zone, progress)
+    rows, report = scan(paths, zone, dialect, progress)
     kept = _in_time_order(rows.events)
     if (strays := stray(rows.events.time[kept])).any():
         kept = _without(kept, strays, Remark.STRAY, rows, report)

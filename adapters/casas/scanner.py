@@ -15,9 +15,10 @@ from numpy.typing import NDArray
 
 from ...home.errors import InputError
 from ...home.events import Events
-from ...home.limits import MAX_KINDS_OF_LABEL, MAX_LINES, MAX_LOGGED_SENSORS
-from ..text_file import Progress, read_blocks
-from ..timestamps import Doubt, TimeColumn
+from ...home.limits import MAX_KINDS_OF_LABEL, MAX_LOGGED_SENSORS
+from ..dialect import Dialect
+from ..text_file import Progress, check_length, check_lines, read_blocks
+from ..timestamps import Doubt, TimeColumn, has_short_year
 from .columns import in_usual_order
 from .entry import Entry, Note, parse_entry
 from .report import Remark, Report
@@ -46,16 +47,17 @@ class Rows:
     rooms: dict[str, str]  # by sensor, where the log names them
 
 
-def scan(paths: Sequence[Path], zone: tzinfo, progress: Progress | None) -> tuple[Rows, Report]:
-    scanner = _Scanner(zone)
+def scan(paths: Sequence[Path], zone: tzinfo, dialect: Dialect, progress: Progress | None) -> tuple[Rows, Report]:
+    check_length(paths, dialect.encoding)
+    scanner = _Scanner(zone, dialect)
     for number, path in enumerate(paths):
         scanner.read(path, progress and (lambda share, done=number: progress((done + share) / len(paths))))
     return scanner.finish(list(paths))
 
 
 class _Scanner:
-    def __init__(self, zone: tzinfo) -> None:
-        self._times = TimeColumn(zone)
+    def __init__(self, zone: tzinfo, dialect: Dialect) -> None:
+        self._times, self._encoding = TimeColumn(zone, dialect.date_order), dialect.encoding
         # They grow in place, where a list of arrays would need its size again to be joined.
         self._columns = {name: bytearray() for name in _COLUMNS}
         self._remarks = bytearray()
@@ -66,12 +68,12 @@ class _Scanner:
     def read(self, path: Path, progress: Progress | None) -> None:
         self._starts.append(len(self._remarks))
         begun = False
-        for lines in in_usual_order(read_blocks(path, progress)):
+        for lines in in_usual_order(read_blocks(path, self._encoding, progress)):
             begun |= self._take(lines, begun)
+            check_lines(path, len(self._remarks))
             for found, most, what in (
                 (self._sensors, MAX_LOGGED_SENSORS, "sensors; are the columns date, time, sensor and value?"),
                 (self._notes, MAX_KINDS_OF_LABEL, "different labels; only labels may follow a value"),
-                (self._remarks, MAX_LINES, "lines; take the logs a few at a time"),
             ):
                 if len(found) > most:
                     raise InputError(f"{path}: over {most:,} {what}")
@@ -128,4 +130,6 @@ class _Scanner:
 def _untimed(line: str, before_events: bool) -> Remark:
     if _BLANK.fullmatch(line):
         return Remark.BLANK
+    if has_short_year(line, needs_clock=True):
+        return Remark.SHORT_YEAR
     return Remark.TITLE if _HEADER.match(line) or (before_events and _TITLE.match(line)) else Remark.NO_TIME

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from ...home.clock import HOUR
 from ...home.config import Home
 from ..csv_table import read_table
+from ..dialect import Dialect
 from ..text_file import Progress
 from ..timestamps import TimeColumn
 from .states_table import Recorded, Wanted, Words
@@ -22,12 +23,13 @@ _BLOCK = 20_000
 _DECIMAL_COMMA = re.compile(r"-?\d+,\d+")
 
 
-def read_csv_export(path: Path, home: Home, wanted: Wanted, progress: Progress | None) -> Recorded:
+def read_csv_export(path: Path, home: Home, wanted: Wanted, dialect: Dialect, progress: Progress | None) -> Recorded:
     # Exports are in UTC. If a spreadsheet has dropped the Z, it may or may not have made the times local.
-    times = TimeColumn(home.zone if home.timezone == "UTC" else None)
+    times = TimeColumn(home.zone if home.timezone == "UTC" else None, dialect.date_order)
     states, lines = Words(), array("i")
     metered: dict[str, array] = {}
-    rows = ((line, cells) for line, cells in read_table(path, _COLUMNS, progress) if wanted(cells[0].lower()))
+    table = read_table(path, _COLUMNS, dialect.encoding, progress)
+    rows = ((line, cells) for line, cells in table if wanted(cells[0].lower()))
     while block := list(islice(rows, _BLOCK)):
         times.add_cells([cells[2] for _, cells in block], lambda row: f"{path}, line {block[row][0]}")
         for line, (written, state, _) in block:

@@ -17,6 +17,7 @@ from ...home.errors import InputError
 from ...home.events import Event, Events, Gap, State
 from ...home.limits import EARLIEST, LATEST, MAX_LOGGED_SENSORS, MAX_SPAN, MAX_SPAN_YEARS
 from ...home.spelling import listed
+from ..dialect import PLAIN, Dialect
 from ..home_assistant.states import PULSE_DOMAINS, Outages, Translator, value_of
 from ..outliers import stray
 from ..text_file import Progress
@@ -38,10 +39,13 @@ class History(NamedTuple):
     notes: list[str]
 
 
-def read_history(path: Path, home: Home, progress: Progress | None = None) -> History:
+def read_history(path: Path, home: Home, progress: Progress | None = None, dialect: Dialect = PLAIN) -> History:
     """That of the home's sensors; or, if it describes none, of every binary sensor and person."""
     wanted = _wanted(home)
-    recorded = read_recorder(path, wanted) if is_database(path) else read_csv_export(path, home, wanted, progress)
+    if is_database(path):
+        recorded = read_recorder(path, wanted)
+    else:
+        recorded = read_csv_export(path, home, wanted, dialect, progress)
     time = recorded.time
     rows = np.flatnonzero((time >= EARLIEST) & (time < LATEST) & ~recorded.statistics)
     rows = rows[np.argsort(time[rows], kind="stable")]

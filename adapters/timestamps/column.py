@@ -12,10 +12,13 @@ from numpy.typing import NDArray
 from ...home.clock import EPOCH_DAY
 from ...home.errors import InputError
 from ...home.limits import EARLIEST, FIRST_YEAR, LAST_YEAR, LATEST
+from ..dialect import DateOrder
 from .local_time import offsets, second_pass
-from .spelling import MICRO, NO_TIME, Stamps, read_stamps
+from .spelling import MICRO, NO_TIME, Stamps, has_short_year, read_stamps
 
 Place = Callable[[int], str]  # words for where a row is, such as "log.txt, line 7"
+
+_SAY_THE_ORDER = "give --date-order dmy if the day comes first, or --date-order mdy if the month does"
 
 
 class Doubt(IntEnum):
@@ -27,23 +30,26 @@ class Doubt(IntEnum):
 
 
 class TimeColumn:
-    def __init__(self, zone: tzinfo | None) -> None:
-        """`zone` is that of times that name none; without it, each cell must."""
-        self._zone = zone
+    def __init__(self, zone: tzinfo | None, order: DateOrder | None = None, fix: str = _SAY_THE_ORDER) -> None:
+        """`zone` is that of times that name none; without it, each cell must. `fix` is for a date left in doubt."""
+        self._zone, self._order, self._fix = zone, order, fix
         self._blocks: list[Stamps] = []
 
     def add_lines(self, lines: Sequence[str]) -> NDArray[np.int16]:
         """Takes the time that begins each line and says how long it is. A line with none gives 0, and no row."""
-        stamps = read_stamps(lines, needs_clock=True)
+        stamps = read_stamps(lines, needs_clock=True, short_years=bool(self._order))
         self._blocks.append(stamps if stamps.length.all() else Stamps._make(c[stamps.length > 0] for c in stamps))
         return stamps.length
 
     def add_cells(self, cells: Sequence[str], place: Place) -> None:
         """Takes texts that must each be a time, or a date for its midnight, and no more."""
-        stamps = read_stamps([cell.replace("\n", " ") for cell in cells], needs_clock=False)
+        lines = [cell.replace("\n", " ") for cell in cells]
+        stamps = read_stamps(lines, needs_clock=False, short_years=bool(self._order))
         real = np.maximum(stamps.day_first, stamps.month_first) != NO_TIME
         if len(wrong := np.flatnonzero(~real | (stamps.length != list(map(len, cells))))):
-            text = cells[wrong[0]][:40]
+            text = cells[int(wrong[0])][:40]
+            if not self._order and has_short_year(text, needs_clock=False):
+                raise InputError(f"{place(wrong[0])}: the year of {text!r} has two digits; {self._fix}")
             raise InputError(f"{place(wrong[0])}: cannot read {text!r} as a time; write it like 2024-01-31 18:30:00")
         if self._zone is None and not stamps.zoned.all():
             where = place(int(stamps.zoned.argmin()))
@@ -85,7 +91,7 @@ class TimeColumn:
         return np.where(sound, (micros - first * MICRO) / MICRO, np.nan), doubt, (first - second).clip(0)
 
     def _month_comes_first(self, place: Place) -> bool:
-        """Only a date that cannot be read the other way, such as 13/01/2024, decides it."""
+        """Only the user decides it, or a date that cannot be read the other way, such as 13/01/2024."""
         shown: dict[str, tuple[int, int, int]] = {}  # the first row with each sign, and its two readings
         row = 0
         for block in self._blocks:
@@ -99,16 +105,20 @@ class TimeColumn:
         if "day" in shown and "month" in shown:
             one, other = place(shown["day"][0]), place(shown["month"][0])
             raise InputError(f"{one} has the day first but {other} the month; write all dates like 2024-01-31")
+        if self._order:
+            if (other := "month" if self._order == "dmy" else "day") in shown:
+                raise InputError(f"{place(shown[other][0])} has the {other} first, but --date-order is {self._order}")
+            return self._order == "mdy"
         if list(shown) == ["either"]:
             row, *readings = shown["either"]
             one, other = (EPOCH_DAY + timedelta(microseconds=micros) for micros in readings)
-            raise InputError(f"{place(row)}: the date is ambiguous, {one} or {other}; write dates in that form")
+            raise InputError(f"{place(row)}: the date is ambiguous, {one} or {other}; {self._fix}")
         return "month" in shown
 
 
 def parse_time(text: str, zone: tzinfo) -> float:
     """One time, such as an argument. It is in `zone` unless it says otherwise."""
-    column = TimeColumn(zone)
+    column = TimeColumn(zone, fix="write it like 2024-01-31")
     column.add_cells([text.strip()], lambda _: "the time given")
     (time,), (doubt,) = column.settle(lambda _: repr(text))
     if doubt == Doubt.UNSET_CLOCK:

@@ -17,6 +17,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...home.clock import DAY, HOUR, MINUTE
+from ...home.limits import FIRST_YEAR
 
 MICRO = 1_000_000
 NO_TIME = np.iinfo(np.int64).min
@@ -38,8 +39,8 @@ _SPELLINGS = [
             f"{date}(?x:{_CLOCK})"
             for date in (
                 r"(?P<year>9999)[-/.](?P<month>99?)[-/.](?P<day>99?)",
-                r"(?P<day>99?)(?P<either>[-/.])(?P<month>99?)[-/.](?P<year>9999)",
-                rf"{_DAY}[-/ ]?{_MONTH}[-/, ]*(?P<year>9999)",
+                r"(?P<day>99?)(?P<either>[-/.])(?P<month>99?)[-/.](?P<year>9999|99)",
+                rf"{_DAY}[-/ ]?{_MONTH}[-/, ]*(?P<year>9999|99)",
                 rf"{_MONTH} {_DAY},? (?P<year>9999)",
                 r"(?P<year>9999)(?P<month>99)(?P<day>99)",
             )
@@ -65,13 +66,14 @@ class _Spelling(NamedTuple):
     fields: tuple[tuple[str, int, int], ...]  # each number's name, start and end
     month: int  # 0 unless it is named
     either_order: bool
+    short_year: bool
     half: str  # "a" or "p" on a twelve-hour clock
     zone_sign: int  # 0 for local time
 
 
-def read_stamps(lines: Sequence[str], needs_clock: bool) -> Stamps:
-    # One byte for each character, so that places in the bytes are places in the text.
-    content = "\n".join(lines).encode("ascii", "replace")
+def read_stamps(lines: Sequence[str], needs_clock: bool, short_years: bool) -> Stamps:
+    """Without `short_years`, 01/02/24 is no time: it may begin with its year as well as end with it."""
+    content = _as_bytes("\n".join(lines))
     shapes: defaultdict[bytes, int] = defaultdict(count().__next__)
     shape = np.fromiter(map(shapes.__getitem__, content.translate(_DIGITS_TO_NINES).split(b"\n")), np.intp, len(lines))
     widths = np.array([len(text) + 1 for text in shapes])[shape]
@@ -85,11 +87,21 @@ def read_stamps(lines: Sequence[str], needs_clock: bool) -> Stamps:
     stamps = Stamps(day_first, month_first, np.zeros(len(lines), bool), np.zeros(len(lines), np.int16))
     characters = np.frombuffer(content, np.uint8)
     for spelling, number in spellings.items():
-        if spelling:
+        if spelling and (short_years or not spelling.short_year):
             rows = np.flatnonzero(spelling_of == number)
             day_first[rows], month_first[rows] = _times(spelling, characters, starts[rows])
             stamps.zoned[rows], stamps.length[rows] = spelling.zone_sign != 0, spelling.length
     return stamps
+
+
+def has_short_year(text: str, needs_clock: bool) -> bool:
+    spelling = _spelling(_as_bytes(text).translate(_DIGITS_TO_NINES), needs_clock)
+    return spelling is not None and spelling.short_year
+
+
+def _as_bytes(text: str) -> bytes:
+    """One byte for each character, so that places in the bytes are places in the text."""
+    return text.encode("ascii", "replace")
 
 
 @lru_cache(maxsize=1024)
@@ -106,6 +118,7 @@ def _spelling(shape: bytes, needs_clock: bool) -> _Spelling | None:
         fields=tuple((name, *match.span(name)) for name in _NUMBERS if name in found),
         month=_MONTHS.index(found["name"]) + 1 if "name" in found else 0,
         either_order="either" in found,
+        short_year=found.get("year") == "99",
         half=found.get("half", ""),
         zone_sign=("zone" in found) * (-1 if found.get("sign") == "-" else 1),
     )
@@ -123,6 +136,8 @@ def _times(spelling: _Spelling, characters: NDArray[np.uint8], starts: NDArray[n
     if spelling.fields[-1][0] == "unix":
         time = field["unix"] * MICRO + field["fraction"]
         return time, time
+    if spelling.short_year:
+        field["year"] = FIRST_YEAR + (field["year"] - FIRST_YEAR) % 100
 
     hour, minute, second = field["hour"], field["minute"], field["second"]
     offset = (field["zone_hour"] * HOUR + field["zone_minute"] * MINUTE) * spelling.zone_sign

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from ..options import ConfigOption
+from ..options import ConfigOption, DateOrderOption, EncodingOption
 
 app = typer.Typer()
 
@@ -61,6 +61,8 @@ def evaluate(
     seed: Annotated[int, typer.Option(min=0, max=2**32 - 1, metavar="N", help="Of the folds and the models.")] = 0,
     jobs: Annotated[int | None, typer.Option(min=1, metavar="N", help="Processes. By default one a core.")] = None,
     as_json: Annotated[bool, typer.Option("--json", help="A list with an object for each model.")] = False,
+    date_order: DateOrderOption = None,
+    encoding: EncodingOption = "utf-8",
 ) -> None:
     """Score models on labelled logs.
 
@@ -69,6 +71,7 @@ def evaluate(
     import json
 
     from ...adapters.config_file import load_config
+    from ...adapters.dialect import Dialect
     from ...evaluation.protocols.paper import published
     from ...evaluation.protocols.trial import Trial
     from ...home.config import Home
@@ -99,8 +102,11 @@ def evaluate(
     baselines = () if protocol == Protocol.TRANSFER or (as_json and models) else BASELINES  # transfer brings its own
     trial = Trial([*names, *baselines], seed, jobs or -1)
     home, source_home = (load_config(path).home if path else Home() for path in (config, source_config))
-    source = evaluating.Request(source_log, source_labels, source_home) if source_log else None
-    request = evaluating.Request(logs, labels, home, evaluating.counts(thin), train_days, paper, source, skip_days)
+    dialect = Dialect(date_order, encoding)
+    source = evaluating.Request(source_log, source_labels, source_home, dialect) if source_log else None
+    request = evaluating.Request(
+        logs, labels, home, dialect, evaluating.counts(thin), train_days, paper, source, skip_days
+    )
     runs, notes = evaluating.PROTOCOLS[protocol](request)
     for note in notes:
         print(printable(note), file=sys.stderr)

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from ..options import ConfigOption, DatabaseOption, database_path
+from ..options import ConfigOption, DatabaseOption, DateOrderOption, EncodingOption, database_path
 
 app = typer.Typer()
 
@@ -19,17 +19,21 @@ def replay(
     until: Annotated[str | None, typer.Option(metavar="TIME", help="Run the clock to this time.")] = None,
     ignore_labels: Annotated[bool, typer.Option("--ignore-labels", help="Learn nothing from the logs' marks.")] = False,
     strict: Annotated[bool, typer.Option("--strict", help="Stop at the first line that needs repair.")] = False,
+    date_order: DateOrderOption = None,
+    encoding: EncodingOption = "utf-8",
 ) -> None:
     """Run recorded logs through the pipeline, on their own clock. Sends nothing.
 
     Example: kettleon replay events.txt --config home.yaml --db home.db
     """
+    from ...adapters.dialect import Dialect
     from ..recording import clock_end, known_home, read_recording
     from ..replaying import replay_and_summarise
     from ..terminal import printable
 
     database = database_path(db, config)
-    recording = read_recording(logs, labels, known_home(config, database), strict, ignore_labels)
+    home, dialect = known_home(config, database), Dialect(date_order, encoding)
+    recording = read_recording(logs, labels, home, dialect, strict, ignore_labels)
     end = None if until is None else clock_end(until, recording)
     print("\n".join(map(printable, recording.notes)))
     replay_and_summarise(database, recording.home, recording.events, recording.labels, end)

@@ -18,6 +18,7 @@ SAVED = {
     "by a spreadsheet": "\ufeffsep=;\r\n" + (HEADER + ROWS + ",,,\n").replace(",", ";").replace("\n", "\r\n"),
     "under a title": "Diary, week 2\n\n" + (HEADER.upper() + ROWS).replace(",", "\t"),
     "two files joined": HEADER + ROWS + HEADER + ROWS,
+    "two spreadsheets joined": ("\ufeff" + HEADER + ROWS) * 2,
     "typed": "Notes, To, From, Who, Activity\n,14/1/2024 10:00, 14/1/2024 9:00,, Cleaning\n"
     '"dozed,\ntwice", 13/1/2024 7:30 pm, 13/1/2024 6:00 pm, DAD, Watching TV',
 }
@@ -59,9 +60,10 @@ def test_a_label_may_end_after_the_clocks_go_back(tmp_path):
         (HEADER + "mum,,2024-01-13 13:00,2024-01-13 14:00", "line 2: the activity needs a name"),
         (HEADER + ROWS + "mum,nap,2024-01-13 13:00,14:00", "line 4: cannot read '14:00'"),
         (HEADER + "mum,nap,01/02/2024 13:00,01/02/2024 14:00", "line 2: the date is ambiguous"),
+        (HEADER + "mum,nap,1/13/24 13:00,1/13/24 14:00", "line 2: the year .* has two digits; give --date-order"),
         (HEADER + "mum,nap,1970-01-01 00:00,2024-01-13 14:00", "line 2: a date is not within"),
         (HEADER + 'mum,"nap,2024-01-13 13:00,2024-01-13 14:00\n' + ROWS, "line 2: a quote is not closed"),
-        ((HEADER + ROWS.replace("cleaning", "café")).encode("cp1252"), "line 3: this is not plain UTF-8"),
+        ((HEADER + ROWS.replace("cleaning", "café")).encode("cp1252"), "line 3: this is not plain utf-8 .* --encoding"),
     ],
 )
 def test_a_fault_is_named_with_its_line(tmp_path, content, message):

@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from kettleon.adapters.dialect import Dialect
 from kettleon.adapters.timestamps import parse_time
 from kettleon.home.errors import InputError
 from support.logs import read_log, utc
@@ -67,6 +68,25 @@ def test_an_ambiguous_date_is_never_guessed(tmp_path):
         read_log(tmp_path, dated("02/02/2024", "03/02/2024"))
     with pytest.raises(InputError, match=r"line 1 has the day first but .*line 2 the month"):
         read_log(tmp_path, dated("13/02/2024", "02/14/2024"))
+
+
+@pytest.mark.parametrize(
+    ("order", "date", "meant"),
+    [("dmy", "03/04/2024", "2024-04-03"), ("mdy", "03/04/2024", "2024-03-04"), ("mdy", "2024-04-03", "2024-04-03"),
+     ("mdy", "3/4/24", "2024-03-04"), ("dmy", "03.04.99", "1999-04-03"), ("mdy", "3-Apr-24", "2024-04-03")],
+)  # fmt: skip
+def test_the_user_can_say_the_order_and_then_years_may_have_two_digits(tmp_path, order, date, meant):
+    assert read_log(tmp_path, dated(date), dialect=Dialect(order)).events.time.tolist() == [utc(f"{meant} 10:00")]
+
+
+def test_a_date_that_contradicts_the_users_order_is_refused(tmp_path):
+    with pytest.raises(InputError, match="line 2 has the month first, but --date-order is dmy"):
+        read_log(tmp_path, dated("02/12/2024", "02/13/2024"), dialect=Dialect("dmy"))
+
+
+def test_a_typed_time_is_not_pointed_to_an_option_for_files():
+    with pytest.raises(InputError, match=r"ambiguous.*; write it like 2024-01-31$"):
+        parse_time("01/02/2024", LONDON)
 
 
 def night(date, *clocks):

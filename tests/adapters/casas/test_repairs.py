@@ -91,9 +91,9 @@ def test_several_files_are_merged_and_named_in_the_summary(tmp_path):
         ("", "is empty"),
         ("\n \n", "is empty"),
         ("entity_id,state,last_changed\nbinary_sensor.a,on,2024-01-13T10:00:00Z", "use `kettleon import`"),
-        ("1/13/24 10:00 M01 ON", "line 1: it does not begin with a date"),
+        ("1/13/24 10:00 M01 ON", "line 1: its year has two digits, which needs --date-order"),
         ("2024-01-13 15:22.4 M01 ON", "line 1: it does not begin with a date"),  # a spreadsheet's minutes and seconds
-        (each_second("M01 ON").encode("utf-16"), "not UTF-8 text"),
+        (each_second("M01 ON").encode("utf-16"), "not utf-8 text.* --encoding utf-16"),
         (b"PK\x03\x04\x14\0\0\0\x08\0", "unpack it"),
         (gzip.compress(each_second("M01 ON").encode())[:-9], "unfinished gzip"),
     ],
