@@ -111,8 +111,8 @@ class Listener:
             self._heard_at, self._gap, self._saved_at = now, None, 0.0
             self._complete_until = max(since, now - LONGEST_LAG)
             self._save()
-            self.subscription = subscription
             self._troubles.report(PART, None)
+            self.subscription = subscription
             while not self._stopping.is_set() and not subscription.is_outdated:
                 heard_at = subscription.follow()
                 if not subscription.is_outdated:

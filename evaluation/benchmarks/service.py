@@ -21,7 +21,6 @@ from typing import Any
 
 import numpy as np
 
-from ...daemon import trusted_clock
 from ...home.clock import DAY, HOUR, TICK
 from ...home.config import Home
 from ...home.events import Event, Events, State
@@ -88,8 +87,7 @@ def _live(folder: Path) -> Iterator[Figure]:
 
 
 def _month() -> list[float]:
-    """Resident megabytes after each day, on a clock that moves an hour at a time. The stand-in forgets as it goes."""
-    trusted_clock.TOLERANCE = DAY  # in this process of its own, an hour's changes arrive at once
+    """Resident megabytes after each day, with the jobs run once an hour. The stand-in forgets as it goes."""
     simulation = simulate(Scenario(days=MONTH))
     home, events = _as_entities(simulation)
     start, sizes = datetime.fromtimestamp(simulation.start - 2 * TICK, UTC).isoformat(), []
@@ -97,14 +95,13 @@ def _month() -> list[float]:
     with tempfile.TemporaryDirectory() as folder, _support("live").LiveHome(Path(folder), start, **described) as live:
         for entity in home.sensors:
             live.server.add(entity)
-        live.start(quiet=5)
+        live.start()
         columns = Events.of(events)
         for step, since in enumerate(range(int(simulation.start), int(simulation.end), HOUR), 1):
-            with live.server.lock:
-                for event in columns.between(since, since + HOUR).rows():
-                    live.time = max(live.time, event.time)
-                    live.server.set(event.sensor, "on" if event.state == State.ON else "off")
-                live.time = since + HOUR
+            for event in columns.between(since, since + HOUR).rows():
+                live.time = event.time
+                live.server.set(event.sensor, "on" if event.state == State.ON else "off")
+            live.time = since + HOUR
             live.work()
             if step * HOUR % DAY == 0:
                 live.server.rows.clear()

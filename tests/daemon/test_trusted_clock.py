@@ -12,7 +12,6 @@ from kettleon.home.clock import DAY, HOUR, MINUTE
 from kettleon.store import erasure
 from kettleon.store.database import Store
 from support.live import HALL, KITCHEN, live_home  # noqa: F401
-from support.waiting import wait_until
 
 YEAR = 365 * DAY
 
@@ -21,8 +20,9 @@ def results_lag(home):
     return home.time - home.status().clock
 
 
-def wait_for_trouble(home, words):
-    wait_until(lambda: any(words in problem for problem in home.status().problems))
+def has_trouble(home, words):
+    home.settle()
+    return any(words in problem for problem in home.status().problems)
 
 
 @pytest.mark.parametrize("error", [40 * YEAR, 6 * HOUR, -6 * HOUR, -57 * YEAR])
@@ -41,7 +41,7 @@ def test_a_brief_jump_of_both_clocks_leaves_no_trace_in_the_future(home):
     home.wait(2)
     home.error = home.their_error = 30 * YEAR
     home.server.set(HALL, "on")
-    wait_for_trouble(home, "has jumped")
+    assert has_trouble(home, "has jumped")
     home.wait(3)
     home.error = home.their_error = 0
     home.connected()
@@ -58,7 +58,7 @@ def test_when_both_clocks_are_put_right_the_skipped_time_is_a_gap_and_not_silenc
     home.wait(2)
     home.error = home.their_error = 30 * HOUR
     home.server.set(HALL, "on")
-    wait_for_trouble(home, "has jumped")
+    assert has_trouble(home, "has jumped")
     home.wait(4, step=1)
     assert home.gaps() == [(why.WRONG_CLOCK, None)]
     home.wait(2, step=2)
@@ -75,7 +75,7 @@ def test_a_start_in_1970_is_blind_and_says_so_until_the_clock_is_set(home):
     home.stop()
     home.error = home.their_error = -57 * YEAR
     home.start(connects=False)
-    wait_for_trouble(home, "far from the time")
+    assert has_trouble(home, "far from the time")
     home.wait(40, step=2)
     assert [kind for kind, _ in home.alerts()] == ["blind"]
     home.error = home.their_error = 0

@@ -1,13 +1,16 @@
-"""The service beside a stand-in Home Assistant, on a clock that the test moves."""
+"""The service beside a stand-in Home Assistant, on a clock that the test moves.
 
-import time
+The listener has a thread of its own, so the two take turns: the clock moves only while the listener has heard
+everything or waits to try again, and it tries again only when the test lets it.
+"""
+
 from contextlib import ExitStack
 from datetime import datetime
+from threading import Event, Semaphore
 
 import pytest
 
-from kettleon.adapters.home_assistant.client import HomeAssistant
-from kettleon.daemon.ingest import listener
+from kettleon.adapters.home_assistant.client import QUIET, HomeAssistant
 from kettleon.daemon.service import open_service
 from kettleon.daemon.trusted_clock import TrustedClock
 from kettleon.home.clock import DAY, MINUTE
@@ -38,19 +41,38 @@ HOME = {
 
 
 @pytest.fixture(name="home")
-def live_home(request, tmp_path, monkeypatch):
+def live_home(request, tmp_path):
     """Import it into a test module. Indirect parameters go to LiveHome."""
-    monkeypatch.setattr(listener, "FIRST_RETRY", 0.01)
-    monkeypatch.setattr(listener, "LONGEST_RETRY", 0.05)
     with LiveHome(tmp_path, **getattr(request, "param", {})) as home:
         yield home
+
+
+class Turnstile(Event):
+    """Takes the place of the event on which the listener waits between two attempts to connect."""
+
+    def __init__(self):
+        super().__init__()
+        self.is_holding = False
+        self._turns = Semaphore(0)
+
+    def wait(self, timeout=None):
+        self.is_holding = True
+        return self.is_set() or self._turns.acquire()
+
+    def let_through(self):
+        self.is_holding = False
+        self._turns.release()
+
+    def set(self):
+        super().set()
+        self.let_through()
 
 
 class LiveHome:
     """`self.time` is the true time. `error` and `their_error` are added to this machine's clock and to theirs."""
 
     def __init__(self, folder, start="2027-03-01T07:00Z", **config):
-        self.time = datetime.fromisoformat(start).timestamp()
+        self._time = datetime.fromisoformat(start).timestamp()
         self.booted_at = self.time - 30 * DAY
         self.error = self.their_error = 0
         self.path = folder / "home.db"
@@ -71,26 +93,40 @@ class LiveHome:
         self.server.__exit__()
 
     @property
+    def time(self):
+        return self._time
+
+    @time.setter
+    def time(self, moment):
+        self._let_listener_finish()
+        self._time = max(moment, self._time)
+
+    @property
     def config(self):
         return Config.model_validate({**self.settings, "database": self.path})
 
-    def start(self, token=None, connects=True, quiet=0.2):
+    def start(self, token=None, connects=True, quiet=QUIET):
         config = self.config
         client = HomeAssistant(config.home_assistant, token or self.server.token, quiet)
         self.store = self._running.enter_context(Store(self.path, "create"))
         self.service = self._running.enter_context(open_service(config, self.store, client, self._make_clock))
+        self._retries = self.service.listener._stopping = Turnstile()
         self._running.enter_context(self.service.listening())
         self.connected() if connects else self.disconnected()
 
     def stop(self):
+        if self.service:
+            self._let_listener_finish()
+            self.service.listener.stop()
+            self._wake_listener()
         self._running.close()
         self.service = None
 
     def connected(self):
-        wait_until(lambda: self._has_heard_all(), every=0.002)
+        wait_until(lambda: self.settle() or self.service.listener.subscription)
 
     def disconnected(self):
-        wait_until(lambda: not self.service.listener.subscription and self.service.listener.accounts_for(self.time))
+        wait_until(lambda: self._retries.is_holding, every=0.002)
 
     def cut_off(self):
         self.settle()
@@ -101,7 +137,6 @@ class LiveHome:
         """Moves the clock, running the jobs every `step` minutes. Over five, the pipeline takes it for downtime."""
         end = self.time + minutes * MINUTE + seconds
         while self.time < end:
-            self.settle()
             self.time = min(end, self.time + step * MINUTE)
             self.work()
 
@@ -113,14 +148,16 @@ class LiveHome:
     def work(self):
         if self.service:
             self.settle()
-            for job in (self.service.tick, self.service.deliver, self.service.publish, self.service.do_chores):
+            service = self.service
+            for job in (service.tick, service.deputise, service.deliver, service.publish, service.do_chores):
                 job()
 
     def settle(self):
-        """Lets a live listener hear all that has happened."""
-        if self.service and self.service.listener.subscription:
-            self.time += 0.001
-            wait_until(lambda: self._has_heard_all() or not self.service.listener.subscription, every=0.001)
+        """Lets the listener hear all that has happened, with one attempt to connect if it needs one."""
+        self._let_listener_finish()
+        if self.service and self._retries.is_holding:
+            self._retries.let_through()
+            self._let_listener_finish()
 
     def move(self, *sensors):
         """Each goes on and off again."""
@@ -150,9 +187,21 @@ class LiveHome:
         self.clock = TrustedClock(last_known, lambda: self.time + self.error, lambda: self.time - self.booted_at)
         return self.clock
 
-    def _has_heard_all(self):
-        if self.service.listener.has_heard(self.clock.now() - 0.0005):
+    def _let_listener_finish(self):
+        if self.service:
+            self._time += 0.001  # to have heard up to a time that has only now come, it must have read everything
+            wait_until(self._has_finished, patience=120, every=0.001)
+
+    def _has_finished(self):
+        if self._retries.is_holding or self.service.listener.has_heard(self.clock.now() - 0.0005):
             return True
-        self.server.fire("mobile_app_notification_action", {"action": "wakes the listener"})
-        time.sleep(0.001)
+        self._wake_listener()
         return False
+
+    def _wake_listener(self):
+        """With an event that means nothing, so that it does not wait out a quiet spell."""
+        event = {"event_type": "mobile_app_notification_action", "data": {"action": "none"}}
+        with self.server.lock:
+            for client in self.server.clients:
+                if "state_changed" in client.subscriptions:
+                    client.send({"id": 0, "type": "event", "event": event})

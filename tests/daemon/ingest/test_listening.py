@@ -11,7 +11,6 @@ from kettleon.home.clock import DAY, HOUR, MINUTE, tick_floor
 from kettleon.store import privacy
 from support.live import BED, DOOR, HALL, HOME, KITCHEN, live_home  # noqa: F401
 from support.pipeline import rows
-from support.waiting import wait_until
 
 
 def values(home, sensor):
@@ -234,16 +233,14 @@ def test_numeric_inverted_event_and_person_entities(home):
 def test_nothing_is_taken_in_while_home_assistant_is_still_starting(home):
     home.server.run_state = "STARTING"
     home.start(connects=False)
-    wait_until(lambda: home.status().problems)
     assert "is starting" in home.status().problems[0]
     home.server.run_state = "RUNNING"
     home.connected()
-    wait_until(lambda: not home.status().problems)
+    assert not home.status().problems
 
 
 def test_a_rejected_token_is_said_plainly_and_tried_once(home, caplog):
     home.start(token="revoked", connects=False)
-    wait_until(lambda: home.status().problems)
     home.wait(20)
     assert "rejected the token" in home.status().problems[0]
     assert caplog.text.count("rejected the token") == home.server.failed_logins == 1
