@@ -16,19 +16,19 @@ from ..home.clock import DAY, HOUR, MINUTE, TICK, next_review, tick_floor
 from ..home.config import Home
 from ..home.failures import log_failure
 from ..store import cache
-from ..store.answers import read_answers
 from ..store.database import Store
 from ..store.description import save_home
-from ..store.events import first_event_time, read_events
+from ..store.events import first_event_time
 from ..store.gaps import read_gaps
 from ..store.lock import pipeline_lock
 from ..store.progress import read_progress, write_progress
-from .pipeline import Inputs, Outcome, Pipeline
+from .course import Course
+from .inputs import read_inputs
+from .pipeline import Outcome, Pipeline
 from .results import reconcile_alerts, write_absence, write_revisable, write_spoken
 from .snapshots import fingerprint, pack, unpack
 from .training import Trainer
 
-STRIDE = 14 * DAY  # the most that is worked through, and held in memory, between two commits
 WARM_UP = 120 * DAY  # with no checkpoint to start from, the home is learned afresh from this much of its past
 STALE = 5 * MINUTE  # a live pipeline that is further behind than this catches up in silence
 FAILURES_KEPT = DAY
@@ -67,36 +67,35 @@ class Engine:
 
     def _advance(self, until: int, on_progress: Callable[[float], object]) -> None:
         with self._store.writing() as connection:
-            pipeline, written, rework_since = self._take_stock(connection, until)
-        if until <= written and rework_since >= written:
-            return
-        until = max(until, written)
+            pipeline, course = self._take_stock(connection, until)
         self._trainer.while_waiting = lambda: on_progress(pipeline.clock)
-        speak_from = until - TICK if self._live and until - written > STALE else written
-        while pipeline.clock < until:
-            start = pipeline.clock
-            end = self._stride_end(start, speak_from if start < speak_from else until)
-            standing = dict(pipeline.open_alerts)
-            outcome = self._run(pipeline, end, look_back=end >= min(until, written) and end > rework_since)
-            with self._store.writing() as connection:
-                if end > rework_since:
-                    outcome.hindsights[:] = [account for account in outcome.hindsights if account.end > rework_since]
-                    write_revisable(connection, self._home, outcome, start)
-                if start >= speak_from:
-                    if start == speak_from:
-                        reconcile_alerts(connection, standing, pipeline.sighted, start + TICK, self._live)
-                    write_spoken(connection, self._home, outcome, self._live)
-                elif end > written >= start:
-                    write_absence(connection, self._home, written + TICK)
-                if end >= written:
-                    write_progress(
-                        connection, clock=end, rework_since=None, failures=self._failures(connection, outcome, end)
-                    )
-                self._checkpoint(connection, pipeline)
-            on_progress(end)
+        while not course.is_empty and pipeline.clock < course.until:
+            self._stride(pipeline, course)
+            on_progress(pipeline.clock)
 
-    def _take_stock(self, connection: Connection, until: int) -> tuple[Pipeline, int, float]:
-        """The pipeline to go on with, the clock of the stored results, and the time from which to write new ones."""
+    def _stride(self, pipeline: Pipeline, course: Course) -> None:
+        """Moves the pipeline on, and commits what it found together with the new clock."""
+        start, standing = pipeline.clock, dict(pipeline.open_alerts)
+        end = course.stride_end(start, self._home.zone)
+        outcome = pipeline.advance(read_inputs(self._store, start, end), end, self._trainer)
+        revises, is_up_to_date = end > course.rework_since, end >= course.written
+        if revises and is_up_to_date:
+            pipeline.look_back(outcome, self._trainer)
+        with self._store.writing() as connection:
+            if revises:
+                write_revisable(connection, self._home, outcome, start, course.rework_since)
+            if start == course.speak_from:
+                reconcile_alerts(connection, standing, start, self._live)
+            if start >= course.speak_from:
+                write_spoken(connection, self._home, outcome, self._live)
+            elif start <= course.written < end:
+                write_absence(connection, self._home, course.written + TICK)
+            if is_up_to_date:
+                failures = self._failures(connection, outcome, end)
+                write_progress(connection, clock=end, rework_since=None, failures=failures)
+            self._checkpoint(connection, pipeline)
+
+    def _take_stock(self, connection: Connection, until: int) -> tuple[Pipeline, Course]:
         progress = read_progress(connection)
         origin = tick_floor(_earliest(progress.origin, first_event_time(connection), progress.clock, until - TICK))
         written = origin if progress.clock is None else int(progress.clock)
@@ -109,7 +108,8 @@ class Engine:
             cache.drop_cached_after(connection, rework_since)
         if self._pipeline is None:
             self._pipeline = self._restore(connection, origin, rework_since)
-        return self._pipeline, written, rework_since
+        speak_from = until - TICK if self._live and until - written > STALE else written
+        return self._pipeline, Course(rework_since, written, speak_from, max(until, written))
 
     def _restore(self, connection: Connection, origin: int, rework_since: float) -> Pipeline:
         for time in cache.cached_times(connection, "checkpoint")[-1:]:
@@ -119,22 +119,6 @@ class Engine:
                 log_failure("reading the checkpoint", error)
         self._trainer.not_before = rework_since - 2 * DAY
         return Pipeline(self._home, max(origin, next_review(rework_since - WARM_UP, self._home.zone)))
-
-    def _stride_end(self, start: int, limit: int) -> int:
-        """The last review within reach, where a checkpoint can be taken, or else the limit."""
-        end = start
-        while (review := next_review(end, self._home.zone)) <= min(limit, start + STRIDE):
-            end = review
-        return end if end > start else limit
-
-    def _run(self, pipeline: Pipeline, end: int, look_back: bool) -> Outcome:
-        with self._store.reading() as connection:
-            stretch = (connection, pipeline.clock, end)
-            inputs = Inputs(read_events(*stretch), read_gaps(*stretch), read_answers(*stretch))
-        outcome = pipeline.advance(inputs, end, self._trainer)
-        if look_back:
-            pipeline.look_back(outcome, self._trainer)
-        return outcome
 
     def _failures(self, connection: Connection, outcome: Outcome, now: float) -> dict[str, float]:
         known = {part: time for part, time in read_progress(connection).failures.items() if time > now - FAILURES_KEPT}

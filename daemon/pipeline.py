@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from ..health.monitor import Monitor
 from ..health.sampler import Sampler, ticks_in
 from ..home.activities import CATEGORIES, Category
-from ..home.alerts import Alert, Answer, FaultChange, Measure, Resolution
+from ..home.alerts import Alert, Answer, AnswerKind, FaultChange, Measure, Resolution
 from ..home.beliefs import Beliefs, Hindsight
 from ..home.clock import HOUR, local, next_review
 from ..home.config import Home
@@ -24,6 +24,7 @@ from ..recognition.stage import Recognition
 from ..rules import detectors
 from ..rules.detector import Finding, Observation
 
+MODES: tuple[AnswerKind, ...] = ("away", "visitors")
 TRAINING_LEAD = HOUR  # a model takes effect this long after its data ends, however long the fit took
 
 
@@ -74,12 +75,11 @@ class Pipeline:
         self.home = home
         self.clock = start
         self.open_alerts: dict[str, Alert] = {}
-        self.sighted = True  # at the last tick
         self._sampler = Sampler(home)
         self._monitor = Monitor(home)
         self._recognition = Recognition(home)
         self._detectors = detectors.build(home)
-        self._mode_ends = {"away": 0.0, "visitors": 0.0}
+        self._mode_ends = dict.fromkeys(MODES, 0.0)
         self._fit: Fit | None = None
         self._next_fit: Fit | None = None
 
@@ -111,7 +111,7 @@ class Pipeline:
             frame, faults = self._monitor.judge(frame)
         beliefs = self._recognise(frame, self._model(models), outcome)
         answers = [answer for answer in inputs.answers if self.clock <= answer.time < until]
-        away, visitors = (self._mode(mode, frame, answers) for mode in ("away", "visitors"))
+        away, visitors = (self._mode(mode, frame, answers) for mode in MODES)
         paused = ticks_in((gap for gap in inputs.gaps if gap.requested), self.clock, until)
         observation = Observation(frame, beliefs, faults, answers, away, visitors, paused)
         findings: list[Finding] = []
@@ -121,7 +121,7 @@ class Pipeline:
         self._record(findings, outcome)
         outcome.beliefs.append((frame.ends, beliefs))
         outcome.faults.extend(faults)
-        self.clock, self.sighted = until, not frame.blind[-1]
+        self.clock = until
 
     def _recognise(self, frame: Frame, model: Model | None, outcome: Outcome) -> Beliefs:
         with _guard("recognition", outcome):
@@ -149,7 +149,7 @@ class Pipeline:
     def _model(self, models: Models | None) -> Model | None:
         return models.get(self._fit) if models and self._fit else None
 
-    def _mode(self, mode: str, frame: Frame, answers: Sequence[Answer]) -> NDArray[np.bool_]:
+    def _mode(self, mode: AnswerKind, frame: Frame, answers: Sequence[Answer]) -> NDArray[np.bool_]:
         on = frame.ends <= self._mode_ends[mode]
         for answer in answers:
             if answer.kind == mode:

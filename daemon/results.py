@@ -9,19 +9,22 @@ from sqlalchemy import Connection
 
 from ..home.activities import Category
 from ..home.alerts import Alert, Resolution
+from ..home.clock import TICK
 from ..home.config import Home
+from ..rules.blindness import SIGHTED_FOR
 from ..store.alerts import open_topics, raise_alert, resolve_alert
 from ..store.estimates import revise
+from ..store.gaps import read_gaps
 from ..store.measures import replace_measures
 from ..store.residents import Belief, append_beliefs
 from ..store.sensors import replace_faults
 from .pipeline import Outcome
 
 
-def write_revisable(connection: Connection, home: Home, outcome: Outcome, start: float) -> None:
+def write_revisable(connection: Connection, home: Home, outcome: Outcome, start: float, changed_since: float) -> None:
     """The results, from `start` on, that late inputs may change."""
-    if outcome.hindsights:
-        revise(connection, home, outcome.hindsights)
+    if accounts := [account for account in outcome.hindsights if account.end > changed_since]:
+        revise(connection, home, accounts)
     replace_measures(connection, start, outcome.judged)
     replace_faults(connection, start, outcome.faults)
 
@@ -44,17 +47,20 @@ def write_absence(connection: Connection, home: Home, since: float) -> None:
         append_beliefs(connection, resident, [Belief(since, Category.UNKNOWN, 0.0)], None)
 
 
-def reconcile_alerts(
-    connection: Connection, standing: Mapping[str, Alert], sighted: bool, now: float, deliver: bool
-) -> None:
-    """After going over the past in silence: says only what still holds, and ends what no longer does."""
-    stored = open_topics(connection)
+def reconcile_alerts(connection: Connection, standing: Mapping[str, Alert], clock: float, deliver: bool) -> None:
+    """After going over the past in silence: says what holds at `clock`, and ends what no longer does."""
+    stored, now = open_topics(connection, raised_by=clock), clock + TICK
     for topic in sorted(stored - standing.keys()):
         resolve_alert(connection, Resolution(now, topic, "Now that more is known, this no longer holds."))
     for topic, alert in standing.items():
-        # Blindness stays open a while after sight returns, in case it comes back; by then it is no news.
-        if topic not in stored and not (sighted and alert.kind == "blind"):
+        if topic not in stored and not (alert.kind == "blind" and _sight_has_just_returned(connection, clock)):
             raise_alert(connection, alert._replace(time=now), deliver)
+
+
+def _sight_has_just_returned(connection: Connection, clock: float) -> bool:
+    """Blindness stays open a while after a gap, in case it comes back; by then it is no news."""
+    gaps = read_gaps(connection, clock - SIGHTED_FOR, clock)
+    return bool(gaps) and all(gap.end is not None for gap in gaps)
 
 
 def _beliefs_of(outcome: Outcome, column: int) -> list[Belief]:

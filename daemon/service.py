@@ -18,6 +18,7 @@ from ..store.entities import adopt_new_names
 from ..store.lock import pipeline_lock
 from ..store.progress import read_progress
 from .courier import Courier
+from .deputy import Deputy
 from .engine import STALE, Engine
 from .housekeeping import keep_house
 from .ingest.listener import Listener
@@ -31,7 +32,9 @@ SLOW_BEAT = 20
 SETTLE = 2  # seconds after the minute, in which its last events still arrive
 LISTENER_LAG = 45  # seconds; a live listener has heard from Home Assistant more recently than this
 BACKFILL_GRACE = 3 * MINUTE  # after downtime, how long the pipeline waits for history before it calls the time blind
+DEPUTY_AFTER = MINUTE  # of waiting for a tick that is due
 STOP_PATIENCE = 15  # seconds for the listener to end
+_DEPUTY = "Standing in for the pipeline"
 
 
 class _StoppingError(Exception):
@@ -54,14 +57,24 @@ class Service:
         self._ticked = _stored_clock(store) or 0.0
         self._advanced_at: float | None = None  # on the steady clock
         self._waiting_since: float | None = None
+        self._overdue_since: float | None = None
+        self._deputy: Deputy | None = None
         self._published: object = None
         self._retry_at: dict[str, float] = {}
 
     def tick(self) -> None:
-        now = self._clock.now()
-        due = tick_floor(now - SETTLE)
-        if due > self._ticked and self.listener.accounts_for(now - LISTENER_LAG) and not self._awaits_history(due):
+        if (due := self._due_tick()) and not self._awaits_history(due):
             self._attempt("The pipeline", lambda: self._advance(due), retry_after=TICK / 4)
+
+    def deputise(self) -> None:
+        due, now = self._due_tick(), self._clock.steady()
+        if not due or not self.listener.subscription:
+            self._overdue_since = self._deputy = None
+            self._troubles.report(_DEPUTY, None)
+        elif self._overdue_since is None:
+            self._overdue_since = now
+        elif now - self._overdue_since >= DEPUTY_AFTER:
+            self._attempt(_DEPUTY, lambda: self._deputise(due), retry_after=TICK)
 
     def deliver(self) -> None:
         self._attempt("Delivery", self._deliver, retry_after=BEAT)
@@ -87,6 +100,7 @@ class Service:
     def running(self) -> Iterator[None]:
         seconds_between = {
             self.tick: BEAT,
+            self.deputise: SLOW_BEAT,
             self.deliver: BEAT,
             self.publish: BEAT,
             self.beat: SLOW_BEAT,
@@ -118,10 +132,21 @@ class Service:
                 work()
                 del self._retry_at[part]
 
+    def _due_tick(self) -> int | None:
+        now = self._clock.now()
+        due = tick_floor(now - SETTLE)
+        return due if due > self._ticked and self.listener.accounts_for(now - LISTENER_LAG) else None
+
     def _advance(self, due: int) -> None:
         with suppress(_StoppingError):
             self._engine.advance(due, self._on_progress)
             self._ticked, self._advanced_at, self._waiting_since = due, self._clock.steady(), None
+
+    def _deputise(self, due: int) -> None:
+        deputy, self._deputy = self._deputy or Deputy(self._store, self._config.home, self._ticked, due), None
+        if deputy.clock < due:
+            deputy.watch(due)
+        self._deputy = deputy
 
     def _deliver(self) -> None:
         while not self._actions.empty():

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from sqlalchemy import JSON, Boolean, Column, Connection, Index, Integer, Table, Text, select
+from sqlalchemy.dialects.sqlite import insert
 
 from ..home.alerts import Alert, Resolution
 from .moments import Moment
@@ -31,8 +32,10 @@ Index("one_open_alert_a_topic", alert_rows.c.topic, unique=True, sqlite_where=_O
 
 
 def raise_alert(connection: Connection, alert: Alert, deliver: bool) -> None:
+    """Unless its topic has an open one."""
     row = alert._asdict()
-    connection.execute(alert_rows.insert(), {"raised_at": row.pop("time"), "deliver": deliver, **row})
+    values = {"raised_at": row.pop("time"), "deliver": deliver, **row}
+    connection.execute(insert(alert_rows).on_conflict_do_nothing(), values)
 
 
 def resolve_alert(connection: Connection, resolution: Resolution) -> None:
@@ -40,5 +43,5 @@ def resolve_alert(connection: Connection, resolution: Resolution) -> None:
     connection.execute(alert_rows.update().where(alert_rows.c.topic == resolution.topic, _OPEN), ending)
 
 
-def open_topics(connection: Connection) -> set[str]:
-    return set(connection.scalars(select(alert_rows.c.topic).where(_OPEN)))
+def open_topics(connection: Connection, raised_by: float) -> set[str]:
+    return set(connection.scalars(select(alert_rows.c.topic).where(_OPEN, alert_rows.c.raised_at <= raised_by)))

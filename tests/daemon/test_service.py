@@ -10,6 +10,7 @@ import pytest
 from sqlalchemy import event
 
 from kettleon.daemon import housekeeping
+from kettleon.daemon.engine import Engine
 from kettleon.daemon.service import BACKFILL_GRACE
 from kettleon.home import gap_reasons as why
 from kettleon.home.activities import Label
@@ -20,7 +21,6 @@ from kettleon.store.database import Store
 from kettleon.store.labels import add_labels
 from support.live import BATHROOM, BED, DOOR, HALL, HOME, KITCHEN, live_home  # noqa: F401
 from support.pipeline import rows
-from support.waiting import wait_until
 
 NIGHT = pytest.mark.parametrize("home", [{"start": "2027-03-01T02:20Z"}], indirect=True)
 
@@ -114,7 +114,7 @@ def test_every_sensor_unavailable_for_3_minutes_is_nothing_and_for_an_hour_is_on
 def test_it_starts_with_6_mib_of_states_and_loses_nothing_of_a_burst_during_training_that_drops_the_socket(home):
     for number in range(3000):
         home.server.set(f"sensor.filler_{number}", "0", text=os.urandom(1024).hex())
-    home.start(quiet=2)
+    home.start()
     with home.store.writing() as connection:
         add_labels(connection, [Label("mum", "cooking", home.time, home.time + MINUTE)])
     home.wait(5)
@@ -248,6 +248,19 @@ def test_a_detector_that_throws_is_never_reported_as_fine(home, monkeypatch):
     assert "Broken" in home.status().problems[0]
 
 
+def test_an_urgent_alert_is_sent_on_time_and_once_while_the_engine_is_not_advancing(home, monkeypatch):
+    home.start()
+    home.move(HALL, BATHROOM)
+    home.wait(40)
+    with monkeypatch.context() as patch:
+        patch.setattr(Engine, "advance", lambda *_: 1 / 0)
+        home.wait(7, step=1)
+        assert (kinds(home), len(home.server.service_calls)) == (["overstay"], 1)
+    home.wait(2, step=1)
+    assert kinds(home) == ["overstay"]
+    assert (home.status().verdict, home.status().problems) == ("urgent", [])
+
+
 def test_entities_come_back_after_home_assistant_restarts(home):
     home.start()
     home.server.set(BED, "on")
@@ -264,7 +277,7 @@ def test_entities_come_back_after_home_assistant_restarts(home):
 
 
 def test_with_an_ordinary_token_all_else_works_and_no_login_fails(home):
-    home.start(token=home.server.user_token, quiet=0.05)
+    home.start(token=home.server.user_token)
     home.move(HALL, BATHROOM)
     home.wait(52)
     assert kinds(home) == ["overstay"]
@@ -311,7 +324,7 @@ def test_a_full_disk_loses_nothing_and_raises_no_false_alarm(home, caplog):
     home.connected()
     home.wait(5)
     assert (len(home.events()), home.alerts(), home.gaps()) == (50, [], [])
-    wait_until(lambda: home.status().verdict == "fine")
+    assert home.status().verdict == "fine"
 
 
 def test_erasing_reaches_a_running_service_and_history_does_not_bring_it_back(home):
