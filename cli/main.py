@@ -50,3 +50,5 @@ def main() -> None:
         build_app()(prog_name="kettleon")
     except KettleonError as error:
         sys.exit(f"kettleon: {error}")
+    except MemoryError:
+        sys.exit("kettleon: this machine has too little memory for that; give it less at a time")

@@ -15,6 +15,7 @@ MAX_CONFIG_VALUES = 50_000  # with every alias written out
 
 MAX_LINE_LENGTH = 4_096
 MAX_LINES = 40_000_000
+MAX_EVENTS_A_DAY = 1_000_000  # in a file; a large home has 12,000, and a meter read every second 86,400
 MAX_LABELS = 500_000
 MAX_KINDS_OF_LABEL = 10_000
 MAX_FILE_BYTES = 2 * 1024**3  # of text, once unpacked

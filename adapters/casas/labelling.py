@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import islice, pairwise
 from typing import NamedTuple
 
@@ -42,16 +43,17 @@ def find_stretches(rows: Rows, report: Report) -> list[Stretch]:
     time = rows.events.time
     written = np.flatnonzero(~np.isnan(time))
     in_time = written[np.argsort(time[written], kind="stable")]
+    marked = {tag for note in rows.notes for tag, _ in note.marks}
+    tags = [[tag for tag in note.tags if tag not in marked] for note in rows.notes]
+    runs = partial(_runs, rows, in_time, tags, report.starts)
+    # Counted before they are made, since each takes ten times the memory of a line.
+    marks = int(np.bincount(rows.note, minlength=len(rows.notes)) @ [len(note.marks) for note in rows.notes])
+    if marks // 2 + sum(1 for _ in islice(runs(), MAX_LABELS + 1)) > MAX_LABELS:
+        raise InputError(f"the logs hold over {MAX_LABELS:,} labels; take them a part at a time")
     stretches, unpaired = min(_pair_marks(rows, written), _pair_marks(rows, in_time), key=lambda found: len(found[1]))
     for row, remark in unpaired:
         report.remark(rows.line[row], remark)
-    marked = {tag for note in rows.notes for tag, _ in note.marks}
-    tags = [[tag for tag in note.tags if tag not in marked] for note in rows.notes]
-    runs = islice(_runs(rows, in_time, tags, report.starts), MAX_LABELS + 1) if any(tags) else ()
-    stretches += sorted(runs, key=lambda run: run.label.start)
-    if len(stretches) > MAX_LABELS:
-        raise InputError(f"the logs hold over {MAX_LABELS:,} labels; take them a part at a time")
-    return stretches
+    return stretches + sorted(runs(), key=lambda run: run.label.start)
 
 
 def _pair_marks(rows: Rows, order: NDArray[np.intp]) -> tuple[list[Stretch], list[tuple[int, Remark]]]:
@@ -82,6 +84,8 @@ def _runs(rows: Rows, order: NDArray[np.intp], tags: list[list[Tag]], file_start
 
     `tags` holds those of each note.
     """
+    if not any(tags):
+        return
     note, file = rows.note[order], np.searchsorted(file_starts, rows.line[order], "right")
     new_file = np.diff(file, prepend=-1) != 0
     changes = np.flatnonzero(new_file | (np.diff(note, prepend=-1) != 0)).tolist()

@@ -12,9 +12,9 @@ from numpy.typing import NDArray
 
 from ...home.errors import InputError
 from ...home.events import Events
-from ...home.limits import MAX_SPAN, MAX_SPAN_YEARS
+from ...home.limits import MAX_EVENTS_A_DAY, MAX_SPAN, MAX_SPAN_YEARS
 from ..dialect import PLAIN, Dialect
-from ..outliers import stray
+from ..outliers import flood, stray
 from ..text_file import Progress
 from .entry import Tag
 from .labelling import Segment, find_stretches
@@ -63,6 +63,9 @@ def read_logs(
     if (repeats := _repeats(rows.events[kept])).any():
         kept = _without(kept, repeats, Remark.REPEAT, rows, report)
     _check_each_file_has_events(report)
+    if row := flood(rows.events.time[kept]):
+        where = report.place(rows.line[kept][row])
+        raise InputError(f"{where}: over {MAX_EVENTS_A_DAY:,} events in 24 hours; leave out the busiest sensors")
     log = Log(rows, kept, report)
     if strict and (flaw := report.first_flaw()):
         raise InputError(f"{flaw}; mend the line, or leave out --strict")

@@ -15,11 +15,11 @@ from ...home.clock import DAY
 from ...home.config import Home
 from ...home.errors import InputError
 from ...home.events import Event, Events, Gap, State
-from ...home.limits import EARLIEST, LATEST, MAX_LOGGED_SENSORS, MAX_SPAN, MAX_SPAN_YEARS
+from ...home.limits import EARLIEST, LATEST, MAX_EVENTS_A_DAY, MAX_LOGGED_SENSORS, MAX_SPAN, MAX_SPAN_YEARS
 from ...home.spelling import listed
 from ..dialect import PLAIN, Dialect
-from ..home_assistant.states import PULSE_DOMAINS, Outages, Translator, value_of
-from ..outliers import stray
+from ..home_assistant.states import NO_VALUE, PULSE_DOMAINS, Outages, Translator, value_of
+from ..outliers import flood, stray
 from ..text_file import Progress
 from .csv_export import read_csv_export
 from .echoes import with_restarts_marked
@@ -27,7 +27,6 @@ from .recorder import is_database, read_recorder
 from .states_table import Recorded, Wanted
 
 _LIKELY_DOMAINS = ("binary_sensor.", "person.")
-_NO_VALUE = (None, "", "unavailable", "unknown")
 
 
 class History(NamedTuple):
@@ -56,6 +55,8 @@ def read_history(path: Path, home: Home, progress: Progress | None = None, diale
     start, end = time[rows[[0, -1]]].tolist()
     if end - start > MAX_SPAN:
         raise InputError(f"{path} spans over {MAX_SPAN_YEARS} years; check its dates")
+    if flood(time[rows]):
+        raise InputError(f"{path} has over {MAX_EVENTS_A_DAY:,} states in 24 hours; leave out the busiest sensors")
     if end < recorded.last_seen < end + 30 * DAY:
         end = recorded.last_seen
 
@@ -116,7 +117,7 @@ def _notes(recorded: Recorded, used: int, missing: list[str]) -> Iterator[str]:
     unusable = {
         entity: f"{entity} ({state[:20]!r})"
         for entity, state, _ in recorded.words
-        if state and state not in _NO_VALUE and value_of(entity, state)[0] == State.UNAVAILABLE
+        if state and state not in NO_VALUE and value_of(entity, state)[0] == State.UNAVAILABLE
     }
     if unusable:
         yield f"States that are neither on, off nor a number were taken as unavailable: {listed(unusable.values())}."

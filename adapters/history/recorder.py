@@ -48,22 +48,25 @@ def _read(path: Path, database: sqlite3.Connection, wanted: Wanted) -> Recorded:
     if "state" not in columns or not {"last_updated", "last_updated_ts"} & columns:
         raise InputError(f"{path} is not a Home Assistant recorder database, such as home-assistant_v2.db")
     updated = _time_of(columns, "last_updated")
-    entity, join = "s.entity_id", ""
+    entity, join, chosen = "s.entity_id", "", "wanted(s.entity_id)"
     if "metadata_id" in columns and _columns(database, "states_meta"):
         entity = "coalesce(m.entity_id, s.entity_id)" if "entity_id" in columns else "m.entity_id"
         join = "LEFT JOIN states_meta m USING (metadata_id)"
+        # Python is asked once for each entity, not for each of its states.
+        by_number = "s.metadata_id IN (SELECT metadata_id FROM states_meta WHERE wanted(entity_id))"
+        chosen = f"iif(s.metadata_id IS NULL, {chosen}, {by_number})" if "entity_id" in columns else by_number
     database.create_function("wanted", 1, lambda name: isinstance(name, str) and wanted(name), deterministic=True)
+    if database.execute(f"SELECT 1 FROM states s WHERE {chosen} LIMIT 1 OFFSET {MAX_LINES}").fetchone():
+        raise InputError(f"{path} has over {MAX_LINES:,} states of these sensors; export the history in parts")
     rows = database.execute(
         f"SELECT {entity}, CAST(s.state AS TEXT), {'old_state_id IS NULL' if 'old_state_id' in columns else 0},"
         f" CAST(coalesce({_time_of(columns, 'last_changed', 'last_updated')}, 0) AS REAL)"
-        f" FROM states s {join} WHERE wanted({entity}) ORDER BY s.rowid"
+        f" FROM states s {join} WHERE {chosen} ORDER BY s.rowid"
     )
     states, time = Words(), array("d")
     for name, state, fresh, changed in rows:
         states.add(name, state, bool(fresh))
         time.append(changed)
-        if len(time) > MAX_LINES:
-            raise InputError(f"{path} has over {MAX_LINES:,} states of these sensors; export the history in parts")
 
     def last_state_before(moment: float) -> float | None:
         query = f"SELECT CAST({updated} AS REAL) AS time FROM states WHERE time < ? ORDER BY rowid DESC LIMIT 1"

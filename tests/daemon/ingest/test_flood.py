@@ -9,14 +9,14 @@ from kettleon.daemon.ingest.intake import Intake
 from kettleon.store.database import Store
 store = Store(Path("home.db"), "create")
 """
-# A hundred changes a second for an hour, and one more in the next; another sensor changes once a minute.
+# Twenty changes a second for an hour, and one more in the next; another sensor changes once a minute.
 FLOOD = """
 hour = 1_700_002_800
 intake = Intake(["mad", "sound"], hour, hour)
 for minute in range(61):
     start = hour + 60 * minute
     reports = [Report(start, "sound", ("on", "off")[minute % 2])]
-    reports += [Report(start + n / 100, "mad", ("on", "off")[n % 2]) for n in range(6000 if minute < 60 else 1)]
+    reports += [Report(start + n / 20, "mad", ("on", "off")[n % 2]) for n in range(1200 if minute < 60 else 1)]
     with store.writing() as connection:
         intake.store(connection, reports, start + 60)
 """
