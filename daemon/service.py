@@ -9,6 +9,7 @@ from queue import SimpleQueue
 from threading import Event, Thread
 
 from ..adapters import systemd
+from ..adapters.allocator import release_free_memory
 from ..adapters.home_assistant.client import HomeAssistant
 from ..home.clock import HOUR, MINUTE, TICK, tick_floor
 from ..home.config import Config
@@ -141,6 +142,7 @@ class Service:
         with suppress(_StoppingError):
             self._engine.advance(due, self._on_progress)
             self._ticked, self._advanced_at, self._waiting_since = due, self._clock.steady(), None
+        release_free_memory()
 
     def _deputise(self, due: int) -> None:
         deputy, self._deputy = self._deputy or Deputy(self._store, self._config.home, self._ticked, due), None

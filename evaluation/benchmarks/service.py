@@ -35,7 +35,7 @@ TESTS = Path(__file__).parents[2] / "tests"
 LABELLED_DAYS = 14
 CHANGES = 500
 IDLE_SECONDS = 180
-MONTH, SETTLED_BY = 30, 15  # days
+MONTH, SETTLED_BY = 30, 5  # days
 
 
 def run(data: Path | None) -> Iterator[Figure]:
@@ -45,8 +45,8 @@ def run(data: Path | None) -> Iterator[Figure]:
         yield from _live(Path(folder))
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as fresh_process:
         sizes = fresh_process.submit(_month).result()
-    growth = np.median(sizes[-5:]) - np.median(sizes[SETTLED_BY - 5 : SETTLED_BY])
-    yield Figure(f"growth of resident memory from day {SETTLED_BY} to day {MONTH}, simulated", growth, "MB", 20, 5)
+    growth = sizes[-1] - sizes[SETTLED_BY - 1]
+    yield Figure(f"growth of resident memory from day {SETTLED_BY} to day {MONTH}, simulated", growth, "MB", 10, 5)
 
 
 def _live(folder: Path) -> Iterator[Figure]:
