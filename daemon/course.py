@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from ..home.clock import DAY, next_review
 
-STRIDE = 14 * DAY  # the most that is worked through, and held in memory, between two commits
+# The most that is worked through, and held in memory, between two commits.
+STRIDE, STRIDE_EVENTS = 14 * DAY, 200_000
 
 
 class Course(NamedTuple):
@@ -22,9 +23,13 @@ class Course(NamedTuple):
     def is_empty(self) -> bool:
         return self.rework_since >= self.until
 
-    def stride_end(self, start: int, zone: tzinfo) -> int:
-        """The last review within reach, where a checkpoint can be taken, or else the next change of manner."""
-        limit, end = self.speak_from if start < self.speak_from else self.until, start
-        while (review := next_review(end, zone)) <= min(limit, start + STRIDE):
+    def stride_end(self, start: int, full_at: float | None, zone: tzinfo) -> int:
+        """A review, where a checkpoint can be taken, or else the next change of manner.
+
+        `full_at` is when there have been `STRIDE_EVENTS` since `start`, if ever.
+        """
+        limit = self.speak_from if start < self.speak_from else self.until
+        reach, end = min(limit, start + STRIDE, full_at or limit), next_review(start, zone)
+        while (review := next_review(end, zone)) <= reach:
             end = review
-        return end if end > start else limit
+        return min(end, limit)

@@ -18,11 +18,11 @@ from ..home.failures import log_failure
 from ..store import cache
 from ..store.database import Store
 from ..store.description import save_home
-from ..store.events import first_event_time
+from ..store.events import first_event_time, time_of_nth_event
 from ..store.gaps import read_gaps
 from ..store.lock import pipeline_lock
 from ..store.progress import read_progress, write_progress
-from .course import Course
+from .course import STRIDE_EVENTS, Course
 from .inputs import read_inputs
 from .pipeline import Outcome, Pipeline
 from .results import reconcile_alerts, write_absence, write_revisable, write_spoken
@@ -76,7 +76,8 @@ class Engine:
     def _stride(self, pipeline: Pipeline, course: Course) -> None:
         """Moves the pipeline on, and commits what it found together with the new clock."""
         start, standing = pipeline.clock, dict(pipeline.open_alerts)
-        end = course.stride_end(start, self._home.zone)
+        with self._store.reading() as connection:
+            end = course.stride_end(start, time_of_nth_event(connection, start, STRIDE_EVENTS), self._home.zone)
         outcome = pipeline.advance(read_inputs(self._store, start, end), end, self._trainer)
         revises, is_up_to_date = end > course.rework_since, end >= course.written
         if revises and is_up_to_date:

@@ -52,6 +52,12 @@ def read_events(connection: Connection, start: float, end: float) -> Events:
     return Events(names, rows["time"].astype(np.int64) / 1e6, rows["sensor"], rows["state"], rows["reading"])
 
 
+def time_of_nth_event(connection: Connection, start: float, number: int) -> float | None:
+    """Counting from 0 at `start`."""
+    times = select(event_rows.c.time).where(event_rows.c.time >= start).order_by(event_rows.c.time)
+    return connection.scalar(times.offset(number).limit(1))
+
+
 def first_event_time(connection: Connection) -> float | None:
     return connection.scalar(select(func.min(event_rows.c.time)))
 

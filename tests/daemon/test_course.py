@@ -1,0 +1,22 @@
+from datetime import UTC
+
+import pytest
+
+from kettleon.daemon.course import STRIDE, Course
+from kettleon.home.clock import DAY, HOUR
+
+
+@pytest.mark.parametrize(
+    ("start", "full_at", "end"),
+    [
+        (HOUR, None, STRIDE),
+        (HOUR, 3 * DAY + HOUR, 3 * DAY),
+        (HOUR, 2 * HOUR, 12 * HOUR),
+        (19 * DAY, None, 20 * DAY),
+        (20 * DAY, None, 20 * DAY + HOUR),
+        (20 * DAY + HOUR, None, 20 * DAY + 2 * HOUR),
+    ],
+)
+def test_a_stride_ends_at_a_review_within_its_days_and_events_or_where_speaking_begins(start, full_at, end):
+    course = Course(rework_since=0, written=0, speak_from=20 * DAY + HOUR, until=20 * DAY + 2 * HOUR)
+    assert course.stride_end(start, full_at, UTC) == end
