@@ -49,11 +49,11 @@ class Service:
         self, config: Config, store: Store, engine: Engine, home_assistant: HomeAssistant, clock: TrustedClock
     ) -> None:
         self._config, self._store, self._engine, self._clock = config, store, engine, clock
-        self._troubles = Troubles(store)
+        self.troubles = Troubles(store)
         self._courier = Courier(config, store, home_assistant)
         self._publisher = Publisher(store, config, home_assistant) if home_assistant.settings.publish else None
         self._actions: SimpleQueue[str] = SimpleQueue()
-        self.listener = Listener(store, config.sensors, home_assistant, clock, self._troubles, self._actions.put)
+        self.listener = Listener(store, config.sensors, home_assistant, clock, self.troubles, self._actions.put)
         self._stopping = Event()
         self._ticked = _stored_clock(store) or 0.0
         self._advanced_at: float | None = None  # on the steady clock
@@ -71,7 +71,7 @@ class Service:
         due, now = self._due_tick(), self._clock.steady()
         if not due or not self.listener.subscription:
             self._overdue_since = self._deputy = None
-            self._troubles.report(_DEPUTY, None)
+            self.troubles.report(_DEPUTY, None)
         elif self._overdue_since is None:
             self._overdue_since = now
         elif now - self._overdue_since >= DEPUTY_AFTER:
@@ -94,7 +94,7 @@ class Service:
 
     def do_chores(self) -> None:
         if self._is_advancing():
-            chores = partial(keep_house, self._store, self._config, self._troubles, self._clock.now())
+            chores = partial(keep_house, self._store, self._config, self.troubles, self._clock.now())
             self._attempt("Nightly work", chores, retry_after=HOUR)
 
     @contextmanager
@@ -128,7 +128,7 @@ class Service:
 
     def _attempt(self, part: str, work: Callable[[], object], retry_after: float) -> None:
         if self._clock.steady() >= self._retry_at.get(part, 0):
-            with self._troubles.watching(part):
+            with self.troubles.watching(part):
                 self._retry_at[part] = self._clock.steady() + retry_after
                 work()
                 del self._retry_at[part]
