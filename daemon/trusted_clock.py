@@ -9,19 +9,16 @@ from __future__ import annotations
 
 import time
 from collections.abc import Callable
-from datetime import UTC, datetime
 from threading import Lock
 
 from ..home.clock import DAY, HOUR, MINUTE
 from ..home.errors import KettleonError
-from ..home.limits import FIRST_YEAR, LAST_YEAR
+from ..home.limits import EARLIEST, LATEST
 
 TOLERANCE = 3 * MINUTE  # between two clocks that agree
 PROBATION = 5 * MINUTE
 LONGEST_STEP_BACK = 2 * HOUR  # the pipeline waits that out; past it, to be blind and say so is safer
 LONGEST_UNWITNESSED = DAY  # of downtime that is believed on the wall clock's word alone
-
-_EARLIEST, _LATEST = (datetime(year, 1, 1, tzinfo=UTC).timestamp() for year in (FIRST_YEAR, LAST_YEAR + 1))
 
 
 class ClockError(KettleonError):
@@ -42,7 +39,7 @@ class TrustedClock:
         start = wall()
         if last_known is not None and not -TOLERANCE < start - last_known < LONGEST_UNWITNESSED:
             start = last_known
-        elif not _EARLIEST < start < _LATEST:
+        elif not EARLIEST < start < LATEST:
             raise ClockError("this machine's clock is not set; set it, or wait for it to be set over the network")
         self.booted_at = start - steady()
         self._witnessed = False
@@ -69,7 +66,7 @@ class TrustedClock:
         since, self._on_probation_since = self._on_probation_since, None
         if abs(theirs - wall) > TOLERANCE:
             raise ClockError("Home Assistant's clock and this machine's differ by minutes; set both over the network")
-        if not now - LONGEST_STEP_BACK < wall < _LATEST:
+        if not now - LONGEST_STEP_BACK < wall < LATEST:
             raise ClockError(
                 "the clock is far from the time of Kettleon's results; set it, or if it is right, stop Kettleon and"
                 " run `kettleon erase --future`"

@@ -10,6 +10,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from .gap_reasons import PRIVATE
+
 
 class State(IntEnum):
     """The numbers are stored, so they never change. Only the first three are things that happened in the home."""
@@ -82,4 +84,4 @@ class Gap(NamedTuple):
     @property
     def requested(self) -> bool:
         """The family asked for it, so it is no cause for alarm."""
-        return self.reason in ("paused", "erased")
+        return self.reason in PRIVATE
