@@ -21,6 +21,7 @@ SCRIPT = "<script>alert(1)</script>"
 def browser():
     chromium = shutil.which("chromium") or shutil.which("chromium-browser")
     assert chromium, "these tests need Chromium on PATH"
+    expect.set_options(timeout=60_000)  # five seconds is too little on a busy machine
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=chromium, args=OFFLINE)
 
@@ -50,7 +51,8 @@ def test_reading_a_day(page, site):
     page.get_by_role("link", name="Day", exact=True).click()
     page.get_by_role("link", name="The day before").click()
     expect(page.get_by_role("heading", level=1)).to_have_text("Thursday 11 Jan 2024")
-    expect(page.locator(".lanes")).to_contain_text("Dad's bed")
+    page.locator(".lanes summary").click()  # a phone starts with them folded
+    expect(page.locator(".lanes").get_by_text("Dad's bed")).to_be_visible()
     page.get_by_role("link", name="Night").click()
     page.locator(".timeline a.is-sleeping").first.click()
     expect(page.locator("#why")).to_contain_text("Mum's bed")

@@ -1,9 +1,11 @@
 import re
 
 from kettleon.daemon.engine import Engine
+from kettleon.home.alerts import Resolution
 from kettleon.home.clock import HOUR
 from kettleon.home.config import Home, Resident
 from kettleon.home.events import Gap
+from kettleon.store.alerts import resolve_alert
 from kettleon.store.database import Store
 from kettleon.store.gaps import save_gap
 from kettleon.store.progress import write_progress
@@ -67,6 +69,16 @@ def test_an_urgent_alert_stays_on_top_after_it_is_acknowledged(site):
     reply = site.post("answer", alert=site.alert(), answer="acknowledge", back="now")
     assert "Seen today, 20:00" in reply.text
     assert tone(site) == "urgent"
+
+
+def test_an_urgent_alert_that_has_ended_stays_in_sight_for_a_day(site):
+    site.go_live()
+    site.alert("Nothing stirs.")
+    site.write(resolve_alert, Resolution(CLOCK - 60, "Nothing stirs.", "There is movement again."))
+    assert tone(site) == "fine"
+    assert all(words in site.get("").text for words in ("Urgent, now over", "Ended 19:59. There is movement again."))
+    site.write(write_progress, clock=CLOCK + 24 * HOUR)
+    assert "Nothing stirs." not in site.get("").text
 
 
 def test_a_mode_is_set_and_ended(site):

@@ -13,7 +13,7 @@ from ...store.answers import mode_ends, set_mode
 from ...store.gaps import read_gaps
 from ...store.questions import REMEMBERED_FOR, open_questions
 from ...store.timeline import Account, read_activities, read_episodes
-from ...store.trends import standing_alerts
+from ...store.trends import alerts_between, standing_alerts
 from ...store.views import residents, sensors
 from ..charts.window import Window
 from ..rendering import link
@@ -43,7 +43,10 @@ def read(visit: Visit) -> dict[str, Any]:
     connection, window = visit.connection, Window(visit.clock - LOOK_BACK, visit.clock)
     watched = connection.execute(select(sensors).where(sensors.c.kind.is_not(None))).all()
     episodes = read_episodes(connection, visit.clock - REMEMBERED_FOR, visit.clock)
+    raised = alerts_between(connection, visit.clock - DAY, visit.clock + 1)
     return {
+        # Whoever was woken by one opens the page to learn what became of it.
+        "just_ended": [alert for alert in raised if alert.severity == "urgent" and alert.resolved_at][-1:],
         "standing": standing_alerts(connection),
         "window": window,
         "gaps": read_gaps(connection, *window),

@@ -27,6 +27,9 @@ function replace(old, fresh) {
   if (focused) controls(fresh).find((control) => identity(control) === identity(focused))?.focus({ preventScroll: true });
 }
 
+// On a phone the sensors' lanes would put the day's alerts and diaries two screens down.
+if (matchMedia("(max-width: 44rem)").matches) document.querySelector(".lanes")?.removeAttribute("open");
+
 setInterval(() => document.hidden || refresh(), EVERY_MS);
 document.addEventListener("visibilitychange", () => document.hidden || refresh());
 addEventListener("pageshow", (event) => event.persisted && refresh());
