@@ -6,12 +6,11 @@ import stat
 import subprocess
 import sys
 
-import httpx
 import pytest
 
 from kettleon.web.access.passwords import PasswordHash
 from support.cli import kettleon
-from support.page import PASSWORD, recorded_home
+from support.page import PASSWORD, client_of, recorded_home
 from support.pipeline import rows
 
 LUNCH = ("2024-01-11 12:00", "2024-01-11 12:30")
@@ -89,7 +88,8 @@ def test_serve_shows_the_page_until_interrupted(database):
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, **interruptible) as process:
         try:
             address = re.search(r"http://127\.0\.0\.1:\d+/", process.stdout.readline())[0]
-            assert "Recording" in httpx.get(address, trust_env=False).text
+            with client_of(address) as client:
+                assert "Recording" in client.get("").text
         finally:
             process.send_signal(signal.SIGINT)
     assert process.returncode == 0

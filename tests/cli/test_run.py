@@ -1,10 +1,11 @@
 import os
-import socket
+import socketserver
 import stat
 import tempfile
 import time
 from collections import Counter
 from pathlib import Path
+from threading import Thread
 
 import pytest
 
@@ -43,23 +44,33 @@ async def async_setup(hass, config):
 
 @pytest.fixture
 def systemd():
-    """The socket on which systemd would listen. Its path must be short."""
-    with tempfile.TemporaryDirectory() as folder, socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as listener:
-        listener.bind(f"{folder}/notify")
-        listener.settimeout(60)
-        yield listener
+    """The socket on which systemd would listen, and all that it has heard. It is read at once, or it would fill up."""
+    heard = set()
+
+    class Listener(socketserver.BaseRequestHandler):
+        def handle(self):
+            heard.add(self.request[0])
+
+    with (
+        tempfile.TemporaryDirectory() as folder,  # the path must be short
+        socketserver.UnixDatagramServer(f"{folder}/notify", Listener) as server,
+    ):
+        Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        yield server.server_address, heard
+        server.shutdown()
 
 
 def test_it_tells_systemd_keeps_its_files_private_and_stops_cleanly(tmp_path, systemd):
+    address, heard = systemd
     with FakeHomeAssistant() as server:
         for entity in HOME["sensors"]:
             server.add(entity)
         config, database = write_config(tmp_path, server, HOME), tmp_path / "home.db"
         (tmp_path / "credentials").mkdir()
         (tmp_path / "token").rename(tmp_path / "credentials/token")
-        given = {"NOTIFY_SOCKET": systemd.getsockname(), "CREDENTIALS_DIRECTORY": str(tmp_path / "credentials")}
+        given = {"NOTIFY_SOCKET": address, "CREDENTIALS_DIRECTORY": str(tmp_path / "credentials")}
         with running(config, os.environ | given) as process:
-            assert [systemd.recv(99), systemd.recv(99)] == [b"READY=1", b"WATCHDOG=1"]
+            wait_until(lambda: heard >= {b"READY=1", b"WATCHDOG=1"}, 120)  # from two threads, so in either order
             server.set(HALL, "on")
             wait_until(lambda: rows(database, "SELECT * FROM events"))
             wait_until(lambda: server.states.get("sensor.kettleon_status", {}).get("state") == "fine")
@@ -70,8 +81,7 @@ def test_it_tells_systemd_keeps_its_files_private_and_stops_cleanly(tmp_path, sy
             process.terminate()
             assert process.wait(60) == 0
         assert server.states["sensor.kettleon_status"]["state"] == "unavailable"
-    while systemd.recv(99) != b"STOPPING=1":
-        pass
+    wait_until(lambda: b"STOPPING=1" in heard)
     log = (tmp_path / "service.log").read_text()
     assert "another Kettleon is running" in log
     assert not any(secret in log for secret in (server.token, HALL, "Traceback", "WARNING"))

@@ -95,13 +95,19 @@ class Site:
         return activity
 
 
+def client_of(url):
+    """Patient, and with no idle connection that the server might close just as it is used again."""
+    limits = httpx.Limits(max_keepalive_connections=0)
+    return httpx.Client(base_url=url, follow_redirects=True, trust_env=False, verify=False, timeout=60, limits=limits)
+
+
 @contextmanager
 def site_of(database, **settings):
     with Store(database) as store:
         site = Site(store)
         with (
             serving(store, WebSettings(port=0, **settings), lambda: site.now) as site.url,
-            httpx.Client(base_url=site.url, follow_redirects=True, trust_env=False, verify=False) as site.client,
+            client_of(site.url) as site.client,
         ):
             yield site
 

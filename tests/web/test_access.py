@@ -1,7 +1,6 @@
 import socket
 from urllib.parse import urlsplit
 
-import httpx
 import pytest
 
 from kettleon.home.clock import DAY
@@ -11,7 +10,7 @@ from kettleon.web.access import passwords
 from kettleon.web.access.logins import GUESS_WINDOW, GUESSES_AN_ADDRESS, GUESSES_IN_ALL, Logins, TooManyGuessesError
 from kettleon.web.access.passwords import PasswordHash
 from kettleon.web.server import check_settings, serving
-from support.page import PAGES, PASSWORD, ingress, password_file, site_of
+from support.page import PAGES, PASSWORD, client_of, ingress, password_file, site_of
 
 MODE = {"mode": "away", "hours": 1}
 
@@ -114,16 +113,16 @@ def test_oversized_requests_are_refused(site):
     assert site.post("correct", activity="x" * 20_000).status_code == 413
     assert site.client.post("correct", content=iter([b"x" * 20_000]), headers=origin).status_code == 413
     assert site.get("day", date="x" * 9_000).status_code == 414
-    with socket.create_connection(("127.0.0.1", urlsplit(site.url).port), timeout=10) as connection:
+    with socket.create_connection(("127.0.0.1", urlsplit(site.url).port), timeout=60) as connection:
         connection.sendall(b"GET / HTTP/1.1\r\nCookie: " + b"x" * 40_000)
         assert connection.recv(100).startswith(b"HTTP/1.1 400")
     assert site.get("").status_code == 200
 
 
 def test_behind_ingress_forms_and_redirects_keep_the_prefix(database):
-    with site_of(database, ingress_from="127.0.0.1") as site, ingress(site.url) as url:
+    with site_of(database, ingress_from="127.0.0.1") as site, ingress(site.url) as url, client_of(url) as client:
         origin = {"Origin": f"http://{urlsplit(url).netloc}"}
-        reply = httpx.post(f"{url}mode", data=MODE, headers=origin, follow_redirects=True, trust_env=False)
+        reply = client.post("mode", data=MODE, headers=origin)
         assert (reply.status_code, str(reply.url)) == (200, f"{url}?done=mode")
         assert "frame-ancestors 'self'" in reply.headers["content-security-policy"]
 

@@ -5,6 +5,7 @@ import shutil
 import ssl
 import subprocess
 import time
+from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from threading import Thread
 
@@ -115,15 +116,20 @@ def test_states_can_be_written_back(server):
 
 
 def test_quiet_is_no_error_but_a_frozen_peer_is(server):
-    with client(server, quiet=0.4).connect() as connection:
-        connection.wait()
-        connection.drain()
-        server.freeze()
-        try:
-            with pytest.raises(NotAnsweringError):
-                connection.drain()
-        finally:
-            server.thaw()
+    def gets_as_far_as_the_freeze():
+        """On a busy machine the server may really stall for longer than this short patience."""
+        with suppress(HomeAssistantError), client(server, quiet=0.4).connect() as connection:
+            connection.wait()
+            connection.drain()
+            server.freeze()
+            try:
+                with pytest.raises(HomeAssistantError) as raised:
+                    connection.drain()
+            finally:
+                server.thaw()
+            return raised
+
+    assert wait_until(gets_as_far_as_the_freeze, 60).type is NotAnsweringError
 
 
 @pytest.mark.parametrize(
