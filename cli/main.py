@@ -1,5 +1,7 @@
 """The entry point: gathers the commands, and turns errors that a user can mend into one line."""
 
+import atexit
+import gc
 import io
 import os
 import pkgutil
@@ -44,6 +46,8 @@ def build_app() -> typer.Typer:
 def main() -> None:
     # The matrices are small: more BLAS threads only burn a Raspberry Pi's other cores.
     os.environ.setdefault("OMP_NUM_THREADS", "1")
+    # At exit Python would search all that was imported for garbage, which takes a fifth of a quick command's time.
+    atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a name that the terminal cannot show is no reason to stop
     try:
