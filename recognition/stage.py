@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
@@ -39,12 +40,13 @@ class Recognition:
 
     def advance(self, frame: Frame, model: Model | None) -> Beliefs:
         """Frames follow one another, and none runs past a review."""
-        recent = Frame.join([*self._recent, frame])
-        self._recent = [recent.between(revised_from(frame.end, self._home.zone) - REACH, frame.end)]
+        recent = Frame.join([*self._recent, frame]).between(revised_from(frame.end, self._home.zone) - REACH, frame.end)
+        self._recent = [recent]
         self._mender.note(frame)
-        vocabulary, chances = BASIC, self._label_free.advance(self._mender.mend(frame, hindsight=False))
+        mended = self._mender.mend(recent, hindsight=False)
+        vocabulary, chances = BASIC, self._label_free.advance(mended.between(frame.start, frame.end))
         if model:
-            around = self._mender.mend(recent.between(frame.start - REACH, frame.end), hindsight=False)
+            around = mended.between(frame.start - REACH, frame.end)
             scene = Scene(around, len(around) - len(frame) + 1, chances, hindsight=False)
             chances, state = model.recognise(scene, self._model_state.get(model.serial))
             vocabulary, self._model_state = model.vocabulary, {model.serial: state}
@@ -55,21 +57,18 @@ class Recognition:
 
     def hindsight(self, model: Model | None) -> Hindsight:
         """Changes nothing, and starts where the next review will."""
-        return self._account(self._label_free.recall(self._open_frame().start), model)
+        return self._account(self._label_free.recall, model)
 
     def review(self, model: Model | None) -> Hindsight:
         """Call at each local noon and midnight."""
-        self._mender.learn(self._open_frame().end)
-        account = self._account(self._label_free.review(self._open_frame().start), model)
+        self._mender.learn(self._recent[0].end)
+        account = self._account(self._label_free.review, model)
         return replace(account, questions=self._curiosity.ask(account.spans, account.end))
 
-    def _open_frame(self) -> Frame:
-        (recent,) = self._recent
-        return recent.between(revised_from(recent.end, self._home.zone), recent.end)
-
-    def _account(self, past: Recollection, model: Model | None) -> Hindsight:
+    def _account(self, recall: Callable[[int, Frame | None], Recollection], model: Model | None) -> Hindsight:
         recent = self._mender.mend(self._recent[0], hindsight=True)
-        frame = recent.between(self._open_frame().start, recent.end)
+        frame = recent.between(revised_from(recent.end, self._home.zone), recent.end)
+        past = recall(frame.start, recent if self._mender.is_needed else None)
         vocabulary, chances = BASIC, past.categories
         if model:
             scene = Scene(recent, (frame.start - recent.start) // TICK, chances, hindsight=True)

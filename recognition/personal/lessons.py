@@ -141,11 +141,12 @@ def _relive(home: Home, frame: Frame) -> tuple[Frame, NDArray[np.float64], NDArr
         end = min(next_review(start, home.zone), frame.end)
         revised = max(revised_from(end, home.zone), frame.start)
         first, last, earliest = ((moment - frame.start) // TICK for moment in (start, end, revised))
-        part = frame.between(start, end)
-        mender.note(part)
-        live[first:last] = model.advance(mender.mend(part, hindsight=False))
+        recent = frame.between(revised - REACH, end)
+        mender.note(recent.between(start, end))
+        live[first:last] = model.advance(mender.mend(recent, hindsight=False).between(start, end))
         mender.learn(end)
-        mended.append(mender.mend(part, hindsight=True))
-        later[earliest:last] = model.review(revised).categories
+        recent = mender.mend(recent, hindsight=True)
+        mended.append(recent.between(start, end))
+        later[earliest:last] = model.review(revised, recent if mender.is_needed else None).categories
         start = end
     return Frame.join(mended), live, later

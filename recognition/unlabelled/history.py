@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -28,9 +28,9 @@ class History:
 
     @classmethod
     def of(cls, frame: Frame, cues: Cues, kinds: NDArray, missed: NDArray, beliefs: NDArray) -> History:
-        believable, answers = frame.trusted[frame.edge_ticks, frame.edges.sensor], cues.asked.astype(np.int8) + cues.yes
+        believable = frame.trusted[frame.edge_ticks, frame.edges.sensor]
         roots = (np.sqrt(beliefs) * _WHOLE + 0.5).astype(np.uint16)
-        return cls(frame.start, frame.edges, believable, answers, kinds, missed, frame.blind, roots)
+        return cls(frame.start, frame.edges, believable, _answers(cues), kinds, missed, frame.blind, roots)
 
     def __len__(self) -> int:
         return len(self.blind)
@@ -51,6 +51,10 @@ class History:
         """(ticks, residents, situations), as believed at the time. Nothing is quite ruled out."""
         return (self.roots[ticks] / _WHOLE) ** 2 + _LEAST_BELIEF
 
+    def with_cues(self, cues: Cues) -> History:
+        """`cues` end where it does, and may begin earlier."""
+        return replace(self, answers=_answers(cues)[-len(self) :])
+
     def since(self, moment: int) -> History:
         start = min(max(moment, self.start), self.end)
         edge, tick = np.searchsorted(self.edges.time, start), (start - self.start) // TICK
@@ -60,6 +64,10 @@ class History:
     def then(self, later: History) -> History:
         columns = (np.concatenate([getattr(self, name), getattr(later, name)]) for name in ("believable", *_PER_TICK))
         return History(self.start, Edges.join([self.edges, later.edges]), *columns)
+
+
+def _answers(cues: Cues) -> NDArray[np.int8]:
+    return cues.asked.astype(np.int8) + cues.yes
 
 
 _PER_TICK = [field.name for field in fields(History)[3:]]

@@ -79,13 +79,16 @@ class LabelFree:
         self._history = latest if self._history is None else self._history.then(latest)
         return self._categories(self._layout.alike @ beliefs, frame.blind)
 
-    def recall(self, start: int) -> Recollection:
-        """The time from tick `start`, at most a day ago, to the present. Changes nothing."""
-        return self._recollect(start, self._account(start))
+    def recall(self, start: int, mended: Frame | None = None) -> Recollection:
+        """The time from tick `start`, at most a day ago, to the present. Changes nothing.
 
-    def review(self, start: int) -> Recollection:
+        `mended` replaces what the sensors were thought to say at the time. It covers that time and some hours before.
+        """
+        return self._recollect(start, self._account(start, mended))
+
+    def review(self, start: int, mended: Frame | None = None) -> Recollection:
         """Recalls, then adapts to what was recalled and drops history older than a day."""
-        account = self._account(start)
+        account = self._account(start, mended)
         recollection = self._recollect(start, account)
         self._learn(account)
         self._history = self._past.since(self._past.end - DAY - RUN_UP)
@@ -105,8 +108,10 @@ class LabelFree:
         assert self._history is not None, "there is nothing to recall before the first frame"
         return self._history
 
-    def _account(self, start: int) -> _Account:
+    def _account(self, start: int, mended: Frame | None) -> _Account:
         layout, history = self._layout, self._past.since(start - RUN_UP)
+        if mended:
+            history = history.with_cues(CueReader(layout.channels, layout.channel_of).read(mended))
         tracks = attribution.follow(self._tracker, layout, self._emissions, history)
         hints = attribution.hints(layout, history, tracks)
         steps = Steps.of(history, self._gates, self._model.changes, breaks=hints.sum(axis=(1, 2)) > 0)
