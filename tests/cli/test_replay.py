@@ -127,7 +127,9 @@ def test_sql_gives_a_table_csv_or_json(log, db):
     as_json = json.loads(kettleon("sql", query, "--db", db, "--format", "json").output)
     assert as_json == [{"sensor": "M001", "n": -1, "text": "=1+1", "missing": None}]
     assert "\x1b" not in kettleon("sql", "SELECT char(27) || '[2J' AS text", "--db", db).output
-    assert_one_line(kettleon("sql", "SELECT * FROM evnts", "--db", db), "no such table: evnts")
+    assert_one_line(kettleon("sql", "SELECT * FROM evnts", "--db", db), "no such table: evnts; the views are activ")
+    assert_one_line(kettleon("sql", "SELECT room_name FROM Events", "--db", db), "`events` has time, sensor, room")
+    assert_one_line(kettleon("sql", ".tables", "--db", db), "the views are")
     assert_one_line(kettleon("sql", "DELETE FROM event_rows", "--db", db), "only reads")
 
 
