@@ -25,7 +25,8 @@ from ..home.spelling import listed, same_word
 from ..recognition.models.registry import BASELINES, NAMES
 from .recording import Recording, read_recording
 
-USUAL_MODELS = ("default", "joint-hmm", "parallel-hmm", "coupled-hmm")
+USUAL_MODELS = ("default", "joint-hmm")
+MODELS_FOR_TWO = ("parallel-hmm", "coupled-hmm")  # they follow every combination of the residents' activities
 MODELS_OF = {"segments": NAMES, "transfer": (CARRIED,)}
 
 
@@ -53,11 +54,12 @@ class Request(NamedTuple):
 class Run(NamedTuple):
     protocol: Callable[[Trial], list[Score]]
     sensors: int | None = None
+    residents: int = 0  # where the choice of models depends on it
 
 
-def model_names(option: str | None, protocol: str) -> list[str]:
+def model_names(option: str | None, protocol: str, residents: int) -> list[str]:
     if option is None:
-        return list(MODELS_OF.get(protocol, USUAL_MODELS))
+        return list(MODELS_OF.get(protocol, USUAL_MODELS + (MODELS_FOR_TWO if residents <= 2 else ())))
     names = [same_word(name.strip(), [*NAMES, "all"]) for name in option.split(",")]
     return list(NAMES) if "all" in names else names
 
@@ -107,12 +109,13 @@ def _leave_one_out(request: Request) -> tuple[list[Run], list[str]]:
     dataset = datasets.by_event(logs, request.home.zone, request.given_labels())
     held = [set(sequence.labels.ravel().tolist()) for sequence in dataset.sequences]
     lone = [name for number, name in enumerate(dataset.activities) if sum(number in own for own in held) == 1]
-    return [Run(partial(cross_validation.leave_one_out, dataset))], _lone(lone, "examples in only one log")
+    run = Run(partial(cross_validation.leave_one_out, dataset), residents=len(dataset.residents))
+    return [run], _lone(lone, "examples in only one log")
 
 
 def _forward(request: Request) -> tuple[list[Run], list[str]]:
     home, events, labels, notes = request.recording()
-    runs = [Run(partial(forward, home, events, labels, train_days=request.train_days))]
+    runs = [Run(partial(forward, home, events, labels, train_days=request.train_days), residents=len(home.residents))]
     for count in request.thin:
         thin = Thinning(home, events, count)
         runs.append(Run(partial(forward, thin.home, thin.apply(events), labels, train_days=request.train_days), count))

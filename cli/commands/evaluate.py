@@ -35,8 +35,8 @@ def evaluate(
         str | None,
         typer.Option(
             metavar="A,B",
-            help="Names, or `all`. By default all for segments, else `default` and the HMMs. "
-            "Transfer has only `default`.",
+            help="Names, or `all`. By default all for segments, else `default` and the HMMs; for over two residents, "
+            "only the joint one. Transfer has only `default`.",
         ),
     ] = None,
     config: ConfigOption = None,
@@ -98,9 +98,6 @@ def evaluate(
 
         for picture in filter(None, (plot, confusion)):
             check_destination(picture)
-    names = evaluating.model_names(models, protocol)
-    baselines = () if protocol == Protocol.TRANSFER or (as_json and models) else BASELINES  # transfer brings its own
-    trial = Trial([*names, *baselines], seed, jobs or -1)
     home, source_home = (load_config(path).home if path else Home() for path in (config, source_config))
     dialect = Dialect(date_order, encoding)
     source = evaluating.Request(source_log, source_labels, source_home, dialect) if source_log else None
@@ -108,6 +105,9 @@ def evaluate(
         logs, labels, home, dialect, evaluating.counts(thin), train_days, paper, source, skip_days
     )
     runs, notes = evaluating.PROTOCOLS[protocol](request)
+    names = evaluating.model_names(models, protocol, runs[0].residents)
+    baselines = () if protocol == Protocol.TRANSFER or (as_json and models) else BASELINES  # transfer brings its own
+    trial = Trial([*names, *baselines], seed, jobs or -1)
     for note in notes:
         print(printable(note), file=sys.stderr)
     with progress_bar("Scoring") as on_progress:

@@ -70,6 +70,16 @@ def test_leave_one_out_scores_each_event_of_each_log(tmp_path):
     assert score["per_activity"]["task_3"]["examples"] == 60
 
 
+@pytest.mark.parametrize(("residents", "has_coupled"), [(2, True), (3, False)])
+def test_models_that_grow_with_every_resident_are_not_tried_unasked_on_many(tmp_path, residents, has_coupled):
+    logs = [tmp_path / f"P{group}.txt" for group in range(2)]
+    for log in logs:
+        log.write_text("".join(f"2024-01-01 10:00:{n:02} M0{n % 3} ON {n % residents + 1} 1\n" for n in range(30)))
+    models = [score["model"] for score in scores(*logs, "--protocol", "leave-one-out")]
+    assert models[:2] == ["default", "joint-hmm"]
+    assert ("coupled-hmm" in models) == has_coupled
+
+
 def test_forward_can_thin_the_home_and_draw_the_results(home, tmp_path):
     pictures = ("--plot", tmp_path / "thin.png", "--confusion", tmp_path / "confusion.svg")
     whole, thin = scores(*home, "--protocol", "forward", "--models", "forest", "--thin", 1, *pictures)
