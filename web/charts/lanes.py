@@ -28,7 +28,8 @@ def sensor_lanes(home: Home, events: Events, window: Window, clock: float) -> li
     numbers = {name.casefold(): number for number, name in enumerate(events.names)}
     lanes = []
     for key, sensor in home.sensors.items():
-        own = events[np.isin(events.sensor, [numbers.get(name.casefold(), -1) for name in (key, *sensor.formerly)])]
+        is_own = [events.sensor == numbers.get(name.casefold(), -1) for name in (key, *sensor.formerly)]
+        own = events[np.flatnonzero(np.any(is_own, axis=0))]
         until = np.append(own.time[1:], clock)[: len(own)]
         reported, lost = own.state <= State.READING, own.state == State.UNAVAILABLE
         held = _holds(sensor, own)
@@ -41,12 +42,14 @@ def sensor_lanes(home: Home, events: Events, window: Window, clock: float) -> li
 
 
 def _holds(sensor: Sensor, events: Events) -> NDArray[np.bool_]:
-    in_use = (State.OFF, State.FOUND_OFF) if sensor.inverted else (State.ON, State.FOUND_ON)
-    return np.isin(events.state, in_use) & (sensor.reports == "state")
+    changed, found = (State.OFF, State.FOUND_OFF) if sensor.inverted else (State.ON, State.FOUND_ON)
+    return ((events.state == changed) | (events.state == found)) & (sensor.reports == "state")
 
 
 def _cover(window: Window, starts: NDArray[np.float64], ends: NDArray[np.float64]) -> str:
     inside = (starts < window.end) & (ends >= window.start)
+    if not inside.any():
+        return ""
     first, last = (
         np.interp(times[inside], window, (0, COLUMNS - 1e-6)).astype(np.intp)
         for times in (starts, np.maximum(starts, ends))
