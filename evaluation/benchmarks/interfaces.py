@@ -1,4 +1,4 @@
-"""Commands, the daemon's start and each documented query, on a month and on five years of a large simulated home."""
+"""Commands, the daemon's start, the Python API, the documented queries and the pages, on a small and a large home."""
 
 from __future__ import annotations
 
@@ -15,9 +15,13 @@ from ...home.clock import TICK
 from ...store.database import Store
 from ...store.description import read_home
 from ...store.progress import read_progress
+from ..simulator import Scenario
+from .commands import time_commands
 from .figure import Figure, best_seconds
-from .large_home import PERIOD_DAYS, large_home
+from .large_home import PERIOD_DAYS, Sample, sample_home
+from .pages import time_pages
 from .processes import KETTLEON, cost_of
+from .python_api import time_api
 
 MANUAL = Path(__file__).parents[2] / "docs" / "sql.md"
 LAST_EVENTS = "SELECT * FROM events ORDER BY time DESC LIMIT 20"
@@ -25,11 +29,17 @@ LAST_EVENTS = "SELECT * FROM events ORDER BY time DESC LIMIT 20"
 
 def run(data: Path | None) -> Iterator[Figure]:
     """Needs no data, but about 3 GB of temporary space."""
-    with large_home(PERIOD_DAYS) as month, large_home() as years:
-        yield from time_quick_commands(years)
-        yield from time_queries(month, years)
-        yield from time_engine(month, years)
-        yield from time_other_commands(month, years)
+    with sample_home(PERIOD_DAYS, Scenario(days=PERIOD_DAYS)) as small:
+        yield from time_home(small, "small")
+    with sample_home(PERIOD_DAYS) as month, sample_home() as years:
+        yield from time_quick_commands(years.database)
+        yield from time_growth(month.database, years.database)
+        yield from time_home(years, "large")
+
+
+def time_home(sample: Sample, size: str) -> Iterator[Figure]:
+    for timer in (time_queries, time_pages, time_api, time_commands):
+        yield from (figure._replace(what=f"{size}: {figure.what}") for figure in timer(sample))
 
 
 def documented_queries() -> dict[str, str]:
@@ -44,29 +54,17 @@ def time_quick_commands(database: Path) -> Iterator[Figure]:
         yield Figure(f"`{command[0]}` over that", _seconds(*KETTLEON, *command, runs=7) / bare, "times as long", 3, 1.5)
 
 
-def time_queries(month: Path, years: Path) -> Iterator[Figure]:
+def time_queries(sample: Sample) -> Iterator[Figure]:
+    if seconds := [best_seconds(partial(_ask, sample.database, query)) for query in documented_queries().values()]:
+        yield Figure("the slowest documented query", 1000 * max(seconds), "ms")
+
+
+def time_growth(month: Path, years: Path) -> Iterator[Figure]:
     for title, query in documented_queries().items():
         short, long = (best_seconds(partial(_ask, database, query), runs=15) for database in (month, years))
         yield _growth(title.rstrip(":"), short, long)
-
-
-def time_engine(month: Path, years: Path) -> Iterator[Figure]:
     short, long = (best_seconds(partial(_start_engine, database), runs=5) for database in (month, years))
     yield _growth("the daemon's start, from opening the database to its first tick", short, long)
-
-
-def time_other_commands(month: Path, years: Path) -> Iterator[Figure]:
-    commands = {
-        "alerts": ["alerts"],
-        "label": ["label"],
-        "routines": ["routines"],
-        "report": ["report", "--out", month.with_name("report.html")],
-        "export of all measures": ["export", "daily_measures"],
-        "backup": ["backup", month.with_name("copy.db"), "--force"],
-    }
-    for name, command in commands.items():
-        for size, database in (("a month", month), ("five years", years)):
-            yield Figure(f"`{name}`, {size}", _seconds(*KETTLEON, *command, "--db", database, runs=1), "s")
 
 
 def _growth(what: str, short: float, long: float) -> Figure:

@@ -11,13 +11,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
 from sqlalchemy import Connection, Table, text
 
 from ...daemon.replay import replay
 from ...daemon.routines import refresh
 from ...home.clock import DAY
-from ...home.config import Home
 from ...home.events import Gap
 from ...home.gap_reasons import UNREACHABLE
 from ...store.alerts import alert_rows
@@ -30,7 +30,8 @@ from ...store.moments import Moment, to_text
 from ...store.progress import write_progress
 from ...store.residents import live_spans
 from ...store.sensors import fault_rows
-from ..simulator import Change, Fault, Scenario, Visit, simulate
+from ..simulator import Change, Fault, Scenario, Simulation, Visit, simulate
+from .stand_in import as_entities
 
 PERIOD_DAYS = 28
 FIVE_YEARS = 5 * 365 + 1
@@ -48,9 +49,25 @@ _REPEATED = (event_rows, causes, estimates, live_spans, concurrent_spans, episod
              alert_rows, gap_rows, fault_rows)  # fmt: skip
 
 
-def build(path: Path, days: int = FIVE_YEARS, scenario: Scenario = SCENARIO) -> Home:
+class Sample(NamedTuple):
+    folder: Path  # with the simulation's own files, which hold its days only once
+    database: Path
+    simulation: Simulation
+
+
+@contextmanager
+def sample_home(days: int = FIVE_YEARS, scenario: Scenario = SCENARIO) -> Iterator[Sample]:
+    """In a temporary folder."""
+    with TemporaryDirectory() as folder:
+        database = Path(folder, "home.db")
+        simulation = build(database, days, scenario)
+        simulation.write(Path(folder))
+        yield Sample(Path(folder), database, simulation)
+
+
+def build(path: Path, days: int, scenario: Scenario) -> Simulation:
     """Writes at least `days` days, in whole repeats of the scenario, to a new database at `path`."""
-    simulation = simulate(scenario)
+    simulation = as_entities(simulate(scenario))
     gap = Gap(scenario.time(scenario.days // 2, 14), scenario.time(scenario.days // 2, 15), UNREACHABLE)
     with Store(path, "create") as store:
         replay(store, simulation.home, simulation.events, gaps=[gap], until=simulation.end)
@@ -62,15 +79,7 @@ def build(path: Path, days: int = FIVE_YEARS, scenario: Scenario = SCENARIO) -> 
                     _repeat(connection, table, shift, simulation.start, simulation.end)
         with store.writing() as connection:
             write_progress(connection, origin=simulation.start - repeats * scenario.days * DAY)
-    return simulation.home
-
-
-@contextmanager
-def large_home(days: int = FIVE_YEARS) -> Iterator[Path]:
-    """The database, in a temporary folder."""
-    with TemporaryDirectory() as folder:
-        build(Path(folder, "large.db"), days)
-        yield Path(folder, "large.db")
+    return simulation
 
 
 def _repeat(connection: Connection, table: Table, days_back: int, start: float, end: float) -> None:

@@ -2,10 +2,7 @@
 
 from __future__ import annotations
 
-import re
-import subprocess
 from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from urllib.parse import urlencode
@@ -18,8 +15,8 @@ from ...store.labels import add_corrections
 from ...store.moments import to_text
 from ...store.progress import read_progress
 from .figure import Figure, best_seconds
-from .large_home import large_home
-from .processes import KETTLEON
+from .large_home import Sample, sample_home
+from .processes import served
 
 FLOOR_MS, GOAL_MS = 300, 100
 RUNS = 5
@@ -27,13 +24,17 @@ RUNS = 5
 
 def run(data: Path | None) -> Iterator[Figure]:
     """Needs no data, but about 1.2 GB of temporary space."""
-    with large_home() as database, Store(database) as store:
-        _correct_daily(store)
-        yield from time_pages(store)
+    with sample_home() as sample:
+        yield from time_pages(sample)
 
 
-def time_pages(store: Store) -> Iterator[Figure]:
-    origin, clock = _extent(store)
+def time_pages(sample: Sample) -> Iterator[Figure]:
+    """Adds a correction for each day to the sample, as a family would that answered one question a day."""
+    with Store(sample.database) as store, store.writing() as connection:
+        progress = read_progress(connection)
+        origin, clock = int(progress.origin or 0), int(progress.clock or 0)
+        noons = range(origin + 12 * HOUR, clock, DAY)
+        add_corrections(connection, [Label("mum", "eating", noon, noon + HOUR / 2) for noon in noons])
     span = {"resident": "dad", "start": clock - 12 * HOUR, "end": clock - 11 * HOUR}
     pages = {
         "Now": "",
@@ -49,7 +50,7 @@ def time_pages(store: Store) -> Iterator[Figure]:
         "report, 4 weeks of everyone": "report",
         "report, a year of one resident": "report?days=365&resident=dad",
     }
-    with _served(store.path) as address:
+    with served(sample.database) as address:
         requests = {name: Request(address + page) for name, page in pages.items()}
         form = urlencode({**span, "activity": "cooking"}).encode()
         headers = {"Origin": address.rstrip("/")}
@@ -58,31 +59,6 @@ def time_pages(store: Store) -> Iterator[Figure]:
             yield Figure(name, 1000 * best_seconds(partial(_fetch, request), RUNS), "ms", FLOOR_MS, GOAL_MS)
 
 
-@contextmanager
-def _served(database: Path) -> Iterator[str]:
-    command = [*KETTLEON, "serve", "--db", database, "--port", "0"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
-        assert server.stdout
-        try:
-            yield re.findall(r"http://\S+", server.stdout.readline())[0]
-        finally:
-            server.terminate()
-
-
-def _extent(store: Store) -> tuple[int, int]:
-    with store.reading() as connection:
-        progress = read_progress(connection)
-    return int(progress.origin or 0), int(progress.clock or 0)
-
-
 def _fetch(request: Request) -> None:
     with build_opener(ProxyHandler({})).open(request) as reply:
         reply.read()
-
-
-def _correct_daily(store: Store) -> None:
-    """As a family would that answered one question every day."""
-    origin, clock = _extent(store)
-    noons = range(origin + 12 * HOUR, clock, DAY)
-    with store.writing() as connection:
-        add_corrections(connection, [Label("mum", "eating", noon, noon + HOUR / 2) for noon in noons])

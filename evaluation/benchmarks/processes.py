@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
-import os
+import re
 import subprocess
 import sys
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryFile
 from typing import NamedTuple
 
 KETTLEON = (sys.executable, "-m", "kettleon.cli")
@@ -17,17 +20,32 @@ class Cost(NamedTuple):
     megabytes: float  # peak resident
 
 
-def cost_of(*command: object) -> Cost:
-    started = time.perf_counter()
-    with subprocess.Popen([str(part) for part in command], stdout=subprocess.DEVNULL) as process:
-        peak = 0
-        while not (ended := os.waitpid(process.pid, os.WNOHANG))[0]:
+def cost_of(*command: object, typed: bytes = b"") -> Cost:
+    """Its output is dropped, unless it fails."""
+    with TemporaryFile() as given, TemporaryFile() as output:
+        given.write(typed)
+        given.seek(0)
+        started, peak = time.perf_counter(), 0
+        process = subprocess.Popen([str(part) for part in command], stdin=given, stdout=output, stderr=output)
+        while process.poll() is None:
             peak = max(peak, _peak_kilobytes(process.pid))
             time.sleep(0.002)
-        process.returncode = os.waitstatus_to_exitcode(ended[1])
-    if process.returncode:
-        raise subprocess.CalledProcessError(process.returncode, process.args)
-    return Cost(time.perf_counter() - started, peak / 1024)
+        if process.returncode:
+            output.seek(0)
+            raise RuntimeError(f"{process.args} failed:\n{output.read().decode(errors='replace')}")
+        return Cost(time.perf_counter() - started, peak / 1024)
+
+
+@contextmanager
+def served(database: Path) -> Iterator[str]:
+    """The address of its page."""
+    command = [*KETTLEON, "serve", "--db", database, "--port", "0"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        assert server.stdout
+        try:
+            yield re.findall(r"http://\S+", server.stdout.readline())[0]
+        finally:
+            server.terminate()
 
 
 def _peak_kilobytes(pid: int) -> int:

@@ -12,10 +12,10 @@ from pathlib import Path
 from ...adapters.casas import read_logs
 from ...adapters.history import read_history
 from ...home.config import Home
-from ...home.events import Events
 from ..simulator import Scenario, simulate
 from .figure import Figure, best_seconds
 from .replay import DAYS, repeat_log
+from .stand_in import as_entities, write_history
 
 
 def run(data: Path | None) -> Iterator[Figure]:
@@ -31,7 +31,7 @@ def run(data: Path | None) -> Iterator[Figure]:
         yield Figure("that log, over a bare split and parse", seconds / bare, "times as long", 1.5, 0.75)
         yield Figure("that log, peak memory", _peak_bytes(log) / lines, "bytes a line", 100, 60)
 
-        _write_history(history, simulation.events)
+        write_history(history, as_entities(simulation).events)
         seconds, bare = best_seconds(lambda: read_history(history, Home())), best_seconds(lambda: _bare_csv(history))
         yield Figure("a simulated history CSV", len(simulation.events) / seconds, "states a second")
         yield Figure("that CSV, over a bare parse", seconds / bare, "times as long")
@@ -44,14 +44,6 @@ def _peak_bytes(log: Path) -> int:
         return tracemalloc.get_traced_memory()[1]
     finally:
         tracemalloc.stop()
-
-
-def _write_history(path: Path, events: Events) -> None:
-    with path.open("w") as file:
-        file.write("entity_id,state,last_changed\n")
-        for time, sensor, state, _ in sorted(events.rows(), key=lambda event: event.sensor):
-            stamp = datetime.fromtimestamp(time, UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
-            file.write(f"binary_sensor.{sensor},{state.name.lower()},{stamp}\n")
 
 
 def _bare_log(log: Path) -> list[tuple[float, str, str]]:

@@ -1,0 +1,23 @@
+import pytest
+import typer.main
+
+from kettleon.cli.main import build_app
+from kettleon.evaluation.benchmarks import commands
+from kettleon.evaluation.benchmarks.interfaces import time_home
+from kettleon.evaluation.benchmarks.large_home import sample_home
+from kettleon.evaluation.simulator import Scenario
+
+TIMED = commands.ON_FILES | commands.ON_THE_DATABASE | commands.BESIDE_HOME_ASSISTANT
+
+
+def test_no_command_goes_untimed():
+    """`serve` is timed until it listens, and `run` by the topic `service`."""
+    timed = {command.split()[0] for command in TIMED.values()}
+    assert timed | {"serve", "run", "benchmark"} == set(typer.main.get_command(build_app()).commands)
+
+
+@pytest.mark.slow
+def test_all_that_is_timed_succeeds():
+    with sample_home(8, Scenario(days=8)) as sample:
+        timed = [figure.what for figure in time_home(sample, "tiny")]
+    assert all(any(name in what for what in timed) for name in (*TIMED, "`forward` in Python", "Trends", "query"))
