@@ -28,6 +28,7 @@ ObjectKind = Literal[
 
 # A section, a field of its entries, and the section whose key that field holds.
 REFERENCES = (("sensors", "room", "rooms"), ("sensors", "owner", "residents"), ("rooms", "owner", "residents"))
+_WORDS_FOR: dict[ObjectKind | None, str] = {"exit": "outer door", "tv": "TV", "dining_chair": "dining chair"}
 
 
 class MismatchError(ValueError):
@@ -146,9 +147,10 @@ class Home(Section):
         sensor = self.sensors.get(key)
         if sensor is None or sensor.name:
             return (sensor and sensor.name) or key
-        thing = "outer door" if sensor.object == "exit" else sensor.object or sensor.kind
+        thing = _WORDS_FOR.get(sensor.object, sensor.object or sensor.kind)
         place = f"{self.resident_name(sensor.owner)}'s" if sensor.owner else (sensor.room or "").replace("_", " ")
-        return f"{place} {thing.replace('_', ' ')} sensor".strip()
+        is_anonymous = not (place or sensor.object)  # as in a log with no config, where only the id tells them apart
+        return f"{key if is_anonymous else place} {thing} sensor".strip()
 
 
 class Config(Home):
