@@ -1,7 +1,4 @@
-"""The running service beside a stand-in Home Assistant, on a simulated home. It needs Linux and a source checkout.
-
-The stand-in and its helpers belong to the tests, so they are imported from there.
-"""
+"""The running service beside a stand-in Home Assistant, on a simulated home. It needs Linux and a source checkout."""
 
 from __future__ import annotations
 
@@ -15,23 +12,21 @@ from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import closing, suppress
 from datetime import UTC, datetime, timedelta
-from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from ...home.clock import DAY, HOUR, TICK
-from ...home.config import Home
-from ...home.events import Event, Events, State
+from ...home.events import State
 from ...store.database import Store
 from ...store.events import add_events
 from ...store.labels import add_labels
 from ...store.moments import to_text
-from ..simulator import Scenario, Simulation, simulate
+from ..simulator import Scenario, simulate
 from .figure import Figure
+from .stand_in import TESTS, as_entities, support
 
-TESTS = Path(__file__).parents[2] / "tests"
 LABELLED_DAYS = 14
 CHANGES = 500
 IDLE_SECONDS = 180
@@ -52,14 +47,14 @@ def run(data: Path | None) -> Iterator[Figure]:
 def _live(folder: Path) -> Iterator[Figure]:
     """The service starts on two labelled weeks that it has not seen, so it trains as it catches up."""
     start = (datetime.now(UTC) - timedelta(days=LABELLED_DAYS + 1)).date()
-    simulation = simulate(Scenario(days=LABELLED_DAYS, start=start))
-    home, events = _as_entities(simulation)
-    database, process = folder / "home.db", _support("daemon_process")
+    simulation = as_entities(simulate(Scenario(days=LABELLED_DAYS, start=start)))
+    home = simulation.home
+    database, process = folder / "home.db", support("daemon_process")
     with Store(database, "create") as store, store.writing() as connection:
-        add_events(connection, Events.of(events))
+        add_events(connection, simulation.events)
         add_labels(connection, simulation.labels)
     sensor = next(key for key, sensor in home.sensors.items() if sensor.kind == "motion")
-    with _support("fake_home_assistant").FakeHomeAssistant() as server:
+    with support("fake_home_assistant").FakeHomeAssistant() as server:
         for entity in home.sensors:
             server.add(entity)
         config = process.write_config(folder, server, home.model_dump(mode="json", exclude_defaults=True))
@@ -75,7 +70,7 @@ def _live(folder: Path) -> Iterator[Figure]:
             yield Figure("sensor change to row, 99th percentile", float(np.quantile(quiet, 0.99)), "s", 1, 0.1)
             what = f"the same while training ({len(training)} changes)"
             yield Figure(what, float(np.quantile(training, 0.99)), "s", 1, 0.5)
-            _support("waiting").wait_until(
+            support("waiting").wait_until(
                 lambda: reader.execute("SELECT tidied_on FROM service_row").fetchone()[0], 300
             )
             before = _cpu_seconds(service.pid)
@@ -88,17 +83,16 @@ def _live(folder: Path) -> Iterator[Figure]:
 
 def _month() -> list[float]:
     """Resident megabytes after each day, with the jobs run once an hour. The stand-in forgets as it goes."""
-    simulation = simulate(Scenario(days=MONTH))
-    home, events = _as_entities(simulation)
+    simulation = as_entities(simulate(Scenario(days=MONTH)))
+    home = simulation.home
     start, sizes = datetime.fromtimestamp(simulation.start - 2 * TICK, UTC).isoformat(), []
     described = home.model_dump(exclude_defaults=True)
-    with tempfile.TemporaryDirectory() as folder, _support("live").LiveHome(Path(folder), start, **described) as live:
+    with tempfile.TemporaryDirectory() as folder, support("live").LiveHome(Path(folder), start, **described) as live:
         for entity in home.sensors:
             live.server.add(entity)
         live.start()
-        columns = Events.of(events)
         for step, since in enumerate(range(int(simulation.start), int(simulation.end), HOUR), 1):
-            for event in columns.between(since, since + HOUR).rows():
+            for event in simulation.events.between(since, since + HOUR).rows():
                 live.time = event.time
                 live.server.set(event.sensor, "on" if event.state == State.ON else "off")
             live.time = since + HOUR
@@ -109,25 +103,13 @@ def _month() -> list[float]:
         return sizes
 
 
-def _as_entities(simulation: Simulation) -> tuple[Home, list[Event]]:
-    sensors = {f"binary_sensor.{key}": sensor for key, sensor in simulation.home.sensors.items()}
-    events = [event._replace(sensor=f"binary_sensor.{event.sensor}") for event in simulation.events.rows()]
-    return simulation.home.model_copy(update={"sensors": sensors}), events
-
-
 def _delay(server: Any, reader: sqlite3.Connection, sensor: str, state: str) -> float:
     """From the change until another process can read it in `events`."""
     time.sleep(0.05)
     changed = server.set(sensor, state)
     query = ("SELECT 1 FROM events WHERE time = ?", (to_text(changed),))
-    _support("waiting").wait_until(lambda: reader.execute(*query).fetchall(), 120, every=0.002)
+    support("waiting").wait_until(lambda: reader.execute(*query).fetchall(), 120, every=0.002)
     return time.time() - changed
-
-
-def _support(name: str) -> Any:
-    if str(TESTS) not in sys.path:
-        sys.path.append(str(TESTS))
-    return import_module(f"support.{name}")
 
 
 def _children(pid: int) -> list[int]:
