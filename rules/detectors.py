@@ -14,6 +14,7 @@ from .missed import Missed
 from .night_exit import NightExit
 from .not_returned import NotReturned
 from .overstay import Overstay
+from .roll_call import RollCall
 from .rule import Rule
 from .senses import Senses
 from .silence.hazard import Hazard
@@ -29,6 +30,8 @@ def lookout(home: Home, hazard: Hazard | None = None) -> Lookout:
     rules: list[Rule] = [SensorFaults(home), Blind()]
     if senses.telling.any():
         rules += [Inactivity(home, senses, hazard), NotReturned(home)]
+    if len(home.residents) > 1:
+        rules.append(RollCall(home, senses))
     rules += [Overstay(home, senses, key) for key, room in home.rooms.items() if room.kind == "bathroom"]
     for (key, sensor), is_bed in zip(home.sensors.items(), senses.beds, strict=True):
         if is_bed:

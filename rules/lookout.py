@@ -12,6 +12,7 @@ from ..home.alerts import Answer, Resolution
 from ..home.clock import HOUR, TICK, local, tick_after, tick_floor
 from ..home.config import Home
 from ..home.stopwatch import Latest, Previous
+from .company.headcount import Headcount
 from .detector import Detector, Finding, Observation
 from .rule import Rule, Scene
 from .senses import Senses
@@ -23,7 +24,7 @@ _CLOSING = {"expected": "Marked as expected.", "new_normal": "Marked as the new 
 
 class Lookout(Detector):
     def __init__(self, home: Home, senses: Senses, rules: Sequence[Rule]) -> None:
-        self._zone, self._scenes, self._rules = home.zone, Scenes(senses), rules
+        self._zone, self._scenes, self._rules = home.zone, Scenes(home, senses), rules
         self._day: date | None = None
 
     def watch(self, observation: Observation) -> Iterator[Finding]:
@@ -47,8 +48,8 @@ class Lookout(Detector):
 
 
 class Scenes:
-    def __init__(self, senses: Senses) -> None:
-        self._signs = Signs(senses)
+    def __init__(self, home: Home, senses: Senses) -> None:
+        self._signs, self._headcount = Signs(senses), Headcount(home, senses)
         self._sign_before, self._last_return, self._last_unmarked = Previous(), Latest(), Latest()
 
     def cut(self, observation: Observation, start: int, end: int) -> Scene:
@@ -60,7 +61,9 @@ class Scenes:
         came_back = life.last_exit > self._sign_before.run(life.last_sign) + HOMECOMING
         empty = away & (self._last_return.run(frame.ends, came_back) <= self._last_unmarked.run(frame.ends, ~away))
         paused = np.broadcast_to(observation.paused, len(observation.frame))[rows]
-        return Scene(frame, life, faults, away, empty, observation.visitors[rows], paused)
+        return Scene(
+            frame, life, self._headcount.read(frame, life), faults, away, empty, observation.visitors[rows], paused
+        )
 
 
 def _answered(rule: Rule, answers: Sequence[Answer]) -> Iterator[Resolution]:

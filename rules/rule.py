@@ -15,12 +15,13 @@ from ..home.clock import DAY, HOUR, MINUTE, TICK
 from ..home.frame import Frame
 from ..home.stopwatch import Stopwatch
 from ..home.usual import Usual
+from .company.headcount import Everyone
 from .senses import Mask
 from .signs import Life
 
 FIRST_DAYS = 7
 ACCEPTED_MARGIN = 1.5  # what a caregiver calls normal is allowed this much longer
-WAKING_HOURS = (time(8), time(22))
+WAKING_HOURS, SMALL_HOURS = (time(8), time(22)), (time(0), time(7))
 MARKED_AWAY = "The home has been marked as empty."
 
 
@@ -30,6 +31,7 @@ class Scene:
 
     frame: Frame
     life: Life
+    everyone: Everyone
     faults: Sequence[FaultChange]
     away: Mask  # a caregiver has said that nobody is home
     empty: Mask  # and nobody has come back early

@@ -24,7 +24,7 @@ class Senses:
         self.motion, self.tags = kinds == "motion", kinds == "presence"
         self.exits = objects == "exit"
         self.mats = (kinds == "pressure") & self.stateful
-        self.beds = self.mats & (objects == "bed")
+        self.beds, self.seats = self.mats & (objects == "bed"), self.mats & (objects != "bed")
         self.sure_of_doors = bool(self.stateful[self.exits].all())  # a pulse sensor misses some openings
         rooms = np.array([sensor.room or "" for sensor in sensors], str)
         # (sensors, sensors): for an outer door, the sensors that would see someone walk up to it
@@ -35,8 +35,9 @@ class Senses:
         self.wary_of_pets = bool(home.pets and (by_hand & ~self.exits & ~self.beds).any())
         self.human = by_hand if self.wary_of_pets else self.telling
         self.released_by_hand = np.isin(kinds, ("door", "pressure", "item"))  # the others go off by themselves
+        self.lives_alone = len(home.residents) <= 1
         tagged = {sensor.owner for sensor in sensors if sensor.kind == "presence"}
-        self.all_tagged = bool(tagged) and (len(home.residents) <= 1 or tagged >= set(home.residents))
+        self.all_tagged = bool(tagged) and (self.lives_alone or tagged >= set(home.residents))
 
 
 def any_of(table: Mask, sensors: Mask) -> Mask:

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from datetime import time
-
 import numpy as np
 from numpy.typing import NDArray
 
@@ -11,13 +9,12 @@ from ..home.clock import HOUR, MINUTE
 from ..home.config import Home
 from ..home.stopwatch import Latest
 from .rising import Rising
-from .rule import Scene
+from .rule import SMALL_HOURS, Scene
 from .senses import Mask, Senses, any_of, held
 from .silence.patience import MORNING
 
 NIGHTS_SLEEP = 9 * HOUR + 30 * MINUTE  # allowed to someone who went to bed in the small hours
 DOZING = 2 * HOUR  # a rest in bed still belongs to the night when it begins this much later in the morning
-SMALL_HOURS = (time(0), time(7))
 LIE_IN = 90 * MINUTE
 
 

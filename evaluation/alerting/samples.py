@@ -35,7 +35,7 @@ class Samples(NamedTuple):
 
 def collect(recording: Recording, random: np.random.Generator) -> Samples:
     home = recording.home
-    scenes, patience = Scenes(Senses(home)), Patience(home)
+    scenes, patience = Scenes(home, Senses(home)), Patience(home)
     observations = Observer(home, recording.start).advance(recording.events, recording.end)
     all_scenes = [scenes.cut(seen, seen.frame.start, seen.frame.end) for seen in observations]
     signs = np.concatenate([scene.frame.ends[scene.life.alive] for scene in all_scenes])

@@ -1,0 +1,70 @@
+"""How many people the sensors show at once, since one person cannot be in two rooms.
+
+A mat that stays pressed holds someone, and a sign from another room is then someone else's. Motion alone shows a second
+person when a room stirs that nobody has walked to.
+"""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ...home.clock import HOUR, MINUTE, TICK
+from ...home.config import Home
+from ...home.frame import Frame
+from ...home.stopwatch import Latest, Stopwatch
+from ..senses import Mask, Senses, any_of
+from ..signs import Life
+
+LONGEST_SITTING = 3 * HOUR  # a seat pressed for longer, with no break, does not show that its sitter is well
+STAYED = 2 * MINUTE  # whoever was seen in a room this long after the passages and the other room has stayed there
+
+
+class Everyone(NamedTuple):
+    """The ticks, (ticks,), that show as many people as live in a shared home. Most do not, even with all at home."""
+
+    counted: Mask
+    proved: Mask  # with no help from two mats that one person may lie across, or a machine that starts by itself
+
+
+class Headcount:
+    def __init__(self, home: Home, senses: Senses) -> None:
+        sensors = list(home.sensors.values())
+        self._senses, self._residents = senses, len(home.residents)
+        self._rooms = np.array([[sensor.room == room for room in home.rooms] for sensor in sensors], np.float32)
+        self._rooms = self._rooms.reshape(len(sensors), len(home.rooms))
+        self._passages = np.array([room.kind == "hall" for room in home.rooms.values()], bool)
+        # A motion sensor in a passage also sees into the rooms that open on to it, and a pet may jump on a mat.
+        self._placing = ~(senses.motion & (self._rooms @ self._passages > 0)) & ~(senses.mats & bool(home.pets))
+        self._proving = self._placing & np.array([sensor.kind != "appliance" for sensor in sensors], bool)
+        # A pet is a second body too, and a pulse sensor rests while people walk past it.
+        self._follows_walks = self._residents == 2 and not home.pets and bool(senses.stateful[senses.motion].all())
+        self._last_busy, self._pressed = Latest(np.full(len(home.rooms), -np.inf)), Stopwatch(len(sensors))
+
+    def read(self, frame: Frame, life: Life) -> Everyone:
+        if self._residents < 2:
+            return Everyone(*np.zeros((2, len(frame)), bool))
+        pressed = (frame.held >= 1) & frame.trusted & self._senses.mats
+        pressed &= ~self._senses.seats | (self._pressed.run(pressed, ~pressed) * TICK < LONGEST_SITTING)
+        resting = self._in_rooms(pressed)
+        about, surely_about = (
+            (self._in_rooms(life.signs & sensors) & ~resting).any(axis=1) for sensors in (self._placing, self._proving)
+        )
+        proved = surely_about & (resting.sum(axis=1) >= self._residents - 1)
+        if self._follows_walks:
+            proved |= self._unreached(frame, life) & any_of(life.signs, self._proving)
+        return Everyone(proved | (pressed.sum(axis=1) + about >= self._residents), proved)
+
+    def _unreached(self, frame: Frame, life: Life) -> Mask:
+        """(ticks,): after a still minute one room stirs, and someone was last seen in another."""
+        busy = self._in_rooms(life.signs | (frame.held > 0) & frame.trusted & self._senses.motion)
+        before = np.vstack([self._last_busy.value, self._last_busy.run(frame.ends[:, None], busy)[:-1]])
+        last_on_the_way = np.where(busy | self._passages, before, -np.inf).max(axis=1, initial=-np.inf)
+        last_anywhere = before.max(axis=1, initial=-np.inf)
+        one_room = (busy.sum(axis=1) == 1) & ~any_of(busy, self._passages)
+        return one_room & (last_anywhere < frame.ends - TICK) & (last_anywhere > last_on_the_way + STAYED - TICK)
+
+    def _in_rooms(self, sensors: Mask) -> Mask:
+        """From (ticks, sensors) to (ticks, rooms)."""
+        return sensors @ self._rooms > 0

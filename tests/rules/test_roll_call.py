@@ -1,0 +1,165 @@
+import pickle
+
+import pytest
+
+from kettleon.evaluation.alerting.recordings import Watcher
+from kettleon.home.clock import DAY, HOUR, MINUTE, TICK
+from kettleon.home.events import Events, State
+from support.cottage import BED, COUPLE, SENSORS, Cottage, endings
+from support.pipeline import raised
+
+BEDS = BED | {"other_bed": BED["bed"] | {"owner": "dad"}}
+SOFA = {"sofa": {"kind": "pressure", "room": "living", "object": "sofa"}}
+BACK_DOOR = {"back_door": {"kind": "door", "room": "kitchen", "object": "exit"}}
+LAST = 8  # the first day after the rule's trial week
+
+
+def couple(extra=None, days=LAST + 1, **description):
+    """Dad spends the day in the kitchen. Mum shows herself by sitting on the sofa every two hours."""
+    cottage = Cottage(BEDS | SOFA | (extra or {}), residents=COUPLE, **description).days(days)
+    cottage.events = [event._replace(sensor=event.sensor.replace("living", "kitchen")) for event in cottage.events]
+    for day in range(days):
+        for hour in range(7, 22, 2):
+            cottage.use(cottage.at(day, hour) - MINUTE, "sofa", 35 * MINUTE)
+            cottage.use(cottage.at(day, hour + 0.5), "fridge")
+    return cottage
+
+
+def mum_stops(cottage, hour, until=float("inf")):
+    stopped = cottage.at(LAST, hour)
+    cottage.erase(stopped, until, "sofa", "bed")
+    return stopped
+
+
+def go_out(cottage, time):
+    cottage.walk(time, "hall", "front_door")
+
+
+def come_in(cottage, time):
+    cottage.walk(time, "front_door", "hall")
+
+
+def alerts(cottage, until):
+    told = Watcher(cottage.home, cottage.at(0, 6)).advance(Events.of(sorted(cottage.events)), until)
+    return [alert for alert in told if alert.topic == "roll_call"]
+
+
+def severities(cottage, until):
+    return [alert.severity for alert in alerts(cottage, until)]
+
+
+def test_one_who_stops_while_the_other_moves_about_is_told_of_until_both_are_about_again():
+    cottage = couple()
+    mum_stops(cottage, 10, until=cottage.at(LAST, 16))
+    outcome = cottage.run(cottage.at(LAST, 21))
+    (alert,) = raised(outcome)
+    assert (alert.kind, alert.severity, alert.resident) == ("inactivity", "urgent", None)
+    assert alert.time == pytest.approx(cottage.at(LAST, 13.5), abs=6 * MINUTE)
+    assert "not shown both Mum and Dad at home for 4 hours" in alert.message
+    (ending,) = endings(outcome, alert)
+    assert cottage.at(LAST, 17) < ending.time < cottage.at(LAST, 17.5)
+
+
+def test_a_cat_that_roams_does_not_stand_in_for_her():
+    cottage = couple(pets=["cat"])
+    mum_stops(cottage, 10)
+    cottage.potter(cottage.at(0, 8), cottage.at(LAST, 22), "bedroom", "living", "kitchen", minutes=25)
+    assert severities(cottage, cottage.at(LAST, 16)) == ["urgent"]
+
+
+def test_a_bed_left_empty_beside_a_sleeping_partner_is_told_in_two_hours():
+    cottage = couple()
+    left = cottage.at(LAST, 1)
+    cottage.say(left, "bed", State.OFF)
+    (alert,) = alerts(cottage, left + 4 * HOUR)
+    assert (alert.severity, alert.evidence) == ("urgent", ("bed",))
+    assert alert.time - left == pytest.approx(2 * HOUR, abs=2 * MINUTE)
+
+
+def test_finishing_the_night_on_the_sofa_is_nothing():
+    cottage = couple()
+    cottage.say(cottage.at(LAST, 0.5), "bed", State.OFF)
+    cottage.say(cottage.at(LAST, 0.6), "sofa", State.ON)
+    assert alerts(cottage, cottage.at(LAST, 7)) == []
+
+
+def test_a_seat_that_is_never_left_does_not_vouch_for_its_sitter():
+    cottage = couple()
+    mum_stops(cottage, 9.2)
+    assert severities(cottage, cottage.at(LAST, 16.5)) == ["urgent"]
+
+
+def test_motion_alone_counts_two_when_rooms_stir_that_nobody_walked_between():
+    cottage = Cottage(residents=COUPLE)
+    for day in range(LAST + 1):
+        for hour in range(7, 22):
+            cottage.walk(cottage.at(day, hour), "hall", "kitchen")
+            cottage.potter(cottage.at(day, hour + 0.1), cottage.at(day, hour + 0.9), "kitchen", minutes=8)
+            cottage.potter(cottage.at(day, hour + 0.1), cottage.at(day, hour + 0.9), "living", minutes=8)
+    assert alerts(cottage, cottage.at(LAST, 20)) == []
+    cottage.erase(cottage.at(LAST, 10), cottage.at(LAST, 24), "living")
+    assert severities(cottage, cottage.at(LAST, 15)) == ["urgent"]
+
+
+def test_one_who_may_have_gone_out_brings_one_notice_however_long_they_stay_away():
+    cottage = couple(days=LAST + 5, pets=["cat"])
+    go_out(cottage, mum_stops(cottage, 10))
+    for day in range(LAST + 1, LAST + 5):
+        cottage.use(cottage.at(day, 13) - MINUTE, "sofa", 35 * MINUTE)  # the cat
+    (alert,) = alerts(cottage, cottage.at(LAST + 4, 22))
+    assert (alert.kind, alert.severity) == ("not_returned", "notice")
+
+
+def test_the_others_own_outing_does_not_excuse_her():
+    cottage = couple()
+    mum_stops(cottage, 10)
+    cottage.erase(cottage.at(LAST, 11.9), cottage.at(LAST, 12.8))
+    go_out(cottage, cottage.at(LAST, 11.9))
+    come_in(cottage, cottage.at(LAST, 12.7))
+    assert severities(cottage, cottage.at(LAST, 15)) == ["urgent"]
+
+
+def test_coming_home_to_the_other_shows_that_both_are_in():
+    cottage = couple()
+    go_out(cottage, mum_stops(cottage, 10))
+    assert alerts(cottage, cottage.at(LAST, 17)) == []
+    come_in(cottage, cottage.at(LAST, 12))
+    assert severities(cottage, cottage.at(LAST, 17)) == ["urgent"]
+
+
+@pytest.mark.parametrize(("door", "expected"), [("back_door", ["urgent"]), ("front_door", [])])
+def test_a_door_by_which_nobody_comes_home_takes_nobody_away(door, expected):
+    cottage = couple(BACK_DOOR)
+    for day in range(LAST):
+        come_in(cottage, cottage.at(day, 12))
+        for hour in (9.2, 15.2):
+            cottage.walk(cottage.at(day, hour), "kitchen", "back_door")
+    mum_stops(cottage, 10)
+    cottage.walk(cottage.at(LAST, 11.2), "hall", "kitchen", door)
+    assert severities(cottage, cottage.at(LAST, 15)) == expected
+
+
+def test_with_no_sensor_on_a_door_it_is_only_a_notice():
+    indoors = {key: sensor for key, sensor in (SENSORS | BEDS | SOFA).items() if key != "front_door"}
+    cottage = couple(sensors=indoors)
+    mum_stops(cottage, 10)
+    assert severities(cottage, cottage.at(LAST, 21)) == ["notice"]
+
+
+def test_a_home_that_goes_wholly_still_is_left_to_the_inactivity_rule():
+    cottage = couple()
+    stopped = cottage.stop(LAST, 10, "kitchen")
+    assert alerts(cottage, stopped + DAY) == []
+
+
+def test_where_time_is_cut_and_a_restart_change_nothing():
+    cottage = couple(BACK_DOOR)
+    go_out(cottage, mum_stops(cottage, 10))
+    come_in(cottage, cottage.at(LAST, 12))
+    events, watcher, told = Events.of(sorted(cottage.events)), Watcher(cottage.home, cottage.at(0, 6)), []
+    around_doors = [cottage.at(LAST, hour) + ticks * TICK for hour in (10, 12) for ticks in range(-2, 6)]
+    for cut in sorted({*around_doors, *range(cottage.at(LAST, 7), cottage.at(LAST, 17), 23 * TICK)}):
+        told += watcher.advance(events, cut)
+        watcher = pickle.loads(pickle.dumps(watcher))
+    assert len(told) == 1
+    assert told == alerts(cottage, cottage.at(LAST, 17))
