@@ -1,6 +1,6 @@
 """`overstay`: someone has stopped moving in a bathroom, and there is reason to think that they are still in it.
 
-There are four such reasons, each timed against its own past in this home. One that often misleads here, such as a
+There are three such reasons, each timed against its own past in this home. One that often misleads here, such as a
 door sensor wired the other way round, soon earns a limit so long that it no longer matters.
 """
 
@@ -20,7 +20,7 @@ from .bathroom.movements import Movements, can_date
 from .bathroom.triggers import Triggers
 from .phrases import duration, sole_resident, someone, the_room, the_sensor, when
 from .rule import MARKED_AWAY, Episode, Limit, Rule, Scene
-from .senses import Mask, Senses, any_of, held
+from .senses import Mask, Senses, any_of
 
 SWING = 10  # seconds for which a closing door still sets off the sensors behind it
 LOST_TRACK = 10 * MINUTE  # of blindness, in which they may well have come out
@@ -33,8 +33,7 @@ class Overstay(Rule):
         self._layout = layout = Layout(home, senses, room)
         self._residents = max(len(home.residents), 1)
         watched = (layout.doorways & senses.stateful).any()
-        # Telling a person from a pet costs false alarms, and the inactivity rule covers someone who lives alone.
-        self._dated = can_date(layout, senses) and (self._residents > 1 or not senses.wary_of_pets)
+        self._dated = can_date(layout, senses)
         self._comings = (Movements if self._dated else Triggers)(layout, senses)
         self._witnesses = layout.inside | layout.moving & self._dated
         self._moved_before, self._last_refuted, self._lost = Previous(), Latest(), Stopwatch()
@@ -47,18 +46,14 @@ class Overstay(Rule):
         least = limit if watched or self._residents > 1 else np.inf
         margin = 2 if self._dated else 3
         self._not_seen_out = Limit(least, most=DAY, margin=margin, at_first=0 if watched else np.inf)
-        # What walked in may be the pet, unless the people are nowhere else to be found.
-        self._nowhere_else = Limit(limit, most=DAY)
-        limits = self._seated, self._shut_in, self._not_seen_out, self._nowhere_else
-        self.episodes = [Episode(f"overstay:{room}", *limits)]
+        self.episodes = [Episode(f"overstay:{room}", self._seated, self._shut_in, self._not_seen_out)]
 
     def check(self, scene: Scene) -> Iterator[Alert | Resolution]:
         frame, life, layout = scene.frame, scene.life, self._layout
-        moved, entered, glimpsed, left = self._comings.read(scene)
+        moved, entered, left = self._comings.read(scene)
         stirred, seen = moved > self._moved_before.run(moved), any_of(frame.available, self._witnesses)
         refuted = self._all_elsewhere(scene, moved) | (self._lost.run(~seen, seen) * TICK >= LOST_TRACK) | scene.empty
-        last_refuted = self._last_refuted.run(moved, refuted)
-        present = entered > last_refuted
+        present = entered > self._last_refuted.run(moved, refuted)
 
         reasons = [(self._not_seen_out, present & (entered > left))]
         if layout.doors.any():
@@ -67,10 +62,6 @@ class Overstay(Rule):
         if layout.seats.any():
             reasons.append((self._seated, (any_of(frame.level, layout.seats) | ~seen) & ~refuted))
         suspected = np.any([holds for _, holds in reasons], axis=0)
-        if self._dated and self._senses.wary_of_pets:
-            walked_in = glimpsed > np.maximum(left, last_refuted)
-            reasons.append((self._nowhere_else, walked_in & ~(life.alive | life.out | held(frame, layout.mats))))
-            suspected |= walked_in  # a partner who comes home, or the pet on the sofa, must not end the alert
         yield from self.episodes[0].follow(
             scene,
             due=np.any([limit.exceeded(scene, seen, stirred | ~holds) for limit, holds in reasons], axis=0),

@@ -30,6 +30,8 @@ class Layout:
         self.moving = here & senses.motion & ~self.seats
         self.overlooking = self.moving & np.array([sensor.object is None for sensor in sensors], bool)
         self.doorways = doors | senses.motion & np.isin(kinds, ("hall", "bedroom"))
+        # A set may go off by a timer, so that is no sign of life. But it does show someone setting out.
+        self.ended_by_hand = senses.released_by_hand | np.array([sensor.object == "tv" for sensor in sensors], bool)
         beyond = self.outside & ~self.doorways & ~senses.exits
         self.other_rooms = [beyond & (rooms == other) for other in np.unique(rooms[beyond])]
 
@@ -39,5 +41,4 @@ class Comings(NamedTuple):
 
     moved: NDArray[np.float64]  # the latest
     entered: NDArray[np.float64]  # the latest that showed a person to be there
-    glimpsed: NDArray[np.float64]  # the latest that showed a person or a pet coming in
     left: NDArray[np.float64]  # the latest after which someone was seen outside

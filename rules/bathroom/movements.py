@@ -33,8 +33,6 @@ def can_date(layout: Layout, senses: Senses) -> bool:
 class Movements:
     def __init__(self, layout: Layout, senses: Senses) -> None:
         self._layout, self._senses = layout, senses
-        # Sensors miss much of what a pet does, so it may have gone a long way before it is seen again.
-        self._way_out, self._way_on = (PASSAGE, PASSAGE) if senses.wary_of_pets else (WAY_OUT, WAY_ON)
         inside = layout.inside | layout.moving
         self._holding = (layout.moving | layout.doorways) & senses.motion & senses.stateful
         self._inside, self._doorways, self._human = _numbers(inside), _numbers(layout.doorways), _numbers(senses.human)
@@ -43,35 +41,39 @@ class Movements:
         self._on_since: dict[int, float] = {}
         self._room_stirred = [-inf] * len(layout.other_rooms)
         self._spells: deque[tuple[float, float]] = deque(maxlen=RECENT_SPELLS)  # see `_move_outside`
-        self._moved = self._entered = self._glimpsed = self._left = self._in_doorway = self._person_outside = -inf
+        self._moved = self._entered = self._left = self._in_doorway = self._person_outside = -inf
+        self._set_out = -inf  # the latest sign of a person that a movement in a doorway has followed
         self._followed = False  # the last movement inside, by one on the way out
         self._last_moving, self._last_left = Latest(), Latest()
 
     def read(self, scene: Scene) -> Comings:
         frame, edges, rows, senses = scene.frame, scene.frame.edges, scene.frame.edge_ticks, self._senses
         believed = frame.trusted[rows, edges.sensor] | ~frame.available[rows, edges.sensor]
-        stirring = believed & senses.telling[edges.sensor] & (edges.on | senses.released_by_hand[edges.sensor])
+        stirring = believed & senses.telling[edges.sensor] & (edges.on | self._layout.ended_by_hand[edges.sensor])
+        settling = edges.on & senses.mats[edges.sensor]
         used = stirring | self._holding[edges.sensor]
-        columns = (column[used].tolist() for column in (edges.time, edges.sensor, stirring, believed))
+        columns = (column[used].tolist() for column in (edges.time, edges.sensor, stirring, believed, settling))
         states = [self._state]
-        for time, sensor, stirs, is_believed in zip(*columns, strict=True):
+        for time, sensor, stirs, is_believed, settles in zip(*columns, strict=True):
             since = self._on_since.pop(sensor, None)
             if stirs:
                 self._stir(time, sensor)
+                if settles:  # whoever has just sat or lain down is on their way nowhere
+                    self._person_outside = self._set_out = -inf
             elif is_believed and since is not None:
                 self._go_off(since, time, sensor)
             states.append(self._state)
         newest = np.searchsorted(rows[used], np.arange(len(frame)), side="right")
-        moved, entered, glimpsed, left, followed = np.array(states, np.float64)[newest].T
+        moved, entered, left, followed = np.array(states, np.float64)[newest].T
         # While a sensor inside is on, its last movement is recent but not yet dated.
         moving = held(frame, self._layout.moving)
         moved = np.maximum(moved, self._last_moving.run(frame.ends - HOLD, moving))
         left = np.maximum(left, self._last_left.run(moved, (followed > 0) & ~moving))
-        return Comings(moved, entered, glimpsed, left)
+        return Comings(moved, entered, left)
 
     @property
-    def _state(self) -> tuple[float, float, float, float, bool]:
-        return self._moved, self._entered, self._glimpsed, self._left, self._followed
+    def _state(self) -> tuple[float, float, float, bool]:
+        return self._moved, self._entered, self._left, self._followed
 
     def _stir(self, time: float, sensor: int) -> None:
         if sensor in self._inside:
@@ -85,11 +87,11 @@ class Movements:
         if sensor in self._human:
             self._see_person_outside(time)
         if sensor in self._doorways:
-            self._in_doorway = time
-            self._move_outside(time - self._way_out, time)
+            self._in_doorway, self._set_out = time, self._person_outside
+            self._move_outside(time - WAY_OUT, time)
         elif (room := self._rooms.get(sensor)) is not None:
             if time > self._room_stirred[room] + SETTLED:
-                self._move_outside(time - self._way_on, time)
+                self._move_outside(time - WAY_ON, time)
             self._room_stirred[room] = time
 
     def _go_off(self, since: float, time: float, sensor: int) -> None:
@@ -102,18 +104,12 @@ class Movements:
                 self._moved, self._followed = last, any(after < last < before for after, before in self._spells)
         else:
             self._in_doorway = max(self._in_doorway, last)
-            self._move_outside(since - self._way_out, last)
+            self._move_outside(since - WAY_OUT, last)
 
     def _stir_inside(self, time: float, human: bool) -> None:
         """One sign out of nowhere is nobody. One that may be a pet's is a person's if a person has just set out."""
         walked_in = time < self._in_doorway + WAY_IN or self._on(self._doorways)
-        if walked_in:
-            self._glimpsed = time
-        if human:
-            is_person = walked_in or time < self._moved + PASSAGE
-        else:
-            is_person = walked_in and time < self._person_outside + WAY_IN
-        if is_person:
+        if (human and (walked_in or time < self._moved + PASSAGE)) or time < self._set_out + WAY_IN:
             self._entered = time
         if self._followed and not self._on(self._inside):  # one may go out and another come in within a tick
             self._left = self._moved

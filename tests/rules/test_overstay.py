@@ -7,6 +7,7 @@ from kettleon.rules.bathroom.holds import REMEMBERED, Hold
 from support.cottage import COUPLE, Cottage, endings, kinds
 from support.pipeline import raised, replay_into, rows
 
+SOFA = {"sofa": {"kind": "pressure", "room": "living", "object": "sofa"}}
 DOOR = {"bathroom_door": {"kind": "door", "room": "bathroom"}}
 
 
@@ -152,14 +153,22 @@ def test_what_walks_in_is_the_cat_unless_a_person_had_just_set_out(fridge_before
     assert kinds(cottage.run(stopped + HOUR)) == expected
 
 
-def test_what_walks_in_is_a_person_if_people_are_nowhere_else_and_a_later_sign_does_not_end_the_alert():
-    cottage = Cottage(residents=COUPLE, pets=["cat"]).days(1)
+@pytest.mark.parametrize("residents", [{"mum": {}}, COUPLE])
+def test_the_television_going_off_shows_that_what_walks_in_is_a_person(residents):
+    tv = {"tv": {"kind": "appliance", "room": "living", "object": "tv"}}
+    cottage = Cottage(tv, residents=residents, pets=["cat"]).days(1)
     stopped = cottage.stop(0, 10, "hall", "bathroom")
-    cottage.use(stopped + HOUR, "fridge")
-    outcome = cottage.run(stopped + HOUR + 10 * MINUTE)
-    (alert,) = raised(outcome)
+    cottage.use(stopped - HOUR, "tv", HOUR - 5)
+    (alert,) = raised(cottage.run(stopped + HOUR))
     assert (alert.kind, alert.evidence) == ("overstay", ("bathroom",))
-    assert endings(outcome, alert) == []
+
+
+def test_someone_who_sits_down_as_the_cat_walks_in_has_not_set_out():
+    cottage = Cottage(SOFA, residents=COUPLE, pets=["cat"]).days(1)
+    stopped = cottage.stop(0, 10, "hall", "bathroom")
+    cottage.use(stopped - 15, "fridge")
+    cottage.say(stopped + 5, "sofa", State.ON)
+    assert kinds(cottage.run(stopped + HOUR)) == []
 
 
 def test_the_cat_slipping_in_within_the_minute_does_not_undo_a_way_out():
