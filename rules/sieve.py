@@ -13,9 +13,10 @@ from .senses import Mask, Senses
 DOORSTEP = 2 * MINUTE  # sensors may trail the door by this long as someone goes through it
 ONE_PASSING = MINUTE  # a door that moves again within this time is being shut behind the same person
 APPROACH = 10 * MINUTE  # someone who leaves has been seen indoors within this time; someone who arrives has not
-ABSENCE = 16 * HOUR  # in a home left for this long, one sensor alone is more likely wrong than right
+ABSENCE = 13 * HOUR  # in a home left for longer than any night, one sensor alone is more likely wrong than right
 FOLLOWS = 30 * MINUTE  # someone who is at home gives a second sign within this time
 DAYTIME = 9 * HOUR, 21 * HOUR  # at other hours, a door may have been the last thing used on the way to bed
+EARLY_START = 6 * HOUR  # but not if it was used after this, and only just now
 
 
 class Sieve:
@@ -42,10 +43,13 @@ class Sieve:
         arrived = self._last_departure.run(time, leaving) < last_opened
         # Once people have left, motion with no door before it is a stray trigger until something bears it out.
         followed = time[1:] < time[:-1] + FOLLOWS
+        if senses.lives_alone and senses.sure_of_doors:  # had they stayed in, they would have been seen sooner
+            followed &= ~((time[:-1] < last_exit[1:] + DOORSTEP) & (time > last_exit + APPROACH)[1:])
         seconded = np.concatenate([[False], followed & (np.diff(sensor) != 0) | ~senses.motion[edges.sensor]])
         last_firm = self._last_firm.run(time, at_exit | seconded)
         clock = frame.time_of_day[rows]
-        by_day = (clock >= DAYTIME[0]) & (clock < DAYTIME[1])
+        day_begins = np.where(time < last_exit + HOUR, EARLY_START, DAYTIME[0])[1:]
+        by_day = (clock >= day_begins) & (clock < DAYTIME[1])
         doubtful = (by_day & ~followed & senses.sure_of_doors) | (time > last_firm + ABSENCE)[1:]
         stray = doubtful & ((last_firm < last_exit + DOORSTEP) & (time > last_firm))[1:]
         coming_in = arrived & (time < last_exit + DOORSTEP)  # then even motion is a person's

@@ -20,6 +20,30 @@ def test_a_day_out_raises_nothing_even_with_a_stray_trigger_in_it():
     assert kinds(cottage.run()) == []
 
 
+@pytest.mark.parametrize(
+    ("residents", "minutes", "expected"),
+    [
+        ({"mum": {}}, [15], []),
+        ({"mum": {}}, [5], ["inactivity"]),
+        ({"mum": {}}, [15, 25], ["inactivity"]),
+        (COUPLE, [15], ["inactivity"]),
+    ],
+)
+def test_one_trigger_well_after_someone_who_lives_alone_has_left_is_a_stray(residents, minutes, expected):
+    cottage = Cottage(residents=residents).days(2)
+    left = cottage.stop(1, 7.5, "hall", "front_door")
+    for minute in minutes:
+        cottage.use(left + minute * MINUTE, "living")
+    assert kinds(cottage.run(left + 11 * HOUR)) == expected
+
+
+def test_a_sensor_that_fires_a_few_times_in_a_home_left_all_day_is_no_homecoming():
+    cottage = Cottage().days(2)
+    left = cottage.stop(1, 8, "hall", "front_door")
+    cottage.walk(left + 14 * HOUR, "living", "living", "living")
+    assert kinds(cottage.run(left + 2 * DAY)) == ["not_returned"]
+
+
 @pytest.mark.parametrize(("residents", "severity"), [({"mum": {}}, "urgent"), (COUPLE, "notice")])
 def test_being_out_late_is_urgent_only_for_someone_who_lives_alone(residents, severity):
     cottage = Cottage(residents=residents).days(3)
