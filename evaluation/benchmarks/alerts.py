@@ -14,24 +14,38 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from ...home.clock import DAY, HOUR, MINUTE, tick_floor
+from ...home.clock import DAY, HOUR
 from ..alerting import peers, prior
+from ..alerting.emergencies import EMERGENCIES, ON_DAY, try_out
 from ..alerting.recordings import Recording, Watcher
 from ..alerting.trials import COLLAPSE, SILENCE_KINDS, Exposure, collapses, measure, watched
-from ..simulator import Collapse, Fault, Scenario, Simulation, simulate
+from ..simulator import Absence, Fault, Scenario, simulate
 from .figure import Figure
 
 FOLDS = 7
 PEERS = (("timer", peers.timer, (4, 5)), ("learned thresholds", peers.learned_thresholds, (1.5, 2.2)))
-SIMULATED = {
+HOUSEHOLDS = {
     "one resident": Scenario(residents=1),
     "one resident, seven pulse sensors": Scenario(residents=1, sensors=7, pulse=True),
     "one resident and a cat": Scenario(residents=1, pet=True),
     "two residents": Scenario(residents=2),
     "two residents and a cat": Scenario(residents=2, pet=True),
+    "two residents, one away for nine days, and a cat": Scenario(
+        residents=2, pet=True, absences=[Absence(12, 9, "dad")]
+    ),
     "three residents": Scenario(residents=3),
 }
-SIMULATED_DAYS, SIMULATED_HOMES, SIMULATED_COLLAPSES = 30, 8, 28
+GHOSTS = Fault("ghosts", "hall_motion", ON_DAY)
+STRICKEN = (
+    ("one resident", HOUSEHOLDS["one resident"], ("wherever they are, by day", "on entering the bathroom")),
+    ("a sensor fires by itself", Scenario(residents=1, faults=[GHOSTS]), ("wherever they are, by day",)),
+    *(
+        (name, HOUSEHOLDS[name], tuple(EMERGENCIES))
+        for name in ("one resident and a cat", "two residents", "two residents and a cat")
+    ),
+    ("three residents", HOUSEHOLDS["three residents"], ("wherever they are, by day", "beside the bed at night")),
+)
+SIMULATED_MONTHS, SIMULATED_COLLAPSES = 24, 42
 
 
 def run(data: Path | None) -> Iterator[Figure]:
@@ -42,7 +56,8 @@ def run(data: Path | None) -> Iterator[Figure]:
             severities = _severities(Recording.read(folder))
             yield Figure(f"{folder.name}: urgent alerts", severities["urgent"], "")
             yield Figure(f"{folder.name}: notices", severities["notice"], "")
-    yield from _simulated()
+    yield from _simulated_months()
+    yield from _simulated_emergencies()
 
 
 def _left_out(recordings: Sequence[Recording]) -> Iterator[Figure]:
@@ -79,44 +94,25 @@ def _peers(recordings: Sequence[Recording], cases: Sequence[Mapping[str, NDArray
             yield from _delays(f"{name} {setting}: collapse by day", np.concatenate(hours))
 
 
-def _simulated() -> Iterator[Figure]:
-    for name, scenario in SIMULATED.items():
-        homes = [simulate(replace(scenario, days=SIMULATED_DAYS, seed=seed)) for seed in range(SIMULATED_HOMES)]
-        urgent = sum(_severities(Recording(name, home.home, home.events))["urgent"] for home in homes)
-        yield Figure(f"simulated, {name}: urgent alerts", urgent / SIMULATED_HOMES, "a month")
-    for name, scenario, resident, room in (
-        ("alone", SIMULATED["one resident"], None, None),
-        ("alone, the cat goes on", SIMULATED["one resident and a cat"], None, None),
-        (
-            "alone, a sensor fires by itself",
-            Scenario(residents=1, faults=[Fault("ghosts", "hall_motion", 9)]),
-            None,
-            None,
-        ),
-        ("alone, in the bathroom", SIMULATED["one resident"], None, "bathroom"),
-        ("in the bathroom, a partner about", SIMULATED["two residents"], "mum", "bathroom"),
-        ("in the bathroom, a partner and a cat about", SIMULATED["two residents and a cat"], "mum", "bathroom"),
-    ):
-        trials = (
-            replace(scenario, days=11, seed=n, collapses=[Collapse(9, 8 + n % 14, resident, room)])
-            for n in range(SIMULATED_COLLAPSES)
-        )
-        hours = [_simulated_delay(simulation) for simulation in map(simulate, trials) if not _found(simulation)]
-        yield from _delays(f"simulated collapse, {name}", np.array(hours))
+def _simulated_months() -> Iterator[Figure]:
+    for name, scenario in HOUSEHOLDS.items():
+        homes = (simulate(replace(scenario, days=30, seed=seed)) for seed in range(SIMULATED_MONTHS))
+        severities = sum((_severities(Recording(name, home.home, home.events)) for home in homes), Counter())
+        yield Figure(f"simulated, {name}: urgent alerts", severities["urgent"] / SIMULATED_MONTHS, "a month")
+        yield Figure(f"simulated, {name}: notices", severities["notice"] / SIMULATED_MONTHS, "a month")
 
 
-def _found(simulation: Simulation) -> bool:
-    """Another resident walks in before an alert would be due."""
-    collapse = simulation.collapses[0]
-    rooms = simulation.rooms_at(collapse.start + np.arange(MINUTE, 50 * MINUTE, 10))
-    return bool(((rooms == collapse.room).sum(axis=1) > 1).any())
-
-
-def _simulated_delay(simulation: Simulation) -> float:
-    recording, moment = Recording("", simulation.home, simulation.events), simulation.collapses[0].start
-    alerts = Watcher(recording.home, recording.start).advance(recording.events, tick_floor(moment + COLLAPSE))
-    told = [alert.time - moment for alert in alerts if alert.severity == "urgent" and alert.time > moment]
-    return min(told, default=np.inf) / HOUR
+def _simulated_emergencies() -> Iterator[Figure]:
+    for household, scenario, names in STRICKEN:
+        trials = [try_out(replace(scenario, seed=seed), names) for seed in range(SIMULATED_COLLAPSES)]
+        for name in names:
+            what = f"simulated, {household}, {name}"
+            urgently, at_all = np.array([trial[name] for trial in trials if name in trial]).T
+            yield from _delays(what, urgently)
+            if scenario.residents > 1:
+                yield Figure(f"{what}: not even a notice", 100 * float(np.isinf(at_all).mean()), "%")
+            if EMERGENCIES[name].room == "bathroom":
+                yield Figure(f"{what}: told within an hour", 100 * float(np.mean(urgently < 1)), "%")
 
 
 def _severities(recording: Recording) -> Counter[str]:
