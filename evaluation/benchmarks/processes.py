@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 import subprocess
 import sys
@@ -26,7 +27,7 @@ def cost_of(*command: object, typed: bytes = b"") -> Cost:
         given.write(typed)
         given.seek(0)
         started, peak = time.perf_counter(), 0
-        process = subprocess.Popen([str(part) for part in command], stdin=given, stdout=output, stderr=output)
+        process = subprocess.Popen(list(map(str, command)), stdin=given, stdout=output, stderr=output, env=_apart())
         while process.poll() is None:
             peak = max(peak, _peak_kilobytes(process.pid))
             time.sleep(0.002)
@@ -40,12 +41,17 @@ def cost_of(*command: object, typed: bytes = b"") -> Cost:
 def served(database: Path) -> Iterator[str]:
     """The address of its page."""
     command = [*KETTLEON, "serve", "--db", database, "--port", "0"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=_apart()) as server:
         assert server.stdout
         try:
             yield re.findall(r"http://\S+", server.stdout.readline())[0]
         finally:
             server.terminate()
+
+
+def _apart() -> dict[str, str]:
+    """An environment that names no real home: with its config, `erase` would replace that home's backups."""
+    return {name: value for name, value in os.environ.items() if not name.startswith("KETTLEON_")}
 
 
 def _peak_kilobytes(pid: int) -> int:

@@ -1,3 +1,5 @@
+import sys
+
 import pytest
 import typer.main
 
@@ -5,6 +7,7 @@ from kettleon.cli.main import build_app
 from kettleon.evaluation.benchmarks import commands
 from kettleon.evaluation.benchmarks.interfaces import time_home
 from kettleon.evaluation.benchmarks.large_home import sample_home
+from kettleon.evaluation.benchmarks.processes import cost_of
 from kettleon.evaluation.simulator import Scenario
 
 TIMED = commands.ON_FILES | commands.ON_THE_DATABASE | commands.BESIDE_HOME_ASSISTANT
@@ -14,6 +17,12 @@ def test_no_command_goes_untimed():
     """`serve` is timed until it listens, and `run` by the topic `service`."""
     timed = {command.split()[0] for command in TIMED.values()}
     assert timed | {"serve", "run", "benchmark"} == set(typer.main.get_command(build_app()).commands)
+
+
+def test_timed_commands_never_see_the_users_own_config(monkeypatch):
+    monkeypatch.setenv("KETTLEON_CONFIG", "real.yaml")
+    with pytest.raises(RuntimeError, match="KeyError: 'KETTLEON_CONFIG'"):
+        cost_of(sys.executable, "-c", "import os; os.environ['KETTLEON_CONFIG']")
 
 
 @pytest.mark.slow
