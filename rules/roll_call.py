@@ -27,8 +27,7 @@ class RollCall(Rule):
     def __init__(self, home: Home, senses: Senses) -> None:
         self._home, self._senses, self._attendance = home, senses, Attendance(len(home.residents), senses)
         self._all_have_beds = senses.beds.sum() >= len(home.residents)
-        # Counts are further apart with a pet, which makes motion useless, and much further with more people to count.
-        indoors, anywhere = ((6 if home.pets else 4), 8) if len(home.residents) == 2 else (12, 16)
+        indoors, anywhere = _least_hours(home, senses)
         self._indoors = Limit(indoors * HOUR, most=2 * DAY, margin=1.5, at_first=np.inf)
         self._out_of_bed = Limit(2 * HOUR, most=DAY, margin=1.5, at_first=np.inf)
         self._anywhere = Limit(anywhere * HOUR, most=2 * DAY, at_first=np.inf)
@@ -79,3 +78,12 @@ class RollCall(Rule):
         if urgent:
             return Alert(now, TOPIC, "inactivity", "urgent", message, evidence=clear)
         return Alert(now, TOPIC, "not_returned", "notice", message, evidence=clear)
+
+
+def _least_hours(home: Home, senses: Senses) -> tuple[int, int]:
+    """With no count, when all are indoors and when one may be out. The harder people are to count, the longer."""
+    if len(home.residents) > 2:
+        return 12, 16
+    if not senses.seats.any():
+        return 8, 12
+    return (6 if home.pets else 4), 8

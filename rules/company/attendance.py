@@ -24,7 +24,7 @@ APART = 10 * HOUR  # after this long with no count, they must be shown that ofte
 class Register(NamedTuple):
     """Each is (ticks,)."""
 
-    last_counted: NDArray[np.float64]
+    last_counted: NDArray[np.float64]  # 0 until everyone has been
     together: Mask  # nobody is staying elsewhere
     all_in: Mask
 
@@ -32,7 +32,7 @@ class Register(NamedTuple):
 class Attendance:
     def __init__(self, residents: int, senses: Senses) -> None:
         self._senses, self._couple, self.doors = senses, residents == 2, Doors(senses)
-        self._last_counted, self._proofs, self._out_before = Latest(), Stopwatch(), Previous(True)
+        self._last_counted, self._proofs, self._out_before = Latest(0), Stopwatch(), Previous(True)
         self._occasions, self._last_occasion, self._occasion_before = np.full(OCCASIONS, -np.inf), Latest(), Previous()
         self._last_often, self._last_apart = Latest(), Latest(0)
         self._last_parting, self._parting_before = Latest(), Previous()

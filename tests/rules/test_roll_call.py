@@ -98,7 +98,7 @@ def test_motion_alone_counts_two_when_rooms_stir_that_nobody_walked_between():
             cottage.potter(cottage.at(day, hour + 0.1), cottage.at(day, hour + 0.9), "living", minutes=8)
     assert alerts(cottage, cottage.at(LAST, 20)) == []
     cottage.erase(cottage.at(LAST, 10), cottage.at(LAST, 24), "living")
-    assert severities(cottage, cottage.at(LAST, 15)) == ["urgent"]
+    assert severities(cottage, cottage.at(LAST, 20)) == ["urgent"]
 
 
 def test_one_who_may_have_gone_out_brings_one_notice_however_long_they_stay_away():
@@ -144,6 +144,11 @@ def test_with_no_sensor_on_a_door_it_is_only_a_notice():
     cottage = couple(sensors=indoors)
     mum_stops(cottage, 10)
     assert severities(cottage, cottage.at(LAST, 21)) == ["notice"]
+
+
+def test_people_whom_the_sensors_have_never_counted_are_never_missed():
+    cottage = Cottage(sensors={"kitchen": SENSORS["kitchen"]}, residents=COUPLE).days(LAST + 1)
+    assert alerts(cottage, cottage.at(LAST, 22)) == []
 
 
 def test_a_home_that_goes_wholly_still_is_left_to_the_inactivity_rule():
