@@ -13,18 +13,18 @@ from .alerts import Severity
 from .section import Section
 
 MOST_CAREGIVERS, MOST_CHANNELS = 20, 10
-_SERVICE = re.compile(r"notify\.[a-z0-9_]+")
+_NOTIFIER = re.compile(r"notify\.[a-z0-9_]+")
 _URL = re.compile(r"[A-Za-z][A-Za-z0-9+]{0,31}://.*")
 
 
 def _channel(address: SecretStr) -> SecretStr:
     text = address.get_secret_value()
     if text == "notify.send_message":
+        raise ValueError("notify.send_message names nobody; give the notify entity itself, such as notify.family_chat")
+    if not _NOTIFIER.fullmatch(text) and not _URL.fullmatch(text):
         raise ValueError(
-            "notify.send_message reports success even with nobody to send to; name the phone's own service"
+            "must be a notify service or entity, such as notify.mobile_app_phone, or an Apprise URL (mailtos://...)"
         )
-    if not _SERVICE.fullmatch(text) and not _URL.fullmatch(text):
-        raise ValueError("must be a notify service, such as notify.mobile_app_phone, or an Apprise URL (mailtos://...)")
     return address
 
 
@@ -51,7 +51,7 @@ class Caregiver(Section):
     def addresses(self) -> dict[str, SecretStr]:
         """By names that are fit for logs and the database: a URL's is only its scheme and its place in the list."""
         return {
-            text if _SERVICE.fullmatch(text) else f"{text.partition(':')[0].lower()} #{number}": address
+            text if _NOTIFIER.fullmatch(text) else f"{text.partition(':')[0].lower()} #{number}": address
             for number, address in enumerate(self.channels, 1)
             for text in [address.get_secret_value()]
         }
@@ -68,9 +68,7 @@ class QuietHours(Section):
 
 
 class DeliverySettings(Section):
-    caregivers: dict[str, Caregiver] = Field(
-        default={}, max_length=MOST_CAREGIVERS
-    )  # in the order in which they are told
+    caregivers: dict[str, Caregiver] = Field(default={}, max_length=MOST_CAREGIVERS)  # told in this order
     quiet_hours: QuietHours | None = QuietHours()
     escalate_urgent_minutes: float = Field(default=5, ge=1, le=120)
     escalate_notice_hours: float | None = Field(default=24, ge=0.1, le=720)

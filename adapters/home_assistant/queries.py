@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Collection
 from datetime import UTC, datetime
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from ...home.clock import HOUR
 from .states import NO_VALUE, Report
@@ -16,6 +16,13 @@ if TYPE_CHECKING:
 _HISTORY_STEP = 3 * HOUR  # a reply may not pass 32 MiB
 _STEP_OVERLAP = 0.001  # a period excludes both of its ends
 _ENTITY_ID = re.compile(r"[a-z0-9]+(_[a-z0-9]+)*\.[a-z0-9]+(_+[a-z0-9]+)*")  # any other name spoils a whole request
+_TITLE_FEATURE = 1  # NotifyEntityFeature.TITLE
+
+
+class Notifier(NamedTuple):
+    name: str
+    available: bool
+    shows_titles: bool
 
 
 def is_admin(connection: Connection) -> bool:
@@ -28,7 +35,21 @@ def registry_ids(connection: Connection) -> dict[str, str]:
 
 
 def notify_services(connection: Connection) -> list[str]:
-    return sorted(connection.command("get_services").get("notify", ()))
+    """Those that have a recipient of their own, as `send_message` has not."""
+    return sorted(name for name in connection.command("get_services").get("notify", ()) if name != "send_message")
+
+
+def notify_entities(connection: Connection) -> dict[str, Notifier]:
+    """By entity id. One that has never sent anything is `unknown`, and works."""
+    return {
+        entity: Notifier(
+            name=str(state["attributes"].get("friendly_name", entity)),
+            available=state["state"] != "unavailable",
+            shows_titles=bool(state["attributes"].get("supported_features", 0) & _TITLE_FEATURE),
+        )
+        for state in connection.command("get_states")
+        if (entity := state["entity_id"]).startswith("notify.")
+    }
 
 
 def history(connection: Connection, entities: Collection[str], start: float, end: float) -> list[Report]:

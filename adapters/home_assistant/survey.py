@@ -1,4 +1,4 @@
-"""What a Home Assistant has: its entities with their areas, and the phones it can reach."""
+"""What a Home Assistant has: its entities with their areas, and its ways to reach people."""
 
 from __future__ import annotations
 
@@ -22,6 +22,7 @@ class Survey(NamedTuple):
     time_zone: str
     entities: list[Entity]  # without groups, and without those that are about a device itself
     notify_services: list[str]
+    notify_entities: dict[str, queries.Notifier]
     is_admin: bool
 
 
@@ -37,7 +38,8 @@ def survey(connection: Connection) -> Survey:
             details = (about.get("device_class"), about.get("unit_of_measurement"))  # the registry has neither
             entities.append(Entity(name, str(about.get("friendly_name", name)), area, *details))
     zone = connection.command("get_config")["time_zone"]
-    return Survey(zone, sorted(entities), queries.notify_services(connection), queries.is_admin(connection))
+    services, notifiers = queries.notify_services(connection), queries.notify_entities(connection)
+    return Survey(zone, sorted(entities), services, notifiers, queries.is_admin(connection))
 
 
 def _area_of(entry: Message, devices: dict[str, Message]) -> str | None:

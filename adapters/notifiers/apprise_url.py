@@ -8,6 +8,7 @@ from apprise import Apprise, AppriseAsset, NotifyFormat, NotifyType
 
 from ...home.errors import ConfigError
 from ...home.messages import DeliveryError, Message
+from .plain_text import without_buttons
 
 PATIENCE = 30  # seconds; Apprise's own limit is a minute, for which one dead server would hold up every other message
 
@@ -29,7 +30,7 @@ class AppriseUrl:
 
     def send(self, message: Message) -> None:
         result = self._apprise.notify(
-            message.body + self._how_to_answer(message),
+            without_buttons(message, self._page_url),
             message.title,
             NotifyType.FAILURE if message.urgent else NotifyType.WARNING if message.buttons else NotifyType.INFO,
             body_format=NotifyFormat.TEXT,  # with none named, the body goes unescaped to services that read HTML
@@ -39,9 +40,3 @@ class AppriseUrl:
             if not result:
                 cause = "did not answer in time" if result.timeout_count else "refused, or could not be reached"
                 raise DeliveryError(f"the service {cause}")
-
-    def _how_to_answer(self, message: Message) -> str:
-        if not message.buttons:
-            return ""
-        command = f"kettleon alerts acknowledge {message.buttons[0].case}"
-        return f"\n\nTo answer, open {self._page_url or 'the Kettleon page'} or run: {command}"

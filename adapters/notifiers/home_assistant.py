@@ -1,11 +1,17 @@
-"""Home Assistant's notify services, with the companion app's buttons and critical alerts, and its event bus."""
+"""Home Assistant's notify services and entities, the companion app's buttons and critical alerts, and the event bus."""
 
 from __future__ import annotations
 
-from typing import Any, Protocol
+from contextlib import AbstractContextManager
+from typing import TYPE_CHECKING, Any, Protocol
 
 from ...home.messages import BUTTON_TITLES, DeliveryError, Message
 from ..home_assistant.errors import RefusedError
+from ..home_assistant.queries import notify_entities
+from .plain_text import without_buttons
+
+if TYPE_CHECKING:
+    from ..home_assistant.client import Connection
 
 EVENT_TYPE = "kettleon_alert"
 # Without `ttl` and `priority`, Android holds a push until the phone wakes; the rest sounds through Do Not Disturb.
@@ -18,25 +24,32 @@ CRITICAL = {
 
 
 class HomeAssistant(Protocol):
+    def connect(self) -> AbstractContextManager[Connection]: ...
+
     def call_service(self, domain: str, service: str, data: dict[str, Any], /) -> object: ...
 
     def fire_event(self, event_type: str, data: dict[str, Any], /) -> object: ...
 
 
 class NotifyService:
+    """With no service of its name it tries the entity, so a config outlasts an integration's move to entities."""
+
     def __init__(self, home_assistant: HomeAssistant | None, name: str, page_url: str | None) -> None:
         self._home_assistant, self._service, self._page_url = home_assistant, name.removeprefix("notify."), page_url
+        self._entity = NotifyEntity(home_assistant, name, page_url)
 
     def send(self, message: Message) -> None:
         call = _connected(self._home_assistant).call_service
         text = {"title": message.title, "message": message.body}
         try:
             call("notify", self._service, {**text, "data": self._extras(message)})
-        except RefusedError:
-            if self._service.startswith("mobile_app_"):
+        except RefusedError as refusal:
+            if refusal.code == "not_found":
+                self._entity.send(message)
+            elif self._service.startswith("mobile_app_"):
                 raise
-            # Any other service may be a group of phones, which needs the extras, or one that rejects them.
-            call("notify", self._service, text)
+            else:  # any other service may be a group of phones, which needs the extras, or one that rejects them
+                call("notify", self._service, text)
 
     def _extras(self, message: Message) -> dict[str, Any]:
         if self._service == "persistent_notification":
@@ -45,6 +58,26 @@ class NotifyService:
         # A tap opens `url` on iOS and `clickAction` on Android.
         extras = {"tag": message.tag, "actions": actions, "url": self._page_url, "clickAction": self._page_url}
         return {key: value for key, value in extras.items() if value} | (CRITICAL if message.urgent else {})
+
+
+class NotifyEntity:
+    """It takes only a message and perhaps a title: no buttons, and nothing that rings a silenced phone."""
+
+    def __init__(self, home_assistant: HomeAssistant | None, name: str, page_url: str | None) -> None:
+        self._home_assistant, self._name, self._page_url = home_assistant, name, page_url
+
+    def send(self, message: Message) -> None:
+        home_assistant = _connected(self._home_assistant)
+        # `send_message` reports success for an entity that is missing or unavailable, so that is asked first.
+        with home_assistant.connect() as connection:
+            state = notify_entities(connection).get(self._name)
+        if state is None:
+            raise DeliveryError("Home Assistant has no such notify service or entity; run `kettleon doctor`")
+        if not state.available:
+            raise DeliveryError("the notify entity is unavailable; check its integration in Home Assistant")
+        title, body = message.title, without_buttons(message, self._page_url)
+        text = {"title": title, "message": body} if state.shows_titles else {"message": f"{title}\n{body}"}
+        home_assistant.call_service("notify", "send_message", {"entity_id": self._name, **text})
 
 
 class EventBus:

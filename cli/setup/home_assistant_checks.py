@@ -1,4 +1,4 @@
-"""The doctor's checks of Home Assistant: connection, clock, rights, entities, history and notify services."""
+"""The doctor's checks of Home Assistant: connection, clock, rights, entities, history and notifiers."""
 
 from __future__ import annotations
 
@@ -27,6 +27,10 @@ ADMIN_ONLY = (
     "The token is not an administrator's, so there are no Kettleon entities or alert events in Home Assistant, and"
     " the buttons on a phone's alert do nothing. All else works."
 )
+PLAIN_TEXT_ONLY = (
+    "is a notify entity, so its alerts have no buttons and cannot ring a silenced phone. For the companion app, name"
+    " its notify.mobile_app_... service."
+)
 NOTICEABLE_SKEW = 5  # seconds
 
 
@@ -53,12 +57,22 @@ def examine_home_assistant(config: Config, settings: HomeAssistantSettings, data
             yield _history(connection, [entity for entity in entities.values() if entity in states])
         else:
             yield Check("warning", "history", "Its `history` integration is off, so a break cannot be filled in.")
-        services = [f"notify.{name}" for name in queries.notify_services(connection)]
-        for caregiver, channel in route_to(caregivers(config)):
-            if channel.startswith("notify.") and channel not in services:
-                yield Check(
-                    "FAILED", "alerts", f"{caregiver}'s {channel} does not exist; {suggestion(channel, services)}"
-                )
+        yield from _channels(config, connection)
+
+
+def _channels(config: Config, connection: Connection) -> Iterator[Check]:
+    services = [f"notify.{name}" for name in queries.notify_services(connection)]
+    entities = queries.notify_entities(connection)
+    for caregiver, channel in route_to(caregivers(config)):
+        if not channel.startswith("notify.") or channel in services:
+            continue
+        theirs = f"{caregiver}'s {channel}"
+        if channel not in entities:
+            yield Check("FAILED", "alerts", f"{theirs} does not exist; {suggestion(channel, [*services, *entities])}")
+        elif not entities[channel].available:
+            yield Check("FAILED", "alerts", f"{theirs} is unavailable; check its integration in Home Assistant.")
+        else:
+            yield Check("warning", "alerts", f"{theirs} {PLAIN_TEXT_ONLY}")
 
 
 def _present_names(config: Config, database: Path, registry: Mapping[str, str]) -> dict[str, str]:

@@ -54,13 +54,19 @@ class Interview:
         return Home(timezone=zone, residents=residents, pets=tuple(pets), rooms=self._rooms, sensors=self._sensors)
 
     def caregivers(self) -> dict[str, str]:
-        """Each one's notify service, in the order in which they are told."""
-        offered = [name for name in self._found.notify_services if name != "send_message"]
-        chosen = [_one_of(name.removeprefix("notify."), offered, "notify service") for name in self._given.notify]
-        phones = {name: f"notify.{name}" for name in offered if name not in ("notify", "persistent_notification")}
+        """Each one's notify service or entity, in the order in which they are told."""
+        offered = {name: f"notify.{name}" for name in self._found.notify_services}
+        for entity, about in sorted(self._found.notify_entities.items()):
+            text = f'"{about.name}" ({entity}): plain text, with no buttons or alarm'
+            offered.setdefault(entity.removeprefix("notify."), text)
+        what = "notify service or entity"
+        chosen = [_one_of(name.removeprefix("notify."), list(offered), what) for name in self._given.notify]
+        phones = {name: text for name, text in offered.items() if name not in ("notify", "persistent_notification")}
         if not chosen:  # never guessed: a phone may well be a resident's
             chosen = self._choose("Whom should Kettleon tell? In the order of telling", phones, several=True)
-        return {name.removeprefix("mobile_app_"): f"notify.{name}" for name in chosen}
+        # A phone has both a service and an entity, and neither may take the other's place.
+        short = {name: name.removeprefix("mobile_app_") for name in chosen}
+        return {name if short[name] in chosen else short[name]: f"notify.{name}" for name in chosen}
 
     def _place_doubtful(self) -> None:
         rooms = {key: key for key in self._rooms}

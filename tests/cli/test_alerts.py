@@ -98,7 +98,7 @@ notify:
     ("notify", "complaint"),
     [
         ("caregivers: {anna: {channels: [hunter2@example.org]}}", "must be a notify service"),
-        ("caregivers: {anna: {channels: [notify.send_message]}}", "phone's own service"),
+        ("caregivers: {anna: {channels: [notify.send_message]}}", "give the notify entity itself"),
         ("caregivers: {anna: {channels: [notify.phone], receives: urgent}}", "gone blind"),
         ("heartbeat_url: hunter2.example.org", "must start with https"),
     ],

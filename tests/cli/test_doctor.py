@@ -67,6 +67,15 @@ def test_clocks_zones_and_phones_that_do_not_match(doctor, server):
     assert "notify.mobile_app_phone_2" in said("FAILED", "alerts")
 
 
+def test_notify_entities_are_checked_and_their_limits_are_told(doctor, server):
+    server.add("notify.chat", "unknown")
+    server.add("notify.sms", "unavailable")
+    said = doctor(notify={"caregivers": {"anna": {"channels": ["notify.chat", "notify.sms", "notify.chatt"]}}})
+    assert "notify.chat is a notify entity, so its alerts have no buttons" in said("warning", "alerts")
+    assert "notify.sms is unavailable" in said("FAILED", "alerts")
+    assert "notify.chatt does not exist; did you mean 'notify.chat'" in said("FAILED", "alerts")
+
+
 def test_the_other_checks_go_on_when_home_assistant_is_down_and_find_a_damaged_database(doctor, server, tmp_path):
     server.stop()
     Store(tmp_path / "home.db", "create").close()

@@ -88,6 +88,14 @@ def test_it_asks_only_what_it_cannot_know(server, tmp_path, monkeypatch):
     assert list(config.notify.caregivers["phone"].addresses) == ["notify.mobile_app_phone"]
 
 
+def test_a_notify_entity_can_be_told_beside_the_same_phones_service(server, tmp_path):
+    server.add("notify.phone", "unknown")
+    done = kettleon("init", "--url", server.url, "--no-input", "--notify", "mobile_app_phone", "--notify", "phone")
+    assert done.status == 0, done
+    told = [list(caregiver.addresses) for caregiver in described(tmp_path)[0].notify.caregivers.values()]
+    assert told == [["notify.mobile_app_phone"], ["notify.phone"]]
+
+
 def test_the_token_goes_in_a_file_of_its_own_that_only_the_owner_can_read(server, tmp_path):
     done = kettleon("init", "--url", server.url, "--no-input", "--resident", "no: [yes] 'é'")
     config, _ = described(tmp_path)
@@ -103,6 +111,7 @@ def test_the_token_goes_in_a_file_of_its_own_that_only_the_owner_can_read(server
         (["--exit", "binary_sensor.frontdoor"], "did you mean 'binary_sensor.front_door'"),
         (["--owner", "hall=Gran"], "no resident 'Gran'"),
         (["--notify", "mobile_app_phon"], "did you mean 'mobile_app_phone'"),
+        (["--notify", "send_message"], "no notify service or entity"),
         (["--url", "homeassistant"], "in full"),
         (["--token-file", "absent"], "cannot read the token file"),
         (["--out", "absent/config.yaml"], "cannot write"),

@@ -150,7 +150,7 @@ class FakeHomeAssistant:
             case "get_states":
                 return list(self.states.values())
             case "get_services":
-                return {"notify": {name: {} for name in self.notify_services}}
+                return {"notify": {name: {} for name in {*self.notify_services, "send_message"}}}
             case "config/entity_registry/list":
                 return [{"entity_id": entity, **entry} for entity, entry in self.registry.items()]
             case "config/device_registry/list":
@@ -168,7 +168,7 @@ class FakeHomeAssistant:
                 raise Refusal("unauthorized", "Unauthorized")
             case "call_service":
                 domain, service = message["domain"], message["service"]
-                if domain == "notify" and service not in self.notify_services:
+                if domain == "notify" and service not in {*self.notify_services, "send_message"}:
                     raise Refusal("not_found", f"Service {domain}.{service} not found.")
                 self.service_calls.append((domain, service, message["service_data"]))
             case _:
