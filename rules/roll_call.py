@@ -82,8 +82,6 @@ class RollCall(Rule):
 
 def _least_hours(home: Home, senses: Senses) -> tuple[int, int]:
     """With no count, when all are indoors and when one may be out. The harder people are to count, the longer."""
-    if len(home.residents) > 2:
+    if len(home.residents) > 2 or not senses.seats.any():
         return 12, 16
-    if not senses.seats.any():
-        return 8, 12
-    return (6 if home.pets else 4), 8
+    return (6 if home.pets else 5), 8

@@ -54,8 +54,8 @@ def test_one_who_stops_while_the_other_moves_about_is_told_of_until_both_are_abo
     outcome = cottage.run(cottage.at(LAST, 21))
     (alert,) = raised(outcome)
     assert (alert.kind, alert.severity, alert.resident) == ("inactivity", "urgent", None)
-    assert alert.time == pytest.approx(cottage.at(LAST, 13.5), abs=6 * MINUTE)
-    assert "not shown both Mum and Dad at home for 4 hours" in alert.message
+    assert alert.time == pytest.approx(cottage.at(LAST, 14.5), abs=6 * MINUTE)
+    assert "not shown both Mum and Dad at home for 5 hours" in alert.message
     (ending,) = endings(outcome, alert)
     assert cottage.at(LAST, 17) < ending.time < cottage.at(LAST, 17.5)
 
@@ -65,6 +65,13 @@ def test_a_cat_that_roams_does_not_stand_in_for_her():
     mum_stops(cottage, 10)
     cottage.potter(cottage.at(0, 8), cottage.at(LAST, 22), "bedroom", "living", "kitchen", minutes=25)
     assert severities(cottage, cottage.at(LAST, 16)) == ["urgent"]
+
+
+def test_stray_triggers_do_not_stand_in_for_her():
+    cottage = couple()
+    stopped = mum_stops(cottage, 10)
+    cottage.potter(stopped, stopped + 6 * HOUR, "living", minutes=40)
+    assert severities(cottage, cottage.at(LAST, 15)) == ["urgent"]
 
 
 def test_a_bed_left_empty_beside_a_sleeping_partner_is_told_in_two_hours():
@@ -86,7 +93,7 @@ def test_finishing_the_night_on_the_sofa_is_nothing():
 def test_a_seat_that_is_never_left_does_not_vouch_for_its_sitter():
     cottage = couple()
     mum_stops(cottage, 9.2)
-    assert severities(cottage, cottage.at(LAST, 16.5)) == ["urgent"]
+    assert severities(cottage, cottage.at(LAST, 17.5)) == ["urgent"]
 
 
 def test_motion_alone_counts_two_when_rooms_stir_that_nobody_walked_between():
@@ -97,8 +104,8 @@ def test_motion_alone_counts_two_when_rooms_stir_that_nobody_walked_between():
             cottage.potter(cottage.at(day, hour + 0.1), cottage.at(day, hour + 0.9), "kitchen", minutes=8)
             cottage.potter(cottage.at(day, hour + 0.1), cottage.at(day, hour + 0.9), "living", minutes=8)
     assert alerts(cottage, cottage.at(LAST, 20)) == []
-    cottage.erase(cottage.at(LAST, 10), cottage.at(LAST, 24), "living")
-    assert severities(cottage, cottage.at(LAST, 20)) == ["urgent"]
+    cottage.erase(cottage.at(LAST, 8), cottage.at(LAST, 24), "living")
+    assert severities(cottage, cottage.at(LAST, 21)) == ["urgent"]
 
 
 def test_one_who_may_have_gone_out_brings_one_notice_however_long_they_stay_away():
@@ -116,7 +123,7 @@ def test_the_others_own_outing_does_not_excuse_her():
     cottage.erase(cottage.at(LAST, 11.9), cottage.at(LAST, 12.8))
     go_out(cottage, cottage.at(LAST, 11.9))
     come_in(cottage, cottage.at(LAST, 12.7))
-    assert severities(cottage, cottage.at(LAST, 15)) == ["urgent"]
+    assert severities(cottage, cottage.at(LAST, 16)) == ["urgent"]
 
 
 def test_coming_home_to_the_other_shows_that_both_are_in():
@@ -124,7 +131,7 @@ def test_coming_home_to_the_other_shows_that_both_are_in():
     go_out(cottage, mum_stops(cottage, 10))
     assert alerts(cottage, cottage.at(LAST, 17)) == []
     come_in(cottage, cottage.at(LAST, 12))
-    assert severities(cottage, cottage.at(LAST, 17)) == ["urgent"]
+    assert severities(cottage, cottage.at(LAST, 17.5)) == ["urgent"]
 
 
 @pytest.mark.parametrize(("door", "expected"), [("back_door", ["urgent"]), ("front_door", [])])
@@ -163,8 +170,8 @@ def test_where_time_is_cut_and_a_restart_change_nothing():
     come_in(cottage, cottage.at(LAST, 12))
     events, watcher, told = Events.of(sorted(cottage.events)), Watcher(cottage.home, cottage.at(0, 6)), []
     around_doors = [cottage.at(LAST, hour) + ticks * TICK for hour in (10, 12) for ticks in range(-2, 6)]
-    for cut in sorted({*around_doors, *range(cottage.at(LAST, 7), cottage.at(LAST, 17), 23 * TICK)}):
+    for cut in sorted({*around_doors, *range(cottage.at(LAST, 7), cottage.at(LAST, 18), 23 * TICK)}):
         told += watcher.advance(events, cut)
         watcher = pickle.loads(pickle.dumps(watcher))
     assert len(told) == 1
-    assert told == alerts(cottage, cottage.at(LAST, 17))
+    assert told == alerts(cottage, cottage.at(LAST, 18))
