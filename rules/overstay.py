@@ -61,11 +61,13 @@ class Overstay(Rule):
             reasons.append((self._shut_in, present & moved_since & ~any_of(frame.level, layout.doors)))
         if layout.seats.any():
             reasons.append((self._seated, (any_of(frame.level, layout.seats) | ~seen) & ~refuted))
-        suspected = np.any([holds for _, holds in reasons], axis=0)
+        over = stirred | ~np.any([holds for _, holds in reasons], axis=0)
+        if self._senses.wary_of_pets:  # the pet looking in is no reason to tell a family that all is well
+            over &= any_of(life.signs, layout.inside | layout.doors) | refuted
         yield from self.episodes[0].follow(
             scene,
             due=np.any([limit.exceeded(scene, seen, stirred | ~holds) for limit, holds in reasons], axis=0),
-            over=stirred | ~suspected,
+            over=over,
             alert=lambda row: self._alert(scene, row, float(moved[row])),
             ending=lambda row: self._ending(scene, row, bool(stirred[row])),
         )

@@ -67,9 +67,7 @@ class RollCall(Rule):
         names = listed([home.resident_name(key) for key in home.residents])
         message = f"The sensors have not shown {'both' if len(home.residents) == 2 else 'all of'} {names} at home"
         message += f" for {duration(now - last_counted)}, since {when(home, last_counted, now)}."
-        message += (
-            " Nobody was seen to leave, so one may need help." if urgent else " One may be out, or may need help."
-        )
+        message += " Nobody was seen to leave, so one may need help." if urgent else " One may be out, or need help."
         beds, taken = self._senses.beds, scene.frame.level[row]
         at_night = (beds & taken).any() and not scene.between(*WAKING_HOURS)[row]
         clear = tuple(key for key, is_clear in zip(home.sensors, beds & ~taken, strict=True) if is_clear and at_night)

@@ -16,7 +16,7 @@ APPROACH = 10 * MINUTE  # someone who leaves has been seen indoors within this t
 ABSENCE = 13 * HOUR  # in a home left for longer than any night, one sensor alone is more likely wrong than right
 FOLLOWS = 30 * MINUTE  # someone who is at home gives a second sign within this time
 DAYTIME = 9 * HOUR, 21 * HOUR  # at other hours, a door may have been the last thing used on the way to bed
-EARLY_START = 6 * HOUR  # but not if it was used after this, and only just now
+EARLY_START = 6 * HOUR  # the day begins at this hour for someone who has just used a door
 
 
 class Sieve:

@@ -30,7 +30,7 @@ class Layout:
         self.moving = here & senses.motion & ~self.seats
         self.overlooking = self.moving & np.array([sensor.object is None for sensor in sensors], bool)
         self.doorways = doors | senses.motion & np.isin(kinds, ("hall", "bedroom"))
-        # A set may go off by a timer, so that is no sign of life. But it does show someone setting out.
+        # A television may go off by a timer, so that is no sign of life. Here it is enough to tell a person from a pet.
         self.ended_by_hand = senses.released_by_hand | np.array([sensor.object == "tv" for sensor in sensors], bool)
         beyond = self.outside & ~self.doorways & ~senses.exits
         self.other_rooms = [beyond & (rooms == other) for other in np.unique(rooms[beyond])]

@@ -41,6 +41,7 @@ class Attendance:
         last_counted = self._last_counted.run(scene.frame.ends, scene.everyone.counted)
         together = self._together(scene, last_counted)
         came_in, last_way_out = self.doors.read(scene)
+        # One who comes home to another makes two, though it does not show that the other is well.
         joined = came_in & ~self._out_before.run(scene.life.out) & self._couple
         proofs = (scene.everyone.proved + PROOFS * joined) * together
         all_in = self._proofs.run(proofs, self._may_have_left(scene, last_way_out, last_counted)) >= PROOFS
@@ -61,6 +62,6 @@ class Attendance:
         setting_out = (last_way_out >= frame.ends - TICK) & (frame.ends < last_counted + SETTING_OUT)
         one_stayed = (last_way_out == life.last_exit) & ~life.arrived & (life.last_sign > last_way_out + DOORSTEP)
         parting = self._last_parting.run(last_way_out, one_stayed)
-        unwatched = life.unseen | any_of(~frame.available, senses.exits) | (not senses.exits.any())
+        unwatched = life.unseen | any_of(~frame.trusted, senses.exits) | (not senses.exits.any())
         phone_left = any_of(frame.falls > 0, senses.tags)
         return setting_out | (parting > self._parting_before.run(parting)) | unwatched | phone_left | ~scene.ordinary

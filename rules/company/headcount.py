@@ -19,7 +19,7 @@ from ..senses import Mask, Senses, any_of
 from ..signs import Life
 
 LONGEST_SITTING = 3 * HOUR  # a seat pressed for longer, with no break, does not show that its sitter is well
-AGAIN_WITHIN = 10 * MINUTE
+AGAIN_WITHIN = 10 * MINUTE  # someone who is in a room moves again within this time, and a sunbeam does not
 STAYED = 2 * MINUTE  # whoever was seen in a room this long after the passages and the other room has stayed there
 
 
@@ -38,7 +38,8 @@ class Headcount:
         self._rooms = self._rooms.reshape(len(sensors), len(home.rooms))
         self._passages = np.array([room.kind == "hall" for room in home.rooms.values()], bool)
         # A motion sensor in a passage also sees into the rooms that open on to it, and a pet may jump on a mat.
-        self._placing = ~(senses.motion & (self._rooms @ self._passages > 0)) & ~(senses.mats & bool(home.pets))
+        within_a_pets_reach = (senses.mats | senses.motion & (not senses.wary_of_pets)) & bool(home.pets)
+        self._placing = ~(senses.motion & (self._rooms @ self._passages > 0)) & ~within_a_pets_reach
         self._proving = self._placing & np.array([sensor.kind != "appliance" for sensor in sensors], bool)
         # A pet is a second body too, and a pulse sensor rests while people walk past it.
         self._follows_walks = self._residents == 2 and not home.pets and bool(senses.stateful[senses.motion].all())

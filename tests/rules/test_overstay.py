@@ -163,6 +163,17 @@ def test_the_television_going_off_shows_that_what_walks_in_is_a_person(residents
     assert (alert.kind, alert.evidence) == ("overstay", ("bathroom",))
 
 
+def test_the_cat_looking_in_does_not_end_the_alert_and_a_person_does():
+    tap = {"tap": {"kind": "appliance", "room": "bathroom", "object": "tap"}}
+    cottage = Cottage(tap, residents=COUPLE, pets=["cat"]).days(1)
+    stopped = cottage.stop(0, 10, "fridge", "hall", "bathroom")
+    cottage.walk(stopped + HOUR, "hall", "bathroom", "hall")
+    cottage.walk(stopped + 2 * HOUR, "hall", "bathroom", "tap")
+    outcome = cottage.run(stopped + 2 * HOUR + 10 * MINUTE)
+    (alert,) = raised(outcome)
+    assert [ending.time for ending in endings(outcome, alert)] == [stopped + 2 * HOUR + MINUTE]
+
+
 def test_someone_who_sits_down_as_the_cat_walks_in_has_not_set_out():
     cottage = Cottage(SOFA, residents=COUPLE, pets=["cat"]).days(1)
     stopped = cottage.stop(0, 10, "hall", "bathroom")
