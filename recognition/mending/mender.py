@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from ...home.clock import DAY
 from ...home.config import Home
 from ...home.frame import Edges, Frame
-from .spells import Spells
+from .spells import Spells, hour_of
 from .unheard import OPPOSITE, REPEAT, UNHEARD, Silences, chance_of_change
 
 LEAST_LOSS = 0.01  # below this share of the edges, mending would do more harm than good
@@ -28,6 +28,8 @@ class Mender:
 
     def __init__(self, home: Home) -> None:
         self._has_level = np.array([sensor.reports == "state" for sensor in home.sensors.values()], bool)
+        # Other sensors are seldom on for long, so a lost "on" of theirs hides little.
+        self._is_mat = np.array([sensor.kind == "pressure" for sensor in home.sensors.values()], bool)
         self._edges = Edges(np.empty(0), np.empty(0, np.intp), np.empty(0, bool))  # a day's, and each sensor's last
         self._learned_until = -np.inf
         self._spells = Spells(home)
@@ -64,22 +66,23 @@ class Mender:
         if not self.is_needed:
             return frame
         edges, successors, hazards = self._edges, self._successors(), self._spells.hazards()
-        latest = np.full((len(frame) + 1, len(self._has_level)), -1)
-        np.maximum.at(latest, (np.searchsorted(frame.ends, edges.time, "right"), edges.sensor), np.arange(len(edges)))
-        latest = np.maximum.accumulate(latest[:-1], axis=0)
+        latest = np.full((len(self._has_level), len(frame) + 1), -1)
+        np.maximum.at(latest, (edges.sensor, np.searchsorted(frame.ends, edges.time, "right")), np.arange(len(edges)))
+        latest = np.maximum.accumulate(latest[:, :-1], axis=1)
+        may_mislead = (edges.on | self._is_mat[edges.sensor]) & hazards.known[edges.sensor]
+        sensor, row = np.nonzero(np.append(may_mislead, False)[latest])
+        edge, ends, cells = latest[sensor, row], frame.ends[row], (row, sensor)
         following = np.select([successors < 0, edges.on[successors] == edges.on], [UNHEARD, REPEAT], OPPOSITE)
-        silences = Silences(
-            new=np.diff(latest, axis=0, prepend=-2) != 0,
-            on=np.append(edges.on, 0)[latest],
-            age=frame.ends[:, None] - np.append(edges.time, frame.start)[latest],
-            following=np.append(following, UNHEARD)[latest],
-        )
-        chance = chance_of_change(silences, frame.ends, hazards, self.loss, hindsight) * (hazards.known & (latest >= 0))
+        new, on = np.diff(edge, prepend=-1) != 0, edges.on[edge].astype(np.intp)
+        silences = Silences(new, sensor, on, ends - edges.time[edge], hour_of(ends), following[edge])
+        chance = chance_of_change(silences, hazards, self.loss, hindsight)
 
-        flipped, quiet = chance > 0.5, (frame.rises == 0) & (frame.falls == 0)
-        level = np.where(flipped, silences.on == 0, frame.level)
-        trusted = frame.trusted & ~(quiet & (chance > DOUBTFUL[0]) & (chance < DOUBTFUL[1]))
-        return replace(frame, level=level, held=np.where(flipped & quiet, level, frame.held), trusted=trusted)
+        flipped, quiet = chance > 0.5, frame.rises[cells] + frame.falls[cells] == 0
+        level, held, trusted = frame.level.copy(), frame.held.copy(), frame.trusted.copy()
+        level[cells] = np.where(flipped, 1 - on, level[cells])
+        held[cells] = np.where(flipped & quiet, 1 - on, held[cells])
+        trusted[cells] &= ~(quiet & (chance > DOUBTFUL[0]) & (chance < DOUBTFUL[1]))
+        return replace(frame, level=level, held=held, trusted=trusted)
 
     def _successors(self) -> NDArray[np.intp]:
         """For each edge the position of that sensor's next, or -1."""

@@ -89,7 +89,7 @@ def hour_of(times: NDArray) -> NDArray[np.intp]:
     return (times % DAY // HOUR).astype(np.intp)
 
 
-def _seconds_by_hour(times: Array) -> Array:
+def _seconds_by_hour(times: Array) -> NDArray:
     """(times, hours): how many seconds of each hour of the day had passed by then, since 1970."""
     days, rest = np.divmod(times[:, None], DAY)
     return days * HOUR + np.clip(rest - _HOURS, 0, HOUR)
