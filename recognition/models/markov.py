@@ -9,12 +9,14 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ...home.errors import InputError
 from ..features.rows import Rows, Unit
 from ..hmm import emissions, inference
 from ..hmm.transitions import Array, Transitions
 from .recogniser import UNLABELLED, Labelled, Probabilities, Recogniser
 
 TICK_WEIGHT = 0.3  # a tick mostly repeats the one before, so at full weight the same evidence counts many times
+PIECE_CELLS, MOST_CELLS = 4_000_000, 50_000_000  # rows times states: filtered at once, and held for hindsight
 
 
 class Tally(NamedTuple):
@@ -56,8 +58,11 @@ class MarkovRecogniser(Recogniser):
         self._build(Tally(rows.unit, tuples, np.bincount(state[taught]).astype(float), moves, shown, trials))
 
     def filter(self, rows: Rows, state: Array | None = None) -> tuple[Probabilities, Array]:
-        beliefs, state = inference.forward(self._transitions, self._start(state), self._likelihoods(rows))
-        return self._by_resident(beliefs), state
+        state, parts, step = self._start(state), [], max(PIECE_CELLS // len(self._prior), 1)
+        for first in range(0, max(len(rows), 1), step):
+            beliefs, state = inference.forward(self._transitions, state, self._likelihoods(rows[first : first + step]))
+            parts.append(self._by_resident(beliefs))
+        return np.concatenate(parts), state
 
     def smooth(self, rows: Rows, state: Array | None = None) -> Probabilities:
         return self._by_resident(inference.smooth(self._transitions, self._start(state), self._likelihoods(rows)))
@@ -74,6 +79,11 @@ class MarkovRecogniser(Recogniser):
         return self._prior if state is None else state
 
     def _likelihoods(self, rows: Rows) -> Array:
+        if len(rows) * len(self._prior) > MOST_CELLS:
+            raise InputError(
+                f"with {len(self._prior):,} combinations of activities this HMM can look back over "
+                f"{MOST_CELLS // len(self._prior):,} rows, not {len(rows):,}; pass fewer at a time, or use `filter`"
+            )
         return inference.rescaled(emissions.log_likelihoods(self._chances, *self._observe(rows)))
 
     def _by_resident(self, beliefs: Array) -> Probabilities:

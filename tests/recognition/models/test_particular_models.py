@@ -3,6 +3,7 @@ import pytest
 
 from kettleon.home.errors import InputError
 from kettleon.recognition.features.names import feature_names
+from kettleon.recognition.models import markov
 from kettleon.recognition.models.duels import Tournament
 from kettleon.recognition.models.folds import dealt
 from kettleon.recognition.models.recogniser import Labelled
@@ -54,3 +55,13 @@ def test_dealt_folds_are_even_within_each_class():
     assert np.bincount(fold[labels == 0]).tolist() == [3] * 10
     assert np.bincount(fold[labels == 1]).tolist() == [2] * 10
     assert not np.array_equal(fold, dealt(labels, 10, seed=1))
+
+
+def test_an_hmm_filters_long_sequences_in_pieces_and_refuses_to_smooth_them(monkeypatch):
+    model, rows = create("parallel-hmm").fit([toy("tick", 1)], ACTIVITIES), toy("tick", 2).rows
+    whole, state = model.filter(rows)
+    monkeypatch.setattr(markov, "PIECE_CELLS", 7 * len(state))
+    monkeypatch.setattr(markov, "MOST_CELLS", 7 * len(state))
+    assert model.filter(rows)[0] == pytest.approx(whole)
+    with pytest.raises(InputError, match="pass fewer at a time"):
+        model.smooth(rows)
