@@ -97,14 +97,22 @@ def labelled_homes(data: Path | None) -> Iterator[LabelledHome]:
 
 
 def live_through(
-    case: LabelledHome, first: int, last: int, model: Model | None = None, teacher: Teacher | None = None
+    case: LabelledHome,
+    first: int,
+    last: int,
+    model: Model | None = None,
+    teacher: Teacher | None = None,
+    since: int = 0,
 ) -> Account:
-    """Runs the days from `first` up to `last`. What `teacher` says is learned on the daemon's schedule."""
+    """Runs the days from `first` up to `last`, with no model before the day `since`.
+
+    What `teacher` says is learned on the daemon's schedule.
+    """
     rehearsal, labels = Rehearsal(case.home, case.frame.start, case.frame.end), []
     now, changed_at, fitted_at, fitted_seconds = case.time(first), 0, None, 0.0
     while now < case.time(last):
-        hindsight = rehearsal.advance(case.frame.between(now, next_review(now, case.home.zone)), model)
-        now = hindsight.end
+        frame = case.frame.between(now, next_review(now, case.home.zone))
+        hindsight, now = rehearsal.advance(frame, model if frame.end >= case.time(since) else None), frame.end
         if teacher and (told := teacher(hindsight)):
             labels, changed_at = [*labels, *told], now
         seconds = sum(label.end - label.start for label in labels)

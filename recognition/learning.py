@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import zlib
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,7 +13,7 @@ from ..home.activities import Label
 from ..home.clock import DAY, HOUR
 from ..home.config import Home
 from ..home.frame import Frame
-from .personal.lessons import Lessons, prepare
+from .personal.lessons import Day, Lessons, count_labels, prepare
 from .personal.model import Model
 from .personal.named import NamedModel
 from .personal.teaching import teach
@@ -21,7 +22,7 @@ GROWTH = 1.75  # while labels pour in, refitting only when they have grown so mu
 FEW_CORRECTIONS = 12 * HOUR  # of labelled time
 PAUSE = 12 * HOUR
 LONGEST_WAIT = 7 * DAY - HOUR  # a week, also when the clocks go forward
-RECENT_LABELS, RECENT_DAYS = 100, 3  # a new model is tried on the newest labels, within the newest labelled days
+FEWEST_EXAM_LABELS = 20
 
 
 def is_due(
@@ -47,26 +48,38 @@ def fit(home: Home, frames: Sequence[Frame], labels: Sequence[Label], previous: 
         return None
     name = home.recognition.model
     serial = zlib.crc32(repr((name, frames[-1].end, list(labels))).encode())
-    model = teach(home, lessons, serial) if name == "default" else NamedModel.learn(name, lessons, serial)
-    return previous if previous and _is_worse(model, previous, lessons) else model
+    exam = _exam(lessons, previous) if previous else []
+    if name == "default":
+        model, trial = teach(home, lessons, serial)
+    else:
+        model = NamedModel.learn(name, lessons, serial)
+        before = replace(lessons, days=[day for day in lessons.days if all(day is not own for own in exam)])
+        trial = NamedModel.learn(name, before, serial) if exam else model
+    return previous if previous and exam and _is_worse(trial, previous, lessons, exam) else model
 
 
-def _is_worse(model: Model, previous: Model, lessons: Lessons) -> bool:
+def _exam(lessons: Lessons, previous: Model) -> list[Day]:
+    """The held-out days that `previous` has not seen either, or none if they could not decide between the two.
+
+    Scattered corrections make no exam: they are chosen for being the old model's mistakes, so it would always lose.
+    """
+    days = [day for day in lessons.held_out if lessons.times[day.rows.start] >= previous.taught_until]
+    withdrawn = set(previous.vocabulary.names) - set(lessons.vocabulary.names)
+    enough = sum(count_labels(lessons.label[day.rows]) for day in days) >= FEWEST_EXAM_LABELS
+    return days if enough and not withdrawn else []
+
+
+def _is_worse(trial: Model, previous: Model, lessons: Lessons, exam: Sequence[Day]) -> bool:
     """By more than one standard error: two equally good fits differ by chance, and then the newer labels should win."""
-    loss = _recent_scores(previous, lessons) - _recent_scores(model, lessons)
+    loss = _scores(previous, lessons, exam) - _scores(trial, lessons, exam)
     return bool(loss.mean() > loss.std() / len(loss) ** 0.5)
 
 
-def _recent_scores(model: Model, lessons: Lessons) -> NDArray[np.float64]:
-    """For each of the newest labels, the share of its time that the model names rightly."""
-    names, own_names = np.array(lessons.vocabulary.names), np.array(model.vocabulary.names)
-    labels, right = [], []
-    for day in [day for day in lessons.days if lessons.labelled[day.rows].any()][::-1][:RECENT_DAYS]:
-        scored = lessons.labelled[day.rows]
-        said = own_names[model.recognise(day.later)[0].argmax(axis=2)]
-        labels.append(lessons.label[day.rows][scored])
-        right.append((said == names[lessons.activity[day.rows]])[scored])
-        if len(np.unique(np.concatenate(labels))) >= RECENT_LABELS:
-            break
-    _, label, ticks = np.unique(np.concatenate(labels), return_inverse=True, return_counts=True)
-    return np.bincount(label, np.concatenate(right)) / ticks
+def _scores(model: Model, lessons: Lessons, days: Sequence[Day]) -> NDArray[np.float64]:
+    """For each label of those days, the share of its time that the model names rightly."""
+    rows = np.r_[tuple(day.rows for day in days)]
+    said = np.concatenate([model.recognise(day.later)[0].argmax(axis=2) for day in days])
+    right = np.array(model.vocabulary.names)[said] == np.array(lessons.vocabulary.names)[lessons.activity[rows]]
+    scored = lessons.labelled[rows]
+    _, label, ticks = np.unique(lessons.label[rows][scored], return_inverse=True, return_counts=True)
+    return np.bincount(label, right[scored]) / ticks

@@ -12,7 +12,7 @@ SHORTEST, LONGEST = 5 * MINUTE, 2 * HOUR  # what someone can remember, and answe
 RECENT = 12 * HOUR
 # How often even a confident answer is wrong. A bed, a bathroom or a kitchen shows what is done there; a seat does not.
 PLAIN = {Category.SLEEPING, Category.AWAY, Category.BATHROOM, Category.COOKING}
-PLAIN_ERROR, OTHER_ERROR = 0.04, 0.6
+PLAIN_ERROR, OTHER_ERROR = 0.2, 0.6
 MEMORY = 0.97  # from one review to the next, so that a situation is asked about again after some weeks
 
 Situation = tuple[str, str, tuple[str, ...]]  # resident, activity and the chief sensor

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import pickle
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -17,18 +17,19 @@ from numpy.typing import NDArray
 
 from ...home.events import Event, Events, State
 from ...recognition.hmm.transitions import Array
-from ...recognition.learning import fit
 from ...recognition.personal.model import Model, PersonalModel
 from ...recognition.personal.surroundings import Scene
 from ...recognition.personal.vocabulary import Vocabulary
+from ..protocols.forward import fit_as
 from ..protocols.rehearsal import Account
 from ..taught import LabelledHome, labelled_homes, live_through, percent_wrong
 from .figure import Figure
 
 PEERS = ("forest", "joint-hmm")
-FEW_DAYS, WARM_UP_DAYS = 3, 2
+FEW_DAYS = 3
 PATTERNS_SHARE = 0.3
 DEAD_SHARE, LOST_SHARE = 0.2, 0.1
+FAULT_DRAWS = 5
 CONFIDENCE_BINS = 10
 
 
@@ -40,6 +41,7 @@ class _Blend:
     second: Model
     vocabulary: Vocabulary
     serial: int = 0
+    taught_until: int = 0
 
     def recognise(self, scene: Scene, state: Any = None) -> tuple[Array, Any]:
         chances, state = self.first.recognise(scene, state)
@@ -51,47 +53,58 @@ class _Blend:
 def run(data: Path | None) -> Iterator[Figure]:
     for case in labelled_homes(data):
         scored = round(0.3 * case.days)
-        cut = case.days - scored
-        yield from _compare(f"{case.name}, last days", case, (0, cut), (cut, case.days), in_detail=True)
-        yield from _compare(f"{case.name}, first days", case, (scored, case.days), (0, scored), in_detail=True)
-        yield from _compare(f"{case.name}, {FEW_DAYS} labelled days", case, (0, FEW_DAYS), (cut, case.days))
-        yield from _compare(f"{case.name}, simulated faults", _damaged(case, cut), (0, cut), (cut, case.days))
+        cut, started = case.days - scored, time.process_time()
+        default = _fitted(case, "default", 0, cut)
+        yield Figure(f"{case.name}, default: fit", time.process_time() - started, "s of CPU")
+        yield Figure(f"{case.name}, default: size", len(pickle.dumps(default)) / 1e6, "MB", 30, 3)
+        models = {"default": default, **{peer: _fitted(case, peer, 0, cut) for peer in PEERS}}
+        yield from _compare(f"{case.name}, last days", [case], models, cut, case.days)
+        yield from _vary(case, default, cut)
+        damaged = [_damaged(case, cut, seed) for seed in range(FAULT_DRAWS)]
+        yield from _compare(f"{case.name}, simulated faults", damaged, models, cut, case.days)
+        for what, taught, days in (
+            ("first days", (scored, case.days), (0, scored)),
+            (f"{FEW_DAYS} labelled days", (0, FEW_DAYS), (cut, case.days)),
+        ):
+            models = {name: _fitted(case, name, *taught) for name in ("default", *PEERS)}
+            yield from _compare(f"{case.name}, {what}", [case], models, *days)
+
+
+def _fitted(case: LabelledHome, name: str, first: int, last: int) -> Model | None:
+    return fit_as(name, case.home, [case.frame.between(case.time(first), case.time(last))], case.labels)
 
 
 def _compare(
-    what: str, case: LabelledHome, taught: tuple[int, int], scored: tuple[int, int], in_detail: bool = False
+    what: str, draws: Sequence[LabelledHome], models: Mapping[str, Model | None], first: int, last: int
 ) -> Iterator[Figure]:
-    rows = case.on_days(*scored)
-    truth = case.truth[rows]
+    """Means over `draws` of one home, on the days from `first` up to `last`."""
+    rows = draws[0].on_days(first, last)
+    truth = draws[0].truth[rows]
+    for name, model in models.items():
+        accounts = [live_through(case, 0, last, model, since=first) for case in draws]
+        live, final = np.array(
+            [[percent_wrong(said[rows], truth) for said in (a.live, a.activity)] for a in accounts]
+        ).T
+        each = f" ({', '.join(f'{error:.1f}' for error in final)})" if len(draws) > 1 else ""
+        yield Figure(f"{what}, {name}: wrong live", float(live.mean()), "%")
+        yield Figure(f"{what}, {name}: wrong with hindsight{each}", float(final.mean()), "%")
+        if name == "default":
+            gaps = [_calibration_error(account, rows, truth) for account in accounts]
+            yield Figure(f"{what}, default: calibration error", float(np.mean(gaps)), "points")
 
-    def fitted(name: str) -> Model | None:
-        home = case.home.model_copy(update={"recognition": case.home.recognition.model_copy(update={"model": name})})
-        return fit(home, [case.frame.between(*map(case.time, taught))], case.labels, None)
 
-    def account_of(model: Model | None) -> Account:
-        return live_through(case, max(scored[0] - WARM_UP_DAYS, 0), scored[1], model)
-
-    started = time.process_time()
-    default = fitted("default")
-    seconds = time.process_time() - started
-    for name, model in {**{peer: fitted(peer) for peer in PEERS}, "default": default}.items():
-        account = account_of(model)
-        yield Figure(f"{what}, {name}: wrong live", percent_wrong(account.live[rows], truth), "%")
-        yield Figure(f"{what}, {name}: wrong with hindsight", percent_wrong(account.activity[rows], truth), "%")
-        if model is default:
-            yield Figure(f"{what}, default: calibration error", _calibration_error(account, rows, truth), "points")
-    if in_detail and isinstance(default, PersonalModel) and (patterns := fitted("emerging-patterns")):
-        yield Figure(f"{what}, default: fit", seconds, "s of CPU")
-        yield Figure(f"{what}, default: size", len(pickle.dumps(default)) / 1e6, "MB", 30, 3)
-        view = default.later
+def _vary(case: LabelledHome, default: Model | None, cut: int) -> Iterator[Figure]:
+    """The default with a part taken out, and with one put in."""
+    if isinstance(default, PersonalModel) and (patterns := _fitted(case, "emerging-patterns", 0, cut)):
+        unchained = replace(default.later, weights=default.later.weights._replace(durations=0))
         variants = {
-            "with no semi-Markov chain": replace(
-                default, later=replace(view, weights=view.weights._replace(durations=0))
-            ),
+            "with no semi-Markov chain": replace(default, later=unchained),
             "with emerging patterns": _Blend(default, patterns, default.vocabulary),
         }
+        rows = case.on_days(cut, case.days)
         for how, variant in variants.items():
-            yield Figure(f"{what}, default {how}", percent_wrong(account_of(variant).activity[rows], truth), "% wrong")
+            said = live_through(case, 0, case.days, variant, since=cut).activity
+            yield Figure(f"{case.name}, default {how}", percent_wrong(said[rows], case.truth[rows]), "% wrong")
 
 
 def _calibration_error(account: Account, rows: slice, truth: NDArray[np.object_]) -> float:
@@ -101,9 +114,9 @@ def _calibration_error(account: Account, rows: slice, truth: NDArray[np.object_]
     return 100 * float(np.abs(gaps).sum()) / len(right)
 
 
-def _damaged(case: LabelledHome, day: int) -> LabelledHome:
+def _damaged(case: LabelledHome, day: int, seed: int) -> LabelledHome:
     """From `day` on, some sensors are dead, one motion sensor is stuck on, and some of all other events are lost."""
-    random, onset, events = np.random.default_rng(0), case.time(day), case.events
+    random, onset, events = np.random.default_rng(seed), case.time(day), case.events
     sensors = random.permutation(list(case.home.sensors)).tolist()
     dead = sensors[: round(DEAD_SHARE * len(sensors))]
     stuck = next(name for name in sensors[len(dead) :] if case.home.sensors[name].kind == "motion")

@@ -22,13 +22,14 @@ OWN_CATEGORY_TICKS, ANY_CATEGORY_TICKS = 10.0, 0.2  # imagined sightings of each
 
 
 class Weights(NamedTuple):
-    label_free: float = 0.3  # the power of its beliefs in the product
+    label_free: float = 0.45  # the power of its beliefs in the product
     durations: float = 0.3  # the share of the answer that the semi-Markov chain gives
     sharpness: float = 1.0  # the power that calibrates the result
 
 
 @dataclass(frozen=True)
 class Fusion:
+    membership: Array  # (names, CATEGORIES)
     affinity: Array  # (CATEGORIES, names): how much likelier the label-free model is to see the one during the other
     taught: NDArray[np.bool_]  # (names,): used by some label
     kept: Array  # (CATEGORIES,): how far the label-free model keeps the last word when it sees each
@@ -43,7 +44,7 @@ class Fusion:
 
         covered = (lessons.beliefs[labelled].sum(axis=0) + labelled.mean()) / (lessons.beliefs.sum(axis=(0, 1)) + 1)
         kept = (1 - covered) * PRIOR_LABELS / (PRIOR_LABELS + lessons.verdicts.sum(axis=1))
-        return cls(affinity.T, np.isin(np.arange(len(membership)), lessons.activity), kept)
+        return cls(membership, affinity.T, np.isin(np.arange(len(membership)), lessons.activity), kept)
 
     def multiply(self, answers: Array, beliefs: Array, weights: Weights) -> Array:
         """(..., names) from the networks' (..., names) `answers` and label-free (..., CATEGORIES) `beliefs`."""
@@ -52,7 +53,11 @@ class Fusion:
     def finish(self, product: Array, followed: Array, beliefs: Array, weights: Weights) -> Array:
         """`followed` is `product` after the semi-Markov chain."""
         learned = normalised((product + weights.durations * (followed - product)) ** weights.sharpness)
-        # The networks know the names that no label used only at second hand, so their share goes back to the source.
-        chances = learned * self.taught * (1 - beliefs @ self.kept)[..., None]
-        chances[..., : len(CATEGORIES)] += (1 - chances.sum(axis=-1, keepdims=True)).clip(0) * beliefs
+        kept = (beliefs @ self.kept)[..., None]
+        # The networks know the names that no label used only at second hand, so for their share the label-free model
+        # chooses the category again, and the networks only the name within it.
+        second_hand = learned @ ~self.taught
+        within = (beliefs / (learned @ self.membership + 1e-30)) @ self.membership.T
+        chances = (1 - kept) * learned * (self.taught + second_hand[..., None] * within)
+        chances[..., : len(CATEGORIES)] += kept * beliefs
         return chances

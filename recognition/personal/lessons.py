@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...home.activities import CATEGORIES, Category, Label
-from ...home.clock import DAY, TICK, next_review
+from ...home.clock import DAY, MINUTE, TICK, next_review
 from ...home.config import Home
 from ...home.frame import Frame
 from ..mending import Mender
@@ -23,6 +23,10 @@ from .surroundings import REACH, Scene
 from .vocabulary import Vocabulary
 
 MOSTLY = 0.4
+ROUNDED = 5 * MINUTE  # a label whose ends are both multiples of this, as a routine's are, is no more exact than that
+HELD_OUT_EVERY, MOST_HELD_OUT = 4, 7  # labelled days
+WELL_LABELLED = 0.5  # of a day; scattered corrections are no fair sample of it
+FEWEST_LABELS_TO_HOLD_OUT = 150
 JOINING_IN = 0.7  # a household's label goes to all whose fit to it is this share of the best
 
 
@@ -53,6 +57,19 @@ class Lessons:
         return self.activity != UNLABELLED
 
     @property
+    def taught_until(self) -> int:
+        """The newest labelled instant."""
+        return int(self.times[self.labelled.any(axis=1)][-1])
+
+    @cached_property
+    def held_out(self) -> list[Day]:
+        """Days to keep from a trial fit, the newest first. There are none while labels are few or scattered."""
+        if count_labels(self.label) < FEWEST_LABELS_TO_HOLD_OUT:
+            return []
+        days = [day for day in self.days if self.labelled[day.rows].mean() >= WELL_LABELLED]
+        return days[:0:-HELD_OUT_EVERY][:MOST_HELD_OUT]
+
+    @property
     def completed(self) -> NDArray[np.intp]:
         """(instants, residents): the label's activity, or where there is none the label-free model's."""
         return np.where(self.labelled, self.activity, self.beliefs.argmax(axis=2))
@@ -70,6 +87,20 @@ class Lessons:
         return mostly.T @ self.vocabulary.membership[self.activity[self.labelled][first]]
 
 
+class _Placed(NamedTuple):
+    label: Label
+    rows: NDArray[np.intp]
+    beliefs: NDArray[np.float64]  # (rows, CATEGORIES): label-free, about whoever it concerns
+
+    def without_slack(self, category: np.intp) -> _Placed:
+        """Cuts up to one rounding from each end of a rounded label, as far as `category` was not seen there."""
+        seen, slack = np.flatnonzero(self.beliefs[:, category] > MOSTLY), ROUNDED // TICK - 1
+        if self.label.start % ROUNDED or self.label.end % ROUNDED or not len(seen):
+            return self
+        kept = slice(min(seen[0], slack), max(seen[-1] + 1, len(self.rows) - slack))
+        return _Placed(self.label, self.rows[kept], self.beliefs[kept])
+
+
 def prepare(home: Home, frames: Sequence[Frame], labels: Sequence[Label]) -> Lessons | None:
     """None if no label covers any time that the sensors saw. Where labels overlap, the one that began last holds."""
     days = list(_days(home, frames))
@@ -81,26 +112,39 @@ def prepare(home: Home, frames: Sequence[Frame], labels: Sequence[Label]) -> Les
     residents = list(home.residents)
 
     usable = (label for label in labels if label.resident in (None, *residents) and label.activity != Category.UNKNOWN)
-    placed: list[tuple[Label, NDArray[np.intp]]] = []
-    seen: dict[str, NDArray[np.float64]] = {}
+    placed: list[_Placed] = []
     for label in sorted(usable, key=lambda label: label.start):
         rows = np.arange(*np.searchsorted(times, [label.start, label.end]))
         rows = rows[~blind[rows]]
         if len(rows):
-            placed.append((label, rows))
             own = beliefs[rows, residents.index(label.resident)] if label.resident else _anyone(beliefs[rows])
-            seen[label.activity] = seen.get(label.activity, 0) + own.sum(axis=0)
+            placed.append(_Placed(label, rows, own))
     if not placed:
         return None
-    vocabulary = Vocabulary.of({name: category_of(name, seen[name] / seen[name].sum()) for name in sorted(seen)})
+    roughly = _seen_during(placed)
+    placed = [one.without_slack(roughly[one.label.activity].argmax()) for one in placed]
+    vocabulary = Vocabulary.of({name: category_of(name, seen) for name, seen in _seen_during(placed).items()})
 
     activity, source = np.full((2, len(times), len(residents)), UNLABELLED)
-    for number, (label, rows) in enumerate(placed):
+    for number, (label, rows, _) in enumerate(placed):
         name = vocabulary.names.index(label.activity)
         named = [residents.index(label.resident)] if label.resident else None
         cells = rows[:, None], named or _doers(beliefs[rows], vocabulary.categories[name])
         activity[cells], source[cells] = name, number
     return Lessons(vocabulary, days, times, beliefs, activity, source)
+
+
+def count_labels(label: NDArray[np.intp]) -> int:
+    """In a part of `Lessons.label`."""
+    return len(np.unique(label[label != UNLABELLED]))
+
+
+def _seen_during(placed: Sequence[_Placed]) -> dict[str, NDArray[np.float64]]:
+    """For each name, in order, the label-free model's mean (CATEGORIES,) belief during its labels."""
+    totals: dict[str, NDArray[np.float64]] = {}
+    for label, _, beliefs in placed:
+        totals[label.activity] = totals.get(label.activity, 0) + beliefs.sum(axis=0)
+    return {name: totals[name] / totals[name].sum() for name in sorted(totals)}
 
 
 def _anyone(beliefs: NDArray[np.float64]) -> NDArray[np.float64]:

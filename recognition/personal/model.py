@@ -27,6 +27,11 @@ class Model(Protocol):
         """Differs between any two fits, so that the state of one is never handed to another."""
         ...
 
+    @property
+    def taught_until(self) -> int:
+        """It has seen no label of any later instant."""
+        ...
+
     def recognise(self, scene: Scene, state: Any = None) -> tuple[Array, Any]:
         """(instants, residents, names) probabilities and, for a live scene, the state to pass with the next one."""
         ...
@@ -51,6 +56,7 @@ class PersonalModel:
 
     vocabulary: Vocabulary
     serial: int
+    taught_until: int
     live: View
     later: View
     fusion: Fusion

@@ -23,6 +23,7 @@ MOST_DAYS = 30  # the newest; some of these models grow with their examples
 class NamedModel:
     vocabulary: Vocabulary
     serial: int
+    taught_until: int
     recogniser: Recogniser
 
     @classmethod
@@ -33,7 +34,8 @@ class NamedModel:
             covered = vocabulary.membership[np.unique(own[labelled])].sum(axis=0) > 0
             own[~labelled] = np.where(covered[own[~labelled]], UNLABELLED, own[~labelled])
         sequences = [Labelled(_rows(day.live), activity[day.rows]) for day in lessons.days[-MOST_DAYS:]]
-        return cls(vocabulary, serial, registry.create(name).fit(sequences, len(vocabulary.names)))
+        recogniser = registry.create(name).fit(sequences, len(vocabulary.names))
+        return cls(vocabulary, serial, lessons.taught_until, recogniser)
 
     def recognise(self, scene: Scene, state: Any = None) -> tuple[Array, Any]:
         if scene.hindsight:

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ...home.config import Home
 from ..hmm.transitions import Array
@@ -13,15 +12,12 @@ from ..models.recogniser import UNLABELLED
 from .durations import Durations
 from .examples import draw
 from .fusion import Fusion, Weights
-from .lessons import Day, Lessons
+from .lessons import Lessons, count_labels
 from .model import PersonalModel, View
 from .network import train
 
 FEWEST_STEPS, MOST_STEPS = 120, 1000
-LIVE_STEPS, HINDSIGHT_STEPS = 12, 24  # times the root of the number of labels
-HELD_OUT_EVERY, MOST_HELD_OUT = 4, 7  # labelled days
-WELL_LABELLED = 0.5  # of a day; scattered corrections are no fair sample of it
-FEWEST_LABELS_TO_HOLD_OUT = 150
+LIVE_STEPS, HINDSIGHT_STEPS = 10, 14  # times the root of the number of labels
 CAUTION = 30.0  # in labels: what it costs to move a weight by one from its usual value
 TRIED = {
     "label_free": (0.0, 0.15, 0.3, 0.45, 0.6, 0.8),
@@ -30,42 +26,39 @@ TRIED = {
 }
 
 
-def teach(home: Home, lessons: Lessons, serial: int) -> PersonalModel:
+def teach(home: Home, lessons: Lessons, serial: int) -> tuple[PersonalModel, PersonalModel]:
+    """The model, and a trial one made of those of its parts that never saw the held-out days."""
     random = np.random.default_rng(0)
     exits = np.flatnonzero([sensor.object == "exit" for sensor in home.sensors.values()])
-    labels = _count_labels(lessons.label)
-    labelled_days = [day for day in lessons.days if lessons.labelled[day.rows].mean() >= WELL_LABELLED]
-    held_out = labelled_days[-2::-HELD_OUT_EVERY][:MOST_HELD_OUT] if labels >= FEWEST_LABELS_TO_HOLD_OUT else []
-    every = np.ones(len(lessons.times), bool)
-    rest = every.copy()
-    for day in held_out:
+    every, rest = np.ones((2, len(lessons.times)), bool)
+    for day in lessons.held_out:
         rest[day.rows] = False
+    parts, trial_parts = (
+        (Fusion.learn(lessons, rows), Durations.learn(lessons, rows, exits)) for rows in (every, rest)
+    )
 
-    views = []
-    for hindsight, effort in ((False, LIVE_STEPS), (True, HINDSIGHT_STEPS)):
-        steps = int(np.clip(effort * labels**0.5, FEWEST_STEPS, MOST_STEPS))
+    def fit_view(hindsight: bool, effort: int) -> tuple[View, View]:
+        steps = int(np.clip(effort * count_labels(lessons.label) ** 0.5, FEWEST_STEPS, MOST_STEPS))
         examples, rows = draw(lessons, hindsight, random)
         whole = train(examples, steps, random)
         partial = train(examples._replace(chances=examples.chances * rest[rows]), steps, random)
-        weights = Weights()
-        if held_out:
-            parts = View([partial], weights), Fusion.learn(lessons, rest), Durations.learn(lessons, rest, exits)
-            weights = _weigh(lessons, held_out, hindsight, *parts)
-        views.append(View([whole, partial], weights))
-    live, later = views
-    fusion, durations = Fusion.learn(lessons, every), Durations.learn(lessons, every, exits)
-    return PersonalModel(lessons.vocabulary, serial, live, later, fusion, durations)
+        trial = View([partial], Weights())
+        weights = _weigh(lessons, hindsight, trial, *trial_parts) if lessons.held_out else trial.weights
+        return View([whole, partial], weights), trial
+
+    (live, trial_live), (later, trial_later) = fit_view(False, LIVE_STEPS), fit_view(True, HINDSIGHT_STEPS)
+    head = lessons.vocabulary, serial, lessons.taught_until
+    return PersonalModel(*head, live, later, *parts), PersonalModel(*head, trial_live, trial_later, *trial_parts)
 
 
-def _weigh(
-    lessons: Lessons, days: Sequence[Day], hindsight: bool, view: View, fusion: Fusion, durations: Durations
-) -> Weights:
+def _weigh(lessons: Lessons, hindsight: bool, view: View, fusion: Fusion, durations: Durations) -> Weights:
     """Chooses one weight after another by the Brier score, which rewards being right and knowing when."""
+    days = lessons.held_out
     scenes = [day.scene(hindsight) for day in days]
     answers = [view.answer(scene) for scene in scenes]
     truth = np.concatenate([lessons.activity[day.rows] for day in days])
     scored = truth != UNLABELLED
-    truth, labels = truth[scored], sum(_count_labels(lessons.label[day.rows]) for day in days)
+    truth, labels = truth[scored], sum(count_labels(lessons.label[day.rows]) for day in days)
     answer, beliefs = np.concatenate(answers)[scored], np.concatenate([scene.beliefs for scene in scenes])[scored]
 
     def best(weights: Weights, name: str, predict: Callable[[Weights], Array]) -> Weights:
@@ -83,7 +76,3 @@ def _weigh(
     for name in ("durations", "sharpness"):
         weights = best(weights, name, lambda tried: fusion.finish(product, followed, beliefs, tried))
     return weights
-
-
-def _count_labels(label: NDArray[np.intp]) -> int:
-    return len(np.unique(label[label != UNLABELLED]))

@@ -38,6 +38,10 @@ class CarriedModel:
     def serial(self) -> int:
         return self.model.serial
 
+    @property
+    def taught_until(self) -> int:
+        return self.model.taught_until
+
     def recognise(self, scene: Scene, state: Any = None) -> tuple[Array, Any]:
         """The new home's label-free model decides the category, and the old home's labels the name within it."""
         chances, state = self.model.recognise(scene._replace(frame=self._as_at_home(scene.frame)), state)

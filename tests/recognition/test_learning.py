@@ -6,12 +6,11 @@ import pytest
 
 from kettleon.daemon.snapshots import pack, unpack
 from kettleon.evaluation.simulator import Change, Scenario
-from kettleon.evaluation.taught import LabelledHome, live_through, percent_wrong
+from kettleon.evaluation.taught import LabelledHome, live_through
 from kettleon.home.activities import Category, Label
 from kettleon.home.clock import DAY, HOUR, MINUTE
 from kettleon.home.recognition_settings import RecognitionSettings
 from kettleon.recognition.learning import fit, is_due
-from kettleon.recognition.personal import teaching
 from support.pipeline import replay_into, rows
 from support.taught_home import DAYS, TAUGHT_DAYS, days, taught_home, taught_model
 
@@ -19,6 +18,10 @@ from support.taught_home import DAYS, TAUGHT_DAYS, days, taught_home, taught_mod
 def later_days(case, model):
     account, later = live_through(case, TAUGHT_DAYS, DAYS, model), case.on_days(TAUGHT_DAYS, DAYS)
     return account._make(grid[later] for grid in account), case.truth[later], case.true_categories[later]
+
+
+def mean_recall(said, truth):
+    return np.mean([(said[truth == name] == name).mean() for name in set(truth.ravel())])
 
 
 def renamed(case, old, new):
@@ -44,10 +47,10 @@ def test_the_last_labels_are_learned_once_they_stop_coming():
     assert is_due(12 * DAY, 10 * DAY, 12 * DAY, 10 * DAY, 13 * DAY)
 
 
-def test_labels_bring_their_own_names_and_fewer_errors():
+def test_labels_bring_their_own_names_and_find_more_of_each_activity():
     account, truth, categories = later_days(taught_home(), taught_model())
     unlabelled, _, _ = later_days(taught_home(), None)
-    assert percent_wrong(account.activity, truth) < percent_wrong(unlabelled.category, categories)
+    assert mean_recall(account.category, categories) > mean_recall(unlabelled.category, categories)
     assert set(account.category[account.activity == "making_a_meal"]) == {Category.COOKING}
     assert account.confidence.mean() == pytest.approx((account.activity == truth).mean(), abs=0.06)
 
@@ -66,6 +69,16 @@ def test_labels_for_one_activity_leave_the_others_their_basic_names():
     assert (account.activity[seen_cooking] == "baking").mean() > 0.7
     assert set(unlabelled.activity.ravel()) - {"cooking", "unknown"} <= set(account.activity.ravel())
     assert (account.category == unlabelled.category).mean() > 0.92
+
+
+def test_a_named_routine_with_rounded_ends_keeps_its_category_and_does_not_spread():
+    case = taught_home()
+    washing = renamed(case, "bathroom", "washing")
+    loose = [label._replace(start=label.start // 300 * 300, end=-(-label.end // 300) * 300) for label in washing]
+    account, _, categories = later_days(case, replace(case, labels=loose).fit(0, TAUGHT_DAYS))
+    unlabelled, _, _ = later_days(case, None)
+    assert set(account.category[account.activity == "washing"]) == {Category.BATHROOM}
+    assert (account.category != categories).mean() < (unlabelled.category != categories).mean() + 0.015
 
 
 def test_one_correction_does_not_overturn_every_night():
@@ -93,10 +106,19 @@ def test_labels_that_teach_nothing_leave_no_model(label):
     assert fit(case.home, [days(case, 0, 0.5)], [label], taught_model()) is None
 
 
-def test_a_model_that_is_worse_on_the_newest_labels_is_not_promoted(monkeypatch):
+def test_a_model_that_is_worse_on_a_day_that_neither_has_seen_is_not_promoted():
     case, good = taught_home(), taught_model()
-    monkeypatch.setattr(teaching, "MOST_STEPS", 1)
-    assert fit(case.home, [days(case, 0, TAUGHT_DAYS + 0.5)], case.labels, good) is good
+    other = {"mum": "dad", "dad": "mum"}
+    muddled = [
+        label._replace(resident=other[label.resident]) if label.start < case.time(DAYS - 1) else label
+        for label in case.labels
+    ]
+    assert fit(case.home, [case.frame], muddled, good) is good
+
+
+def test_a_sound_model_passes_on_that_day():
+    case = taught_home()
+    assert fit(case.home, [case.frame], case.labels, taught_model()).taught_until > case.time(DAYS - 1)
 
 
 def test_a_model_that_has_learned_a_new_name_is_promoted():
