@@ -7,13 +7,14 @@ from collections.abc import Iterator
 import numpy as np
 
 from ...home.activities import Category
-from ...home.alerts import MeasureName
 from ...home.clock import HOUR, MINUTE, TICK
 from .roles import Mask
 from .stretch import Reading, Stretch, runs
 
 # Signs this close together are one spell: motion sensors rest between reports, and a kettle takes a while.
 ONE_MOVE, ONE_MEAL = 5 * MINUTE // TICK, 15 * MINUTE // TICK
+REACH = 14 * MINUTE // TICK  # after a sign, so that with its own minute it stands for a quarter of an hour
+NEXT_TO_NOTHING = 10  # minutes, added so that a day with none has a logarithm
 WAKING_DAY = 16 * HOUR // TICK
 LEAST_EXPOSURE = 0.5  # chores are not skipped in proportion to a long day out
 BUSTLE = 0.6  # the power of the other rooms' use that the kitchen's follows from day to day
@@ -21,23 +22,53 @@ DAWN = 4  # o'clock: pills taken before it are the last of the evening's
 
 
 def measure_day(day: Stretch) -> Iterator[Reading]:
-    roles = day.roles
-    at_home = max(1 - np.count_nonzero(day.out) / WAKING_DAY, LEAST_EXPOSURE)
-    elsewhere = _minutes(day.active(roles.stirring & ~roles.kitchen), ONE_MEAL)
-    yield from _time_in_use("kitchen_use", day, roles.kitchen, ONE_MEAL, (1 + elsewhere / 60) ** BUSTLE)
-    yield from _time_in_use("movement", day, roles.stirring, ONE_MOVE, at_home)
+    yield from _kitchen_use(day)
+    yield from _movement(day)
     yield from _time_out(day)
     yield from _medication(day)
 
 
-def _time_in_use(name: MeasureName, day: Stretch, sensors: Mask, bridge: int, exposure: float) -> Iterator[Reading]:
-    if not sensors.any():
-        return
-    yield Reading(name, day.roles.household, _minutes(day.active(sensors), bridge), sensors, exposure=exposure)
-    if day.roles.shared and day.can_name(sensors):
-        for resident in day.roles.residents:
-            minutes = _minutes(day.active(sensors, resident), bridge)
-            yield Reading(name, resident, minutes, sensors, inferred=True, exposure=exposure)
+def _kitchen_use(day: Stretch) -> Iterator[Reading]:
+    """Judged beside the other rooms, since a busy day is busy everywhere."""
+    roles = day.roles
+    if roles.kitchen.any():
+        bustle = (1 + _reach(day.active(roles.stirring & ~roles.kitchen)) / 60) ** BUSTLE
+        minutes, steadied = _minutes(day.active(roles.kitchen), ONE_MEAL), _use(day, roles.kitchen) / bustle
+        yield from _with_shares(day, Reading("kitchen_use", roles.household, minutes, roles.kitchen, steadied))
+
+
+def _movement(day: Stretch) -> Iterator[Reading]:
+    """Judged without the kitchen, so that slowing down is told apart from cooking less."""
+    roles = day.roles
+    if roles.stirring.any():
+        at_home = max(1 - np.count_nonzero(day.out) / WAKING_DAY, LEAST_EXPOSURE)
+        minutes, steadied = _minutes(day.stirred, ONE_MOVE), _use(day, roles.stirring & ~roles.kitchen) / at_home
+        yield from _with_shares(day, Reading("movement", roles.household, minutes, roles.stirring, steadied))
+
+
+def _with_shares(day: Stretch, whole: Reading) -> Iterator[Reading]:
+    """The whole is split as its named signs are, so a day on which recognition is shy lowers nobody's share."""
+    residents = day.roles.residents
+    yield whole._replace(people=max(len(residents), 1))
+    if day.roles.shared and day.can_name(whole.sensors):
+        named = [_reach(day.active(whole.sensors, resident)) + NEXT_TO_NOTHING for resident in residents]
+        for resident, own in zip(residents, named, strict=True):
+            value, steadied = (figure and figure * own / sum(named) for figure in (whole.value, whole.steadied))
+            yield whole._replace(resident=resident, value=value, steadied=steadied, inferred=True)
+
+
+def _use(day: Stretch, sensors: Mask) -> float:
+    """How often the sensors are in use, more than for how long: the length of a stay is what varies most by chance.
+
+    Each sign adds a minute as well, or a second cook at the same meal would add nothing.
+    """
+    return _reach(day.active(sensors)) + float(day.activity[sensors].sum()) * TICK / MINUTE + NEXT_TO_NOTHING
+
+
+def _reach(active: Mask) -> float:
+    """The minutes that hold a sign or follow closely on one."""
+    starts, ends = runs(active, REACH)
+    return float((ends + REACH - starts).sum() * TICK / MINUTE)
 
 
 def _minutes(active: Mask, bridge: int) -> float:

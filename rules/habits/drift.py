@@ -1,4 +1,4 @@
-"""Decides which changes to tell of, and in whose name: one alert for one change, however many measures it moves."""
+"""Decides which changes to tell of: one alert for one change, however many measures it moves."""
 
 from __future__ import annotations
 
@@ -8,12 +8,11 @@ from typing import NamedTuple
 
 from ...home.alerts import Direction, MeasureName
 from .concerns import CONCERNS, Budget
+from .naming import whose
 from .shift import SIGN, Shift
 from .stretch import Reading
 from .track import Track
 
-LEANS = 1.5  # standard errors: enough to say whose a change is, once it is known that there is one
-BACKS = 0.8  # standard errors: the whole home must have moved this far, and the other residents must not
 FRESH = timedelta(days=14)  # for so long an alert accounts for changes that follow from it
 
 
@@ -35,7 +34,9 @@ class Drift:
 
     def judge(self, updated: Sequence[Track], today: date) -> Iterator[News]:
         """Looks at the tracks that have just been given a day."""
-        budget = Budget(self._per_month, (track.name for track in self.tracks.values() if track.usual))
+        # Recognition's shares are left out: they are the household's own days again, and need its word to count.
+        watched = [track for track in self.tracks.values() if track.usual and not track.latest.inferred]
+        budget = Budget(self._per_month, [track.name for track in watched])
         for track in updated:
             episode = track.episode
             if episode and track.has_recovered():
@@ -48,33 +49,23 @@ class Drift:
         for name in CONCERNS:
             tracks = [track for track in updated if track.name == name]
             for direction in SIGN:
-                shifts = {track: shift for track in tracks if (shift := track.shift(direction))}
-                if shifts:
-                    yield from self._tell(shifts, budget.threshold(name, direction), today)
+                threshold = budget.threshold(name, direction)
+                changed = {track: shift for track in tracks if (shift := track.shift(direction, threshold))}
+                if changed:
+                    yield from self._tell(changed, today)
 
-    def _tell(self, shifts: dict[Track, Shift], threshold: float, today: date) -> Iterator[News]:
-        """The shifts are of one measure, in one direction."""
-        household = next((track for track in shifts if track.resident is None), None)
-        # A share that grows while the whole stays put is recognition changing its mind, not a resident their habits.
-        backed = household is not None and shifts[household].strength >= BACKS
-        credible = [track for track in shifts if backed or not track.latest.inferred]
-        changed = [track for track in credible if shifts[track].strength >= threshold]
-        if not changed:
-            return
-        movers = [track for track in credible if track.resident and shifts[track].strength >= min(LEANS, threshold)]
-        suspects = [track for track in shifts if track.resident and shifts[track].strength >= BACKS]
-        if len(movers) == 1 and len(suspects) <= 1:
-            named = movers
-        elif household and (not movers or any(track.latest.inferred for track in movers)):
-            named = [household]
-        else:
-            named = [track for track in changed if track.resident]
-        for track in dict.fromkeys([*named, *changed]):
-            was_told = track.episode is not None and track.episode.told
-            tell = track in named and (was_told or not self._accounted_for(track, shifts[track].direction, today))
-            track.begin(shifts[track], told=tell or was_told)
+    def _tell(self, changed: dict[Track, Shift], today: date) -> Iterator[News]:
+        """The changes are of one measure, in one direction."""
+        name = next(iter(changed)).name
+        named, involved = whose(changed, [track for track in self.tracks.values() if track.name == name])
+        for track in sorted(involved, key=lambda track: not track.told):  # an open alert accounts for the others
+            if track.episode and track not in changed:
+                continue  # its own change is known, and has gone no further
+            shift = involved[track]
+            tell = track.told or (track in named and not self._accounted_for(track, shift.direction, today))
+            track.begin(shift, told=tell)
             if tell:
-                yield News(track, shifts[track])
+                yield News(track, shift)
 
     def _accounted_for(self, track: Track, direction: Direction, today: date) -> bool:
         return any(

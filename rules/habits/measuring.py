@@ -64,6 +64,7 @@ class Measuring:
         night, empty = Night(stretch, usual), self._nights.is_empty(stretch)
         if may_wait and not (night.over or empty):
             return None
+        empty |= night.lifeless
         self._nights_away = {resident: self._nights_away.get(resident, 0) + (not empty) for resident in night.absent}
         unusual = Circumstances.of(stretch, self._nights, empty)
         if not any(unusual) and night.rest_hours:

@@ -14,7 +14,7 @@ from .roles import Mask
 from .stretch import Reading, Stretch, runs
 
 EVENING = 18  # o'clock: the earliest that a night can start
-ONE_VISIT = 5 * MINUTE // TICK  # signs in the bathroom this close together are one visit
+ONE_VISIT = 10 * MINUTE // TICK  # signs in the bathroom this close together are one visit
 SETTLING = 20 * MINUTE // TICK  # a visit this close to either end of the rest belongs to the evening or the morning
 WALK = 5 * MINUTE // TICK  # the longest from a bed to the bathroom
 FRINGE = 1.25  # hours at either end of the usual night in which someone may as well be up
@@ -29,6 +29,7 @@ class Night:
         self._stretch, self._roles, self._usual = stretch, stretch.roles, usual
         self._starts, self._ends = runs(stretch.active(self._roles.bathroom), ONE_VISIT)
         self.over = True  # false while someone is still in bed
+        self.lifeless = False  # with no bed sensor to say otherwise, nothing has stirred since the night
         self.absent: set[str] = set()  # residents of a shared home who did not sleep in it
         self.rest_hours: tuple[float, float] | None = None  # the whole home's, where that is what was measured
         self.readings = list(self._measure())
@@ -56,6 +57,7 @@ class Night:
             return
         rest = rest_from_lying(stretch, stretch.in_bed(sensors)) if by_bed else rest_from_stillness(stretch)
         self.rest_hours = self._hours(rest) if rest else None
+        self.lifeless = bool(rest and not roles.beds.any() and rest.stop == len(stretch.hours))
         trips = unclaimed & self._in_the_dead_of_night(rest)
         yield from self._sleep(roles.household, rest, stretch.active(roles.stirring & ~roles.bedroom), sensors)
         yield from self._trips(roles.household, rest, trips, roles.bathroom)

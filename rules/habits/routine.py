@@ -24,7 +24,7 @@ class Routine:
         self._lately = np.zeros_like(self._usual)
 
     def measure(self, day: Stretch, learn: bool) -> Reading:
-        reading = Reading("routine", self._resident, None, day.roles.stirring, self._inferred)
+        reading = Reading("routine", self._resident, None, day.roles.stirring, inferred=self._inferred)
         shape = self._shape(day)
         if shape is None:
             return reading

@@ -9,14 +9,14 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from datetime import date
+from statistics import fmean
 from typing import NamedTuple
 
 from ...home.alerts import Direction
 from .concerns import Concern
 
 CLIP = 3.0  # spreads: the most that one day can say
-HEADROOM = 0.5  # spreads: how far the wildest days may count beyond the last one that the change needs
-WANDER = 0.45  # spreads: how far a week's mean strays in a home where nothing is wrong
+HEADROOM = 0.25  # spreads: how far the wildest days may count beyond the last one that the change needs
 USUAL_SHARE = 0.8  # of the baseline's days lie in its usual range
 SIGN: dict[Direction, int] = {"up": 1, "down": -1}
 
@@ -40,11 +40,11 @@ class Baseline(NamedTuple):
         """A winsorised mean and deviation, which unlike the median's do not collapse on small counts."""
         scores, values = sorted(day.score for day in days), sorted(day.value for day in days)
         cut = int(len(days) * (1 - USUAL_SHARE) / 2 + 0.25)
-        scores = [scores[cut]] * cut + scores[cut : len(days) - cut] + [scores[-1 - cut]] * cut
-        centre = sum(scores) / len(days)
-        deviation = math.dist(scores, [centre] * len(days)) / math.sqrt(max(len(days) - 1, 1)) / USUAL_SHARE
-        spread = math.hypot(deviation, concern.least_spread)
-        return cls(centre, spread, len(days), values[cut], _middle(values), values[-1 - cut])
+        tamed = [scores[cut]] * cut + scores[cut : len(days) - cut] + [scores[-1 - cut]] * cut
+        # Dividing makes up for the tails that were cut. A measure that has none would be given too much.
+        deviation = min(_deviation(tamed) / USUAL_SHARE, _deviation(scores))
+        centre, spread = fmean(tamed), math.hypot(deviation, concern.least_spread)
+        return cls(centre, spread, len(days), values[cut], middle(values), values[-1 - cut])
 
 
 class Shift(NamedTuple):
@@ -56,33 +56,58 @@ class Shift(NamedTuple):
 
     @property
     def typical(self) -> float:
-        return _middle([day.value for day in self.days])
+        return middle([day.value for day in self.days])
 
 
-def _middle(values: Sequence[float]) -> float:
+def middle(values: Sequence[float]) -> float:
     """A trimmed mean: the median of small counts, or of a measure that is often nothing, moves only in jumps."""
     cut = (len(values) + 1) // 5
     kept = sorted(values)[cut : len(values) - cut]
     return sum(kept) / len(kept)
 
 
-def strongest_shift(
-    recent: Sequence[Day], baseline: Baseline, concern: Concern, direction: Direction, shortest: int
-) -> Shift | None:
-    """Among the runs of at least `shortest` days that end `recent`, and whose change matters."""
-    sign, best = SIGN[direction], None
-    latest_first = [max(min(sign * (day.score - baseline.centre) / baseline.spread, CLIP), -CLIP) for day in recent][
-        ::-1
-    ]
-    if not latest_first or latest_first[0] <= 0:
-        return None
-    for length in range(shortest, len(recent) + 1):
-        run = sorted(latest_first[:length], reverse=True)
-        cap = run[concern.days - 1] + HEADROOM
-        mean = sum(min(score, cap) for score in run) / length
-        strength = mean / math.sqrt(1 / length + 1 / baseline.days + WANDER**2)
-        if strength > (best.strength if best else 0):
-            shift = Shift(strength, direction, recent[-length:], baseline)
-            if sign * (shift.typical - baseline.typical) > 0 and concern.matters(baseline.typical, shift.typical):
-                best = shift
-    return best
+def _deviation(scores: Sequence[float]) -> float:
+    return math.dist(scores, [fmean(scores)] * len(scores)) / math.sqrt(max(len(scores) - 1, 1))
+
+
+class ShiftTest(NamedTuple):
+    """For one measure, in one direction."""
+
+    concern: Concern
+    direction: Direction
+
+    def over(self, days: Sequence[Day], baseline: Baseline) -> Shift:
+        """Over all of `days`, at least `concern.days` of them. The strength is negative if they went the other way."""
+        return Shift(self._strength(self._sizes(days, baseline), baseline), self.direction, days, baseline)
+
+    def strongest(self, recent: Sequence[Day], baseline: Baseline, shortest: int, threshold: float) -> Shift | None:
+        """Among the runs of at least `shortest` days that end `recent`, pass the threshold, and matter."""
+        sign, best = SIGN[self.direction], None
+        if len(recent) < shortest or sign * (recent[-1].score - baseline.centre) <= 0:
+            return None
+        sizes = self._sizes(recent, baseline)
+        if self._cap(sizes) < threshold * self._error(len(sizes), baseline):  # as on most days: no run can pass
+            return None
+        for length in range(shortest, len(recent) + 1):
+            strength = self._strength(sizes[-length:], baseline)
+            if strength >= (best.strength if best else threshold):
+                shift = Shift(strength, self.direction, recent[-length:], baseline)
+                usual, now = baseline.typical, shift.typical
+                if sign * (now - usual) > 0 and self.concern.matters(usual, now):
+                    best = shift
+        return best
+
+    def _sizes(self, days: Sequence[Day], baseline: Baseline) -> list[float]:
+        """How far each day went in this direction, in spreads."""
+        scale = SIGN[self.direction] / baseline.spread
+        return [max(min((day.score - baseline.centre) * scale, CLIP), -CLIP) for day in days]
+
+    def _strength(self, sizes: Sequence[float], baseline: Baseline) -> float:
+        cap = self._cap(sizes)
+        return fmean([min(size, cap) for size in sizes]) / self._error(len(sizes), baseline)
+
+    def _cap(self, sizes: Sequence[float]) -> float:
+        return sorted(sizes)[-self.concern.days] + HEADROOM
+
+    def _error(self, days: int, baseline: Baseline) -> float:
+        return math.sqrt(1 / days + 1 / baseline.days + self.concern.wander**2)

@@ -19,7 +19,7 @@ SHORTEST_OUTING = 15 * MINUTE // TICK
 DOORSTEP = 3 * MINUTE // TICK  # between an outer door and the last, or first, movement inside
 LOCKING_UP, NIGHT_HOURS = 22, 7  # a door and then silence in these hours is someone going to bed
 LEAD_IN = (24 - LOCKING_UP) * HOUR
-SURE_SHARE = 0.7  # of a measure's signs must have a name before it is split among the residents
+SURE_SHARE = 0.25  # of a measure's signs must have a name before it is split among the residents
 
 
 class Reading(NamedTuple):
@@ -29,8 +29,9 @@ class Reading(NamedTuple):
     resident: str | None
     value: float | None
     sensors: Mask  # those that it rests on
+    steadied: float | None = None  # what is tested in place of the value, where chance has less of a hand in it
     inferred: bool = False  # a share of the household's reading, as recognition sees it
-    exposure: float = 1.0  # how much the day, apart from this habit, gave occasion for it
+    people: int = 1  # whose doings it adds up
     detail: str = ""  # words for a message, where the value alone says little
 
 

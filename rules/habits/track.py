@@ -8,14 +8,14 @@ from statistics import median
 
 from ...home.alerts import Direction, MeasureName
 from .concerns import CONCERNS
-from .shift import SIGN, Baseline, Day, Shift, strongest_shift
+from .shift import SIGN, Baseline, Day, Shift, ShiftTest, middle
 from .stretch import Reading
 
 BASELINE_DAYS, FEWEST_BASELINE_DAYS = 28, 8
 SUDDEN_DAYS = 8  # kept out of the rolling baseline while they are tested against it
-SLOW_DAYS = 14  # tested against the fixed reference
-RECOVERED_DAYS, RECOVERY_DAYS = 5, 7  # so many out of so many
-RECOVERED = 1 / 3  # of the change may remain on them
+SLOW_DAYS = 14  # tested against the days before them, for a small change, and the fixed reference, for a slow one
+RECOVERY_DAYS = 7  # a whole week, so that a change on weekdays alone does not end each weekend
+RECOVERED = 0.4  # of the change may remain in that week
 
 
 @dataclass
@@ -35,12 +35,13 @@ class Track:
     def __init__(self, reading: Reading) -> None:
         self.name: MeasureName = reading.name
         self.resident = reading.resident
-        self.concern = CONCERNS[self.name]
+        self.concern = CONCERNS[self.name].among(reading.people)
         self.latest = reading
         self.episode: Episode | None = None
         self._days: list[Day] = []
         self._reference: list[Day] = []  # the first weeks: a slow decline drags the rolling baseline, but never this
-        self._rolling: Baseline | None = None
+        self._rolling: Baseline | None = None  # of the days before the last SUDDEN_DAYS
+        self._earlier: Baseline | None = None  # of the days before the last SLOW_DAYS
         self._fixed: Baseline | None = None
 
     @property
@@ -51,39 +52,53 @@ class Track:
     def usual(self) -> Baseline | None:
         return self.episode.usual if self.episode else self._rolling
 
+    @property
+    def told(self) -> bool:
+        return self.episode is not None and self.episode.told
+
     def add(self, day: date, reading: Reading, value: float, slack: float = 0) -> None:
         """`slack` is how far the value may be off for an innocent reason: the clocks have just changed."""
         self.latest = reading
-        score = self.concern.score(value, reading.exposure)
+        score = self.concern.score(value if reading.steadied is None else reading.steadied)
         if self.usual:
             score -= min(max(score - self.usual.centre, min(slack, 0)), max(slack, 0))
-        self._days = [*self._days[1 - BASELINE_DAYS - SUDDEN_DAYS :], Day(day, value, score)]
+        self._days = [*self._days[1 - BASELINE_DAYS - SLOW_DAYS :], Day(day, value, score)]
         if len(self._reference) < BASELINE_DAYS and not self.episode:
             self._reference.append(self._days[-1])
         self._refit()
 
-    def shift(self, direction: Direction) -> Shift | None:
-        """The best evidence of a change; during an episode, of a further one."""
-        concern, episode = self.concern, self.episode
-        if episode:
-            later = [day for day in self._days[-SLOW_DAYS:] if day.date > episode.noticed]
-            further = direction == episode.direction
-            return strongest_shift(later, episode.level, concern, direction, concern.days) if further else None
+    def shift(self, direction: Direction, threshold: float) -> Shift | None:
+        """The best evidence of a change, if it passes the threshold; during an episode, of a further one."""
+        test, shortest, fortnight = ShiftTest(self.concern, direction), self.concern.days, self._days[-SLOW_DAYS:]
+        if episode := self.episode:
+            later = [day for day in fortnight if day.date > episode.noticed]
+            return test.strongest(later, episode.level, shortest, threshold) if direction == episode.direction else None
         shifts = []
         if self._rolling:
-            recent = self._days[self._baseline_end :]
-            shifts.append(strongest_shift(recent, self._rolling, concern, direction, concern.days))
-        if self._fixed and len(self._days) >= SLOW_DAYS and self._days[-SLOW_DAYS].date > self._reference[-1].date:
-            slow = strongest_shift(self._days[-SLOW_DAYS:], self._fixed, concern, direction, SLOW_DAYS)
+            shifts.append(test.strongest(self._days[self._baseline_end :], self._rolling, shortest, threshold))
+        if self._earlier:
+            shifts.append(test.strongest(fortnight, self._earlier, SUDDEN_DAYS + 1, threshold))
+        if self._fixed and fortnight and fortnight[0].date > self._reference[-1].date:
+            slow = test.strongest(fortnight, self._fixed, SLOW_DAYS, threshold)
             shifts.append(slow and slow._replace(slow=True))
         return max(filter(None, shifts), key=lambda shift: shift.strength, default=None)
+
+    def alongside(self, other: Shift) -> Shift | None:
+        """How this track moved during another's shift, however little. None if too few of its days are known."""
+        since = other.days[0].date
+        before = [day for day in (self._reference if other.slow else self._days) if day.date < since]
+        during = [day for day in self._days if day.date >= since]
+        if len(before) < FEWEST_BASELINE_DAYS or len(during) < self.concern.days:
+            return None
+        baseline = Baseline.of(before[-BASELINE_DAYS:], self.concern)
+        return ShiftTest(self.concern, other.direction).over(during, baseline)._replace(slow=other.slow)
 
     def ongoing(self) -> Shift | None:
         """The episode's latest days, beside what was usual before it."""
         episode = self.episode
         return episode and Shift(0, episode.direction, self._days[-SUDDEN_DAYS:], episode.usual, slow=True)
 
-    def begin(self, shift: Shift, told: bool) -> Episode:
+    def begin(self, shift: Shift, told: bool) -> None:
         usual, since = (
             (self.episode.usual, self.episode.since) if self.episode else (shift.baseline, shift.days[0].date)
         )
@@ -93,15 +108,14 @@ class Track:
         self.episode = Episode(shift.direction, usual, since, level, shift.days[-1].date, told)
         if not self._fixed:
             self._reference = [day for day in self._reference if day.date < since]
-        return self.episode
 
     def has_recovered(self) -> bool:
         episode, days = self.episode, self._days[-RECOVERY_DAYS:]
         if not episode or len(days) < RECOVERY_DAYS or days[0].date <= episode.noticed:
             return False
         sign, usual = SIGN[episode.direction], episode.usual.centre
-        near = sum(sign * (day.score - usual) <= RECOVERED * sign * (episode.level.centre - usual) for day in days)
-        return near >= RECOVERED_DAYS
+        remaining = sign * (middle([day.score for day in days]) - usual)
+        return remaining <= RECOVERED * sign * (episode.level.centre - usual)
 
     def recover(self) -> None:
         """Ends the episode, and leaves its days out of the baseline."""
@@ -129,7 +143,9 @@ class Track:
         return max(len(self._days) - SUDDEN_DAYS, FEWEST_BASELINE_DAYS)
 
     def _refit(self) -> None:
-        enough = len(self._days) >= FEWEST_BASELINE_DAYS
-        self._rolling = Baseline.of(self._days[: self._baseline_end], self.concern) if enough else None
+        days, concern = self._days, self.concern
+        before = days[: self._baseline_end][-BASELINE_DAYS:]
+        self._rolling = Baseline.of(before, concern) if len(days) >= FEWEST_BASELINE_DAYS else None
+        self._earlier = Baseline.of(days[:-SLOW_DAYS], concern) if len(days) >= 2 * SLOW_DAYS else None
         if not self._fixed and len(self._reference) == BASELINE_DAYS:
             self._fixed = Baseline.of(self._reference, self.concern)

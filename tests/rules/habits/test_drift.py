@@ -26,6 +26,18 @@ def test_a_sudden_change_is_one_alert_within_a_week_however_many_measures_it_mov
     assert watched.changes == [("mum", habit, "up" if by > 0 else "down")]
 
 
+def test_slowing_down_everywhere_is_told_as_movement_even_after_the_kitchen_has_been():
+    watched = Watched(
+        days=ONSET + 14, pulse=True, changes=[Change("kitchen_use", ONSET, -0.7), Change("movement", ONSET + 6, -0.9)]
+    )
+    assert watched.changes[:2] == [("mum", "kitchen_use", "down"), ("mum", "movement", "down")]
+
+
+def test_one_of_two_using_the_kitchen_less_is_told_for_the_household_when_nobody_can_be_named():
+    watched = Watched(days=ONSET + 14, residents=2, changes=[Change("kitchen_use", ONSET, -0.8, "dad")])
+    assert watched.changes == [(None, "kitchen_use", "down")]
+
+
 def test_only_the_resident_who_changed_is_named_in_plain_words():
     watched = Watched(days=ONSET + 7, residents=2, changes=[TRIPS._replace(resident="dad")])
     assert watched.changes == [("dad", "night_bathroom", "up")]
@@ -64,7 +76,7 @@ def test_a_change_that_goes_further_is_told_again_beside_the_old_usual_range():
 
 
 def test_the_new_normal_becomes_the_usual_range_and_is_not_told_again():
-    watched = Watched([answer("new_normal", ONSET + 7)], days=ONSET + 45, changes=[TRIPS])
+    watched = Watched([answer("new_normal", ONSET + 7)], budgets=[0.1], days=ONSET + 45, changes=[TRIPS])
     assert (len(watched.alerts), len(watched.resolutions)) == (1, 1)
     assert watched.measures("night_bathroom")[-1].usual_low >= 2
 

@@ -88,6 +88,18 @@ def test_a_trip_is_whoever_left_their_bed_and_neither_a_cat_nor_rolling_off_the_
     assert (None, "night_bathroom") not in values
 
 
+def test_going_back_to_the_bathroom_within_minutes_is_one_trip():
+    script = Script(MOTION)
+    for hour in (1, 1.15, 4):
+        script.busy("bathroom", hour)
+    script.potters(7, 22)
+    assert script.values()["mum", "night_bathroom"] == 2
+
+
+def test_a_home_that_never_stirs_again_gives_no_time_of_getting_up():
+    assert Script(MOTION).values()["mum", "wake_time"] is None
+
+
 def test_someone_still_in_bed_at_noon_is_measured_once_they_are_up():
     script = Script(MOTION | {"mum": BEDS["mum"]})
     script.lies("mum", 3, 13.5)
