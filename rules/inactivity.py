@@ -34,9 +34,10 @@ class Inactivity(Rule):
         self._lone = Limit(5 * HOUR, most=10 * HOUR)
         self._untouched = Limit(4 * HOUR, most=10 * HOUR, margin=1.5, at_first=7 * HOUR)
         self._not_in_bed = Limit(2 * HOUR, most=DAY, margin=1.5, at_first=np.inf)
+        self._sitting_up = Limit(8 * HOUR, most=LONGEST_WAIT)
         self._allowances = Allowances()
         self._alerted: Silence | None = None  # the latest, unless that alert was about a lone sensor
-        self.episodes = [Episode(TOPIC, self._lone, self._untouched, self._not_in_bed)]
+        self.episodes = [Episode(TOPIC, self._lone, self._untouched, self._not_in_bed, self._sitting_up)]
 
     def check(self, scene: Scene) -> Iterator[Alert | Resolution]:
         life, senses = scene.life, self._senses
@@ -48,6 +49,7 @@ class Inactivity(Rule):
 
         if senses.wary_of_pets:  # doors, mats and taps alone leave gaps that the hazard model knows nothing of
             due = self._untouched.exceeded(scene, up, life.alive)
+            due |= self._sitting_up.exceeded(scene, seen & ~life.out & self._sleep.sitting_up(scene), life.alive)
         else:
             due = quiet >= self._patience.waits(scene)
         # Two things that the hazard model cannot know: when this home is always up, and that its beds are empty.
@@ -82,8 +84,8 @@ class Inactivity(Rule):
     def accept(self, episode: Episode) -> None:
         if self._alerted:
             self._allowances.add(self._alerted)
-            self._untouched.accept()
-            self._not_in_bed.accept()
+            for limit in self._untouched, self._not_in_bed, self._sitting_up:
+                limit.accept()
         else:
             self._lone.accept()
 

@@ -28,6 +28,7 @@ DEEP_NIGHT = 2 * HOUR  # this far into the night, someone who lives alone should
 class NightExit(Rule):
     def __init__(self, home: Home, senses: Senses, key: str) -> None:
         self._home, self._beds, self._exits, self._key = home, senses.beds, senses.exits, key
+        self._all_have_beds = senses.all_have_beds
         self._door = np.array([other == key for other in home.sensors], bool)
         same_room = np.array([sensor.room == home.sensors[key].room for sensor in home.sensors.values()], bool)
         self._beside = same_room & senses.motion & ~self._door
@@ -45,7 +46,7 @@ class NightExit(Rule):
 
         # The sensors beside the door may trail it as someone goes out.
         back = (life.last_of(self._further) > last_used) | (life.last_of(self._beside) > last_used + DOORSTEP)
-        if self._beds.sum() >= max(len(self._home.residents), 1):
+        if self._all_have_beds:
             back |= frame.level[:, self._beds].all(axis=1)
         over = left <= self._last_back.run(last_used, back | ~scene.ordinary)
         due = self._nights.exceeded(scene, ~life.unseen, over | used, teaches=~used)

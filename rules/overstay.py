@@ -23,6 +23,7 @@ from .rule import MARKED_AWAY, Episode, Limit, Rule, Scene
 from .senses import Mask, Senses, any_of
 
 SWING = 10  # seconds for which a closing door still sets off the sensors behind it
+SLOW_DOOR = 30  # seconds that a door elsewhere may take to shut behind someone
 LOST_TRACK = 10 * MINUTE  # of blindness, in which they may well have come out
 DOOR_TRIAL_DAYS = 2  # enough to see whether a shut door means anything here
 
@@ -76,7 +77,7 @@ class Overstay(Rule):
         """(ticks,): everyone who lives here is on a mat in another room, but for one who has just been seen in one."""
         frame, life, layout = scene.frame, scene.life, self._layout
         on_mats = (frame.level[:, layout.mats] & frame.trusted[:, layout.mats]).sum(axis=1)
-        about = life.last_of(layout.outside & ~layout.mats) > np.maximum(moved, frame.ends - TICK - 1)
+        about = life.last_of(layout.outside & ~layout.mats) > np.maximum(moved + SLOW_DOOR, frame.ends - TICK - 1)
         out = life.out
         if self._dated and self._residents > 1:  # the door shows that someone has gone; only phones, that all have
             out = out & self._senses.all_tagged & ~any_of(frame.level, self._senses.tags)

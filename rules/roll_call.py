@@ -26,7 +26,6 @@ RECOUNTS = 3  # ticks that must show everyone before a family is told that all i
 class RollCall(Rule):
     def __init__(self, home: Home, senses: Senses) -> None:
         self._home, self._senses, self._attendance = home, senses, Attendance(len(home.residents), senses)
-        self._all_have_beds = senses.beds.sum() >= len(home.residents)
         indoors, anywhere = _least_hours(home, senses)
         self._indoors = Limit(indoors * HOUR, most=2 * DAY, margin=1.5, at_first=np.inf)
         self._out_of_bed = Limit(2 * HOUR, most=DAY, margin=1.5, at_first=np.inf)
@@ -39,7 +38,7 @@ class RollCall(Rule):
         last_counted, together, all_in = self._attendance.read(scene)
 
         # A bed that nobody has come to is soon doubted, so the beds are judged as they were at the last count.
-        beds_sound = counted & ~any_of(~frame.trusted, senses.beds) & self._all_have_beds
+        beds_sound = counted & ~any_of(~frame.trusted, senses.beds) & senses.all_have_beds
         sleepers_count = self._last_beds_sound.run(frame.ends, beds_sound) >= last_counted
         countable = scene.between(*WAKING_HOURS) | sleepers_count
         countable &= ~(life.out | life.unseen | any_of(~frame.available, senses.mats))

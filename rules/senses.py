@@ -36,6 +36,7 @@ class Senses:
         self.human = by_hand if self.wary_of_pets else self.telling
         self.released_by_hand = np.isin(kinds, ("door", "pressure", "item"))  # the others go off by themselves
         self.lives_alone = len(home.residents) <= 1
+        self.all_have_beds = bool(self.beds.sum() >= max(len(home.residents), 1))
         tagged = {sensor.owner for sensor in sensors if sensor.kind == "presence"}
         self.all_tagged = bool(tagged) and (self.lives_alone or tagged >= set(home.residents))
 

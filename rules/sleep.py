@@ -20,7 +20,7 @@ LIE_IN = 90 * MINUTE
 
 class Sleep:
     def __init__(self, home: Home, senses: Senses) -> None:
-        self._senses, self._residents = senses, max(len(home.residents), 1)
+        self._senses = senses
         in_bedroom = np.array([home.room_kind(sensor) == "bedroom" for sensor in home.sensors.values()], bool)
         self._in_bed = senses.beds | in_bedroom & senses.motion  # a radar holds for as long as someone lies there
         self.rising, self._last_rest, self._last_up_late = Rising(grace=LIE_IN), Latest(), Latest()
@@ -31,9 +31,12 @@ class Sleep:
     def beds_empty(self, scene: Scene) -> Mask | bool:
         """Every bed has a working mat, and nobody is on any mat: then stillness at night is not sleep."""
         frame, senses = scene.frame, self._senses
-        if senses.beds.sum() < self._residents:
-            return False
-        return ~any_of(~frame.trusted, senses.beds) & ~any_of(frame.level, senses.mats)
+        return senses.all_have_beds and ~any_of(~frame.trusted, senses.beds) & ~any_of(frame.level, senses.mats)
+
+    def sitting_up(self, scene: Scene) -> Mask:
+        """A seat is taken and the beds are not, which may be a night on the sofa."""
+        level, senses = scene.frame.level, self._senses
+        return any_of(level, senses.seats) & ~any_of(level, senses.beds) & senses.all_have_beds
 
     def should_be_up(self, scene: Scene, ended: NDArray[np.int64]) -> Mask:
         """Takes in the scene. `ended` is (ticks,): the seconds of silence that each tick brought to an end."""

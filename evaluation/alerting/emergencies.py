@@ -11,6 +11,7 @@ import numpy as np
 
 from ...home.clock import DAY, HOUR, MINUTE, tick_floor
 from ..simulator import Collapse, Fault, Scenario, Simulation, simulate
+from ..simulator.floor_plan import bedroom_of
 from .recordings import Watcher
 from .trials import COLLAPSE
 
@@ -54,7 +55,9 @@ def try_out(household: Scenario, names: Iterable[str]) -> dict[str, Told]:
 
 def _befall(household: Scenario, emergency: Emergency) -> Simulation:
     hour = emergency.hours[household.seed % len(emergency.hours)]
-    household = replace(household, collapses=[Collapse(ON_DAY, hour, household.keys[0], emergency.room)])
+    resident = household.keys[0]
+    room = bedroom_of(household, resident) if emergency.room == "bedroom" else emergency.room
+    household = replace(household, collapses=[Collapse(ON_DAY, hour, resident, room)])
     simulation = simulate(household)
     if emergency.mat is None:
         return simulation

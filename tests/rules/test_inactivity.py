@@ -6,7 +6,7 @@ from kettleon.home.alerts import Answer
 from kettleon.home.clock import DAY, HOUR, MINUTE
 from kettleon.home.config import Home
 from kettleon.home.events import Gap, State
-from support.cottage import BED, COUPLE, ROOMS, SENSORS, Cottage, endings, kinds
+from support.cottage import BED, COUPLE, ROOMS, SENSORS, SOFA, Cottage, endings, kinds
 from support.pipeline import raised
 
 
@@ -134,6 +134,15 @@ def test_a_cat_neither_raises_an_alarm_at_night_nor_hides_a_collapse():
     assert "pet" in alert.message
 
 
+def test_a_cat_does_not_hide_someone_who_stays_on_the_sofa_all_night():
+    cottage = Cottage(BED | SOFA, pets=["cat"]).days(9)
+    stopped = cottage.stop(8, 20, "fridge")
+    cottage.say(stopped + MINUTE, "sofa", State.ON)
+    cottage.potter(stopped, stopped + DAY, "hall", "living", "kitchen", minutes=20)
+    (alert,) = raised(cottage.run(stopped + 12 * HOUR))
+    assert alert.time - stopped == pytest.approx(8 * HOUR, abs=3 * MINUTE)
+
+
 def test_someone_who_comes_home_and_falls_at_once_is_not_taken_to_be_out():
     cottage = Cottage().days(2)
     left = cottage.stop(1, 9, "hall", "front_door")
@@ -143,7 +152,7 @@ def test_someone_who_comes_home_and_falls_at_once_is_not_taken_to_be_out():
 
 
 def test_someone_left_behind_on_a_seat_is_still_watched():
-    cottage = Cottage({"sofa": {"kind": "pressure", "room": "living", "object": "sofa"}}, residents=COUPLE).days(2)
+    cottage = Cottage(SOFA, residents=COUPLE).days(2)
     left = cottage.stop(1, 9, "hall", "front_door")
     cottage.say(left - 10 * MINUTE, "sofa", State.ON)
     (alert,) = raised(cottage.run(left + 14 * HOUR))

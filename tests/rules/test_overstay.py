@@ -4,10 +4,9 @@ from kettleon.home.alerts import Answer
 from kettleon.home.clock import HOUR, MINUTE
 from kettleon.home.events import Gap, State
 from kettleon.rules.bathroom.holds import REMEMBERED, Hold
-from support.cottage import COUPLE, Cottage, endings, kinds
+from support.cottage import COUPLE, SOFA, Cottage, endings, kinds
 from support.pipeline import raised, replay_into, rows
 
-SOFA = {"sofa": {"kind": "pressure", "room": "living", "object": "sofa"}}
 DOOR = {"bathroom_door": {"kind": "door", "room": "bathroom"}}
 
 
@@ -61,6 +60,14 @@ def test_someone_who_lives_alone_and_is_seen_elsewhere_has_come_out():
     stopped = cottage.stop(0, 10, "hall", "bathroom")
     cottage.potter(stopped + 20 * MINUTE, stopped + 2 * HOUR, "living")
     assert kinds(cottage.run(stopped + 2 * HOUR)) == []
+
+
+def test_the_front_door_swinging_shut_behind_someone_is_not_their_way_out():
+    cottage = Cottage().days(1)
+    left = cottage.stop(0, 10, "hall", "front_door")
+    cottage.use(left + HOUR, "front_door", 40)
+    cottage.walk(left + HOUR + 5, "hall", "bathroom")
+    assert kinds(cottage.run(left + 2 * HOUR)) == ["overstay"]
 
 
 def test_a_shut_door_outweighs_the_other_passing_through_the_hall():

@@ -5,11 +5,10 @@ import pytest
 from kettleon.evaluation.alerting.recordings import Watcher
 from kettleon.home.clock import DAY, HOUR, MINUTE, TICK
 from kettleon.home.events import Events, State
-from support.cottage import BED, COUPLE, SENSORS, Cottage, endings
+from support.cottage import BED, COUPLE, SENSORS, SOFA, Cottage, endings
 from support.pipeline import raised
 
 BEDS = BED | {"other_bed": BED["bed"] | {"owner": "dad"}}
-SOFA = {"sofa": {"kind": "pressure", "room": "living", "object": "sofa"}}
 BACK_DOOR = {"back_door": {"kind": "door", "room": "kitchen", "object": "exit"}}
 LAST = 8  # the first day after the rule's trial week
 

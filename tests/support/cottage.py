@@ -17,6 +17,7 @@ SENSORS = {
     "fridge": {"kind": "door", "room": "kitchen", "object": "fridge"},
 }
 BED = {"bed": {"kind": "pressure", "room": "bedroom", "object": "bed", "owner": "mum"}}
+SOFA = {"sofa": {"kind": "pressure", "room": "living", "object": "sofa"}}
 COUPLE = {"mum": {"name": "Mum"}, "dad": {"name": "Dad"}}
 
 
