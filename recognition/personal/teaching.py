@@ -1,4 +1,4 @@
-"""Fits the default model: two networks for each view, and the weights of the fusion on days that one never saw."""
+"""Fits the default model: two networks for each view, and the fusion's weights on days that a third never saw."""
 
 from __future__ import annotations
 
@@ -16,6 +16,7 @@ from .lessons import Lessons, count_labels
 from .model import PersonalModel, View
 from .network import train
 
+NETWORKS = 2  # in each view; their answers are averaged
 FEWEST_STEPS, MOST_STEPS = 120, 1000
 LIVE_STEPS, HINDSIGHT_STEPS = 10, 14  # times the root of the number of labels
 CAUTION = 30.0  # in labels: what it costs to move a weight by one from its usual value
@@ -27,7 +28,7 @@ TRIED = {
 
 
 def teach(home: Home, lessons: Lessons, serial: int) -> tuple[PersonalModel, PersonalModel]:
-    """The model, and a trial one made of those of its parts that never saw the held-out days."""
+    """The model, and a smaller trial one that never saw the held-out days."""
     random = np.random.default_rng(0)
     exits = np.flatnonzero([sensor.object == "exit" for sensor in home.sensors.values()])
     every, rest = np.ones((2, len(lessons.times)), bool)
@@ -40,11 +41,11 @@ def teach(home: Home, lessons: Lessons, serial: int) -> tuple[PersonalModel, Per
     def fit_view(hindsight: bool, effort: int) -> tuple[View, View]:
         steps = int(np.clip(effort * count_labels(lessons.label) ** 0.5, FEWEST_STEPS, MOST_STEPS))
         examples, rows = draw(lessons, hindsight, random)
-        whole = train(examples, steps, random)
-        partial = train(examples._replace(chances=examples.chances * rest[rows]), steps, random)
-        trial = View([partial], Weights())
-        weights = _weigh(lessons, hindsight, trial, *trial_parts) if lessons.held_out else trial.weights
-        return View([whole, partial], weights), trial
+        view = View([train(examples, steps, random) for _ in range(NETWORKS)], Weights())
+        if not lessons.held_out:
+            return view, view
+        trial = View([train(examples._replace(chances=examples.chances * rest[rows]), steps, random)], Weights())
+        return View(view.networks, _weigh(lessons, hindsight, trial, *trial_parts)), trial
 
     (live, trial_live), (later, trial_later) = fit_view(False, LIVE_STEPS), fit_view(True, HINDSIGHT_STEPS)
     head = lessons.vocabulary, serial, lessons.taught_until
