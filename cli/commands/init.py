@@ -20,7 +20,7 @@ def init(
     pet: Annotated[Several, typer.Option(metavar="KIND", help="Such as cat. Repeat it.")] = None,
     exit_door: Annotated[Several, typer.Option("--exit", metavar="ENTITY", help="A door that leads outside.")] = None,
     owner: Annotated[Several, typer.Option(metavar="THING=NAME", help="Whose a sensor or a room is.")] = None,
-    notify: Annotated[Several, typer.Option(metavar="SERVICE", help="Whom to tell: mobile_app_...")] = None,
+    notify: Annotated[Several, typer.Option(metavar="NAME", help="Whom to tell: a notify service or entity.")] = None,
     no_input: Annotated[bool, typer.Option("--no-input", help="Ask nothing: guess what no option says.")] = False,
     force: Annotated[bool, typer.Option("--force", help="Replace the config if it exists.")] = False,
 ) -> None:
