@@ -62,11 +62,13 @@ def _exam(lessons: Lessons, previous: Model) -> list[Day]:
     """The held-out days that `previous` has not seen either, or none if they could not decide between the two.
 
     Scattered corrections make no exam: they are chosen for being the old model's mistakes, so it would always lose.
+    Nor is there one if it would take all the new labels, since the trial model would have learned nothing more.
     """
     days = [day for day in lessons.held_out if lessons.times[day.rows.start] >= previous.taught_until]
+    examined = sum(count_labels(lessons.label[day.rows]) for day in days)
+    learned = count_labels(lessons.label[lessons.times > previous.taught_until]) - examined
     withdrawn = set(previous.vocabulary.names) - set(lessons.vocabulary.names)
-    enough = sum(count_labels(lessons.label[day.rows]) for day in days) >= FEWEST_EXAM_LABELS
-    return days if enough and not withdrawn else []
+    return days if min(examined, learned) >= FEWEST_EXAM_LABELS and not withdrawn else []
 
 
 def _is_worse(trial: Model, previous: Model, lessons: Lessons, exam: Sequence[Day]) -> bool:
