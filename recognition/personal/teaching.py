@@ -17,7 +17,7 @@ from .model import PersonalModel, View
 from .network import train
 
 NETWORKS = 2  # in each view; their answers are averaged
-FEWEST_STEPS, MOST_STEPS = 120, 1000
+FEWEST_STEPS, MOST_STEPS = 280, 1000  # even with one label, the networks have the label-free model to learn
 LIVE_STEPS, HINDSIGHT_STEPS = 10, 14  # times the root of the number of labels
 CAUTION = 30.0  # in labels: what it costs to move a weight by one from its usual value
 TRIED = {
