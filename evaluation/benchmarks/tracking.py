@@ -29,9 +29,21 @@ GONE_AFTER = 5 * MINUTE
 
 
 class _Score(NamedTuple):
-    rooms: float
+    minutes: float
+    in_the_room: float
+    likeliest: float
     named_rightly: float
     named_wrongly: float
+
+
+_MEANINGS = (
+    "minutes in the right room",
+    "events whose likeliest resident was in the right room",
+    "events whose likeliest resident caused it",
+    "events named rightly",
+    "events named wrongly",
+)
+_AT_ROOM_LEVEL = 2  # of those, the first so many
 
 
 def run(data: Path | None) -> Iterator[Figure]:
@@ -46,13 +58,13 @@ def run(data: Path | None) -> Iterator[Figure]:
             seconds += time.process_time() - started
             out = past.categories.argmax(axis=2) == CATEGORIES.index(Category.AWAY)
             rooms = np.where(out, OUTSIDE, np.array([*life.home.rooms, ""])[past.rooms])
-            ours.append(_score(life, frame, rooms, past.causes))
-            theirs.append(_score(life, frame, *nearest_track(life.home, frame)))
-        for who, scores, targets in (("", ours, TARGETS.get(residents, ())), (", nearest track", theirs, ())):
-            rooms, rightly, wrongly = 100 * np.mean(scores, axis=0)
-            yield Figure(f"{residents} simulated residents{who}: minutes in the right room", rooms, "%", *targets)
-            yield Figure(f"{residents} simulated residents{who}: events named rightly", rightly, "%")
-            yield Figure(f"{residents} simulated residents{who}: events named wrongly", wrongly, "%")
+            ours.append(score(life, frame, rooms, past.shares.argmax(axis=1), past.causes))
+            rooms, causes = nearest_track(life.home, frame)
+            theirs.append(score(life, frame, rooms, causes, causes))
+        for who, scores in (("", ours), (", nearest track", theirs)):
+            for number, (meaning, mean) in enumerate(zip(_MEANINGS, np.mean(scores, axis=0), strict=True)):
+                targets = TARGETS.get(residents, ()) if scores is ours and number < _AT_ROOM_LEVEL else ()
+                yield Figure(f"{residents} simulated residents{who}: {meaning}", 100 * mean, "%", *targets)
         yield Figure(f"{residents} simulated residents: CPU a day", 1000 * seconds / DAYS / len(seeds), "ms")
     yield from _after_a_change()
 
@@ -92,15 +104,15 @@ def recall_all(model: LabelFree, frame: Frame, home: Home) -> Recollection:
         final_until = end if end == frame.end else max(revised_from(end + TICK, home.zone), start)
         parts.append(_until(model.review(start), start, final_until))
         now = end
-    categories, rooms, together, edges, causes, visitors, novel = zip(*(vars(p).values() for p in parts), strict=True)
     return Recollection(
-        np.concatenate(categories),
-        np.concatenate(rooms),
-        np.concatenate(together),
-        Edges.join(edges),
-        np.concatenate(causes),
-        [stretch for stretches in visitors for stretch in stretches],
-        [stretch for stretches in novel for stretch in stretches],
+        categories=np.concatenate([part.categories for part in parts]),
+        rooms=np.concatenate([part.rooms for part in parts]),
+        together=np.concatenate([part.together for part in parts]),
+        edges=Edges.join([part.edges for part in parts]),
+        causes=np.concatenate([part.causes for part in parts]),
+        shares=np.concatenate([part.shares for part in parts]),
+        visitors=[stretch for part in parts for stretch in part.visitors],
+        novel=[stretch for part in parts for stretch in part.novel],
     )
 
 
@@ -136,12 +148,15 @@ def true_causes(life: Simulation, edges: Edges) -> NDArray[np.int8]:
     return causes
 
 
-def _score(life: Simulation, frame: Frame, rooms: NDArray[np.str_], causes: NDArray[np.intp]) -> _Score:
+def score(life: Simulation, frame: Frame, rooms: NDArray[np.str_], likeliest: NDArray, causes: NDArray) -> _Score:
+    """An event is right at room level if it is given to whoever caused it, or to somebody in the room with them."""
     since, truth = life.start + WARM_UP_DAYS * DAY, true_causes(life, frame.edges)
-    counted = (frame.edges.time >= since) & (truth >= 0)
     right_room = (rooms == life.rooms_at(frame.ends - TICK))[frame.ends > since]
-    rightly, named = (causes == truth)[counted], causes[counted] >= 0
-    return _Score(right_room.mean(), rightly.mean(), (named & ~rightly).mean())
+    counted = np.flatnonzero((frame.edges.time >= since) & (truth >= 0))
+    then, truth = life.rooms_at(frame.edges.time), truth[counted]
+    in_the_room = then[counted, likeliest[counted]] == then[counted, truth]
+    rightly, wrongly = causes[counted] == truth, (causes[counted] != truth) & (causes[counted] >= 0)
+    return _Score(*(flags.mean() for flags in (right_room, in_the_room, likeliest[counted] == truth, rightly, wrongly)))
 
 
 def _until(past: Recollection, start: int, end: int) -> Recollection:
@@ -153,6 +168,7 @@ def _until(past: Recollection, start: int, end: int) -> Recollection:
         past.together[ticks],
         past.edges[kept],
         past.causes[kept],
+        past.shares[kept],
         visitors,
         novel,
     )

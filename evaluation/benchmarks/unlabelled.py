@@ -19,14 +19,16 @@ from ...home.clock import HOUR, MINUTE, TICK
 from ...home.config import Home
 from ...home.frame import Frame
 from ...recognition.unlabelled import LabelFree
-from ..simulator import PET, Scenario, Visit, simulate
+from ..simulator import PET, Change, Scenario, Visit, simulate
+from ..simulator.resident import HOBBY
 from ..taught import LabelledHome, labelled_homes, percent_wrong
 from .figure import Figure
 from .tracking import frame_of, recall_all, true_causes
 
 SCORED = (Category.SLEEPING, Category.AWAY, Category.BATHROOM, Category.COOKING)  # the rest count as one
 WARM_UP_DAYS = 3
-DAYS, SEEDS = 8, range(100, 104)  # of the simulated homes with a cat or visitors
+DAYS, SEEDS = 8, range(100, 108)  # of the simulated homes with a cat or visitors
+HOBBY_DAY = 14
 
 
 def run(data: Path | None) -> Iterator[Figure]:
@@ -46,6 +48,7 @@ def run(data: Path | None) -> Iterator[Figure]:
     if data:
         yield from _who_was_in_the_bathroom(data / "homes" / "twor-2009")
     yield from _others()
+    yield from _a_new_hobby()
 
 
 def _score(case: LabelledHome, said: NDArray) -> tuple[float, float]:
@@ -111,6 +114,20 @@ def _others() -> Iterator[Figure]:
     yield Figure("a simulated cat's events given to no resident", 100 * float(np.mean(unnamed)), "%")
     yield Figure("simulated visits noticed", 100 * float(np.mean(noticed)), "%")
     yield Figure("visitors reported with none there", float(np.mean(imagined)) / HOUR, "hours a day")
+
+
+def _a_new_hobby() -> Iterator[Figure]:
+    """One of two simulated residents takes up a daily pastime, on their feet in the study."""
+    noticed, others = [], []
+    for seed in SEEDS:
+        life = simulate(Scenario(days=HOBBY_DAY + 2, seed=seed, changes=[Change(HOBBY, HOBBY_DAY, 1, "mum")]))
+        found = recall_all(LabelFree(life.home), frame_of(life), life.home).novel
+        hobbies = [(label.start, label.end) for label in life.labels if label.activity == HOBBY]
+        of_the_hobby = sum(any(_overlap(hobby, stretch) for hobby in hobbies) for stretch in found)
+        noticed.append(of_the_hobby > 0)
+        others.append((len(found) - of_the_hobby) / (HOBBY_DAY + 2))
+    yield Figure("a simulated new hobby called novel within two days", 100 * float(np.mean(noticed)), "%")
+    yield Figure("other stretches called novel", 7 * float(np.mean(others)), "a week")
 
 
 def _overlap(one: tuple[float, float], other: tuple[float, float]) -> bool:

@@ -1,5 +1,6 @@
-"""Who is where: follows each resident from sensor to sensor, and so says who caused each event."""
+"""Who is where: follows each resident from room to room, second by second, and so says who caused each event."""
 
-from .tracker import Tracker, Tracks
+from .tracker import Tracker, Whereabouts
+from .witnesses import Record
 
-__all__ = ["Tracker", "Tracks"]
+__all__ = ["Record", "Tracker", "Whereabouts"]

@@ -1,10 +1,10 @@
 """Tracking of three or more people by a Rao-Blackwellised particle filter (after Wilson and Atkeson 2005).
 
-Particles sample only who caused each sighting. Given that, where each person was last seen is known, and their pace
-is filtered exactly. Each particle tries every person; those that then agree on where everyone is are merged, and the
+Particles sample only who caused each sighting. Given that, people are independent, and each has an exact filter over
+their spots. Each particle tries every person; those that then agree on everybody's likeliest spot are merged, and the
 rest are thinned without bias by priority sampling. Merging keeps rival namings alive where plain resampling would
-soon be sure of one by chance, and leaves a lattice through which hindsight runs back. A step costs about in
-proportion to the number of people.
+soon be sure of one by chance, and leaves a lattice through which hindsight runs back. A few ways through the lattice
+are then drawn, and smoothed exactly. A step costs about in proportion to the number of people.
 """
 
 from __future__ import annotations
@@ -14,64 +14,139 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .paths import AT_REST, Paths, stays
-from .sightings import Sightings
+from .evidence import Evidence, Posterior
 
-PARTICLES = 100
+PARTICLES = 48
+TRACKS_DRAWN = 48  # shared among the people, which bounds the memory
+NEGLIGIBLE = 1e-7  # of the weight of the best try
+CERTAIN = 0.999  # a sighting that the background alone makes this likely says nothing
+LEAST = np.float32(1e-12)
 
 
 class _Links(NamedTuple):
-    """How one step's particles came from those of the step before."""
+    """How one step's particles came from those of the step before, in the order of the children."""
 
     parent: NDArray[np.intp]
-    cause: NDArray[np.intp]
+    cause: NDArray[np.intp]  # a person, or one more for the background
     child: NDArray[np.intp]
     share: NDArray[np.float64]  # of the child's weight
 
 
-def track_many(paths: Paths, sightings: Sightings, start: NDArray[np.float64]) -> NDArray[np.float64]:
-    """(sightings, people): the chance that each caused each, given (people, sensors) where they may have begun."""
-    time, sensor, odds, crowding = sightings
-    random, people = np.random.default_rng(0), len(start)
-    pace, hazard, waited = paths.pace, np.ascontiguousarray(paths.hazard), stays(np.diff(time, prepend=time[0]))
-    digits = len(pace) ** np.arange(people)
-    where = np.column_stack([random.choice(len(chances), PARTICLES, p=chances) for chances in start])
-    paces, weights = np.tile(AT_REST, (PARTICLES, people, 1)), np.ones(PARTICLES)
-    mover, lattice = np.zeros(PARTICLES, np.intp), []
-    for step, at in enumerate(sensor.tolist()):
-        unseen = paces.dot(waited[step])
-        paces *= waited[step] / unseen[:, :, None]
-        tries = np.vecdot(paces, hazard[at].take(where, axis=0)) * odds[step] * (weights * unseen.prod(axis=1))[:, None]
-        tries[np.arange(len(mover)), mover] /= crowding[step]
-        outcomes = (where.dot(digits)[:, None] + (at - where) * digits) * people + np.arange(people)
-        links, weights = _merge_and_thin(outcomes, tries, random)
-        lattice.append(links)
-
-        firsts = links.child.searchsorted(np.arange(len(weights)))
-        where, mover = where.take(links.parent[firsts], axis=0), links.cause[firsts]
-        paces = np.add.reduceat(paces.take(links.parent, axis=0) * links.share[:, None, None], firsts)
-        where[np.arange(len(mover)), mover], paces[np.arange(len(mover)), mover] = at, pace[at]
-
-    who = np.empty((len(time), people))
-    for step, links in reversed(list(enumerate(lattice))):
+def track_many(evidence: Evidence) -> Posterior:
+    random, people = np.random.default_rng(0), len(evidence.start)
+    lattice, weights = _filter(evidence, random)
+    steps, draws = len(evidence.sighting), TRACKS_DRAWN // people
+    who, drawn = np.zeros((steps, people + 1)), np.full((steps, draws), people)
+    at = weights.cumsum().searchsorted((np.arange(draws) + 0.5) / draws)
+    for step, links in reversed(lattice.items()):
         through = weights[links.child] * links.share
-        who[step], weights = np.bincount(links.cause, through, people), np.bincount(links.parent, through, PARTICLES)
-    return who
+        who[step], weights = (
+            np.bincount(links.cause, through, people + 1),
+            np.bincount(links.parent, through, PARTICLES),
+        )
+        taken = links.share.cumsum()[:-1].searchsorted(at + (random.permutation(draws) + random.random()) / draws)
+        drawn[step], at = links.cause[taken], links.parent[taken]
+    filtered, smoothed, causing = _smooth(evidence, drawn)
+    return Posterior(filtered, smoothed, causing, who[:, :people])
+
+
+def _filter(evidence: Evidence, random: np.random.Generator) -> tuple[dict[int, _Links], NDArray[np.float64]]:
+    """The links of each step that has a sighting, and the weights of the last particles."""
+    start, (table, order), sighting, caused, uncaused, leanings = evidence
+    people, spots = start.shape
+    factors, noise = _factors(caused)[:, :, :, None], (-np.expm1(-uncaused)).tolist()
+    digits, ones = spots ** np.arange(people)[:, None], np.ones(spots, np.float32)
+    beliefs, weights, lattice = start[:, None].astype(np.float32), np.ones(1), {}  # (people, particles, spots)
+    for step, (move, kind) in enumerate(zip(order.tolist(), sighting.tolist(), strict=True)):
+        beliefs = beliefs @ table[move]
+        if leanings is not None:
+            beliefs *= leanings[step, :, None]
+        if noise[kind] > CERTAIN:
+            unseen = beliefs @ ones
+            beliefs /= unseen[:, :, None]
+            weights = weights * unseen.prod(axis=0, dtype=np.float64)
+            weights /= weights.sum()
+            continue
+
+        # Each person's belief if the sighting was another's, and if it was theirs.
+        either = beliefs * factors[kind]
+        chances = either @ ones
+        either /= chances[..., None]
+        either += LEAST
+        likeliest = either.argmax(axis=3) * digits
+        tries = np.empty((people + 1, len(weights)))
+        outcomes = np.zeros(tries.shape, np.intp)
+        tries[:people], tries[people], outcomes[:people] = (
+            chances[1] / chances[0],
+            noise[kind],
+            likeliest[1] - likeliest[0],
+        )
+        tries *= weights * chances[0].prod(axis=0, dtype=np.float64)
+        outcomes += likeliest[0].sum(axis=0)
+        links, weights = _merge_and_thin(outcomes, tries, random)
+        lattice[step] = links
+
+        mix = np.zeros((people + 1, len(weights), tries.shape[1]), np.float32)
+        mix[links.cause, links.child, links.parent] = links.share
+        beliefs = (mix.sum(axis=0) - mix[:people]) @ either[0] + mix[:people] @ either[1]
+    return lattice, weights
+
+
+def _factors(caused: NDArray[np.float64]) -> NDArray[np.float32]:
+    """(sightings, 2, people, spots): on the belief of somebody who is not, and who is, taken to be the cause.
+
+    When two both set a sensor off, each has half of that chance. Else a held sensor would draw everybody to it.
+    """
+    sets_off = -np.expm1(-caused)
+    return np.stack([1 - sets_off / 2, sets_off + LEAST], axis=1, dtype=np.float32)
 
 
 def _merge_and_thin(
     outcomes: NDArray[np.intp], tries: NDArray[np.float64], random: np.random.Generator
 ) -> tuple[_Links, NDArray[np.float64]]:
-    """From the outcome and weight of each (particle, person), the links to the new particles, and their weights."""
-    order = outcomes.argsort(axis=None, kind="stable")
-    ordered, tried = outcomes.take(order), tries.take(order) + 1e-300
+    """From the outcome and weight of each (cause, particle), the links to the new particles, and their weights."""
+    (order,) = (tries.ravel() > NEGLIGIBLE * tries.max()).nonzero()
+    order = order[outcomes.take(order).argsort(kind="stable")]
+    ordered, tried = outcomes.take(order), tries.take(order)
     group = np.zeros(len(order), np.intp)
-    np.cumsum(ordered[1:] != ordered[:-1], out=group[1:])
-    merged = np.bincount(group, tried)
-    priority = merged / (1 - random.random(len(merged)))
-    bar = np.partition(priority, -PARTICLES - 1)[-PARTICLES - 1] if len(merged) > PARTICLES else 0
-    kept = priority > bar
-    weights, linked = np.maximum(merged[kept], bar), kept[group]
-    group = group[linked]
-    parent, cause = np.divmod(order[linked], outcomes.shape[1])
-    return _Links(parent, cause, kept.cumsum()[group] - 1, tried[linked] / merged[group]), weights / weights.sum()
+    (ordered[1:] != ordered[:-1]).cumsum(out=group[1:])
+    weights = merged = np.bincount(group, tried)
+    share = tried / merged[group]
+    if len(merged) > PARTICLES:
+        priority = merged / (1 - random.random(len(merged)))
+        bar = np.partition(priority, -PARTICLES - 1)[-PARTICLES - 1]
+        kept = priority > bar
+        weights, linked = np.maximum(merged[kept], bar), kept[group]
+        order, share, group = order[linked], share[linked], kept.cumsum()[group[linked]] - 1
+    cause, parent = np.divmod(order, outcomes.shape[1])
+    return _Links(parent, cause, group, share), weights / weights.sum()
+
+
+def _smooth(evidence: Evidence, drawn: NDArray[np.intp]) -> tuple[NDArray[np.float32], ...]:
+    """The posterior's `filtered`, `smoothed` and `causing`, averaged over the causes `drawn` (steps, draws)."""
+    start, (table, order), sighting, caused, _, leanings = evidence
+    (people, spots), draws = start.shape, drawn.shape[1]
+    factors, ones = _factors(caused), np.ones((spots, 1), np.float32)
+    factors = (factors / factors.max(axis=3, keepdims=True)).clip(1e-6).reshape(-1, spots)
+    theirs = drawn[:, None] == np.arange(people)[:, None]
+    rows = (2 * sighting[:, None, None] + theirs) * people + np.arange(people)[:, None]
+
+    def weigh(beliefs: NDArray, step: int) -> NDArray:
+        beliefs *= factors.take(rows[step], axis=0)
+        if leanings is not None:
+            beliefs *= leanings[step, :, None]
+        beliefs /= beliefs @ ones
+        beliefs += LEAST
+        return beliefs
+
+    paths = np.empty((len(order), people, draws, spots), np.float32)
+    beliefs = start[:, None].repeat(draws, axis=1).astype(np.float32)
+    for step, move in enumerate(order.tolist()):
+        beliefs = weigh(np.matmul(beliefs, table[move], out=paths[step]), step)
+    mean = np.full(draws, 1 / draws, np.float32)
+    filtered, later = mean @ paths, np.ones_like(beliefs)
+    for step in range(len(order) - 1, 0, -1):
+        later = weigh(later, step) @ table[order[step]].swapaxes(1, 2)
+        paths[step - 1] *= later
+    paths /= paths @ ones
+    return filtered, mean @ paths, ((theirs * mean)[:, :, None] @ paths)[:, :, 0]

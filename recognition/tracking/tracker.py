@@ -1,4 +1,9 @@
-"""Gives each sighting to a resident, anchored on what each of them owns."""
+"""Follows the residents through a stretch of time, anchored on what each of them owns.
+
+Each resident is a continuous-time Markov chain over spots, and sets off sensors at rates that depend on their spot: a
+Markov-modulated Poisson process (Ryden 1996) for each, of which only the sum is seen. Silence bears on each resident
+separately, so they meet only where something happened.
+"""
 
 from __future__ import annotations
 
@@ -7,94 +12,142 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ...home.clock import HOUR, MINUTE, TICK
 from ...home.config import Home
 from ...home.frame import Edges
+from .clues import INSTANT, NO_WITNESS, Clues, clues, kinds
+from .evidence import Evidence, Posterior
+from .ladder import Ladder
 from .pair import track_pair
 from .particles import track_many
-from .paths import Paths
-from .sightings import Sightings, pick
+from .rates import Rates
+from .spells import Spells
+from .spots import Pace, spots
+from .witnesses import Record, Sense, witnesses
 
-NEW_VISIT_SECONDS = 60  # after so long a lull, a sighting in a room is fresh evidence and not more of the same
-INTRUDES = (0.02, 0.5)  # odds of being in somebody else's room or bed: on a new visit, and for each sighting after
-TRUST = (1.0, 0.2)  # the power to which outside evidence counts, likewise
-PLAUSIBLE = 0.05  # outside evidence only rules people out: its milder leanings would be counted many times over
-DOUBT = 0.002  # and never wholly
-LOST = 0.02  # the chance of starting somewhere else than was thought
-SHARES_BATHROOM, SAME_SPOT = 0.1, 0.5  # odds that the next sighting there is of somebody else
 WATCHED_SHARE = 2 / 3
-SPREAD_SECONDS = 600  # for so long, a sensor's edges belong to its last sighting
+MOST_SPOTS = 100
+MOST_PAIRS = 5_000_000  # steps times pairs of spots; beyond it, two are tracked by particles too
+MOST_CELLS = 1_500_000  # in each rung of the ladder
+KEPT_ON_BY_NOBODY = 0.01  # the chance of that, at each step within a spell
+LEAVES_PRESSED = 0.02  # the chance that a seat for one stays pressed as its sitter gets up
+PASSES_SHUT_DOOR = 1e-4  # the chance that an outer door's sensor misses somebody
+PHONE_LEFT_BEHIND, PHONE_FLAT = 1 / HOUR, 1 / (10 * MINUTE)  # nats a second, against a person entity's being wrong
+INTRUDES = 1 / (2 * MINUTE)  # nats a second, against being in another's room or seat
+DOUBT = 0.02  # in where everybody was thought to be at the start
+JUST_SEEN_SECONDS = 2
+SURELY = 50  # so many expected sightings that a step with no witness fits everybody alike
 
 
-class Tracks(NamedTuple):
-    rows: NDArray[np.intp]  # (sightings,): positions in the edges that were tracked
-    who: NDArray[np.float64]  # (sightings, residents): the chance that each caused it
+class _Workings(NamedTuple):
+    record: Record
+    clues: Clues
+    deaf: NDArray[np.bool_]  # (kinds of step, witnesses)
+    ladder: Ladder
+    evidence: Evidence
+    posterior: Posterior
 
-    def only(self, kept: NDArray[np.bool_]) -> Tracks:
-        return Tracks(self.rows[kept], self.who[kept])
 
-    def spread(self, edges: Edges) -> tuple[NDArray[np.intp], NDArray[np.float64]]:
-        """The edges that are, or closely follow, a sighting by the same sensor; and `who` for each."""
-        if not len(self.rows):
-            return self
-        own = np.full(len(edges), -1)
-        own[self.rows] = np.arange(len(self.rows))
-        order = np.argsort(edges.sensor, kind="stable")
-        source = order[np.maximum.accumulate(np.where(own[order] >= 0, np.arange(len(order)), 0))]
-        follows = (own[source] >= 0) & (edges.sensor[source] == edges.sensor[order])
-        follows &= edges.time[order] - edges.time[source] < SPREAD_SECONDS
-        return order[follows], self.who[own[source[follows]]]
+class Whereabouts(NamedTuple):
+    places: NDArray[np.float64]  # (ticks, residents, 1 + rooms + 1): out, in each room, or lost, as each tick begins
+    followed: NDArray[np.intp]  # positions in the edges
+    who: NDArray[np.float64]  # (followed, residents): the chance that each caused each
+    unexplained: NDArray[np.float64]  # (ticks,): how many sightings were no resident's
+    workings: _Workings
 
 
 class Tracker:
     def __init__(self, home: Home) -> None:
-        self._home, self.paths = home, Paths(home)
-        sensors = home.sensors.values()
-        owned = [[home.owner(sensor) not in (resident, None) for resident in home.residents] for sensor in sensors]
-        self._foreign = np.array(owned, bool).reshape(len(sensors), len(home.residents))
-        places = [key if sensor.kind == "pressure" else sensor.room or key for key, sensor in home.sensors.items()]
-        self._place = np.array([places.index(place) for place in places], np.intp)
-        watched = {sensor.room for sensor in sensors if sensor.kind == "motion"} & set(home.rooms)
-        # Paths break off in rooms with no motion sensor, and names need something owned to hang on.
-        self.can_follow = (
-            len(home.residents) > 1 and len(watched) > WATCHED_SHARE * len(home.rooms) and bool(self._foreign.any())
+        self._witnesses, self._witness_of = witnesses(home)
+        self._spots = spots(home, self._witnesses)
+        self._spells = Spells(home, self._witnesses, self._witness_of)
+        self.rates = Rates(home, self._spots, self._witnesses)
+        places = [[spot.room == room for room in home.rooms] for spot in self._spots]
+        self._out, lost = (np.array([spot.pace is pace for spot in self._spots]) for pace in (Pace.OUT, Pace.LOST))
+        self._in_place = np.column_stack([self._out, places, lost]).astype(np.float64)
+        self._on_seat = np.array([[w.seats_one and spot.at == w for spot in self._spots] for w in self._witnesses])
+        self._at_door = np.array([[w.sense is Sense.EXIT and s.at == w for s in self._spots] for w in self._witnesses])
+        carriers = [s.owner if s.kind == "presence" and not s.room else None for s in home.sensors.values()]
+        self._phones = np.array([[carrier == resident for resident in home.residents] for carrier in carriers])
+        owners = [spot.owner(home) for spot in self._spots]
+        self._intruding = np.array([[owner not in (resident, None) for owner in owners] for resident in home.residents])
+        at_rest = np.array([not spot.fleeting for spot in self._spots])
+        self._anywhere = np.tile(at_rest / at_rest.sum(), (len(home.residents), 1))
+        self._bookmark = 0, self._anywhere
+
+    @staticmethod
+    def suits(home: Home) -> bool:
+        """Paths break off in rooms with no motion sensor, and names need something owned to hang on."""
+        found, _ = witnesses(home)
+        watched = sum(witness.sense is Sense.MOTION for witness in found)
+        owned = any(map(home.owner, home.sensors.values()))
+        small = len(spots(home, found)) <= MOST_SPOTS
+        return len(home.residents) > 1 and watched > WATCHED_SHARE * len(home.rooms) and owned and small
+
+    def track(self, record: Record) -> Whereabouts:
+        found = clues(record, self._witnesses, self._witness_of, self._spells)
+        kind, deaf, pressed = kinds(found, MOST_CELLS // self.rates.moves.size)
+        seen = np.tensordot(~deaf, self.rates.sightings, (1, 2)) + INTRUDES * self._intruding
+        leaves = np.where(pressed @ self._on_seat, LEAVES_PRESSED, 1)
+        leaves *= np.where(~deaf @ self._at_door, PASSES_SHUT_DOOR, 1)
+        ladder = Ladder(self.rates.moves, seen, leaves, kind, found.seconds)
+        moment, belief = self._bookmark
+        start = (1 - DOUBT) * belief + DOUBT * self._anywhere if moment == record.start else self._anywhere
+        evidence = Evidence(start, ladder.moves, *self._sightings(found), self._leanings(record, found))
+        exact = len(start) == 2 and len(kind) * len(self._spots) ** 2 <= MOST_PAIRS
+        posterior = (track_pair if exact else track_many)(evidence)
+
+        instants = np.arange(record.start, record.end, TICK) - JUST_SEEN_SECONDS
+        places = posterior.smoothed[found.time.searchsorted(instants)] @ self._in_place
+        steps = self._steps_of(record.edges, found)
+        followed = np.flatnonzero(steps >= 0)
+        uncaused = (1 - posterior.who.sum(axis=1)) * (found.witness != NO_WITNESS)
+        unexplained = np.bincount(record.ticks(found.time), uncaused, len(places)).astype(np.float64)
+        workings = _Workings(record, found, deaf, ladder, evidence, posterior)
+        return Whereabouts(places, followed, posterior.who[steps[followed]], unexplained, workings)
+
+    def learn(self, tracked: Whereabouts, usable: NDArray[np.bool_], next_start: int) -> None:
+        """Adapts to the ticks that are `usable`, and keeps its place for a record that will begin at `next_start`."""
+        record, found, deaf, ladder, evidence, (filtered, smoothed, causing, who) = tracked.workings
+        self._spells.learn(record)
+        self._bookmark = next_start, filtered[np.searchsorted(found.time[:-1], next_start)].astype(np.float64)
+        steps = 1 + np.flatnonzero(usable[record.ticks(found.time[1:])])
+        made, seconds = ladder.expected(steps, filtered[steps - 1], smoothed[steps])
+        self.rates.learn_moves(made, seconds.sum(axis=0))
+
+        steps = steps[found.witness[steps] != NO_WITNESS]
+        by, within = np.eye(len(self._witnesses))[found.witness[steps]], found.within[steps]
+        expected = evidence.caused[evidence.sighting[steps]] + 1e-12
+        times = expected / -np.expm1(-expected)  # given that it was at least once
+        exposed = np.tensordot(seconds, ~deaf, (0, 0)) + np.tensordot(smoothed[steps], by * within[:, None], (0, 0))
+        self.rates.learn_sightings(np.tensordot(causing[steps] * times, by, (0, 0)), exposed)
+        uncaused = (1 - who[steps].sum(axis=1)) * (within == INSTANT)
+        self.rates.learn_noise(uncaused @ by, exposed[0].sum(axis=0))
+
+    def _steps_of(self, edges: Edges, found: Clues) -> NDArray[np.intp]:
+        """For each edge, its witness's last step or -1. So an OFF belongs to whoever was there last."""
+        steps, witness_of = np.full(len(edges), -1), self._witness_of[edges.sensor]
+        for witness in range(len(self._witnesses)):
+            own, rows = np.flatnonzero(found.witness == witness), witness_of == witness
+            steps[rows] = np.append(-1, own)[found.time[own].searchsorted(edges.time[rows], "right")]
+        return steps
+
+    def _sightings(self, found: Clues) -> tuple[NDArray[np.intp], NDArray[np.float64], NDArray[np.float64]]:
+        """`sighting`, `caused` and `uncaused` of the evidence."""
+        codes = 2 * found.witness + (found.within > INSTANT)
+        _, first, sighting = np.unique(codes, return_index=True, return_inverse=True)
+        witness, within = found.witness[first], found.within[first]
+        uncaused = np.where(within > INSTANT, KEPT_ON_BY_NOBODY, self.rates.noise[witness] * within)
+        caused = self.rates.sightings.transpose(2, 0, 1)[witness] * within[:, None, None]
+        return sighting, caused, np.where(witness == NO_WITNESS, SURELY, uncaused)
+
+    def _leanings(self, record: Record, found: Clues) -> NDArray[np.float64] | None:
+        """Person entities are only evidence: a phone may be flat or left behind."""
+        if not self._phones.any():
+            return None
+        ticks = record.ticks(found.time)
+        home, out = (
+            (said & record.trusted[ticks]) @ self._phones for said in (record.level[ticks], ~record.level[ticks])
         )
-        self._bathroom = np.array([home.room_kind(sensor) == "bathroom" for sensor in sensors], bool)
-
-    def track(
-        self, edges: Edges, human: NDArray[np.bool_], free: NDArray[np.float64], near: NDArray[np.float64]
-    ) -> Tracks:
-        """Follows the `human` edges.
-
-        `free` (edges, residents) is the chance that each resident could have caused each edge, and `near`
-        (residents, sensors) the chance that they are near each sensor at the start.
-        """
-        rows = pick(self._home, edges)
-        rows = rows[human[rows]]
-        residents = len(near)
-        if len(rows) < 2:
-            return Tracks(rows, np.full((len(rows), residents), 1 / residents))
-        time, sensor = edges.time[rows], edges.sensor[rows]
-        again = self._same_visit(time, sensor).astype(np.intp)[:, None]
-        odds = (free[rows] / PLAUSIBLE).clip(DOUBT, 1) ** np.take(TRUST, again) * np.where(
-            self._foreign[sensor], np.take(INTRUDES, again), 1
-        )
-        start = near + LOST / near.shape[1]
-        sightings = Sightings(time, sensor, odds / odds.max(axis=1, keepdims=True), self._crowding(sensor))
-        track = track_pair if residents == 2 else track_many
-        return Tracks(rows, track(self.paths, sightings, start / start.sum(axis=1, keepdims=True)))
-
-    def learn(self, edges: Edges, tracks: Tracks) -> None:
-        if self.can_follow:
-            for resident in range(tracks.who.shape[1]):
-                own = edges[tracks.rows[tracks.who.argmax(axis=1) == resident]]
-                self.paths.learn(own.time, own.sensor)
-
-    def _same_visit(self, time: NDArray[np.float64], sensor: NDArray[np.intp]) -> NDArray[np.bool_]:
-        order = np.argsort(self._place[sensor], kind="stable")
-        again = np.zeros(len(time), bool)
-        again[order[1:]] = (np.diff(time[order]) < NEW_VISIT_SECONDS) & (np.diff(self._place[sensor[order]]) == 0)
-        return again
-
-    def _crowding(self, sensor: NDArray[np.intp]) -> NDArray[np.float64]:
-        shared_bathroom = (np.diff(self._place[sensor]) == 0) & self._bathroom[sensor[1:]]
-        return np.append(1, np.where(shared_bathroom, SHARES_BATHROOM, 1) * np.where(np.diff(sensor), 1, SAME_SPOT))
+        nats = np.where(self._out, PHONE_LEFT_BEHIND * home[..., None], PHONE_FLAT * out[..., None])
+        return np.exp(-nats * found.seconds[:, None, None])

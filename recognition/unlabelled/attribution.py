@@ -1,7 +1,7 @@
 """Where the activity model and the tracker meet.
 
-Each knows what the other cannot. The activity model knows who is out or pressing a mat, and when nobody could have
-caused an event. The tracker knows the order of events within a tick, and which sensors are next to each other.
+The tracker knows the order of events within a tick and which rooms are next to each other, so where it runs it says
+where everybody is, and the activity model is told. Elsewhere the activity model places people and names events itself.
 """
 
 from __future__ import annotations
@@ -11,70 +11,74 @@ from numpy.typing import NDArray
 
 from ...home.beliefs import NOBODY
 from ...home.clock import TICK
-from ..tracking import Tracker, Tracks
+from ..tracking import Whereabouts
 from .history import History
 from .layout import Layout, project
 from .noisy_or import NoisyOr
 
-SURE = 0.6  # below this nobody is named: a wrong name is worse than none
-HUMAN = 0.5  # the least chance that a resident caused an event, for it to be tracked
-HINT_FROM = 0.9  # weaker leanings of the tracker would add up, tick after tick, to false certainty
-HINT_NATS = 2.0
-TRACKER_SHARE = 0.75  # of the last word on who caused an event
-CROWD, TRACKER_SHARE_IN_A_CROWD = 4, 0.35  # with so many residents its particles are too few, and too sure
+SURE, SURE_OF_A_TRACK = 0.6, 0.75  # below this nobody is named: a wrong name is worse than none
+HINT_POWER, HINT_DOUBT = 0.5, 0.02  # each tick tells much the same as the last, and the tracker may be wrong
+CROWD, SECOND_OPINION = 4, 0.3  # among so many the particles are too few, and too sure; the live filter then has a say
+NO_ROOM = 0.3  # how well a situation with no room agrees with being tracked in one
 NEIGHBOURS = 0.5  # the weight of the ticks on both sides of an edge, against its own
 UNPLACED_SHARE = 0.5  # being in no room in particular is the vaguer answer, and must be the likelier by far
 
 
-def follow(tracker: Tracker, layout: Layout, emissions: NoisyOr, history: History) -> Tracks:
-    """Tracks the residents through the history, leaving out what the filter put down to noise or a pet."""
-    if not tracker.can_follow:
-        return Tracks(np.zeros(0, np.intp), np.zeros((0, layout.shape[0])))
-    filtered, channel = history.filtered(slice(None)), layout.channel_of[history.edges.sensor]
-    human = history.believable & (_shares(layout, emissions, history, filtered).sum(axis=1) > HUMAN)
-    free = _at_edges(history, project(filtered, layout.free_for), channel)
-    near = project(filtered[:1], layout.beside)[0][:, layout.channel_of]
-    return tracker.track(history.edges, human, free, near)
+def hints(layout: Layout, tracked: Whereabouts) -> NDArray[np.float64]:
+    """(ticks, residents, situations), in nats: how well each agrees with where the resident was tracked."""
+    silent = ~layout.at_home | layout.motionless[:, :, None]  # which of the two, the activity model judges better
+    agrees = np.concatenate([silent, layout.in_room + NO_ROOM * layout.unplaced, silent | layout.unplaced], axis=2)
+    during = (tracked.places + np.vstack([tracked.places[1:], tracked.places[-1:]])) / 2
+    return HINT_POWER * np.log(project(during, agrees.swapaxes(1, 2)) + HINT_DOUBT)
 
 
-def hints(layout: Layout, history: History, tracks: Tracks) -> NDArray[np.float64]:
-    """(ticks, residents, situations), in nats: for being at a place whose events the tracker is sure were one's own."""
-    if not len(tracks.rows):
-        return np.zeros((len(history), *layout.shape))
-    shape = (len(history), len(layout.channels))
-    places = layout.place_of[layout.channel_of[history.edges.sensor[tracks.rows]]]
-    cells = history.edge_ticks[tracks.rows] * shape[1] + places
-    theirs = np.zeros((shape[0] * shape[1], layout.shape[0]))
-    np.maximum.at(theirs, cells, ((tracks.who - HINT_FROM) / (1 - HINT_FROM)).clip(0))
-    return HINT_NATS * project(theirs.reshape(*shape, layout.shape[0]).swapaxes(1, 2), layout.beside.swapaxes(1, 2))
+def doubted(categories: NDArray[np.float64], places: NDArray[np.float64]) -> NDArray[np.float64]:
+    """Gives (ticks, residents, CATEGORIES) back the doubt about who is who, which hints repeated each tick wear away.
+
+    Each resident takes on what another is doing, as far as they may be the one in that other's place.
+    """
+    likeliest = places.argmax(axis=2)
+    together = likeliest[:, :, None] == likeliest[:, None]
+    instead = np.take_along_axis(places, likeliest[:, None], axis=2) * ~together / together.sum(axis=1, keepdims=True)
+    return (1 - instead.sum(axis=2, keepdims=True)) * categories + instead @ categories
 
 
 def causes(
-    layout: Layout, emissions: NoisyOr, history: History, tracks: Tracks, beliefs: NDArray[np.float64]
-) -> NDArray[np.intp]:
-    """For each edge, the position of the resident who caused it, or NOBODY."""
+    layout: Layout, emissions: NoisyOr, history: History, tracked: Whereabouts | None, beliefs: NDArray[np.float64]
+) -> NDArray[np.float64]:
+    """(edges, residents): the chance that each caused each edge. What is missing from one is the background's."""
     shares = _shares(layout, emissions, history, beliefs)
-    tracked, who = tracks.spread(history.edges)
-    human = shares[tracked].sum(axis=1, keepdims=True)
-    say = TRACKER_SHARE if layout.shape[0] < CROWD else TRACKER_SHARE_IN_A_CROWD
-    shares[tracked] = (1 - say) * shares[tracked] + say * human * who
-    shares = shares @ layout.alike
-    return np.where((shares.max(axis=1) > SURE) & history.believable, shares.argmax(axis=1), NOBODY)
+    if tracked:
+        # The tracker takes each of a pet's sightings for a lone false one, where the activity model expects a spell.
+        human = shares[tracked.followed].sum(axis=1, keepdims=True) if layout.home.pets else 1
+        shares[tracked.followed] = tracked.who * human
+    if tracked and layout.shape[0] >= CROWD:
+        shares += SECOND_OPINION * (_shares(layout, emissions, history, history.filtered(slice(None))) - shares)
+    return shares @ layout.alike * history.believable[:, None]
 
 
-def rooms(layout: Layout, beliefs: NDArray[np.float64], blind: NDArray[np.bool_]) -> NDArray[np.intp]:
-    """(ticks, residents), or -1. Somebody whose situation has no room is taken to be where they last were."""
-    in_room = project(beliefs, layout.in_room)
-    out, unplaced = 1 - project(beliefs, layout.at_home), project(beliefs, layout.unplaced)
-    best = np.concatenate([out, in_room, UNPLACED_SHARE * unplaced], axis=2).argmax(axis=2) - 1
+def named(shares: NDArray[np.float64], tracked: bool) -> NDArray[np.intp]:
+    """For each edge, the position of the resident who caused it, or NOBODY."""
+    return np.where(shares.max(axis=1) > (SURE_OF_A_TRACK if tracked else SURE), shares.argmax(axis=1), NOBODY)
+
+
+def places(layout: Layout, beliefs: NDArray[np.float64]) -> NDArray[np.float64]:
+    """The activity model's own answer, laid out as `Whereabouts.places`."""
+    return project(beliefs, np.concatenate([~layout.at_home, layout.in_room, layout.unplaced], axis=2))
+
+
+def rooms(places: NDArray[np.float64], blind: NDArray[np.bool_]) -> NDArray[np.intp]:
+    """(ticks, residents), or -1. Somebody who is in no known room is taken to be where they last were."""
+    weights = np.append(np.ones(places.shape[2] - 1), UNPLACED_SHARE)
+    best = (places * weights).argmax(axis=2) - 1
     best[blind] = -1
-    placed = best < in_room.shape[2]
+    placed = best < places.shape[2] - 2
     last = np.maximum.accumulate(np.arange(len(best))[:, None] * placed)
     return np.take_along_axis(np.where(placed, best, -1), last, axis=0)
 
 
 def _shares(layout: Layout, emissions: NoisyOr, history: History, beliefs: NDArray[np.float64]) -> NDArray[np.float64]:
-    """(edges, residents): the chance that each caused the edge. What is missing from one is the background's."""
+    """`causes`, by the activity model alone."""
     channel, count = layout.channel_of[history.edges.sensor], len(layout.channels)
     rates = _at_edges(history, project(beliefs, emissions.caused[:, :, :count]), channel)
     return rates / (rates.sum(axis=1) + emissions.uncaused[channel])[:, None]

@@ -68,12 +68,16 @@ class Cues(NamedTuple):
     @property
     def active(self) -> NDArray[np.bool_]:
         """(ticks, channels)"""
-        starts, resumes, goes_on, *_ = np.hsplit(self.yes, len(Cue))
-        return starts | resumes | goes_on
+        return _of(self.yes, Cue.STARTS) | _of(self.yes, Cue.RESUMES) | _of(self.yes, Cue.GOES_ON)
 
     def denied(self, cue: Cue) -> NDArray[np.bool_]:
         """(ticks, channels): asked, and answered no."""
-        return np.hsplit(self.asked, len(Cue))[cue] > np.hsplit(self.yes, len(Cue))[cue]
+        return _of(self.asked, cue) > _of(self.yes, cue)
+
+
+def _of(answers: NDArray, cue: Cue) -> NDArray:
+    channels = answers.shape[1] // len(Cue)
+    return answers[:, cue * channels : (cue + 1) * channels]
 
 
 class CueReader:

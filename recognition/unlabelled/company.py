@@ -6,14 +6,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...home.activities import CATEGORIES
-from .gates import HOURS
+from ..tracking import Whereabouts
+from .gates import may_have_opened
 from .history import History
 from .layout import Layout, project
-from .recollection import sustained
 from .situations import SOCIABLE
 
-VISIT_TICKS = 60
-CROWDED_SHARE = 0.25  # visitors mostly sit with the residents, and show only when people part
+# Evidence of visitors in one tick. They mostly sit with the residents, and show only now and then.
+CROWDED, UNEXPLAINED, LIVELIER, EVERY_TICK = 1, 2, 0.15, -0.18
+ENOUGH = 9
 
 
 def together(categories: NDArray[np.float64], rooms: NDArray[np.intp]) -> NDArray[np.bool_]:
@@ -23,14 +24,33 @@ def together(categories: NDArray[np.float64], rooms: NDArray[np.intp]) -> NDArra
     return (same.sum(axis=2) > 1) & (rooms >= 0) & np.array([category in SOCIABLE for category in CATEGORIES])[doing]
 
 
-def visited(layout: Layout, history: History, beliefs: NDArray[np.float64]) -> NDArray[np.bool_]:
-    """(ticks,): for a good while, more places were in use at once than residents and pets could fill."""
-    active, home = history.cues.active, layout.home
-    lived_in = np.array([room.kind != "hall" for room in home.rooms.values()], bool)
-    in_room = layout.room_of[:, lived_in].astype(np.float32)
-    seated = (active & layout.is_mat) @ in_room
-    afoot = (((active & layout.is_motion) @ in_room > 0) & (seated == 0)).sum(axis=1)
-    people = seated.sum(axis=1) + np.maximum(afoot - len(home.pets), 0)
-    residents = project(beliefs, layout.at_home).sum(axis=(1, 2))
-    could_have_come = np.maximum.accumulate(history.kinds >= HOURS)  # an outer door was used, or is not watched
-    return sustained(people > residents + 0.5, VISIT_TICKS, CROWDED_SHARE) & could_have_come
+def visited(
+    layout: Layout, history: History, beliefs: NDArray[np.float64], surplus: NDArray, tracked: Whereabouts | None
+) -> NDArray[np.bool_]:
+    """(ticks,): stretches from one use of an outer door to another in which signs of more people add up.
+
+    The signs are more places in use at once than residents and pets could fill, sightings that the tracker could give
+    to no resident, and the `surplus` (ticks,) of movement over what the residents' doings would cause.
+    """
+    seated, afoot = layout.occupied(history.cues.active)
+    people = seated.sum(axis=1) + np.maximum(afoot.sum(axis=1) - len(layout.home.pets), 0)
+    crowded = people > project(beliefs, layout.at_home).sum(axis=(1, 2)) + 0.5
+    evidence = CROWDED * crowded + LIVELIER * surplus.clip(-1, 1) + EVERY_TICK
+    if tracked:
+        evidence += UNEXPLAINED * tracked.unexplained.clip(0, 1)
+    return _best_stretches(evidence, np.flatnonzero(may_have_opened(history.kinds)))
+
+
+def _best_stretches(evidence: NDArray[np.float64], doors: NDArray[np.intp]) -> NDArray[np.bool_]:
+    """Viterbi over two states that change only at `doors`, where each stretch costs ENOUGH. The last may be open."""
+    so_far, found = np.append(0, evidence.cumsum()).tolist(), np.zeros(len(evidence), bool)
+    alone: tuple[float, tuple[int, ...]] = 0, ()  # the best score with nobody there, and where its stretches turn
+    in_company: tuple[float, tuple[int, ...]] = -np.inf, ()  # the same with visitors, less the evidence so far
+    for tick in [*doors.tolist(), len(evidence)]:
+        if in_company[0] + so_far[tick] > alone[0]:
+            alone = in_company[0] + so_far[tick], (*in_company[1], tick)
+        if alone[0] - ENOUGH - so_far[tick] > in_company[0]:
+            in_company = alone[0] - ENOUGH - so_far[tick], (*alone[1], tick)
+    for start, end in zip(alone[1][::2], alone[1][1::2], strict=True):
+        found[start:end] = True
+    return found

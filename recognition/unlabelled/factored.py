@@ -43,10 +43,12 @@ class Factored:
         self, state: NDArray[np.float64], ticks: Steps, tick: int
     ) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
         """As for `Joint`."""
-        beliefs, _ = self._forward(state, ticks, np.zeros(1))
+        beliefs, _ = self._forward(state, ticks, None)
         return beliefs[-1].copy(), beliefs
 
-    def smooth(self, first: NDArray[np.float64], steps: Steps, hints: NDArray[np.float64]) -> NDArray[np.float64]:
+    def smooth(
+        self, first: NDArray[np.float64], steps: Steps, hints: NDArray[np.float64] | None
+    ) -> NDArray[np.float64]:
         """As for `Joint`."""
         beliefs, fits = self._forward(first, steps, hints)
         later, (table, order) = np.ones(self._shape), steps.moves
@@ -56,11 +58,11 @@ class Factored:
             beliefs[step - 1] *= later
         return beliefs / beliefs.sum(axis=2, keepdims=True)
 
-    def _forward(self, belief: NDArray, steps: Steps, hints: NDArray) -> tuple[NDArray, NDArray]:
+    def _forward(self, belief: NDArray, steps: Steps, hints: NDArray | None) -> tuple[NDArray, NDArray]:
         """The belief after each step, and how well each situation fitted it: both (steps, residents, situations)."""
         (asked, yes), (table, order) = (answers.astype(np.float32) for answers in steps.cues), steps.moves
         silence = ((asked - yes) @ self._silent).reshape(len(order), *self._shape)
-        fits = np.exp(silence + steps.lengths[:, None, None] * self._own_terms + hints)
+        fits = np.exp(silence + steps.lengths[:, None, None] * self._own_terms + (0 if hints is None else hints))
         eventful, places = np.nonzero(yes @ self._places.T)
         alone = np.exp((yes[eventful] * self._places[places]) @ self._alone, dtype=np.float64) + LEAST_FIT
         uncaused = np.minimum(alone[:, -1:], MOST_UNCAUSED)

@@ -6,16 +6,15 @@ motion sensor.
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
 import numpy as np
 from numpy.typing import NDArray
 
 from ...home.clock import HOUR
 from ...home.frame import Frame
+from ..hmm.pairs import Moves
+from ..hmm.rows import distinct
 from .channels import Cue, Cues
 from .layout import Layout
-from .situations import Manner
 
 HOURS = 24
 DOOR_ODDS = 300  # an outer door is used, with nobody leaving or arriving, in about one tick of so many
@@ -27,9 +26,9 @@ _THROUGH_DOORS = np.array([(0, RETURNS_UNSEEN), (0, DOOR_ODDS), (DOOR_ODDS, RETU
 _UNWATCHED = len(_THROUGH_DOORS) - 1
 
 
-class Moves(NamedTuple):
-    table: NDArray[np.float64]  # (distinct moves, residents, situation before, situation after)
-    order: NDArray[np.intp]  # the move that leads into each tick or step
+def may_have_opened(kinds: NDArray[np.intp]) -> NDArray[np.bool_]:
+    """For each tick: an outer door was used, or is not watched."""
+    return _THROUGH_DOORS[kinds // HOURS, 1] >= 1
 
 
 class Gates:
@@ -45,7 +44,7 @@ class Gates:
         self._pulse = np.array([channel.pulse for channel in layout.channels], bool)
         self._in_room = layout.in_room[:, :, gated]
         self._changes_room = ~(layout.in_room @ layout.in_room.swapaxes(1, 2) | np.eye(len(out), dtype=bool))
-        self._changes_room[:, :, [s.manner is Manner.MOTIONLESS for s in layout.situations[0]]] = False
+        self._changes_room[:, :, layout.motionless[0]] = False
 
     def kinds(self, frame: Frame) -> NDArray[np.intp]:
         """The kind of each tick of the next frame: the state of the outer doors * HOURS + the hour of the day.
@@ -65,8 +64,7 @@ class Gates:
         # A sensor that only says ON rests for minutes after it has, and misses whoever passes then.
         idle = cues.denied(Cue.STARTS) | (cues.denied(Cue.RESUMES) & ~self._pulse)
         noticed = (~idle).astype(np.float32) @ self._watchers > 0
-        codes = np.column_stack([kinds.astype(np.uint8), np.packbits(noticed, axis=1)])
-        _, first, order = np.unique(codes.view(f"S{codes.shape[1]}").ravel(), return_index=True, return_inverse=True)
+        first, order = distinct(np.column_stack([kinds.astype(np.uint8), np.packbits(noticed, axis=1)]))
         doors, hour = np.divmod(kinds[first], HOURS)
         at_rooms = np.where(noticed[first], NOTICED, UNNOTICED)
         odds = np.where(self._in_room, at_rooms[:, None, None], 1.0).prod(axis=3)

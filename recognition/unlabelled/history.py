@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, fields, replace
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ...home.clock import TICK
 from ...home.frame import Edges, Frame
+from ..tracking import Record
 from .channels import Cues
 
 _WHOLE = np.iinfo(np.uint16).max
@@ -19,7 +21,8 @@ _LEAST_BELIEF = 1e-7
 class History:
     start: int
     edges: Edges
-    believable: NDArray[np.bool_]  # (edges,): its sensor was trusted
+    level: NDArray[np.bool_]  # (ticks, sensors)
+    trusted: NDArray[np.bool_]  # (ticks, sensors)
     answers: NDArray[np.int8]  # (ticks, cues): 0 not asked, 1 no, 2 yes
     kinds: NDArray[np.intp]  # (ticks,): as `Gates.kinds` gave them
     missed: NDArray[np.bool_]  # (ticks, residents)
@@ -28,9 +31,10 @@ class History:
 
     @classmethod
     def of(cls, frame: Frame, cues: Cues, kinds: NDArray, missed: NDArray, beliefs: NDArray) -> History:
-        believable = frame.trusted[frame.edge_ticks, frame.edges.sensor]
         roots = (np.sqrt(beliefs) * _WHOLE + 0.5).astype(np.uint16)
-        return cls(frame.start, frame.edges, believable, _answers(cues), kinds, missed, frame.blind, roots)
+        return cls(
+            frame.start, frame.edges, frame.level, frame.trusted, _answers(cues), kinds, missed, frame.blind, roots
+        )
 
     def __len__(self) -> int:
         return len(self.blind)
@@ -39,13 +43,22 @@ class History:
     def end(self) -> int:
         return self.start + len(self) * TICK
 
-    @property
+    @cached_property
     def cues(self) -> Cues:
         return Cues(self.answers > 0, self.answers > 1)
 
-    @property
+    @cached_property
     def edge_ticks(self) -> NDArray[np.intp]:
         return ((self.edges.time - self.start) // TICK).astype(np.intp)
+
+    @property
+    def believable(self) -> NDArray[np.bool_]:
+        """(edges,): its sensor was trusted."""
+        return self.trusted[self.edge_ticks, self.edges.sensor]
+
+    @property
+    def record(self) -> Record:
+        return Record(self.start, self.edges, self.level, self.trusted)
 
     def filtered(self, ticks: slice | NDArray[np.intp]) -> NDArray[np.float64]:
         """(ticks, residents, situations), as believed at the time. Nothing is quite ruled out."""
@@ -59,10 +72,10 @@ class History:
         start = min(max(moment, self.start), self.end)
         edge, tick = np.searchsorted(self.edges.time, start), (start - self.start) // TICK
         columns = (getattr(self, name)[tick:] for name in _PER_TICK)
-        return History(start, self.edges[edge:], self.believable[edge:], *columns)
+        return History(start, self.edges[edge:], *columns)
 
     def then(self, later: History) -> History:
-        columns = (np.concatenate([getattr(self, name), getattr(later, name)]) for name in ("believable", *_PER_TICK))
+        columns = (np.concatenate([getattr(self, name), getattr(later, name)]) for name in _PER_TICK)
         return History(self.start, Edges.join([self.edges, later.edges]), *columns)
 
 
@@ -70,4 +83,4 @@ def _answers(cues: Cues) -> NDArray[np.int8]:
     return cues.asked.astype(np.int8) + cues.yes
 
 
-_PER_TICK = [field.name for field in fields(History)[3:]]
+_PER_TICK = [field.name for field in fields(History)[2:]]

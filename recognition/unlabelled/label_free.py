@@ -1,7 +1,7 @@
 """Who is doing what, with no labels: a coupled HMM over the residents that adapts to the home.
 
-Live, the HMM is filtered. With hindsight, the tracker first says who caused each event, and the HMM is then smoothed
-with those names as hints.
+Live, the HMM is filtered. With hindsight, the tracker first says where everybody was and who caused each event, and the
+HMM is then smoothed with those places as hints.
 """
 
 from __future__ import annotations
@@ -17,7 +17,7 @@ from ...home.beliefs import NOBODY
 from ...home.clock import DAY, HOUR, TICK
 from ...home.config import Home, Resident
 from ...home.frame import Frame
-from ..tracking import Tracker, Tracks
+from ..tracking import Tracker, Whereabouts
 from . import attribution, company
 from .channels import CueReader
 from .coupling import coupling
@@ -27,11 +27,11 @@ from .history import History
 from .joint import Joint
 from .layout import Layout, project
 from .noisy_or import NoisyOr
-from .novelty import Novelty, surprise
+from .novelty import Novelty, misfit
 from .recollection import Recollection, stretches
 from .roll_call import RollCall
 from .routine import Routine, expected_changes
-from .steps import Steps
+from .steps import Steps, differs
 
 RUN_UP = HOUR // 2  # hindsight begins this much early, so that it has its bearings by the start
 SETTLES_AFTER = 3 * HOUR  # younger beliefs may yet change, and are learned from at the next review
@@ -48,12 +48,13 @@ class _Model(NamedTuple):
 
 class _Account(NamedTuple):
     history: History
-    tracks: Tracks
+    tracked: Whereabouts | None
     steps: Steps
     of_steps: NDArray[np.float64]  # (steps, residents, situations): smoothed beliefs
     of_ticks: NDArray[np.float64]  # (ticks, residents, situations): the same
     visited: NDArray[np.bool_]  # (ticks,)
     surprise: NDArray[np.float64]  # (ticks,)
+    afoot: NDArray[np.bool_]  # (ticks, rooms other than halls): residents were on their feet there
 
 
 class LabelFree:
@@ -63,7 +64,8 @@ class LabelFree:
             home = home.model_copy(update={"residents": {"": Resident()}})
         layout = self._layout = Layout(home)
         self._reader, self._gates = CueReader(layout.channels, layout.channel_of), Gates(layout)
-        self._emissions, self._routine, self._tracker = NoisyOr(layout), Routine(layout), Tracker(home)
+        self._emissions, self._routine = NoisyOr(layout), Routine(layout)
+        self._tracker = Tracker(home) if Tracker.suits(home) else None
         self._roll_call, self._novelty, self._coupling = RollCall(layout), Novelty(), coupling(layout)
         self._state = self._model.engine.begin(np.full(layout.shape, 1 / layout.shape[1]))
         self._history: History | None = None
@@ -77,7 +79,7 @@ class LabelFree:
         self._state, beliefs = self._model.engine.filter(self._state, ticks, frame.start // TICK)
         latest = History.of(frame, cues, kinds, missed, beliefs)
         self._history = latest if self._history is None else self._history.then(latest)
-        return self._categories(self._layout.alike @ beliefs, frame.blind)
+        return self._reported(project(self._layout.alike @ beliefs, self._layout.in_category), frame.blind)
 
     def recall(self, start: int, mended: Frame | None = None) -> Recollection:
         """The time from tick `start`, at most a day ago, to the present. Changes nothing.
@@ -112,39 +114,46 @@ class LabelFree:
         layout, history = self._layout, self._past.since(start - RUN_UP)
         if mended:
             history = history.with_cues(CueReader(layout.channels, layout.channel_of).read(mended))
-        tracks = attribution.follow(self._tracker, layout, self._emissions, history)
-        hints = attribution.hints(layout, history, tracks)
-        steps = Steps.of(history, self._gates, self._model.changes, breaks=hints.sum(axis=(1, 2)) > 0)
+        tracked = self._tracker.track(history.record) if self._tracker else None
+        moved = differs(tracked.places.argmax(axis=2)) if tracked else np.zeros(len(history), bool)
+        steps = Steps.of(history, self._gates, self._model.changes, breaks=moved | np.roll(moved, -1))
+        hints = np.add.reduceat(attribution.hints(layout, tracked), steps.first) if tracked else None
         (first,) = history.filtered(slice(1))
-        of_steps = layout.alike @ self._model.engine.smooth(first, steps, hints[steps.first])
+        of_steps = layout.alike @ self._model.engine.smooth(first, steps, hints)
         of_ticks = of_steps.repeat(steps.lengths, axis=0)
-        visited = company.visited(layout, history, of_ticks)
-        surprises = surprise(self._emissions, steps, of_steps) * ~visited
-        return _Account(history, tracks, steps, of_steps, of_ticks, visited, surprises)
+        surprise, surplus = misfit(layout, self._emissions, steps, of_steps)
+        visited = company.visited(layout, history, of_ticks, surplus, tracked)
+        afoot = layout.occupied(history.cues.active)[1] & ~visited[:, None]
+        return _Account(history, tracked, steps, of_steps, of_ticks, visited, surprise * ~visited, afoot)
 
     def _recollect(self, start: int, account: _Account) -> Recollection:
-        layout, (history, tracks, _, _, of_ticks, visited, surprises) = self._layout, account
+        layout, (history, tracked, _, _, of_ticks, visited, surprise, afoot) = self._layout, account
         first, first_edge = (start - history.start) // TICK, np.searchsorted(history.edges.time, start)
         at_instants = (1 - LEADING) * of_ticks + LEADING * np.vstack([of_ticks[:1], of_ticks[:-1]])
-        categories = self._categories(at_instants[first:], history.blind[first:])
-        rooms = attribution.rooms(layout, at_instants, history.blind)[first:, : self._residents]
-        causes = attribution.causes(layout, self._emissions, history, tracks, of_ticks)[first_edge:]
+        places = layout.alike @ tracked.places if tracked else attribution.places(layout, at_instants)
+        doing = project(at_instants, layout.in_category)
+        categories = self._reported(attribution.doubted(doing, places) if tracked else doing, history.blind)[first:]
+        rooms = attribution.rooms(places, history.blind)[first:, : self._residents]
+        shares = attribution.causes(layout, self._emissions, history, tracked, of_ticks)[first_edge:]
+        causes = attribution.named(shares, tracked is not None)
         return Recollection(
             categories=categories,
             rooms=rooms,
             together=company.together(categories, rooms),
             edges=history.edges[first_edge:],
             causes=np.where(causes < self._residents, causes, NOBODY),
+            shares=shares[:, : self._residents],
             visitors=stretches(start, visited[first:]),
-            novel=stretches(start, self._novelty.ticks(surprises)[first:]),
+            novel=stretches(start, self._novelty.ticks(surprise, afoot)[first:]),
         )
 
     def _learn(self, account: _Account) -> None:
-        history, tracks, steps, beliefs, _, visited, surprises = account
+        history, tracked, steps, beliefs, _, visited, surprise, afoot = account
         moments, until = np.arange(history.start, history.end, TICK), history.end - SETTLES_AFTER
         usable = (moments >= self._learned_until) & (moments < until) & ~history.blind & ~visited
-        self._novelty.learn(surprises[usable])
-        self._tracker.learn(history.edges, tracks.only(usable[history.edge_ticks[tracks.rows]]))
+        self._novelty.learn(surprise[usable], afoot[usable])
+        if self._tracker and tracked:
+            self._tracker.learn(tracked, usable, next_start=until - RUN_UP)
 
         rows = 1 + np.flatnonzero(usable[steps.first[1:]])
         ticks = steps.first[rows]
@@ -155,7 +164,7 @@ class LabelFree:
         self._learned_until = until
         del self._model
 
-    def _categories(self, beliefs: NDArray[np.float64], blind: NDArray[np.bool_]) -> NDArray[np.float64]:
-        categories = project(beliefs, self._layout.in_category)[:, : self._residents]
+    def _reported(self, categories: NDArray[np.float64], blind: NDArray[np.bool_]) -> NDArray[np.float64]:
+        categories = categories[:, : self._residents].round(DECIMALS)
         categories[blind] = [category is Category.UNKNOWN for category in CATEGORIES]
-        return categories.round(DECIMALS)
+        return categories

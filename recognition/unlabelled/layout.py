@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import NDArray
 
-from ...home.activities import CATEGORIES, Category
+from ...home.activities import CATEGORIES
 from ...home.config import Home
 from .channels import Channel
 from .situations import Manner, Situation, situations
@@ -24,6 +24,8 @@ class Layout:
         self.place_of = np.array([places.index(place) for place in places], np.intp)  # a channel's mat, or else room
         rooms = [*home.rooms, None]
         self.room_of = np.eye(len(rooms), dtype=bool)[[rooms.index(channel.room) for channel in self.channels], :-1]
+        halls = np.array([room.kind == "hall" for room in home.rooms.values()], bool)
+        self._lived_in = self.room_of[:, ~halls].astype(np.float32)
         self.is_mat = np.array([channel.mat is not None for channel in self.channels], bool)
         self.is_motion = np.array([channel.kind == "motion" for channel in self.channels], bool)
         sees_all = self.is_motion & np.array([channel.object is None for channel in self.channels], bool)
@@ -32,15 +34,19 @@ class Layout:
         self.in_category = self._table([[s.category is c for c in CATEGORIES] for s in self._all()])
         self.in_room = self._table([[s.room == room for room in home.rooms] for s in self._all()])
         self.unplaced = self._table([[s.room is None and not s.out] for s in self._all()])
+        self.motionless = self._table([[s.manner is Manner.MOTIONLESS] for s in self._all()])[:, :, 0]
         self.at_home = self._table([[not s.out] for s in self._all()])
-        self.beside = self._table([[_beside(s, c) for c in self.channels] for s in self._all()])
-        self.free_for = self._table([[_free_for(s, c) for c in self.channels] for s in self._all()])
 
         # Residents who own no sensor cannot be told apart, so whatever is believed of one is believed of all.
         owners = {channel.owner for channel in self.channels}
         nameless = np.array([resident not in owners for resident in home.residents])
         alike = np.outer(nameless, nameless) | np.eye(len(nameless), dtype=bool)
         self.alike = alike / alike.sum(axis=1)
+
+    def occupied(self, active: NDArray[np.bool_]) -> tuple[NDArray[np.float32], NDArray[np.bool_]]:
+        """For (ticks, rooms other than halls): how many mats are pressed, and whether there is motion with none."""
+        seated = (active & self.is_mat) @ self._lived_in
+        return seated, ((active & self.is_motion) @ self._lived_in > 0) & (seated == 0)
 
     def _all(self) -> list[Situation]:
         return [situation for own in self.situations for situation in own]
@@ -52,18 +58,3 @@ class Layout:
 def project(beliefs: NDArray, table: NDArray) -> NDArray[np.float64]:
     """Takes (ticks, residents, situations) through (residents, situations, things) to (ticks, residents, things)."""
     return (beliefs.swapaxes(0, 1) @ table.astype(np.float64, copy=False)).swapaxes(0, 1)
-
-
-def _beside(situation: Situation, channel: Channel) -> bool:
-    """Whether somebody in this situation is where the channel's events come from."""
-    if channel.mat:
-        return situation.seat == channel
-    return situation.room is not None and situation.room == channel.room
-
-
-def _free_for(situation: Situation, channel: Channel) -> bool:
-    """False where a mat or an outer door vouches that this person is somewhere else."""
-    if situation.category is Category.AWAY:
-        return channel.object == "exit"
-    on_mat = situation.seat is not None and situation.seat.mat is not None
-    return not (on_mat or situation.manner is Manner.OFF_THE_MAT) or _beside(situation, channel)

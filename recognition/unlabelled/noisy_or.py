@@ -9,10 +9,10 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import NDArray
 
+from ..hmm.tally import ChanceTally
 from .channels import Cue, Cues
 from .expectations import Chances, caused, uncaused
 from .layout import Layout
-from .tally import ChanceTally
 
 PRIOR_TICKS = 100
 NOISE_PRIOR_TICKS = 300

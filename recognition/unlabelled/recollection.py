@@ -21,6 +21,7 @@ class Recollection:
     together: NDArray[np.bool_]  # (ticks, residents): sharing an activity with another resident
     edges: Edges
     causes: NDArray[np.intp]
+    shares: NDArray[np.float64]  # (edges, residents): the chance that each caused each
     visitors: Sequence[tuple[float, float]] = ()
     novel: Sequence[tuple[float, float]] = ()
 

@@ -9,10 +9,10 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import NDArray
 
+from ..hmm.tally import Tally
 from .gates import HOURS
 from .habits import usual_changes
 from .layout import Layout
-from .tally import Tally
 
 PRIOR_CHANGES = 4
 MEMORY_CHANGES = 200
@@ -58,6 +58,6 @@ class Routine:
 
 def expected_changes(moves: NDArray, before: NDArray[np.float64], after: NDArray[np.float64]) -> NDArray[np.float64]:
     """(steps, residents, before, after), from the filtered belief before each step and the smoothed one in it."""
-    joint = moves * before[..., None]
-    joint *= (after / np.einsum("srij->srj", joint))[:, :, None]
+    joint = np.einsum("sri,srj->srij", before, after / (before[:, :, None] @ moves)[:, :, 0])
+    joint *= moves
     return joint

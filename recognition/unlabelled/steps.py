@@ -7,8 +7,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ..hmm.pairs import Moves
 from .channels import Cues
-from .gates import Gates, Moves
+from .gates import Gates
 from .history import History
 
 LONGEST_TICKS = 10
@@ -40,8 +41,17 @@ class Steps(NamedTuple):
         table[~new[first]] *= LONGEST_TICKS
         np.einsum("srkk->srk", table)[:] = stays
         table *= (stays ** (lengths - 1)[:, None, None])[:, :, None]
-        counts = (np.add.reduceat(answers.view(np.int8), first, dtype=np.int8) for answers in cues)
+        counts = (_counted(answers, first, lengths) for answers in cues)
         return cls(first, lengths, Cues(*counts), Moves(table, np.arange(len(first))), history.missed[first])
+
+
+def _counted(flags: NDArray[np.bool_], first: NDArray[np.intp], lengths: NDArray[np.intp]) -> NDArray[np.int8]:
+    """`np.add.reduceat`, which is slow for so many short runs."""
+    counts = flags[first].view(np.int8)
+    for later in range(1, lengths.max()):
+        steps = np.flatnonzero(lengths > later)
+        counts[steps] += flags[first[steps] + later]
+    return counts
 
 
 def differs(rows: NDArray) -> NDArray[np.bool_]:

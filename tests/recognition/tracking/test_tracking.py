@@ -1,70 +1,122 @@
-from itertools import product
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
-from kettleon.evaluation.benchmarks.tracking import nearest_track, true_causes
-from kettleon.home.clock import TICK
-from kettleon.recognition.tracking import particles
-from kettleon.recognition.tracking.pair import track_pair
-from kettleon.recognition.tracking.paths import AT_REST, Paths, stays
-from kettleon.recognition.tracking.sightings import Sightings, pick
-from support.label_free import blips, flat, held, lived, sample
+from kettleon.evaluation.benchmarks.tracking import nearest_track, score
+from kettleon.home.config import Home
+from kettleon.home.events import Event, State
+from kettleon.recognition.tracking import Record, Tracker, clues
+from kettleon.recognition.tracking.spells import Spells
+from kettleon.recognition.tracking.spots import Pace, Spot, spots
+from kettleon.recognition.tracking.witnesses import witnesses
+from support.label_free import at, between, blips, causes_in, flat, held, lived, recalled, sample, walk
 
 
-def puzzle(people, count):
-    home, random = flat(), np.random.default_rng(people)
-    time, sensor = random.exponential(40, count).cumsum(), random.integers(0, 5, count)
-    sightings = Sightings(time, sensor, random.uniform(0.1, 1, (count, people)), np.append(1, random.random(count - 1)))
-    return Paths(home), sightings, np.eye(len(home.sensors))[:people]
+def record_of(frame):
+    return Record(frame.start, frame.edges, frame.level, frame.trusted)
 
 
-def by_enumeration(paths, sightings, start):
-    """Weighs every way of sharing out the sightings."""
-    time, sensor, odds, crowding = sightings
-    pace, hazard, who = paths.pace, paths.hazard, np.zeros_like(odds)
-    for causes in product(range(len(start)), repeat=len(time)):
-        last, weight = [(chances.argmax(), time[0], AT_REST) for chances in start], 1
-        for step, person in enumerate(causes):
-            at, since, paces = last[person]
-            weight *= (paces * stays(time[step] - since)) @ hazard[sensor[step], at] * odds[step, person]
-            weight *= crowding[step] if person != causes[step - 1] else 1
-            last[person] = sensor[step], time[step], pace[sensor[step]]
-        who[np.arange(len(time)), causes] += weight * np.prod([p @ stays(time[-1] - since) for _, since, p in last])
-    return who / who.sum(axis=1, keepdims=True)
+def clues_of(home, events, hours):
+    found, witness_of = witnesses(home)
+    return clues.clues(record_of(sample(home, events, hours)), found, witness_of, Spells(home, found, witness_of))
 
 
-def test_two_are_tracked_exactly():
-    np.testing.assert_allclose(track_pair(*puzzle(2, 9)), by_enumeration(*puzzle(2, 9)), atol=1e-6)
+def heard_in_the_hall(home, events):
+    found, witness_of = witnesses(home)
+    hall = witness_of[list(home.sensors).index("hall")]
+    return Spells(home, found, witness_of).of(record_of(sample(home, events, 5)), hall)
 
 
-@pytest.mark.parametrize(("count", "within"), [(100, 0.06), (20, 0.1)])
-def test_particles_come_close_to_the_exact_answer_for_three(count, within, monkeypatch):
-    monkeypatch.setattr(particles, "PARTICLES", count)
-    np.testing.assert_allclose(particles.track_many(*puzzle(3, 7)), by_enumeration(*puzzle(3, 7)), atol=within)
+def test_a_sensors_hold_is_taken_off_its_spells():
+    events = held("hall", 1, 1.025) + held("hall", 2, 2.025) + held("hall", 3, 3.1)
+    heard = heard_in_the_hall(flat(), events)
+    assert heard.hold == 90
+    assert heard.last.tolist() == [at(1), at(2), at(3.1) - 90]
+
+
+def test_the_rest_of_a_sensor_that_only_says_on_is_learned():
+    home = flat(hall={"kind": "motion", "room": "hall", "reports": "pulse"})
+    assert heard_in_the_hall(home, [Event(at(hour), "hall", State.ON) for hour in (1, 1.025, 2, 3)]).rest == 90
+
+
+def test_a_lost_off_does_not_fill_a_room_that_others_watch():
+    home = flat(stairs={"kind": "motion", "room": "hall"})
+    heard = heard_in_the_hall(home, blips("stairs", 1, 1.1) + held("stairs", 2, 4))
+    assert (heard.last == heard.first).all()
+
+
+def test_a_flickering_mat_is_one_spell():
+    found = clues_of(flat(), blips("bed_mum", 1, 2, every=12), 3)
+    assert found.time[found.within == clues.INSTANT] == pytest.approx([at(1), at(2)], abs=5)
+
+
+def test_flapping_sensors_make_a_bounded_number_of_steps(monkeypatch):
+    monkeypatch.setattr(clues, "MOST_STEPS", 100)
+    events = [event for room in flat().rooms for event in blips(room, 0.1, 2, every=25)]
+    assert (clues_of(flat(), events, 2).witness != clues.NO_WITNESS).sum() <= 100 < len(events) / 10
+
+
+def test_too_many_kinds_of_step_only_make_witnesses_deafer():
+    events = [event for n, room in enumerate(flat().rooms) for event in blips(room, 1, 1.01) + held(room, 2 + n, 4 + n)]
+    found = clues_of(flat(), events, 9)
+    kind, deaf, _ = clues.kinds(found, most=3)
+    assert len(deaf) == 3 < len(clues.kinds(found, most=100)[1])
+    assert (deaf[kind] >= found.on).all()
 
 
 def test_adjacency_is_learned_from_where_people_go():
-    home = flat()
-    bedroom, bathroom, kitchen, hall = map(list(home.sensors).index, ("bedroom", "bathroom", "kitchen", "hall"))
-    paths, route = Paths(home), np.tile([bedroom, bathroom, bedroom, hall, kitchen, hall], 50)
-    assert paths.adjacency[bedroom, bathroom] == paths.adjacency[bedroom, kitchen]
-    paths.learn(5.0 * np.arange(len(route)), route)
-    assert paths.adjacency[bedroom, bathroom] > 50 * paths.adjacency[bedroom, kitchen]
+    home, events = flat(), held("bed_dad", 0, 12)
+    for hour in np.arange(0.5, 11, 0.5):
+        events += walk(hour, "kitchen", "living") + walk(hour + 0.25, "living", "kitchen")
+    tracker, record = Tracker(home), record_of(sample(home, events, 12))
+    passing = {room: spots(home, witnesses(home)[0]).index(Spot(Pace.PASSING, room)) for room in home.rooms}
+
+    def odds():
+        onward = tracker.rates.moves[0, passing["kitchen"]]
+        return onward[passing["living"]] / onward[passing["bathroom"]]
+
+    assert odds() == pytest.approx(1)
+    tracker.learn(tracker.track(record), np.ones(12 * 60, bool), record.end)
+    assert odds() > 10
 
 
-def test_flicker_and_bursts_make_few_sightings():
+@pytest.mark.parametrize(("sitter", "other"), [("mum", "dad"), ("dad", "mum")])
+def test_whoever_keeps_a_chair_pressed_is_not_the_one_who_leaves(sitter, other):
+    home = flat(chair={"kind": "pressure", "room": "living", "object": "chair"})
+    events = held(f"bed_{sitter}", 0, 7) + walk(7, "bedroom", "hall", "living") + held("chair", 7.005, 9)
+    events += held(f"bed_{other}", 0, 7.5) + walk(7.5, "bedroom", "hall") + blips("living", 7.503, 7.55, every=20)
+    events += walk(7.552, "hall") + blips("kitchen", 7.554, 8, every=25)
+    assert causes_in(recalled(home, events, 8), home, "kitchen", 7.5, 8) == {other}
+
+
+def test_an_untrusted_sensor_is_not_heard():
     home = flat()
-    edges = sample(home, blips("bed_mum", 1, 2, every=12) + held("fridge", 3, 3.1), 4).edges
-    seen = edges[pick(home, edges)]
-    assert [list(home.sensors)[sensor] for sensor in seen.sensor] == ["bed_mum"] * 2 + ["fridge"] * 2
+    asleep = held("bed_mum", 0, 3) + held("bed_dad", 0, 1) + walk(1, "bedroom", "hall") + blips("living", 1.003, 3, 200)
+
+    def places(events):
+        frame = sample(home, events, 3)
+        frame = replace(frame, trusted=frame.trusted & (np.array(list(home.sensors)) != "kitchen"))
+        return Tracker(home).track(record_of(frame)).places
+
+    np.testing.assert_array_equal(places(asleep), places(asleep + blips("kitchen", 0.5, 3)))
+    assert (places(asleep)[between(1.1, 2.9), 1].argmax(axis=1) == 1 + list(home.rooms).index("living")).all()
+
+
+@pytest.mark.parametrize("residents", [2, 3])
+def test_a_day_with_no_events_gets_finite_answers(residents):
+    home = Home(**flat().model_dump() | {"residents": {key: {} for key in ("mum", "dad", "gran")[:residents]}})
+    places = Tracker(home).track(record_of(sample(home, [], 15))).places
+    np.testing.assert_allclose(places.sum(axis=2), 1, atol=1e-4)
 
 
 @pytest.mark.parametrize(("residents", "least"), [(2, 0.9), pytest.param(3, 0.8, marks=pytest.mark.slow)])
 def test_rooms_and_names_beat_the_nearest_track(residents, least):
-    life, frame, past = lived(days=4, residents=residents, shared_bedrooms=False, seed=3)
+    life, frame, past = lived(days=5, residents=residents, shared_bedrooms=False, seed=3)
+    ours = score(
+        life, frame, np.array([*life.home.rooms, "outside"])[past.rooms], past.shares.argmax(axis=1), past.causes
+    )
     rooms, causes = nearest_track(life.home, frame)
-    true_rooms, truth = life.rooms_at(frame.ends - TICK), true_causes(life, frame.edges)
-    ours = np.mean(np.array([*life.home.rooms, "outside"])[past.rooms] == true_rooms)
-    assert ours > max(least, np.mean(rooms == true_rooms))
-    assert np.mean((past.causes != truth) & (past.causes >= 0)) < np.mean(causes != truth) / 3
+    theirs = score(life, frame, rooms, causes, causes)
+    assert min(ours.minutes, ours.in_the_room) > max(least, theirs.minutes, theirs.in_the_room)
+    assert ours.named_wrongly < theirs.named_wrongly / 5

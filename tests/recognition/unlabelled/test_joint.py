@@ -3,9 +3,9 @@
 import numpy as np
 from hmmlearn.base import BaseHMM
 
+from kettleon.recognition.hmm.pairs import Moves
 from kettleon.recognition.unlabelled.channels import Cues
 from kettleon.recognition.unlabelled.coupling import coupling
-from kettleon.recognition.unlabelled.gates import Moves
 from kettleon.recognition.unlabelled.joint import Joint
 from kettleon.recognition.unlabelled.layout import Layout
 from kettleon.recognition.unlabelled.noisy_or import TEMPER, NoisyOr
@@ -44,4 +44,4 @@ def test_filtering_and_smoothing_match_the_flattened_model():
     steps = Steps.tick_by_tick(cues, moves, np.zeros((TICKS, 2), bool))
     _, filtered = joint.filter(joint.begin(first), steps, tick=0)
     np.testing.assert_allclose(filtered[11], expected(12)[-1], atol=0.005)
-    np.testing.assert_allclose(joint.smooth(first, steps, np.zeros((TICKS, 2, size))), expected(TICKS), atol=0.005)
+    np.testing.assert_allclose(joint.smooth(first, steps, None), expected(TICKS), atol=0.005)

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from kettleon.evaluation.benchmarks.tracking import true_causes
-from kettleon.evaluation.simulator import PET, Absence, Collapse, Visit
+from kettleon.evaluation.simulator import PET, Absence, Change, Collapse, Visit
 from kettleon.home.beliefs import NOBODY
 from kettleon.home.clock import TICK
 from kettleon.home.events import Event, State
@@ -155,3 +155,17 @@ def test_a_new_activity_is_a_run_of_low_likelihood():
     assert recalled(home, usual, 11).novel == []
     novel = recalled(home, usual + new, 11).novel
     assert overlap(novel, at(9), at(9.5)) > 0.8 * overlap(novel, MONDAY, at(11)) > 900
+
+
+def test_a_new_pastime_made_of_ordinary_minutes_is_novel():
+    life, _, past = lived(days=11, residents=1, changes=[Change("hobby", 10, 1)])
+    (hobby,) = (label for label in life.labels if label.activity == "hobby")
+    assert overlap(past.novel, hobby.start, hobby.end) > 1200
+    assert overlap(past.novel, life.start, hobby.start - 1800) < 3600
+
+
+def test_visitors_who_sit_with_two_residents_are_noticed_from_door_to_door():
+    life, _, past = lived(days=3, seed=1, visits=[Visit(2, hour=18, hours=3, people=2)])
+    arrival, leaving = life.visits[0]
+    assert overlap(past.visitors, arrival, leaving) > 0.9 * (leaving - arrival)
+    assert overlap(past.visitors, life.start, life.end) < 1.2 * (leaving - arrival)

@@ -13,7 +13,7 @@ class Tally:
     passing of time: a month without a bath leaves what is known about baths untouched.
     """
 
-    def __init__(self, prior: NDArray[np.float64], weight: float, memory: float, reach: float) -> None:
+    def __init__(self, prior: NDArray[np.float64], weight: NDArray | float, memory: float, reach: float) -> None:
         self._prior, self._weight, self._memory, self._reach = prior.astype(np.float32), weight, memory, reach
         self._hits, self._trials = np.zeros_like(self._prior), np.zeros_like(self._prior)
         self.rate = prior

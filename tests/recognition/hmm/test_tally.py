@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from kettleon.recognition.unlabelled.tally import ChanceTally, Tally
+from kettleon.recognition.hmm.tally import ChanceTally, Tally
 
 
 def test_a_rate_follows_its_trials_while_a_rare_one_is_not_forgotten():

@@ -1,0 +1,67 @@
+"""What the tracker listens to: sensors that play one part in one room are one witness."""
+
+from __future__ import annotations
+
+from enum import Enum, auto
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...home.clock import TICK
+from ...home.config import Home, ObjectKind, Sensor
+from ...home.frame import Edges
+
+
+class Record(NamedTuple):
+    """What the sensors said over some whole ticks."""
+
+    start: int
+    edges: Edges
+    level: NDArray[np.bool_]  # (ticks, sensors): on as the tick ends
+    trusted: NDArray[np.bool_]  # (ticks, sensors)
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.level) * TICK
+
+    def ticks(self, times: NDArray[np.float64]) -> NDArray[np.intp]:
+        return ((times - self.start) // TICK).astype(np.intp).clip(0, len(self.level) - 1)
+
+
+class Sense(Enum):
+    MOTION = auto()
+    MAT = auto()
+    EXIT = auto()
+    THING = auto()  # anything else that somebody must be in the room to use
+
+
+class Witness(NamedTuple):
+    sense: Sense
+    room: str
+    object: ObjectKind | None = None
+    owner: str | None = None
+    mat: str | None = None  # each mat is a witness of its own
+
+    @property
+    def seats_one(self) -> bool:
+        return self.sense is Sense.MAT and self.object != "sofa" and (self.object != "bed" or self.owner is not None)
+
+
+def witnesses(home: Home) -> tuple[list[Witness], NDArray[np.intp]]:
+    """The home's witnesses, and the position of each sensor's. That is -1 for a sensor with no room."""
+    of_sensors = [_witness(home, key, sensor) for key, sensor in home.sensors.items()]
+    found = list(dict.fromkeys(filter(None, of_sensors)))
+    return found, np.array([found.index(witness) if witness else -1 for witness in of_sensors], np.intp)
+
+
+def _witness(home: Home, key: str, sensor: Sensor) -> Witness | None:
+    if sensor.room is None:
+        return None
+    if sensor.object == "exit":
+        return Witness(Sense.EXIT, sensor.room)
+    if sensor.kind == "motion":
+        return Witness(Sense.MOTION, sensor.room)
+    if sensor.kind == "pressure" and sensor.reports == "state":
+        return Witness(Sense.MAT, sensor.room, sensor.object, home.owner(sensor), key)
+    return Witness(Sense.THING, sensor.room, sensor.object, sensor.owner)
