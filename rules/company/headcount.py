@@ -76,7 +76,7 @@ class Headcount:
         before = _before(self._last_busy, frame, busy)
         last_on_the_way = np.where(busy | self._passages, before, -np.inf).max(axis=1, initial=-np.inf)
         last_anywhere = before.max(axis=1, initial=-np.inf)
-        last_seen = self._last_seen.run(frame.ends, signs.any(axis=1))
+        last_seen = self._last_seen.run(frame.ends, any_of(signs, self._senses.telling))
         stayed = (self._seen_before.run(last_seen) >= last_on_the_way + STAYED) & (last_anywhere < frame.ends - TICK)
         return stayed & (busy.sum(axis=1) == 1) & ~any_of(busy, self._passages)
 

@@ -174,3 +174,9 @@ def test_where_time_is_cut_and_a_restart_change_nothing():
         watcher = pickle.loads(pickle.dumps(watcher))
     assert len(told) == 1
     assert told == alerts(cottage, cottage.at(LAST, 18))
+
+
+def test_a_shared_home_with_no_rooms_is_still_watched_as_a_whole():
+    cottage = Cottage(sensors={"kitchen": {"kind": "motion"}}, rooms={}, residents=COUPLE).days(1)
+    stopped = cottage.stop(0, 10, "kitchen")
+    assert [alert.topic for alert in raised(cottage.run(stopped + 14 * HOUR))] == ["inactivity"]
