@@ -15,7 +15,9 @@ PLAIN = {Category.SLEEPING, Category.AWAY, Category.BATHROOM, Category.COOKING}
 PLAIN_ERROR, OTHER_ERROR = 0.2, 0.6
 MEMORY = 0.97  # from one review to the next, so that a situation is asked about again after some weeks
 
-Situation = tuple[str, str, tuple[str, ...]]  # resident, activity and the chief sensor
+# A resident and the chief sensor, or else the activity. With the activity too, each answer that the model took up
+# would make a new situation of the same seat, and draw more questions to it.
+Situation = tuple[str, str]
 
 
 class Curiosity:
@@ -29,7 +31,7 @@ class Curiosity:
         self._asked = {situation: MEMORY * times for situation, times in self._asked.items() if times > 0.1}
         groups: dict[Situation, list[Span]] = {}
         for span in answerable(spans, now):
-            groups.setdefault((span.resident, span.activity, span.evidence[:1]), []).append(span)
+            groups.setdefault((span.resident, span.evidence[0] if span.evidence else span.activity), []).append(span)
 
         def worth(situation: Situation) -> float:
             return sum(map(_doubt, groups[situation])) / (1 + self._asked.get(situation, 0))

@@ -20,18 +20,19 @@ from .figure import Figure
 
 QUESTIONS = 50
 ASKING_DAYS = 14
-RANDOM_RUNS = 3
+RUNS = 3  # each begins one review later, since much depends on the first answers
 
 
 class Family:
-    """Answers the first questions truly. With a `seed`, it is asked random questions in place of the chosen ones."""
+    """Answers truly, from the review numbered `run` on. With `at_random`, its questions are not the chosen ones."""
 
-    def __init__(self, case: LabelledHome, seed: int | None = None) -> None:
-        self._case, self._left = case, QUESTIONS
-        self._random = None if seed is None else np.random.default_rng(seed)
+    def __init__(self, case: LabelledHome, run: int, at_random: bool) -> None:
+        self._case, self._left, self._after = case, QUESTIONS, case.time(run / 2)
+        self._random = np.random.default_rng(run) if at_random else None
 
     def __call__(self, hindsight: Hindsight) -> list[Label]:
-        questions = self._questions(hindsight)[: self._left] if hindsight.end <= self._case.time(ASKING_DAYS) else []
+        asking = self._after < hindsight.end <= self._case.time(ASKING_DAYS)
+        questions = self._questions(hindsight)[: self._left] if asking else []
         self._left -= len(questions)
         return [self._answer(question) for question in questions]
 
@@ -50,13 +51,13 @@ class Family:
 def run(data: Path | None) -> Iterator[Figure]:
     errors = []
     for case in labelled_homes(data):
-        unasked, chosen = _error(case, None), _error(case, Family(case))
-        random = [_error(case, Family(case, seed)) for seed in range(RANDOM_RUNS)]
-        yield Figure(f"{case.name}: wrong with no labels", unasked, "%")
-        yield Figure(f"{case.name}: wrong after chosen questions", chosen, "%")
-        runs = f"{RANDOM_RUNS} runs from {min(random):.1f} to {max(random):.1f}"
-        yield Figure(f"{case.name}: wrong after random questions ({runs})", float(np.mean(random)), "%")
-        errors.append((unasked, chosen, np.mean(random)))
+        errors.append([_error(case, None)])
+        yield Figure(f"{case.name}: wrong with no labels", errors[-1][0], "%")
+        for how in ("chosen", "random"):
+            runs = [_error(case, Family(case, run, how == "random")) for run in range(RUNS)]
+            errors[-1].append(float(np.mean(runs)))
+            spread = f"{RUNS} runs from {min(runs):.1f} to {max(runs):.1f}"
+            yield Figure(f"{case.name}: wrong after {how} questions ({spread})", errors[-1][-1], "%")
     unasked, chosen, random = np.mean(errors, axis=0).tolist()
     yield Figure("error after chosen questions, over random ones'", chosen / random, "", 1, 0.8)
     yield Figure("error after chosen questions, over no labels'", chosen / unasked, "", 1, 0.5)

@@ -34,3 +34,7 @@ def test_nothing_old_brief_unknown_or_unfinished_is_asked():
 
 def test_only_the_middle_of_a_long_span_is_asked_about():
     assert Curiosity().ask([span(13, hours=6)], NOW) == [Question("mum", "relaxing", 15 * HOUR, 17 * HOUR)]
+
+
+def test_one_seat_is_one_situation_whatever_is_thought_to_be_done_there():
+    assert len(hours_asked(Curiosity(), [span(13), span(15, category=Category.WORKING)])) == 1
