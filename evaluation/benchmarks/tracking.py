@@ -22,9 +22,9 @@ from ..simulator.floor_plan import OUTSIDE, route
 from .figure import Figure
 
 DAYS, WARM_UP_DAYS = 8, 2
-SEEDS = {2: range(100, 106), 3: range(100, 106), 4: range(100, 102), 6: range(100, 102)}  # by number of residents
+SEEDS = {2: range(100, 124), 3: range(100, 106), 4: range(100, 102), 6: range(100, 102)}  # homes differ widely
 TARGETS = {2: (90, 98), 3: (80, 90)}
-CHANGE_DAY, HOURS_LATER, LAST_DAYS = 10, 3, (20, 24)
+CHANGE_DAY, HOURS_LATER, LAST_DAYS, CHANGE_SEEDS = 10, 3, (20, 24), range(100, 106)
 GONE_AFTER = 5 * MINUTE
 
 
@@ -71,7 +71,7 @@ def run(data: Path | None) -> Iterator[Figure]:
 
 def _after_a_change() -> Iterator[Figure]:
     """Somebody with motion and door sensors only starts keeping later hours. Live answers, on the last days."""
-    adapted, frozen = np.mean([_right_after_a_change(seed) for seed in SEEDS[2]], axis=0)
+    adapted, frozen = np.mean([_right_after_a_change(seed) for seed in CHANGE_SEEDS], axis=0)
     yield Figure("minutes right after a simulated change of routine, adapting", 100 * adapted, "%")
     yield Figure("the same, frozen at the change", 100 * frozen, "%")
 

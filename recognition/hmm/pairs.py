@@ -4,8 +4,8 @@ The transition of the pair is never built: each chain's own matrix is applied to
 Jordan 1997), so a step costs two small products.
 
 This is the recursion of `inference.py`, kept apart because it runs for every minute of every replay. That one takes
-any number of chains under one fixed `Transitions`, and normalises each step. This one is given a table of matrices,
-works in place and rescales rarely, which needs a bound on how badly a step can fit.
+any number of chains under one fixed `Transitions`, and normalises each step. This one is given tables of matrices
+and fits, and rescales rarely, which needs a bound on how badly a step can fit.
 """
 
 from __future__ import annotations
@@ -23,32 +23,47 @@ class Moves(NamedTuple):
     order: NDArray[np.intp]  # the move that leads into each step
 
 
-def sweep(state: NDArray[np.float64], fits: NDArray[np.float64], moves: Moves, number: int = 0) -> None:
-    """Turns each row of `fits` (steps, states, states), in place, into the unnormalised belief after that step.
+class Fits(NamedTuple):
+    table: NDArray[np.float64]  # (distinct fits, states, states): the chance of what was seen, up to a factor
+    order: NDArray[np.intp]  # the fit of each step
 
-    A single chain is paired with one that has one state. `number` counts the steps before these, so that rescaling
-    falls on the same steps however they are batched.
+
+def sweep(state: NDArray[np.float64], fits: Fits, moves: Moves, number: int = 0) -> NDArray[np.float64]:
+    """(steps, states, states): the unnormalised belief after each step, from the `state` before them.
+
+    `number` counts the steps before these, so that rescaling falls on the same steps however they are batched.
     """
-    table = moves.table.astype(np.float64, copy=False)
-    firsts = list(table[:, 0].swapaxes(1, 2))
-    seconds = list(table[:, 1]) if table.shape[1] == 2 else [np.ones((1, 1))] * len(table)
-    half, moved, ones = np.empty_like(state), np.empty_like(state), np.ones(state.size)
-    for step, (row, move) in enumerate(zip(fits, moves.order.tolist(), strict=True), number):
+    firsts, seconds = _sides(moves)
+    firsts, table = [first.T for first in firsts], list(fits.table)
+    beliefs = np.empty((len(fits.order), *state.shape))
+    half, moved, ones = np.empty(state.shape), np.empty(state.shape), np.ones(state.size)
+    steps = zip(beliefs, fits.order.tolist(), moves.order.tolist(), strict=True)
+    for step, (belief, fit, move) in enumerate(steps, number):
         firsts[move].dot(state, half).dot(seconds[move], moved)
-        state = np.multiply(row, moved, row)
+        state = np.multiply(table[fit], moved, belief)
         if not step % RESCALE_STEPS:
-            row *= 1 / ones.dot(row.ravel())
+            belief *= 1 / ones.dot(belief.ravel())
+    return beliefs
 
 
-def sweep_both_ways(state: NDArray[np.float64], fits: NDArray[np.float64], moves: Moves) -> tuple[NDArray, NDArray]:
-    """Unnormalised beliefs at each step: given the steps so far, and given all. No fit may be zero."""
+def sweep_back(beliefs: NDArray[np.float64], fits: Fits, moves: Moves) -> None:
+    """Turns what `sweep` gave, in place, into the unnormalised beliefs given all the steps."""
+    firsts, seconds = _sides(moves)
+    seconds, table = [second.T for second in seconds], list(fits.table)
+    later, half, ones = np.ones_like(beliefs[0]), np.empty_like(beliefs[0]), np.ones(beliefs[0].size)
+    steps = zip(beliefs[-2::-1], fits.order[:0:-1].tolist(), moves.order[:0:-1].tolist(), strict=True)
+    for step, (belief, fit, move) in enumerate(steps):
+        later *= table[fit]
+        firsts[move].dot(later, half).dot(seconds[move], later)
+        if not step % RESCALE_STEPS:
+            later *= 1 / ones.dot(later.ravel())
+        belief *= later
+
+
+def _sides(moves: Moves) -> tuple[list[NDArray[np.float64]], list[NDArray[np.float64]]]:
+    """Each chain's matrices. A single chain is paired with one that has one state."""
     table = moves.table.astype(np.float64, copy=False)
-    forward, backward = fits.copy(), fits.copy()
-    sweep(state, forward, Moves(table, moves.order))
-    sweep(backward[-1], backward[-2::-1], Moves(table.swapaxes(2, 3), moves.order[:0:-1]))
-    backward /= fits  # both sweeps have counted it
-    backward *= forward
-    return forward, backward
+    return list(table[:, 0]), list(table[:, 1]) if table.shape[1] == 2 else [np.ones((1, 1))] * len(table)
 
 
 def marginals(pairs: NDArray[np.float64]) -> NDArray[np.float64]:

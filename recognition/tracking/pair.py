@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from ..hmm.pairs import marginals, margins, sweep_both_ways
+from ..hmm.pairs import Fits, marginals, margins, sweep, sweep_back
 from .evidence import Evidence, Posterior
 
 
@@ -12,13 +12,16 @@ def track_pair(evidence: Evidence) -> Posterior:
     start, moves, sighting, caused, uncaused, leanings = evidence
     expected = caused[:, 0, :, None] + caused[:, 1, None, :] + uncaused[:, None, None]
     fit = -np.expm1(-expected)
-    fits = (fit / fit.max(axis=(1, 2), keepdims=True)).take(sighting, axis=0)
+    fits = Fits(fit / fit.max(axis=(1, 2), keepdims=True), sighting)
     if leanings is not None:
-        fits *= leanings[:, 0, :, None] * leanings[:, 1, None, :]
-    forward, both_ways = sweep_both_ways(np.outer(*start), fits, moves)
-    filtered, smoothed = marginals(forward), marginals(both_ways)
+        fits = Fits(fits.table[sighting] * leanings[:, 0, :, None] * leanings[:, 1, None, :], np.arange(len(sighting)))
+    pairs = sweep(np.outer(*start), fits, moves)
+    filtered = marginals(pairs)
+    sweep_back(pairs, fits, moves)
+    smoothed = margins(pairs)
+    total = smoothed[:, :1].sum(axis=2, keepdims=True)
 
-    total = both_ways.reshape(len(fits), -1) @ np.ones(fits[0].size)
-    both_ways *= np.take(1 / expected, sighting, axis=0, out=forward)
-    causing = margins(both_ways) * caused[sighting] / total[:, None, None]
-    return Posterior(filtered, smoothed, causing, causing.sum(axis=2))
+    # In each pair of spots, a sighting is shared out in proportion to the rates.
+    pairs *= (1 / expected).astype(np.float32).take(sighting, axis=0)
+    causing = margins(pairs) * caused[sighting] / total
+    return Posterior(filtered, smoothed / total, causing, causing.sum(axis=2))

@@ -91,8 +91,7 @@ class Tracker:
         leaves = np.where(pressed @ self._on_seat, LEAVES_PRESSED, 1)
         leaves *= np.where(~deaf @ self._at_door, PASSES_SHUT_DOOR, 1)
         ladder = Ladder(self.rates.moves, seen, leaves, kind, found.seconds)
-        moment, belief = self._bookmark
-        start = (1 - DOUBT) * belief + DOUBT * self._anywhere if moment == record.start else self._anywhere
+        start = self._start(record.start)
         evidence = Evidence(start, ladder.moves, *self._sightings(found), self._leanings(record, found))
         exact = len(start) == 2 and len(kind) * len(self._spots) ** 2 <= MOST_PAIRS
         posterior = (track_pair if exact else track_many)(evidence)
@@ -123,6 +122,12 @@ class Tracker:
         self.rates.learn_sightings(np.tensordot(causing[steps] * times, by, (0, 0)), exposed)
         uncaused = (1 - who[steps].sum(axis=1)) * (within == INSTANT)
         self.rates.learn_noise(uncaused @ by, exposed[0].sum(axis=0))
+
+    def _start(self, moment: int) -> NDArray[np.float64]:
+        """(residents, spots). Doubt moves people about the home, and hardly through its door."""
+        bookmarked, belief = self._bookmark
+        doubt = DOUBT * np.where(self._out, PASSES_SHUT_DOOR, 1)
+        return (1 - DOUBT) * belief + doubt * self._anywhere if bookmarked == moment else self._anywhere
 
     def _steps_of(self, edges: Edges, found: Clues) -> NDArray[np.intp]:
         """For each edge, its witness's last step or -1. So an OFF belongs to whoever was there last."""

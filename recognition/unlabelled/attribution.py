@@ -18,16 +18,17 @@ from .noisy_or import NoisyOr
 
 SURE, SURE_OF_A_TRACK = 0.6, 0.75  # below this nobody is named: a wrong name is worse than none
 HINT_POWER, HINT_DOUBT = 0.5, 0.02  # each tick tells much the same as the last, and the tracker may be wrong
+NO_ROOM = 0.3  # how well a situation with no room agrees with being tracked to some place
+OUT_IF_LOST = 0.5  # and being out with being lost sight of, as happens when two leave on one opening of the door
 CROWD, SECOND_OPINION = 4, 0.3  # among so many the particles are too few, and too sure; the live filter then has a say
-NO_ROOM = 0.3  # how well a situation with no room agrees with being tracked in one
 NEIGHBOURS = 0.5  # the weight of the ticks on both sides of an edge, against its own
 UNPLACED_SHARE = 0.5  # being in no room in particular is the vaguer answer, and must be the likelier by far
 
 
 def hints(layout: Layout, tracked: Whereabouts) -> NDArray[np.float64]:
     """(ticks, residents, situations), in nats: how well each agrees with where the resident was tracked."""
-    silent = ~layout.at_home | layout.motionless[:, :, None]  # which of the two, the activity model judges better
-    agrees = np.concatenate([silent, layout.in_room + NO_ROOM * layout.unplaced, silent | layout.unplaced], axis=2)
+    out, vague = ~layout.at_home, NO_ROOM * layout.unplaced
+    agrees = np.concatenate([out + vague, layout.in_room + vague, layout.unplaced + OUT_IF_LOST * out], axis=2)
     during = (tracked.places + np.vstack([tracked.places[1:], tracked.places[-1:]])) / 2
     return HINT_POWER * np.log(project(during, agrees.swapaxes(1, 2)) + HINT_DOUBT)
 

@@ -15,6 +15,7 @@ from ..hmm.pairs import Moves
 from ..hmm.rows import distinct
 from .channels import Cue, Cues
 from .layout import Layout
+from .situations import Manner
 
 HOURS = 24
 DOOR_ODDS = 300  # an outer door is used, with nobody leaving or arriving, in about one tick of so many
@@ -44,7 +45,7 @@ class Gates:
         self._pulse = np.array([channel.pulse for channel in layout.channels], bool)
         self._in_room = layout.in_room[:, :, gated]
         self._changes_room = ~(layout.in_room @ layout.in_room.swapaxes(1, 2) | np.eye(len(out), dtype=bool))
-        self._changes_room[:, :, layout.motionless[0]] = False
+        self._changes_room[:, :, [s.manner is Manner.MOTIONLESS for s in layout.situations[0]]] = False
 
     def kinds(self, frame: Frame) -> NDArray[np.intp]:
         """The kind of each tick of the next frame: the state of the outer doors * HOURS + the hour of the day.

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from ...home.activities import CATEGORIES
 from ...home.config import Home
 from .channels import Channel
-from .situations import Manner, Situation, situations
+from .situations import Situation, situations
 
 
 class Layout:
@@ -34,7 +34,6 @@ class Layout:
         self.in_category = self._table([[s.category is c for c in CATEGORIES] for s in self._all()])
         self.in_room = self._table([[s.room == room for room in home.rooms] for s in self._all()])
         self.unplaced = self._table([[s.room is None and not s.out] for s in self._all()])
-        self.motionless = self._table([[s.manner is Manner.MOTIONLESS] for s in self._all()])[:, :, 0]
         self.at_home = self._table([[not s.out] for s in self._all()])
 
         # Residents who own no sensor cannot be told apart, so whatever is believed of one is believed of all.

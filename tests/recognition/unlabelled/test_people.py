@@ -169,3 +169,11 @@ def test_visitors_who_sit_with_two_residents_are_noticed_from_door_to_door():
     arrival, leaving = life.visits[0]
     assert overlap(past.visitors, arrival, leaving) > 0.9 * (leaving - arrival)
     assert overlap(past.visitors, life.start, life.end) < 1.2 * (leaving - arrival)
+
+
+def test_one_who_stops_moving_does_not_leave_with_the_other():
+    life, frame, past = lived(days=4, seed=3, shared_bedrooms=False, collapses=[Collapse(3, 11, "mum", "bathroom", 8)])
+    (collapse,) = life.collapses
+    still = (frame.ends > collapse.start + 1800) & (frame.ends < collapse.end)
+    assert "away" in life.activities_at(frame.ends[still])[:, 1]
+    assert np.mean(names(past.categories)[still, 0] == "other") > 0.9
