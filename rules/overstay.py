@@ -1,6 +1,6 @@
 """`overstay`: someone has stopped moving in a bathroom, and there is reason to think that they are still in it.
 
-There are three such reasons, each timed against its own past in this home. One that often misleads here, such as a
+There are four such reasons, each timed against its own past in this home. One that often misleads here, such as a
 door sensor wired the other way round, soon earns a limit so long that it no longer matters.
 """
 
@@ -20,7 +20,7 @@ from .bathroom.movements import Movements, can_date
 from .bathroom.triggers import Triggers
 from .phrases import duration, sole_resident, someone, the_room, the_sensor, when
 from .rule import MARKED_AWAY, Episode, Limit, Rule, Scene
-from .senses import Mask, Senses, any_of
+from .senses import Mask, Senses, any_of, held
 
 SWING = 10  # seconds for which a closing door still sets off the sensors behind it
 SLOW_DOOR = 30  # seconds that a door elsewhere may take to shut behind someone
@@ -47,14 +47,18 @@ class Overstay(Rule):
         least = limit if watched or self._residents > 1 else np.inf
         margin = 2 if self._dated else 3
         self._not_seen_out = Limit(least, most=DAY, margin=margin, at_first=0 if watched else np.inf)
-        self.episodes = [Episode(f"overstay:{room}", self._seated, self._shut_in, self._not_seen_out)]
+        # What walked in may be the pet, unless the people are nowhere else to be found.
+        self._nowhere_else = Limit(limit, most=DAY)
+        limits = self._seated, self._shut_in, self._not_seen_out, self._nowhere_else
+        self.episodes = [Episode(f"overstay:{room}", *limits)]
 
     def check(self, scene: Scene) -> Iterator[Alert | Resolution]:
         frame, life, layout = scene.frame, scene.life, self._layout
-        moved, entered, left = self._comings.read(scene)
+        moved, entered, glimpsed, left = self._comings.read(scene)
         stirred, seen = moved > self._moved_before.run(moved), any_of(frame.available, self._witnesses)
         refuted = self._all_elsewhere(scene, moved) | (self._lost.run(~seen, seen) * TICK >= LOST_TRACK) | scene.empty
-        present = entered > self._last_refuted.run(moved, refuted)
+        last_refuted = self._last_refuted.run(moved, refuted)
+        present = entered > last_refuted
 
         reasons = [(self._not_seen_out, present & (entered > left))]
         if layout.doors.any():
@@ -62,6 +66,9 @@ class Overstay(Rule):
             reasons.append((self._shut_in, present & moved_since & ~any_of(frame.level, layout.doors)))
         if layout.seats.any():
             reasons.append((self._seated, (any_of(frame.level, layout.seats) | ~seen) & ~refuted))
+        if self._dated and self._senses.wary_of_pets and self._residents > 1:
+            elsewhere = (life.last_stir(layout.outside) >= frame.ends - TICK) | life.out | held(frame, layout.mats)
+            reasons.append((self._nowhere_else, (glimpsed > np.maximum(left, last_refuted)) & ~elsewhere))
         over = stirred | ~np.any([holds for _, holds in reasons], axis=0)
         if self._senses.wary_of_pets:  # the pet looking in is no reason to tell a family that all is well
             over &= any_of(life.signs, layout.inside | layout.doors) | refuted

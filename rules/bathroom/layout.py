@@ -41,4 +41,5 @@ class Comings(NamedTuple):
 
     moved: NDArray[np.float64]  # the latest
     entered: NDArray[np.float64]  # the latest that showed a person to be there
+    glimpsed: NDArray[np.float64]  # the latest that showed a person or a pet coming in
     left: NDArray[np.float64]  # the latest after which someone was seen outside

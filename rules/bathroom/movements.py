@@ -41,7 +41,7 @@ class Movements:
         self._on_since: dict[int, float] = {}
         self._room_stirred = [-inf] * len(layout.other_rooms)
         self._spells: deque[tuple[float, float]] = deque(maxlen=RECENT_SPELLS)  # see `_move_outside`
-        self._moved = self._entered = self._left = self._in_doorway = self._person_outside = -inf
+        self._moved = self._entered = self._glimpsed = self._left = self._in_doorway = self._person_outside = -inf
         self._set_out = -inf  # the latest sign of a person that a movement in a doorway has followed
         self._followed = False  # the last movement inside, by one on the way out
         self._last_moving, self._last_left = Latest(), Latest()
@@ -64,16 +64,16 @@ class Movements:
                 self._go_off(since, time, sensor)
             states.append(self._state)
         newest = np.searchsorted(rows[used], np.arange(len(frame)), side="right")
-        moved, entered, left, followed = np.array(states, np.float64)[newest].T
+        moved, entered, glimpsed, left, followed = np.array(states, np.float64)[newest].T
         # While a sensor inside is on, its last movement is recent but not yet dated.
         moving = held(frame, self._layout.moving)
         moved = np.maximum(moved, self._last_moving.run(frame.ends - HOLD, moving))
         left = np.maximum(left, self._last_left.run(moved, (followed > 0) & ~moving))
-        return Comings(moved, entered, left)
+        return Comings(moved, entered, glimpsed, left)
 
     @property
-    def _state(self) -> tuple[float, float, float, bool]:
-        return self._moved, self._entered, self._left, self._followed
+    def _state(self) -> tuple[float, float, float, float, bool]:
+        return self._moved, self._entered, self._glimpsed, self._left, self._followed
 
     def _stir(self, time: float, sensor: int) -> None:
         if sensor in self._inside:
@@ -109,6 +109,8 @@ class Movements:
     def _stir_inside(self, time: float, human: bool) -> None:
         """One sign out of nowhere is nobody. One that may be a pet's is a person's if a person has just set out."""
         walked_in = time < self._in_doorway + WAY_IN or self._on(self._doorways)
+        if walked_in:
+            self._glimpsed = time
         if (human and (walked_in or time < self._moved + PASSAGE)) or time < self._set_out + WAY_IN:
             self._entered = time
         if self._followed and not self._on(self._inside):  # one may go out and another come in within a tick

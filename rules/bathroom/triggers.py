@@ -27,7 +27,7 @@ class Triggers:
         entering = any_of(life.signs, layout.inside) & (np.maximum(moved_before, last_doorway) > last_in - PASSAGE)
         lasting = (moved > moved_before) & (moved > last_in) & self._moving_is_human
         entered = self._last_entered.run(moved, entering | lasting)
-        return Comings(moved, entered, self._last_left.run(moved, self._passed(scene, moved, last_doorway)))
+        return Comings(moved, entered, entered, self._last_left.run(moved, self._passed(scene, moved, last_doorway)))
 
     def _passed(self, scene: Scene, moved: NDArray[np.float64], last_doorway: NDArray[np.float64]) -> Mask:
         """(ticks,): soon after the last movement inside, a doorway stirred, or a room that had been still."""

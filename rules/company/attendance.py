@@ -12,9 +12,9 @@ from ...home.stopwatch import Latest, Previous, Stopwatch
 from ..rule import Scene
 from ..senses import Mask, Senses, any_of
 from ..sieve import DOORSTEP
-from .doors import Doors
+from .doors import Doors, Passings
 
-PROOFS = 2  # ticks, since one may be a stray trigger
+PROOFS = 2  # ticks, since one may be a stray trigger; or occasions, where one may be a pet on the sofa
 SETTING_OUT = 20 * MINUTE  # people who go out together have been counted within this time
 # People who live together are shown together many times a day. One person with a pet on the sofa, or a cleaner, is not.
 OCCASION, OCCASIONS = 30 * MINUTE, 7
@@ -39,28 +39,30 @@ class Attendance:
 
     def read(self, scene: Scene) -> Register:
         last_counted = self._last_counted.run(scene.frame.ends, scene.everyone.counted)
-        together = self._together(scene, last_counted)
-        came_in, last_way_out = self.doors.read(scene)
+        occasion = self._last_occasion.run(scene.frame.ends // OCCASION, scene.everyone.proved)
+        new_occasion = occasion > self._occasion_before.run(occasion)
+        together = self._together(scene, new_occasion, last_counted)
+        passings = self.doors.read(scene)
         # One who comes home to another makes two, though it does not show that the other is well.
-        joined = came_in & ~self._out_before.run(scene.life.out) & self._couple
-        proofs = (scene.everyone.proved + PROOFS * joined) * together
-        all_in = self._proofs.run(proofs, self._may_have_left(scene, last_way_out, last_counted)) >= PROOFS
+        joined = passings.came_in & ~self._out_before.run(scene.life.out) & self._couple
+        proved = new_occasion if self._senses.wary_of_pets else scene.everyone.proved
+        proofs = (proved + PROOFS * joined) * together
+        all_in = self._proofs.run(proofs, self._may_have_left(scene, passings, last_counted)) >= PROOFS
         return Register(last_counted, together, all_in)
 
-    def _together(self, scene: Scene, last_counted: NDArray[np.float64]) -> Mask:
+    def _together(self, scene: Scene, new: Mask, last_counted: NDArray[np.float64]) -> Mask:
         ends = scene.frame.ends
-        occasion = self._last_occasion.run(ends // OCCASION, scene.everyone.proved)
-        new = occasion > self._occasion_before.run(occasion)
         times = np.concatenate([self._occasions, ends[new]])
         self._occasions = times[-OCCASIONS:]
         often = times[new.cumsum()] > ends - DAY
         return self._last_often.run(ends, often) >= self._last_apart.run(ends, ends > last_counted + APART)
 
-    def _may_have_left(self, scene: Scene, last_way_out: NDArray, last_counted: NDArray) -> Mask:
+    def _may_have_left(self, scene: Scene, passings: Passings, last_counted: NDArray) -> Mask:
         """Someone who goes out long after the last count, and leaves the home still behind them, has gone alone."""
         frame, life, senses = scene.frame, scene.life, self._senses
+        _, last_way_out, last_way_in = passings
         setting_out = (last_way_out >= frame.ends - TICK) & (frame.ends < last_counted + SETTING_OUT)
-        one_stayed = (last_way_out == life.last_exit) & ~life.arrived & (life.last_sign > last_way_out + DOORSTEP)
+        one_stayed = (last_way_out > last_way_in) & (life.last_sign > last_way_out + DOORSTEP)
         parting = self._last_parting.run(last_way_out, one_stayed)
         unwatched = life.unseen | any_of(~frame.trusted, senses.exits) | (not senses.exits.any())
         phone_left = any_of(frame.falls > 0, senses.tags)

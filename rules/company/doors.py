@@ -21,13 +21,14 @@ _KEPT_A_DAY = 0.97
 class Passings(NamedTuple):
     came_in: Mask  # (ticks,): someone was seen to
     last_way_out: NDArray[np.float64]  # (ticks,): the latest use of a door by which someone may have left
+    last_way_in: NDArray[np.float64]  # (ticks,): the end of the latest tick in which someone seemed to come home
 
 
 class Doors:
     def __init__(self, senses: Senses) -> None:
         self._senses, self._leading_away = senses, senses.exits
         self._still_before = {door: Previous(False) for door in np.flatnonzero(senses.watching.any(axis=1)).tolist()}
-        self._last_arrival, self._last_way_out = Latest(), Latest()
+        self._last_arrival, self._last_way_out, self._last_way_in = Latest(), Latest(), Latest()
         # (2, sensors): ticks with an arrival, and with any use
         self._today, self._lately = np.zeros((2, len(senses.exits)), np.int64), np.zeros((2, len(senses.exits)))
 
@@ -37,7 +38,8 @@ class Doors:
         self._today += [used[came_in | life.arrived].sum(axis=0), used.sum(axis=0)]
         being_shut = frame.ends <= self._last_arrival.run(frame.ends, came_in) + TICK
         way_out = any_of(used, self._leading_away) & ~being_shut
-        return Passings(came_in, self._last_way_out.run(life.last_exit, way_out))
+        last_way_in = self._last_way_in.run(frame.ends, came_in | way_out & life.arrived)
+        return Passings(came_in, self._last_way_out.run(life.last_exit, way_out), last_way_in)
 
     def close_day(self) -> None:
         arrivals, uses = self._lately = _KEPT_A_DAY * self._lately + self._today

@@ -170,6 +170,15 @@ def test_the_television_going_off_shows_that_what_walks_in_is_a_person(residents
     assert (alert.kind, alert.evidence) == ("overstay", ("bathroom",))
 
 
+@pytest.mark.parametrize(("moves_elsewhere", "expected"), [(False, ["overstay"]), (True, [])])
+def test_what_walks_in_is_a_person_if_nothing_moves_anywhere_else(moves_elsewhere, expected):
+    cottage = Cottage(residents=COUPLE, pets=["cat"]).days(1)
+    stopped = cottage.stop(0, 10, "hall", "bathroom")
+    if moves_elsewhere:
+        cottage.potter(stopped + 10 * MINUTE, stopped + HOUR, "living", minutes=10)
+    assert kinds(cottage.run(stopped + HOUR)) == expected
+
+
 def test_the_cat_looking_in_does_not_end_the_alert_and_a_person_does():
     tap = {"tap": {"kind": "appliance", "room": "bathroom", "object": "tap"}}
     cottage = Cottage(tap, residents=COUPLE, pets=["cat"]).days(1)

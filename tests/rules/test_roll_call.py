@@ -145,6 +145,17 @@ def test_a_door_by_which_nobody_comes_home_takes_nobody_away(door, expected):
     assert severities(cottage, cottage.at(LAST, 15)) == expected
 
 
+def test_the_other_using_the_back_door_does_not_undo_her_going_out():
+    cottage = couple(BACK_DOOR, pets=["cat"])
+    for day in range(LAST):
+        come_in(cottage, cottage.at(day, 12))
+        for hour in (9.2, 15.2):
+            cottage.walk(cottage.at(day, hour), "kitchen", "back_door")
+    go_out(cottage, mum_stops(cottage, 10))
+    cottage.walk(cottage.at(LAST, 10.2), "kitchen", "back_door")
+    assert severities(cottage, cottage.at(LAST, 17)) == []
+
+
 def test_with_no_sensor_on_a_door_it_is_only_a_notice():
     indoors = {key: sensor for key, sensor in (SENSORS | BEDS | SOFA).items() if key != "front_door"}
     cottage = couple(sensors=indoors)
