@@ -35,7 +35,7 @@ def sweep(state: NDArray[np.float64], fits: Fits, moves: Moves, number: int = 0)
     """
     firsts, seconds = _sides(moves)
     firsts, table = [first.T for first in firsts], list(fits.table)
-    beliefs = np.empty((len(fits.order), *state.shape))
+    beliefs: NDArray[np.float64] = np.empty((len(fits.order), *state.shape))
     half, moved, ones = np.empty(state.shape), np.empty(state.shape), np.ones(state.size)
     steps = zip(beliefs, fits.order.tolist(), moves.order.tolist(), strict=True)
     for step, (belief, fit, move) in enumerate(steps, number):

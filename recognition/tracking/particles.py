@@ -40,10 +40,8 @@ def track_many(evidence: Evidence) -> Posterior:
     at = weights.cumsum().searchsorted((np.arange(draws) + 0.5) / draws)
     for step, links in reversed(lattice.items()):
         through = weights[links.child] * links.share
-        who[step], weights = (
-            np.bincount(links.cause, through, people + 1),
-            np.bincount(links.parent, through, PARTICLES),
-        )
+        who[step] = np.bincount(links.cause, through, people + 1)
+        weights = np.bincount(links.parent, through, PARTICLES)
         taken = links.share.cumsum()[:-1].searchsorted(at + (random.permutation(draws) + random.random()) / draws)
         drawn[step], at = links.cause[taken], links.parent[taken]
     filtered, smoothed, causing = _smooth(evidence, drawn)
@@ -76,11 +74,8 @@ def _filter(evidence: Evidence, random: np.random.Generator) -> tuple[dict[int, 
         likeliest = either.argmax(axis=3) * digits
         tries = np.empty((people + 1, len(weights)))
         outcomes = np.zeros(tries.shape, np.intp)
-        tries[:people], tries[people], outcomes[:people] = (
-            chances[1] / chances[0],
-            noise[kind],
-            likeliest[1] - likeliest[0],
-        )
+        tries[:people], tries[people] = chances[1] / chances[0], noise[kind]
+        outcomes[:people] = likeliest[1] - likeliest[0]
         tries *= weights * chances[0].prod(axis=0, dtype=np.float64)
         outcomes += likeliest[0].sum(axis=0)
         links, weights = _merge_and_thin(outcomes, tries, random)

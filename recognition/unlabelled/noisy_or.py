@@ -64,7 +64,7 @@ class NoisyOr:
 
 def grained(nats: NDArray) -> NDArray[np.float32]:
     """Rounds to whole 256ths. Sums of these are exact, and so come out the same however ticks are batched."""
-    return np.rint(nats.astype(np.float32, copy=False) * GRAIN) / GRAIN
+    return (np.rint(nats * GRAIN) / GRAIN).astype(np.float32, copy=False)
 
 
 def _by_cue(of_channels: list[Chances]) -> NDArray[np.float64]:
