@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -21,7 +21,7 @@ from ..simulator import Change, Scenario, Simulation, simulate
 from ..simulator.floor_plan import OUTSIDE, route
 from .figure import Figure
 
-DAYS, WARM_UP_DAYS = 8, 2
+EARLY, LEARNED = range(2, 8), range(14, 21)  # days, from 0
 SEEDS = {2: range(100, 124), 3: range(100, 106), 4: range(100, 102), 6: range(100, 102)}  # homes differ widely
 TARGETS = {2: (90, 98), 3: (80, 90)}
 CHANGE_DAY, HOURS_LATER, LAST_DAYS, CHANGE_SEEDS = 10, 3, (20, 24), range(100, 106)
@@ -49,24 +49,30 @@ _AT_ROOM_LEVEL = 2  # of those, the first so many
 def run(data: Path | None) -> Iterator[Figure]:
     """Needs no data. In every other home, residents share bedrooms in twos."""
     for residents, seeds in SEEDS.items():
-        ours, theirs, seconds = [], [], 0.0
-        for seed in seeds:
-            life = simulate(Scenario(days=DAYS, residents=residents, seed=seed, shared_bedrooms=seed % 2 == 0))
-            frame = frame_of(life)
-            started = time.process_time()
-            past = recall_all(LabelFree(life.home), frame, life.home)
-            seconds += time.process_time() - started
-            out = past.categories.argmax(axis=2) == CATEGORIES.index(Category.AWAY)
-            rooms = np.where(out, OUTSIDE, np.array([*life.home.rooms, ""])[past.rooms])
-            ours.append(score(life, frame, rooms, past.shares.argmax(axis=1), past.causes))
-            rooms, causes = nearest_track(life.home, frame)
-            theirs.append(score(life, frame, rooms, causes, causes))
-        for who, scores in (("", ours), (", nearest track", theirs)):
-            for number, (meaning, mean) in enumerate(zip(_MEANINGS, np.mean(scores, axis=0), strict=True)):
-                targets = TARGETS.get(residents, ()) if scores is ours and number < _AT_ROOM_LEVEL else ()
-                yield Figure(f"{residents} simulated residents{who}: {meaning}", 100 * mean, "%", *targets)
-        yield Figure(f"{residents} simulated residents: CPU a day", 1000 * seconds / DAYS / len(seeds), "ms")
+        periods = (EARLY, LEARNED) if residents in TARGETS else (EARLY,)
+        scores, seconds = zip(*(_track(residents, seed, periods) for seed in seeds), strict=True)
+        for days, (ours, theirs) in zip(periods, np.mean(scores, axis=0), strict=True):
+            who = f"{residents} simulated residents, days {days.start + 1} to {days.stop}"
+            for number, meaning in enumerate(_MEANINGS):
+                targets = TARGETS.get(residents, ()) if number < _AT_ROOM_LEVEL else ()
+                yield Figure(f"{who}: {meaning}", 100 * ours[number], "%", *targets)
+                yield Figure("the same, by the nearest track", 100 * theirs[number], "%")
+        yield Figure(f"{residents} simulated residents: CPU a day", 1000 * float(np.mean(seconds)), "ms")
     yield from _after_a_change()
+
+
+def _track(residents: int, seed: int, periods: Sequence[range]) -> tuple[list[list[_Score]], float]:
+    """Our score and the baseline's in each period, and our CPU seconds for a day."""
+    days = periods[-1].stop
+    life = simulate(Scenario(days=days, residents=residents, seed=seed, shared_bedrooms=seed % 2 == 0))
+    frame, started = frame_of(life), time.process_time()
+    past = recall_all(LabelFree(life.home), frame, life.home)
+    seconds = time.process_time() - started
+    out = past.categories.argmax(axis=2) == CATEGORIES.index(Category.AWAY)
+    ours = np.where(out, OUTSIDE, np.array([*life.home.rooms, ""])[past.rooms]), past.shares.argmax(axis=1), past.causes
+    rooms, causes = nearest_track(life.home, frame)
+    tracks = ours, (rooms, causes, causes)
+    return [[score(life, frame, *own, period) for own in tracks] for period in periods], seconds / days
 
 
 def _after_a_change() -> Iterator[Figure]:
@@ -148,11 +154,14 @@ def true_causes(life: Simulation, edges: Edges) -> NDArray[np.int8]:
     return causes
 
 
-def score(life: Simulation, frame: Frame, rooms: NDArray[np.str_], likeliest: NDArray, causes: NDArray) -> _Score:
+def score(
+    life: Simulation, frame: Frame, rooms: NDArray[np.str_], likeliest: NDArray, causes: NDArray, days: range = EARLY
+) -> _Score:
     """An event is right at room level if it is given to whoever caused it, or to somebody in the room with them."""
-    since, truth = life.start + WARM_UP_DAYS * DAY, true_causes(life, frame.edges)
-    right_room = (rooms == life.rooms_at(frame.ends - TICK))[frame.ends > since]
-    counted = np.flatnonzero((frame.edges.time >= since) & (truth >= 0))
+    since, until = (life.start + day * DAY for day in (days.start, days.stop))
+    truth = true_causes(life, frame.edges)
+    right_room = (rooms == life.rooms_at(frame.ends - TICK))[(frame.ends > since) & (frame.ends <= until)]
+    counted = np.flatnonzero((frame.edges.time >= since) & (frame.edges.time < until) & (truth >= 0))
     then, truth = life.rooms_at(frame.edges.time), truth[counted]
     in_the_room = then[counted, likeliest[counted]] == then[counted, truth]
     rightly, wrongly = causes[counted] == truth, (causes[counted] != truth) & (causes[counted] >= 0)
