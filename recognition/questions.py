@@ -1,4 +1,7 @@
-"""Chooses what to ask the family: uncertainty sampling, weighted by how common each situation is (Settles 2009)."""
+"""Chooses what to ask the family: common situations that the sensors leave open (density weighting, Settles 2009).
+
+The model's own confidence plays no part. It is lowest where activities mix, and one word for such a time misleads.
+"""
 
 from __future__ import annotations
 
@@ -8,11 +11,13 @@ from ..home.activities import Category, Question, Span
 from ..home.clock import HOUR, MINUTE
 
 PER_REVIEW = 2
-SHORTEST, LONGEST = 5 * MINUTE, 2 * HOUR  # what someone can remember, and answer with one word
+SHORTEST, LONGEST = 5 * MINUTE, 15 * MINUTE  # what someone can remember, and answer with one word
+LONG_SPAN = 30 * MINUTE  # a longer one counts for no more, or sleep and outings would draw every question
 RECENT = 12 * HOUR
-# How often even a confident answer is wrong. A bed, a bathroom or a kitchen shows what is done there; a seat does not.
+# How often the model is wrong. A bed, a bathroom or a kitchen shows what is done there; a seat does not.
 PLAIN = {Category.SLEEPING, Category.AWAY, Category.BATHROOM, Category.COOKING}
 PLAIN_ERROR, OTHER_ERROR = 0.2, 0.6
+BOREDOM = 1.5  # the power by which earlier questions lower a situation's worth
 MEMORY = 0.97  # from one review to the next, so that a situation is asked about again after some weeks
 
 # A resident and the chief sensor, or else the activity. With the activity too, each answer that the model took up
@@ -34,7 +39,7 @@ class Curiosity:
             groups.setdefault((span.resident, span.evidence[0] if span.evidence else span.activity), []).append(span)
 
         def worth(situation: Situation) -> float:
-            return sum(map(_doubt, groups[situation])) / (1 + self._asked.get(situation, 0))
+            return sum(map(_doubt, groups[situation])) / (1 + self._asked.get(situation, 0)) ** BOREDOM
 
         chosen = sorted(groups, key=worth, reverse=True)[:PER_REVIEW]
         for situation in chosen:
@@ -56,5 +61,4 @@ def question_about(span: Span) -> Question:
 
 def _doubt(span: Span) -> float:
     """The seconds that are expected to be wrong."""
-    unsuspected = PLAIN_ERROR if span.category in PLAIN else OTHER_ERROR
-    return (1 - span.confidence + unsuspected) * min(span.end - span.start, LONGEST)
+    return (PLAIN_ERROR if span.category in PLAIN else OTHER_ERROR) * min(span.end - span.start, LONG_SPAN)

@@ -5,17 +5,18 @@ from kettleon.recognition.questions import PER_REVIEW, Curiosity
 NOW = 24 * HOUR
 
 
-def span(hour, hours=1.0, category=Category.RELAXING, confidence=0.9, sensor="sofa"):
-    return Span("mum", category.value, category, hour * HOUR, (hour + hours) * HOUR, confidence, (sensor,))
+def span(hour, hours=1.0, category=Category.RELAXING, sensor="sofa"):
+    return Span("mum", category.value, category, hour * HOUR, (hour + hours) * HOUR, 0.9, (sensor,))
 
 
 def hours_asked(curiosity, spans):
-    return [question.start / HOUR for question in curiosity.ask(spans, NOW)]
+    return [question.start // HOUR for question in curiosity.ask(spans, NOW)]
 
 
-def test_doubt_comes_first_and_there_are_only_a_few_questions():
-    spans = [span(13 + n, confidence=confidence, sensor=str(n)) for n, confidence in enumerate([0.9, 0.4, 0.8, 0.6])]
-    assert hours_asked(Curiosity(), spans) == [14, 16][:PER_REVIEW]
+def test_seats_come_before_a_bed_and_a_common_situation_before_a_rare_one():
+    bed = span(13, hours=3, category=Category.SLEEPING, sensor="bed")
+    spans = [bed, span(16, hours=0.2, sensor="desk"), span(17, sensor="chair"), span(19), span(21)]
+    assert hours_asked(Curiosity(), spans) == [19, 17, 16, 14][:PER_REVIEW]
 
 
 def test_one_situation_gets_one_question_a_review():
@@ -33,7 +34,7 @@ def test_nothing_old_brief_unknown_or_unfinished_is_asked():
 
 
 def test_only_the_middle_of_a_long_span_is_asked_about():
-    assert Curiosity().ask([span(13, hours=6)], NOW) == [Question("mum", "relaxing", 15 * HOUR, 17 * HOUR)]
+    assert Curiosity().ask([span(13, hours=6.25)], NOW) == [Question("mum", "relaxing", 16 * HOUR, 16.25 * HOUR)]
 
 
 def test_one_seat_is_one_situation_whatever_is_thought_to_be_done_there():
