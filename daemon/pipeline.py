@@ -174,4 +174,4 @@ def _guard(part: str, outcome: Outcome) -> Iterator[None]:
     try:
         yield
     except Exception as error:
-        outcome.failures[part] = error
+        outcome.failures.setdefault(part, error)  # later ones may only follow from the first
