@@ -20,14 +20,15 @@ from .figure import Figure
 
 QUESTIONS = 50
 ASKING_DAYS = 14
-RUNS = 3  # each begins one review later, since much depends on the first answers
+STARTS = 3  # each one review later, since much depends on the first answers
+RUNS = {"chosen": STARTS, "random": 3 * STARTS}  # random questions differ from draw to draw as well
 
 
 class Family:
-    """Answers truly, from the review numbered `run` on. With `at_random`, its questions are not the chosen ones."""
+    """Answers truly, from the start that `run` picks. With `at_random`, its questions are not the chosen ones."""
 
     def __init__(self, case: LabelledHome, run: int, at_random: bool) -> None:
-        self._case, self._left, self._after = case, QUESTIONS, case.time(run / 2)
+        self._case, self._left, self._after = case, QUESTIONS, case.time(run % STARTS / 2)
         self._random = np.random.default_rng(run) if at_random else None
 
     def __call__(self, hindsight: Hindsight) -> list[Label]:
@@ -53,10 +54,10 @@ def run(data: Path | None) -> Iterator[Figure]:
     for case in labelled_homes(data):
         errors.append([_error(case, None)])
         yield Figure(f"{case.name}: wrong with no labels", errors[-1][0], "%")
-        for how in ("chosen", "random"):
-            runs = [_error(case, Family(case, run, how == "random")) for run in range(RUNS)]
+        for how, count in RUNS.items():
+            runs = [_error(case, Family(case, run, how == "random")) for run in range(count)]
             errors[-1].append(float(np.mean(runs)))
-            spread = f"{RUNS} runs from {min(runs):.1f} to {max(runs):.1f}"
+            spread = f"{count} runs from {min(runs):.1f} to {max(runs):.1f}"
             yield Figure(f"{case.name}: wrong after {how} questions ({spread})", errors[-1][-1], "%")
     unasked, chosen, random = np.mean(errors, axis=0).tolist()
     yield Figure("error after chosen questions, over random ones'", chosen / random, "", 1, 0.8)
