@@ -38,7 +38,7 @@ def time_pages(sample: Sample) -> Iterator[Figure]:
     span = {"resident": "dad", "start": clock - 12 * HOUR, "end": clock - 11 * HOUR}
     pages = {
         "Now": "",
-        "Day": "day",
+        "Day, the last whole one": f"day?date={to_text(clock - DAY)[:10]}",
         "Day, a span selected": f"day?{urlencode(span)}",
         "Day, at the start of the record": f"day?date={to_text(origin + DAY)[:10]}",
         "Trends, 4 weeks": "trends",
