@@ -95,7 +95,7 @@ def test_several_files_are_merged_and_named_in_the_summary(tmp_path):
         ("2024-01-13 15:22.4 M01 ON", "line 1: it does not begin with a date"),  # a spreadsheet's minutes and seconds
         (each_second("M01 ON").encode("utf-16"), "not utf-8 text.* --encoding utf-16"),
         (b"PK\x03\x04\x14\0\0\0\x08\0", "unpack it"),
-        (gzip.compress(each_second("M01 ON").encode())[:-9], "unfinished gzip"),
+        (gzip.compress(each_second("M01 ON").encode(), mtime=0)[:-9], "unfinished gzip"),
     ],
 )
 def test_a_file_that_gives_no_event_is_refused_with_the_cause(tmp_path, content, message):
