@@ -31,7 +31,6 @@ from .trusted_clock import TrustedClock
 BEAT = 2  # seconds between two looks at whether there is a tick to make, or something to send
 SLOW_BEAT = 20
 SETTLE = 2  # seconds after the minute, in which its last events still arrive
-LISTENER_LAG = 45  # seconds; a live listener has heard from Home Assistant more recently than this
 BACKFILL_GRACE = 3 * MINUTE  # after downtime, how long the pipeline waits for history before it calls the time blind
 DEPUTY_AFTER = MINUTE  # of waiting for a tick that is due
 STOP_PATIENCE = 15  # seconds for the listener to end
@@ -134,9 +133,8 @@ class Service:
                 del self._retry_at[part]
 
     def _due_tick(self) -> int | None:
-        now = self._clock.now()
-        due = tick_floor(now - SETTLE)
-        return due if due > self._ticked and self.listener.accounts_for(now - LISTENER_LAG) else None
+        due = tick_floor(self.listener.accounted_until(self._clock.now()) - SETTLE)
+        return due if due > self._ticked else None
 
     def _advance(self, due: int) -> None:
         with suppress(_StoppingError):

@@ -60,12 +60,14 @@ class Listener:
         self._stopping = Event()
         self.subscription: Subscription | None = None  # while it is live
 
-    def has_heard(self, moment: float) -> bool:
-        return self.subscription is not None and self._heard_at >= moment
+    @property
+    def heard_until(self) -> float:
+        """How far the live subscription has stored everything; 0 if there is none."""
+        return self._heard_at if self.subscription else 0
 
-    def accounts_for(self, moment: float) -> bool:
-        """Whether all until then is stored or in a gap. If not, the pipeline would take a break for silence."""
-        return self._gap is not None or self.has_heard(moment)
+    def accounted_until(self, now: float) -> float:
+        """All before it is stored or in a gap. A pipeline that went further could take a break for silence."""
+        return now if self._gap else min(self.heard_until, now)
 
     def run(self) -> None:
         """Until `stop`."""

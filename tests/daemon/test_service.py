@@ -19,6 +19,7 @@ from kettleon.rules import detectors
 from kettleon.store import erasure
 from kettleon.store.database import Store
 from kettleon.store.labels import add_labels
+from kettleon.store.progress import read_progress
 from support.live import BATHROOM, BED, DOOR, HALL, HOME, KITCHEN, live_home  # noqa: F401
 from support.pipeline import rows
 
@@ -31,6 +32,24 @@ def kinds(home):
 
 def published(home):
     return {name: state["state"] for name, state in home.server.states.items() if "kettleon" in name}
+
+
+def progress(home):
+    with Store(home.path, "read") as store, store.reading() as connection:
+        return read_progress(connection)
+
+
+def test_a_minute_is_judged_only_once_it_is_heard_so_a_stop_leaves_no_result_out_of_date(home):
+    home.start(quiet=HOUR)
+    home.wait_till("07:05")
+    home.wait(seconds=53)
+    minute = progress(home).clock
+    with home.unheard(seconds=5):
+        home.service.tick()
+        assert progress(home).clock == minute
+    home.work()
+    home.stop()
+    assert progress(home).changed_since >= progress(home).clock == minute + MINUTE
 
 
 @pytest.mark.parametrize("home", [{"start": "2027-03-01T07:55Z"}], indirect=True)

@@ -4,7 +4,7 @@ The listener has a thread of its own, so the two take turns: the clock moves onl
 everything or waits to try again, and it tries again only when the test lets it.
 """
 
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from datetime import datetime
 from threading import Event, Semaphore
 
@@ -133,6 +133,17 @@ class LiveHome:
         self.server.stop()
         self.disconnected()
 
+    @contextmanager
+    def unheard(self, seconds):
+        """Moves the clock while the listener waits for an answer, which it gets on leaving."""
+        self.settle()
+        self.server.freeze()
+        self._time += seconds
+        try:
+            yield
+        finally:
+            self.server.thaw()
+
     def wait(self, minutes=0, seconds=0, step=4):
         """Moves the clock, running the jobs every `step` minutes. Over five, the pipeline takes it for downtime."""
         end = self.time + minutes * MINUTE + seconds
@@ -193,7 +204,7 @@ class LiveHome:
             wait_until(self._has_finished, patience=120, every=0.001)
 
     def _has_finished(self):
-        if self._retries.is_holding or self.service.listener.has_heard(self.clock.now() - 0.0005):
+        if self._retries.is_holding or self.service.listener.heard_until >= self.clock.now() - 0.0005:
             return True
         self._wake_listener()
         return False
