@@ -16,7 +16,7 @@ from ..adapters.labels_file import read_labels
 from ..health.recording import judged_frames
 from ..home.activities import CATEGORIES, Category, Label, Span
 from ..home.beliefs import Hindsight
-from ..home.clock import DAY, TICK, next_review
+from ..home.clock import DAY, TICK, cut_at_reviews
 from ..home.config import Home
 from ..home.events import Events
 from ..home.frame import Frame
@@ -109,10 +109,9 @@ def live_through(
     What `teacher` says is learned on the daemon's schedule.
     """
     rehearsal, labels = Rehearsal(case.home, case.frame.start, case.frame.end), []
-    now, changed_at, fitted_at, fitted_seconds = case.time(first), 0, None, 0.0
-    while now < case.time(last):
-        frame = case.frame.between(now, next_review(now, case.home.zone))
-        hindsight, now = rehearsal.advance(frame, model if frame.end >= case.time(since) else None), frame.end
+    changed_at, fitted_at, fitted_seconds = 0, None, 0.0
+    for start, now in cut_at_reviews(case.time(first), case.time(last), case.home.zone):
+        hindsight = rehearsal.advance(case.frame.between(start, now), model if now >= case.time(since) else None)
         if teacher and (told := teacher(hindsight)):
             labels, changed_at = [*labels, *told], now
         seconds = sum(label.end - label.start for label in labels)

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from ..home.alerts import FaultChange, FaultKind
-from ..home.clock import HOUR, TICK, local, next_review
+from ..home.clock import HOUR, TICK, cut_at_reviews, local, next_review
 from ..home.config import Home
 from ..home.frame import Frame
 from ..home.stopwatch import Stopwatch
@@ -35,17 +35,14 @@ class Monitor:
         if not self._sensors or not len(frame):
             return frame, []
         trusted, changes = [], []
-        start = frame.start
-        while start < frame.end:
-            review = next_review(start, self._zone)
-            part = frame.between(start, review)
+        for start, end in cut_at_reviews(frame.start, frame.end, self._zone):
+            part = frame.between(start, end)
             silent, unavailable, stuck, flapping = suspicions = self._suspect(part)
             trusted.append(part.trusted & ~(silent.doubted | unavailable.doubted | stuck.doubted | flapping.doubted))
             changes += self._changes(part, suspicions)
-            if part.end == review and local(review, self._zone).hour < 12:
+            if end == next_review(start, self._zone) and local(end, self._zone).hour < 12:
                 for check in (self._stuck, self._chatter, self._silent):
                     check.close_day()
-            start = review
         return replace(frame, trusted=np.concatenate(trusted)), changes
 
     def _suspect(self, frame: Frame) -> tuple[Suspicion, Suspicion, Suspicion, Suspicion]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from ..home.clock import next_review
+from ..home.clock import cut_at_reviews
 from ..home.config import Home
 from ..home.events import Events, Gap
 from ..home.frame import Frame
@@ -15,7 +15,5 @@ from .sampler import Sampler
 def judged_frames(home: Home, events: Events, gaps: Sequence[Gap], start: int, end: int) -> Iterator[Frame]:
     """From the tick `start` to the tick `end`, cut at each review."""
     sampler, monitor = Sampler(home), Monitor(home)
-    while start < end:
-        stop = min(end, next_review(start, home.zone))
-        yield monitor.judge(sampler.sample(events, gaps, start, stop))[0]
-        start = stop
+    for stretch in cut_at_reviews(start, end, home.zone):
+        yield monitor.judge(sampler.sample(events, gaps, *stretch))[0]

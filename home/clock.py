@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from datetime import date, datetime, time, timedelta, tzinfo
 
 MINUTE, HOUR, DAY = 60, 3600, 86400
@@ -32,3 +33,11 @@ def next_review(moment: float, zone: tzinfo) -> int:
     today = local(moment, zone).date()
     noon = at_local(today, 12, zone)
     return noon if moment < noon else at_local(today + timedelta(days=1), 0, zone)
+
+
+def cut_at_reviews(start: int, end: int, zone: tzinfo) -> Iterator[tuple[int, int]]:
+    """The time from `start` to `end`, as stretches that have no review inside."""
+    while start < end:
+        stop = min(end, next_review(start, zone))
+        yield start, stop
+        start = stop

@@ -14,7 +14,7 @@ from ...health.monitor import Monitor
 from ...health.sampler import Sampler
 from ...home.alerts import Alert
 from ...home.beliefs import Beliefs
-from ...home.clock import next_review, tick_after, tick_floor
+from ...home.clock import cut_at_reviews, tick_after, tick_floor
 from ...home.config import Home, Sensor
 from ...home.events import Events
 from ...rules.detector import Observation
@@ -58,9 +58,8 @@ class Observer:
         self._sampler, self._monitor = Sampler(home), Monitor(home)
 
     def advance(self, events: Events, until: int) -> Iterator[Observation]:
-        while self.clock < until:
-            end = min(until, next_review(self.clock, self._zone))
-            frame, faults = self._monitor.judge(self._sampler.sample(events, (), self.clock, end))
+        for start, end in cut_at_reviews(self.clock, until, self._zone):
+            frame, faults = self._monitor.judge(self._sampler.sample(events, (), start, end))
             self.clock, never = end, np.zeros(len(frame), bool)
             yield Observation(frame, _NO_BELIEFS, faults, (), away=never, visitors=never)
 

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from ...health.sampler import Sampler
 from ...home.activities import CATEGORIES, Category
-from ...home.clock import DAY, MINUTE, TICK, next_review
+from ...home.clock import DAY, MINUTE, TICK, cut_at_reviews
 from ...home.config import Home
 from ...home.frame import Edges, Frame
 from ...recognition.revision import revised_from
@@ -102,14 +102,12 @@ def frame_of(life: Simulation) -> Frame:
 
 def recall_all(model: LabelFree, frame: Frame, home: Home) -> Recollection:
     """Reviews at each noon and midnight, as the pipeline does, and joins what each review left final."""
-    parts, now = [], frame.start
-    while now < frame.end:
-        end = min(next_review(now, home.zone), frame.end)
+    parts = []
+    for now, end in cut_at_reviews(frame.start, frame.end, home.zone):
         model.advance(frame.between(now, end))
         start = max(revised_from(end, home.zone), frame.start)
         final_until = end if end == frame.end else max(revised_from(end + TICK, home.zone), start)
         parts.append(_until(model.review(start), start, final_until))
-        now = end
     return Recollection(
         categories=np.concatenate([part.categories for part in parts]),
         rooms=np.concatenate([part.rooms for part in parts]),

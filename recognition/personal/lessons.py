@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...home.activities import CATEGORIES, Category, Label
-from ...home.clock import DAY, MINUTE, TICK, next_review
+from ...home.clock import DAY, MINUTE, TICK, cut_at_reviews
 from ...home.config import Home
 from ...home.frame import Frame
 from ..mending import Mender
@@ -180,9 +180,7 @@ def _relive(home: Home, frame: Frame) -> tuple[Frame, NDArray[np.float64], NDArr
     """The frame mended, and the label-free beliefs: live at the end of each tick, and with hindsight at its start."""
     mender, model, mended = Mender(home), LabelFree(home), []
     live, later = np.empty((2, len(frame), len(home.residents), len(CATEGORIES)))
-    start = frame.start
-    while start < frame.end:
-        end = min(next_review(start, home.zone), frame.end)
+    for start, end in cut_at_reviews(frame.start, frame.end, home.zone):
         revised = max(revised_from(end, home.zone), frame.start)
         first, last, earliest = ((moment - frame.start) // TICK for moment in (start, end, revised))
         recent = frame.between(revised - REACH, end)
@@ -192,5 +190,4 @@ def _relive(home: Home, frame: Frame) -> tuple[Frame, NDArray[np.float64], NDArr
         recent = mender.mend(recent, hindsight=True)
         mended.append(recent.between(start, end))
         later[earliest:last] = model.review(revised, recent if mender.is_needed else None).categories
-        start = end
     return Frame.join(mended), live, later
