@@ -25,12 +25,18 @@ def together(categories: NDArray[np.float64], rooms: NDArray[np.intp]) -> NDArra
 
 
 def visited(
-    layout: Layout, history: History, beliefs: NDArray[np.float64], surplus: NDArray, tracked: Whereabouts | None
+    layout: Layout,
+    history: History,
+    beliefs: NDArray[np.float64],
+    surplus: NDArray,
+    tracked: Whereabouts | None,
+    staying: bool,
 ) -> NDArray[np.bool_]:
     """(ticks,): stretches from one use of an outer door to another in which signs of more people add up.
 
     The signs are more places in use at once than residents and pets could fill, sightings that the tracker could give
     to no resident, and the `surplus` (ticks,) of movement over what the residents' doings would cause.
+    Visitors who were `staying` as the history begins need no door to come in by.
     """
     seated, afoot = layout.occupied(history.cues.active)
     people = seated.sum(axis=1) + np.maximum(afoot.sum(axis=1) - len(layout.home.pets), 0)
@@ -38,14 +44,15 @@ def visited(
     evidence = CROWDED * crowded + LIVELIER * surplus.clip(-1, 1) + EVERY_TICK
     if tracked:
         evidence += UNEXPLAINED * tracked.unexplained.clip(0, 1)
-    return _best_stretches(evidence, np.flatnonzero(may_have_opened(history.kinds)))
+    return _best_stretches(evidence, np.flatnonzero(may_have_opened(history.kinds)), staying)
 
 
-def _best_stretches(evidence: NDArray[np.float64], doors: NDArray[np.intp]) -> NDArray[np.bool_]:
+def _best_stretches(evidence: NDArray[np.float64], doors: NDArray[np.intp], staying: bool) -> NDArray[np.bool_]:
     """Viterbi over two states that change only at `doors`, where each stretch costs ENOUGH. The last may be open."""
     so_far, found = np.append(0, evidence.cumsum()).tolist(), np.zeros(len(evidence), bool)
     alone: tuple[float, tuple[int, ...]] = 0, ()  # the best score with nobody there, and where its stretches turn
-    in_company: tuple[float, tuple[int, ...]] = -np.inf, ()  # the same with visitors, less the evidence so far
+    # The same with visitors, less the evidence so far.
+    in_company: tuple[float, tuple[int, ...]] = 0 if staying else -np.inf, (0,)
     for tick in [*doors.tolist(), len(evidence)]:
         if in_company[0] + so_far[tick] > alone[0]:
             alone = in_company[0] + so_far[tick], (*in_company[1], tick)

@@ -70,6 +70,7 @@ class LabelFree:
         self._state = self._model.engine.begin(np.full(layout.shape, 1 / layout.shape[1]))
         self._history: History | None = None
         self._learned_until = 0
+        self._visits: list[tuple[float, float]] = []  # as the last review saw them
 
     def advance(self, frame: Frame) -> NDArray[np.float64]:
         """(ticks, residents, CATEGORIES): what is believed at each of `frame.ends`."""
@@ -122,7 +123,8 @@ class LabelFree:
         of_steps = layout.alike @ self._model.engine.smooth(first, steps, hints)
         of_ticks = of_steps.repeat(steps.lengths, axis=0)
         surprise, surplus = misfit(layout, self._emissions, steps, of_steps)
-        visited = company.visited(layout, history, of_ticks, surplus, tracked)
+        staying = any(arrival <= history.start < leaving for arrival, leaving in self._visits)
+        visited = company.visited(layout, history, of_ticks, surplus, tracked, staying)
         afoot = layout.occupied(history.cues.active)[1] & ~visited[:, None]
         return _Account(history, tracked, steps, of_steps, of_ticks, visited, surprise * ~visited, afoot)
 
@@ -161,7 +163,7 @@ class LabelFree:
         before = self._layout.alike @ history.filtered(ticks - 1)
         flows = expected_changes(steps.moves.table[rows], before, beliefs[rows])
         self._routine.learn(history.kinds[ticks] % HOURS, flows, beliefs[rows] * steps.lengths[rows, None, None])
-        self._learned_until = until
+        self._learned_until, self._visits = until, stretches(history.start, visited)
         del self._model
 
     def _reported(self, categories: NDArray[np.float64], blind: NDArray[np.bool_]) -> NDArray[np.float64]:

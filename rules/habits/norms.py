@@ -15,8 +15,9 @@ MEMORY = 28  # days
 HUSH = 0.3  # of the usual activity: below it, with nobody in bed, the home was empty but for a neighbour or a pet
 FEWEST_SIGNS = 5  # ticks with activity in any lived-in day
 A_SLEEP = 3 * HOUR // TICK
-A_VISIT = 2 * HOUR // TICK  # a shorter one hardly moves a measure, and is often a mistake
-MOST_GUEST_DAYS = 3  # in a week; people who seem to be there more often are part of the household's life
+A_VISIT = HOUR // TICK  # only part of a visit shows, since a guest is taken for any resident who is out
+# People who seem to be there on more days in a row, or in the fortnight before those, are part of the household's life.
+LONGEST_STAY, MOST_GUEST_DAYS, FORTNIGHT = 3, 6, 14
 WHOLE = 0.9  # of a stretch: a sensor seen for this long was there
 GIVEN_UP_AFTER = 14  # days without a sensor, after which its measures go on with the others
 
@@ -29,7 +30,7 @@ class Norms:
         self._days = np.zeros(len(roles.beds))  # how many went into `_activity`, up to MEMORY
         self._activity = np.zeros(len(roles.beds))  # the usual number of ticks in which it goes on
         self._missing = np.zeros(len(roles.beds), np.intp)  # days in a row
-        self._crowded: deque[bool] = deque(maxlen=7)
+        self._crowded: deque[bool] = deque(maxlen=FORTNIGHT + LONGEST_STAY)
 
     def is_empty(self, stretch: Stretch) -> bool:
         """Nobody lived here. Someone who is ill at home still uses the bed, the bedroom or the bathroom."""
@@ -44,7 +45,9 @@ class Norms:
     def seems_crowded(self, stretch: Stretch) -> bool:
         """Recognition thinks that there were guests. Call it once for each stretch."""
         self._crowded.append(bool(np.count_nonzero(stretch.diary.crowded) >= A_VISIT))
-        return self._crowded[-1] and sum(self._crowded) <= MOST_GUEST_DAYS
+        latest_first = list(reversed(self._crowded))
+        in_a_row = [*latest_first, False].index(False)
+        return 0 < in_a_row <= LONGEST_STAY and sum(latest_first[in_a_row:][:FORTNIGHT]) <= MOST_GUEST_DAYS
 
     def learn(self, stretch: Stretch) -> Mask:
         """Returns the sensors that have just been given up on, or have come back since they were."""

@@ -17,6 +17,7 @@ from .concerns import Concern
 
 CLIP = 3.0  # spreads: the most that one day can say
 HEADROOM = 0.25  # spreads: how far the wildest days may count beyond the last one that the change needs
+WILD = 6.0  # spreads: a day this far beyond that one had a cause of its own, and does not count at all
 USUAL_SHARE = 0.8  # of the baseline's days lie in its usual range
 SIGN: dict[Direction, int] = {"up": 1, "down": -1}
 
@@ -89,7 +90,8 @@ class ShiftTest(NamedTuple):
         if self._cap(sizes) < threshold * self._error(len(sizes), baseline):  # as on most days: no run can pass
             return None
         for length in range(shortest, len(recent) + 1):
-            strength = self._strength(sizes[-length:], baseline)
+            alike = self._without_wild(sizes[-length:])
+            strength = self._strength(alike, baseline) if len(alike) >= self.concern.days else 0
             if strength >= (best.strength if best else threshold):
                 shift = Shift(strength, self.direction, recent[-length:], baseline)
                 usual, now = baseline.typical, shift.typical
@@ -100,14 +102,19 @@ class ShiftTest(NamedTuple):
     def _sizes(self, days: Sequence[Day], baseline: Baseline) -> list[float]:
         """How far each day went in this direction, in spreads."""
         scale = SIGN[self.direction] / baseline.spread
-        return [max(min((day.score - baseline.centre) * scale, CLIP), -CLIP) for day in days]
+        return [max((day.score - baseline.centre) * scale, -CLIP) for day in days]
+
+    def _without_wild(self, sizes: Sequence[float]) -> Sequence[float]:
+        """Else two wild days and two that were a little off by chance would pass for four."""
+        needed = sorted(sizes)[-self.concern.days]
+        return sizes if needed >= CLIP else [size for size in sizes if size <= needed + WILD]
 
     def _strength(self, sizes: Sequence[float], baseline: Baseline) -> float:
         cap = self._cap(sizes)
         return fmean([min(size, cap) for size in sizes]) / self._error(len(sizes), baseline)
 
     def _cap(self, sizes: Sequence[float]) -> float:
-        return sorted(sizes)[-self.concern.days] + HEADROOM
+        return min(sorted(sizes)[-self.concern.days] + HEADROOM, CLIP)
 
     def _error(self, days: int, baseline: Baseline) -> float:
         return math.sqrt(1 / days + 1 / baseline.days + self.concern.wander**2)

@@ -171,6 +171,11 @@ def test_visitors_who_sit_with_two_residents_are_noticed_from_door_to_door():
     assert overlap(past.visitors, life.start, life.end) < 1.2 * (leaving - arrival)
 
 
+def test_guests_who_stay_the_night_are_not_forgotten_at_midnight():
+    life, _, past = lived(days=3, seed=1, visits=[Visit(1, hour=17, hours=17, people=3)])
+    assert overlap(past.visitors, *life.visits[0]) > 0.8 * 17 * 3600
+
+
 def test_one_who_stops_moving_does_not_leave_with_the_other():
     life, frame, past = lived(days=4, seed=3, shared_bedrooms=False, collapses=[Collapse(3, 11, "mum", "bathroom", 8)])
     (collapse,) = life.collapses

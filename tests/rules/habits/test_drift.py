@@ -1,9 +1,13 @@
 from datetime import date
+from types import SimpleNamespace
 
 import pytest
 
 from kettleon.evaluation.simulator import Absence, Change, Fault, Scenario, Visit
 from kettleon.home.alerts import Answer
+from kettleon.rules.habits.norms import Norms
+from kettleon.rules.habits.roles import Roles
+from support.cottage import Cottage
 from support.habits import Watched
 from support.pipeline import raised, run
 
@@ -75,9 +79,13 @@ def test_a_change_that_goes_further_is_told_again_beside_the_old_usual_range():
     assert first.partition("usually")[2] == second.partition("usually")[2]
 
 
-def test_the_new_normal_becomes_the_usual_range_and_is_not_told_again():
-    watched = Watched([answer("new_normal", ONSET + 7)], budgets=[0.1], days=ONSET + 45, changes=[TRIPS])
-    assert (len(watched.alerts), len(watched.resolutions)) == (1, 1)
+@pytest.mark.parametrize("seed", [0, 1])
+def test_after_the_new_normal_a_home_is_judged_as_if_it_had_always_had_the_habit(seed):
+    """Any home has an alert by chance now and then."""
+    watched = Watched([answer("new_normal", ONSET + 7)], days=ONSET + 45, seed=seed, changes=[TRIPS])
+    always = Watched(days=ONSET + 45, seed=seed, changes=[TRIPS._replace(day=0)])
+    assert watched.day_of(watched.alerts[0]) < ONSET + 7 < watched.day_of(watched.resolutions[0]) < ONSET + 8
+    assert [alert.time for alert in watched.alerts[1:]] == [alert.time for alert in always.alerts]
     assert watched.measures("night_bathroom")[-1].usual_low >= 2
 
 
@@ -103,6 +111,21 @@ def test_one_resident_in_hospital_is_no_drift_of_the_household():
 @pytest.mark.parametrize("pulse", [False, True])
 def test_a_weekly_cleaner_and_family_for_a_weekend_are_no_drift(pulse):
     assert not Watched(days=40, pulse=pulse, visits=GUESTS).alerts
+
+
+@pytest.mark.parametrize(
+    ("seen", "set_aside"),
+    [
+        ("x......x..xxx.x", "x......x..xxx.x"),
+        ("xxxxxxxxxx", "xxx......."),
+        ("xxxxx..xxxxx..xxxxx", "xxx....xxx........."),
+    ],
+    ids=["a cleaner and a long weekend", "a lodger", "a carer on weekdays"],
+)
+def test_people_who_are_there_on_most_days_stop_being_guests(seen, set_aside):
+    norms = Norms(Roles(Cottage().home))
+    days = (SimpleNamespace(diary=SimpleNamespace(crowded=[mark == "x"] * 90)) for mark in seen)
+    assert "".join("x" if norms.seems_crowded(day) else "." for day in days) == set_aside
 
 
 def test_days_with_guests_whom_a_caregiver_has_declared_are_not_judged():
@@ -133,9 +156,9 @@ def test_a_budget_of_nothing_gives_measures_but_no_alerts():
 
 @pytest.mark.slow
 @pytest.mark.parametrize("scenario", [{"visits": GUESTS}, {"absences": [Absence(ONSET, 14)], "pet": True}])
-def test_with_recognition_guests_and_a_holiday_are_no_drift_of_either_resident(scenario):
-    # With seed 0, Dad happens to go out far less after the guests, recognition misses two outings, and that is told.
-    assert not Watched(recognise=True, days=42, residents=2, seed=1, **scenario).alerts
+@pytest.mark.parametrize("seed", [0, 1])
+def test_with_recognition_guests_and_a_holiday_are_no_drift_of_either_resident(scenario, seed):
+    assert not Watched(recognise=True, days=42, residents=2, seed=seed, **scenario).alerts
 
 
 @pytest.mark.slow

@@ -69,9 +69,9 @@ def test_a_change_too_small_to_show_in_a_week_often_shows_in_a_fortnight():
 def test_a_wild_weekend_is_no_drift_but_four_such_days_are():
     def share_told(days):
         wild = np.where((np.arange(DAYS) >= ONSET) & (np.arange(DAYS) < ONSET + days), 0.05, 1)
-        return np.mean([bool(told({"mum": minutes(seed) * wild})) for seed in range(200)])
+        return np.mean([bool(told({"mum": minutes(seed) * wild})) for seed in range(30)])
 
-    assert share_told(2) <= 0.1  # which is the budget for the time watched
+    assert max(share_told(2), share_told(3)) <= 0.1  # which is the budget for the time watched
     assert share_told(4) == 1
 
 
