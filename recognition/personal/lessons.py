@@ -14,10 +14,8 @@ from ...home.activities import CATEGORIES, Category, Label
 from ...home.clock import DAY, MINUTE, TICK, cut_at_reviews
 from ...home.config import Home
 from ...home.frame import Frame
-from ..mending import Mender
 from ..models.recogniser import UNLABELLED
-from ..revision import revised_from
-from ..unlabelled import LabelFree
+from ..perception import Perception
 from .naming import category_of
 from .surroundings import REACH, Scene
 from .vocabulary import Vocabulary
@@ -178,16 +176,12 @@ def _days(home: Home, frames: Sequence[Frame]) -> Iterator[Day]:
 
 def _relive(home: Home, frame: Frame) -> tuple[Frame, NDArray[np.float64], NDArray[np.float64]]:
     """The frame mended, and the label-free beliefs: live at the end of each tick, and with hindsight at its start."""
-    mender, model, mended = Mender(home), LabelFree(home), []
+    perception, mended = Perception(home), []
     live, later = np.empty((2, len(frame), len(home.residents), len(CATEGORIES)))
     for start, end in cut_at_reviews(frame.start, frame.end, home.zone):
-        revised = max(revised_from(end, home.zone), frame.start)
-        first, last, earliest = ((moment - frame.start) // TICK for moment in (start, end, revised))
-        recent = frame.between(revised - REACH, end)
-        mender.note(recent.between(start, end))
-        live[first:last] = model.advance(mender.mend(recent, hindsight=False).between(start, end))
-        mender.learn(end)
-        recent = mender.mend(recent, hindsight=True)
-        mended.append(recent.between(start, end))
-        later[earliest:last] = model.review(revised, recent if mender.is_needed else None).categories
+        first, last = ((moment - frame.start) // TICK for moment in (start, end))
+        live[first:last] = perception.advance(frame.between(start, end)).beliefs
+        scene, _ = perception.review()
+        later[last - len(scene.beliefs) : last] = scene.beliefs
+        mended.append(scene.frame.between(start, end))
     return Frame.join(mended), live, later

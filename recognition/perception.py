@@ -1,0 +1,45 @@
+"""Mends the frames and runs the label-free model over them: what a taught model is shown, in use and in training."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from ..home.clock import TICK
+from ..home.config import Home
+from ..home.frame import Frame
+from .mending import Mender
+from .personal.surroundings import REACH, Scene
+from .revision import revised_from
+from .unlabelled import LabelFree, Recollection
+
+
+class Perception:
+    def __init__(self, home: Home) -> None:
+        self._zone = home.zone
+        self._mender = Mender(home)
+        self._label_free = LabelFree(home)
+        self._recent: list[Frame] = []  # the time still open to revision, and `REACH` before it, as one frame
+
+    def advance(self, frame: Frame) -> Scene:
+        """The end of each tick, live. Frames follow one another, and none runs past a review."""
+        recent = Frame.join([*self._recent, frame]).between(revised_from(frame.end, self._zone) - REACH, frame.end)
+        self._recent = [recent]
+        self._mender.note(frame)
+        around = self._mender.mend(recent, hindsight=False).between(frame.start - REACH, frame.end)
+        beliefs = self._label_free.advance(around.between(frame.start, frame.end))
+        return Scene(around, len(around) - len(frame) + 1, beliefs, hindsight=False)
+
+    def recall(self) -> tuple[Scene, Recollection]:
+        """The start of each tick that is still open to revision, with hindsight. Changes nothing."""
+        return self._look_back(self._label_free.recall)
+
+    def review(self) -> tuple[Scene, Recollection]:
+        """Recalls, and adapts to the home. Call at each local noon and midnight."""
+        self._mender.learn(self._recent[0].end)
+        return self._look_back(self._label_free.review)
+
+    def _look_back(self, recall: Callable[[int, Frame | None], Recollection]) -> tuple[Scene, Recollection]:
+        recent = self._mender.mend(self._recent[0], hindsight=True)
+        start = max(revised_from(recent.end, self._zone), recent.start)
+        past = recall(start, recent if self._mender.is_needed else None)
+        return Scene(recent, (start - recent.start) // TICK, past.categories, hindsight=True), past
