@@ -25,17 +25,18 @@ RECOUNTS = 3  # ticks that must show everyone before a family is told that all i
 
 class RollCall(Rule):
     def __init__(self, home: Home, senses: Senses) -> None:
-        self._home, self._senses, self._attendance = home, senses, Attendance(len(home.residents), senses)
+        self._home, self._senses, self._attendance = home, senses, Attendance(home, senses)
         indoors, anywhere = _least_hours(home, senses)
         self._indoors = Limit(indoors * HOUR, most=2 * DAY, margin=1.5, at_first=np.inf)
         self._out_of_bed = Limit(2 * HOUR, most=DAY, margin=1.5, at_first=np.inf)
+        self._out_all_night = Limit(2 * HOUR, most=DAY, margin=1.5, at_first=np.inf)
         self._anywhere = Limit(anywhere * HOUR, most=2 * DAY, at_first=np.inf)
         self._last_together, self._last_beds_sound, self._recounts = Latest(), Latest(), Stopwatch()
-        self.episodes = [Episode(TOPIC, self._indoors, self._out_of_bed, self._anywhere)]
+        self.episodes = [Episode(TOPIC, self._indoors, self._out_of_bed, self._out_all_night, self._anywhere)]
 
     def check(self, scene: Scene) -> Iterator[Alert | Resolution]:
-        frame, life, senses, counted = scene.frame, scene.life, self._senses, scene.everyone.counted
-        last_counted, together, all_in = self._attendance.read(scene)
+        frame, life, senses = scene.frame, scene.life, self._senses
+        counted, last_counted, together, all_in = self._attendance.read(scene)
 
         # A bed that nobody has come to is soon doubted, so the beds are judged as they were at the last count.
         beds_sound = counted & ~any_of(~frame.trusted, senses.beds) & senses.all_have_beds
@@ -43,12 +44,16 @@ class RollCall(Rule):
         countable = scene.between(*WAKING_HOURS) | sleepers_count
         countable &= ~(life.out | life.unseen | any_of(~frame.available, senses.mats))
 
-        urgent = self._indoors.exceeded(scene, countable, counted | ~all_in)
+        # While someone may be out, they cannot be counted: that time is left out, and the time before it is kept.
+        urgent = self._indoors.exceeded(scene, countable & all_in, counted | scene.empty) & all_in
         # Someone may be spending the night on the sofa, and be counted no more for having kept so still.
         bedless = countable & scene.between(*SMALL_HOURS) & ~any_of(frame.level, senses.seats)
         urgent |= self._out_of_bed.exceeded(scene, bedless, counted | ~all_in)
         were_together = self._last_together.run(frame.ends, counted & together) >= last_counted
-        due = urgent | self._anywhere.exceeded(scene, countable, counted | ~were_together | scene.empty) & ~all_in
+        explained = counted | ~were_together | scene.empty
+        missing = self._anywhere.exceeded(scene, countable, explained)
+        missing |= self._out_all_night.exceeded(scene, bedless, explained)
+        due = urgent | missing & ~all_in
         yield from self.episodes[0].follow(
             scene,
             due=due & (held(frame, senses.mats) | (frame.ends < life.last_sign + LATELY)),
@@ -66,7 +71,7 @@ class RollCall(Rule):
         names = listed([home.resident_name(key) for key in home.residents])
         message = f"The sensors have not shown {'both' if len(home.residents) == 2 else 'all of'} {names} at home"
         message += f" for {duration(now - last_counted)}, since {when(home, last_counted, now)}."
-        message += " Nobody was seen to leave, so one may need help." if urgent else " One may be out, or need help."
+        message += " Nobody seems to be out, so one may need help." if urgent else " One may be out, or need help."
         beds, taken = self._senses.beds, scene.frame.level[row]
         at_night = (beds & taken).any() and not scene.between(*WAKING_HOURS)[row]
         clear = tuple(key for key, is_clear in zip(home.sensors, beds & ~taken, strict=True) if is_clear and at_night)
@@ -79,6 +84,8 @@ class RollCall(Rule):
 
 def _least_hours(home: Home, senses: Senses) -> tuple[int, int]:
     """With no count, when all are indoors and when one may be out. The harder people are to count, the longer."""
-    if len(home.residents) > 2 or not senses.seats.any():
-        return 12, 16
-    return (6 if home.pets else 5), 8
+    if senses.seats.any() and len(home.residents) == 2:
+        return (6 if home.pets else 5), 8
+    if senses.seats.any() and len(home.residents) == 3 and not home.pets:
+        return 10, 13
+    return 12, 16

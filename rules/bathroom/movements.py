@@ -12,9 +12,9 @@ from math import inf
 import numpy as np
 
 from ...home.stopwatch import Latest
+from ..holds import HOLD, Hold
 from ..rule import Scene
 from ..senses import Mask, Senses, held
-from .holds import HOLD, Hold
 from .layout import PASSAGE, SETTLED, Comings, Layout
 
 WAY_IN = 30  # seconds from the doorway, or from a thing put down or a seat left, to the first movement inside
@@ -95,8 +95,7 @@ class Movements:
             self._room_stirred[room] = time
 
     def _go_off(self, since: float, time: float, sensor: int) -> None:
-        self._holds[sensor].note(time - since)
-        last = max(since, time - self._holds[sensor].seconds)
+        last = self._holds[sensor].last_movement(since, time)
         if sensor in self._inside:
             if last > since + JITTER and sensor in self._human:  # a draught or a sunbeam does not last
                 self._entered = max(self._entered, last)

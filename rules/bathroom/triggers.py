@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...home.stopwatch import Latest, Previous
+from ..holds import HOLD
 from ..rule import Scene
 from ..senses import Mask, Senses, any_of, held
-from .holds import HOLD
 from .layout import PASSAGE, SETTLED, Comings, Layout
 
 

@@ -28,6 +28,7 @@ class Everyone(NamedTuple):
 
     counted: Mask
     proved: Mask  # with no help from two mats that one person may lie across, or a machine that starts by itself
+    shown: NDArray[np.intp]  # how many each tick shows as surely as that
 
 
 class Headcount:
@@ -48,7 +49,8 @@ class Headcount:
 
     def read(self, frame: Frame, life: Life) -> Everyone:
         if self._residents < 2:
-            return Everyone(*np.zeros((2, len(frame)), bool))
+            never = np.zeros(len(frame), bool)
+            return Everyone(never, never, never.astype(np.intp))
         pressed, signs = self._pressed(frame), self._borne_out(frame, life)
         resting = self._in_rooms(pressed)
         about, surely_about = (
@@ -57,7 +59,9 @@ class Headcount:
         proved = surely_about & (resting.sum(axis=1) >= self._residents - 1)
         if self._follows_walks:
             proved |= self._unreached(frame, life, signs) & any_of(signs, self._proving)
-        return Everyone(proved | (pressed.sum(axis=1) + about >= self._residents), proved)
+        return Everyone(
+            proved | (pressed.sum(axis=1) + about >= self._residents), proved, resting.sum(axis=1) + surely_about
+        )
 
     def _pressed(self, frame: Frame) -> Mask:
         """(ticks, sensors): the mats that hold someone."""

@@ -3,7 +3,7 @@ import pytest
 from kettleon.home.alerts import Answer
 from kettleon.home.clock import HOUR, MINUTE
 from kettleon.home.events import Gap, State
-from kettleon.rules.bathroom.holds import REMEMBERED, Hold
+from kettleon.rules.holds import REMEMBERED, Hold
 from support.cottage import COUPLE, SOFA, Cottage, endings, kinds
 from support.pipeline import raised, replay_into, rows
 
@@ -137,10 +137,10 @@ def test_the_other_passing_while_someone_still_moves_inside_is_not_their_way_out
 def test_a_hold_outlasts_a_glitch_and_follows_a_changed_setting():
     hold = Hold()
     for seconds in [75, 60, 0.1, 200, 60, 61]:
-        hold.note(seconds)
+        hold.last_movement(0, seconds)
     assert hold.seconds == 60
     for _ in range(REMEMBERED):
-        hold.note(120)
+        hold.last_movement(0, 120)
     assert hold.seconds == 120
 
 

@@ -10,12 +10,15 @@ from support.pipeline import raised
 
 BEDS = BED | {"other_bed": BED["bed"] | {"owner": "dad"}}
 BACK_DOOR = {"back_door": {"kind": "door", "room": "kitchen", "object": "exit"}}
+PILLBOXES = {
+    f"pills_{key}": {"kind": "item", "room": "kitchen", "object": "pillbox", "owner": key} for key in (*COUPLE, "gran")
+}
 LAST = 8  # the first day after the rule's trial week
 
 
-def couple(extra=None, days=LAST + 1, **description):
+def couple(extra=None, days=LAST + 1, residents=COUPLE, **description):
     """Dad spends the day in the kitchen. Mum shows herself by sitting on the sofa every two hours."""
-    cottage = Cottage(BEDS | SOFA | (extra or {}), residents=COUPLE, **description).days(days)
+    cottage = Cottage(BEDS | SOFA | (extra or {}), residents=residents, **description).days(days)
     cottage.events = [event._replace(sensor=event.sensor.replace("living", "kitchen")) for event in cottage.events]
     for day in range(days):
         for hour in range(7, 22, 2):
@@ -166,6 +169,68 @@ def test_with_no_sensor_on_a_door_it_is_only_a_notice():
 def test_people_whom_the_sensors_have_never_counted_are_never_missed():
     cottage = Cottage(sensors={"kitchen": SENSORS["kitchen"]}, residents=COUPLE).days(LAST + 1)
     assert alerts(cottage, cottage.at(LAST, 22)) == []
+
+
+def trio():
+    """Gran keeps to the desk as Mum does to the sofa, and Dad to the kitchen."""
+    extra = {"third_bed": BED["bed"] | {"owner": "gran"}, "desk": SOFA["sofa"] | {"room": "bedroom", "object": "desk"}}
+    cottage = couple(extra | PILLBOXES, residents=COUPLE | {"gran": {}})
+    cottage.events += [event._replace(sensor="desk") for event in cottage.events if event.sensor == "sofa"]
+    return cottage
+
+
+def is_out(cottage, since, until):
+    go_out(cottage, cottage.at(LAST, since))
+    come_in(cottage, cottage.at(LAST, until))
+
+
+def test_of_three_one_who_stops_is_missed_once_the_others_are_back_from_their_outings():
+    cottage = trio()
+    mum_stops(cottage, 8)
+    is_out(cottage, 10, 11.7)
+    is_out(cottage, 10.7, 12.7)
+    assert severities(cottage, cottage.at(LAST, 23)) == ["urgent"]
+
+
+def test_of_three_an_empty_bed_is_a_notice_that_night_if_more_went_out_than_came_in():
+    cottage = trio()
+    go_out(cottage, mum_stops(cottage, 16))
+    is_out(cottage, 17.7, 18.7)
+    (alert,) = alerts(cottage, cottage.at(LAST, 27))
+    assert (alert.severity, alert.evidence) == ("notice", ("bed",))
+    assert alert.time == pytest.approx(cottage.at(LAST, 26), abs=2 * MINUTE)
+
+
+def test_two_who_leave_the_home_still_behind_them_come_back_by_one_opening():
+    cottage = trio()
+    mum_stops(cottage, 8)
+    cottage.erase(cottage.at(LAST, 9.9), cottage.at(LAST, 10.9))
+    go_out(cottage, cottage.at(LAST, 10))
+    is_out(cottage, 10.1, 10.8)
+    assert severities(cottage, cottage.at(LAST, 23)) == ["urgent"]
+
+
+@pytest.mark.parametrize(("takers", "expected"), [(["mum", "dad", "gran"], []), (["dad", "gran"], ["urgent"])])
+def test_all_are_counted_when_each_has_handled_a_thing_of_their_own(takers, expected):
+    cottage = trio()
+    mum_stops(cottage, 8)
+    for number, taker in enumerate(takers):
+        cottage.use(cottage.at(LAST, 14 + number / 4), f"pills_{taker}")
+    assert severities(cottage, cottage.at(LAST, 21)) == expected
+
+
+def test_her_own_things_show_that_it_was_not_she_who_went_out():
+    cottage = trio()
+    go_out(cottage, mum_stops(cottage, 8))  # or so it seemed: the post was taken in
+    for hour, taker in (8.5, "mum"), (10, "dad"), (12, "gran"):
+        cottage.use(cottage.at(LAST, hour), f"pills_{taker}")
+    assert severities(cottage, cottage.at(LAST, 23)) == ["urgent"]
+
+
+def test_a_door_left_standing_open_may_have_let_anyone_out():
+    cottage = couple()
+    cottage.use(mum_stops(cottage, 10), "front_door", 5 * MINUTE)
+    assert severities(cottage, cottage.at(LAST, 21)) == ["notice"]
 
 
 def test_a_home_that_goes_wholly_still_is_left_to_the_inactivity_rule():
