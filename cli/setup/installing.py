@@ -16,7 +16,7 @@ import yaml
 
 from ...adapters.home_assistant.tokens import find_token
 from ...home.errors import InputError
-from ...store.backup import back_up
+from ...store.backup import back_up, nightly_backups
 from ...store.database import Store
 from ...store.lock import pipeline_lock
 from ..private_file import write_private
@@ -25,6 +25,7 @@ from ..service_config import service_config
 USUAL_COMMAND = "/opt/kettleon/bin/kettleon"  # as the units have it
 _HIDDEN = ("/home", "/root", "/run/user", "/tmp", "/var/tmp")  # from the service, by ProtectHome and PrivateTmp
 _UNITS = Path(__file__).parents[2] / "systemd"
+_SYSTEM, _DROP_IN = "etc/systemd/system", "backups.conf"
 _NAME = re.compile(r"[a-z][a-z0-9]{0,19}")
 
 
@@ -35,14 +36,19 @@ def install(source: Path | None, name: str | None, force: bool, root: Path | Non
     if root is None:
         _check_machine(command)
     user, unit = (f"kettleon-{name}", f"kettleon@{name}.service") if name else ("kettleon", "kettleon.service")
+    top, backups = root or Path("/"), service_config(source)[0].storage.backup_folder
+    backups = backups and backups.resolve()
     try:
-        _write_home(source, user, force, root or Path("/"))
-        _write_units(command, user, unit, root or Path("/"))
+        if backups:
+            _check_backup_folder(backups, unit, top)
+        _write_home(source, user, force, top)
+        _write_units(command, user, unit, backups, top)
     except OSError as error:
         raise InputError(f"cannot install {error.filename}: {error.strerror}") from error
     steps = [
         ["systemd-sysusers", f"{user}.conf"],
         ["chgrp", "-R", user, f"/etc/{user}"],
+        *([["install", "-d", "-m", "700", "-o", user, "-g", user, str(backups)]] if backups else []),
         ["systemctl", "daemon-reload"],
         ["systemctl", "enable", unit],
         ["systemctl", "restart", unit],
@@ -69,13 +75,22 @@ def _check_machine(command: Path) -> None:
             )
 
 
+def _check_backup_folder(folder: Path, unit: str, root: Path) -> None:
+    """It is handed to the service's user, so it must be nobody else's."""
+    if any(folder.is_relative_to(hidden) for hidden in _HIDDEN):
+        raise InputError(f"the service will not be able to see {folder}; choose a `storage.backup_folder` elsewhere")
+    drop_ins = (root / _SYSTEM).glob(f"kettleon*.service.d/{_DROP_IN}")
+    holders = {file.parent.stem for file in drop_ins if file.read_text(encoding="utf-8") == _write_access(folder)}
+    place = root / folder.relative_to("/")
+    if unit not in holders and (holders or set(place.glob("*")) != set(nightly_backups(Path("home.db"), place))):
+        raise InputError(f"{folder} is in use already; give `storage.backup_folder` a new folder, for this home alone")
+
+
 def _write_home(source: Path | None, user: str, force: bool, root: Path) -> None:
     config, database, settings = service_config(source)
     assert source is not None
     token, folder, state = find_token(settings), root / "etc" / user, root / "var/lib" / user
     backups = config.storage.backup_folder
-    if backups and any(backups.resolve().is_relative_to(hidden) for hidden in _HIDDEN):
-        raise InputError(f"the service will not be able to see {backups}; choose a `storage.backup_folder` elsewhere")
     copied = {"home_assistant.ca_file": settings.ca_file, "web.password_file": config.web.password_file}
     moved = {key: key.rpartition(".")[2] for key in copied}
     moved |= {"home_assistant.token_file": "token", "database": f"/var/lib/{user}/home.db"}
@@ -95,18 +110,20 @@ def _write_home(source: Path | None, user: str, force: bool, root: Path) -> None
     for file, content in {**contents, installed.name: text}.items():
         write_private(folder / file, [content])
         (folder / file).chmod(0o640)
-    if backups:
-        _write_shared(
-            root / "etc/systemd/system" / f"{user.replace('-', '@')}.service.d/backups.conf",
-            f"[Service]\nReadWritePaths={_quoted(f'-{backups.resolve()}')}\n",
-        )
 
 
-def _write_units(command: Path, user: str, unit: str, root: Path) -> None:
+def _write_units(command: Path, user: str, unit: str, backups: Path | None, root: Path) -> None:
     template = re.sub(r"@\w+", "@", unit)
     text = (_UNITS / template).read_text(encoding="utf-8")
-    _write_shared(root / "etc/systemd/system" / template, text.replace(USUAL_COMMAND, _quoted(str(command))))
+    _write_shared(root / _SYSTEM / template, text.replace(USUAL_COMMAND, _quoted(str(command))))
     _write_shared(root / "etc/sysusers.d" / f"{user}.conf", f'u {user} - "Kettleon" /var/lib/{user}\n')
+    if backups:
+        _write_shared(root / _SYSTEM / f"{unit}.d" / _DROP_IN, _write_access(backups))
+
+
+def _write_access(folder: Path) -> str:
+    """With the dash, a disk that is missing does not keep the service from starting."""
+    return f"[Service]\nReadWritePaths={_quoted(f'-{folder}')}\n"
 
 
 def with_values(text: str, values: Mapping[str, str]) -> str:

@@ -81,6 +81,21 @@ def test_installing_again_keeps_an_edited_config(config):
     assert "cat" in installed.read_text()
 
 
+def test_the_backup_folder_is_handed_to_the_service_unless_it_is_someone_elses(config):
+    config.write_text(CONFIG + "storage: {backup_folder: /media/stick/kettleon}\n")
+    folder = config.parent / "root/media/stick/kettleon"
+    folder.mkdir(parents=True)
+    for name in ("home-2027-03-01.db", "holiday.jpg"):
+        (folder / name).touch()
+    assert "in use already" in install(config).errors
+    assert not (config.parent / "root/etc").exists()
+    (folder / "holiday.jpg").unlink()
+    assert "install -d -m 700 -o kettleon -g kettleon /media/stick/kettleon\n" in install(config).output
+    assert "in use already" in install(config, "--name", "mum").errors
+    (folder / "before-the-upgrade.db").touch()
+    assert install(config).status == 0
+
+
 def test_a_name_that_is_no_plain_word_is_refused(config):
     assert "--name" in install(config, "--name", "../mum").errors
     assert not (config.parent / "root").exists()
