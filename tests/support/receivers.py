@@ -53,7 +53,7 @@ def mail_server():
 
     url = f"mailto://{HOST}:{port}?from=kettleon@home.test&to=anna@family.test&mode=insecure"
     box = SimpleNamespace(url=url, mails=[], reply="250 OK", handle_DATA=receive)
-    controller = Controller(box, HOST, port, server_hostname="localhost")
+    controller = Controller(box, HOST, port, server_hostname="localhost", ready_timeout=60)
     controller.start()
     try:
         yield box
