@@ -1,4 +1,4 @@
-"""Whether a family's first labels do harm: one named routine, or a few corrections, beside no labels at all.
+"""Whether a family's first labels do harm: one named routine, or corrections alone, beside no labels at all.
 
 The labels are true ones from the first 14 days. The error is the share of later resident-minutes in a wrong category.
 """
@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import tempfile
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -26,7 +26,7 @@ from .figure import Figure
 
 TAUGHT_DAYS = 14
 ROUTINES = 8  # the longest, each named alone
-CORRECTIONS = (1, 1, 3, 3, 10, 10)  # how many are made in each trial
+CORRECTIONS = {"a few": (1, 1, 3, 3, 10, 10), "50": (50, 50, 50)}  # how many are made in each trial
 SHORTEST_MINUTES = 10
 
 
@@ -35,7 +35,9 @@ def run(data: Path | None) -> Iterator[Figure]:
         unlabelled = live_through(case, 0, case.days)
         before = _error(case, unlabelled)
         yield Figure(f"{case.name}: wrong with no labels", before, "%")
-        for what, trials in (("a named routine", namings(case)), ("corrections", corrections(case, unlabelled))):
+        wrong = mistakes(case, unlabelled, TAUGHT_DAYS, SHORTEST_MINUTES)
+        corrections = {f"{many} corrections": _drawn(wrong, counts) for many, counts in CORRECTIONS.items()}
+        for what, trials in {"a named routine": namings(case), **corrections}.items():
             models = (replace(case, labels=labels).fit(0, TAUGHT_DAYS) for labels in trials)
             after = [_error(case, live_through(case, 0, case.days, model, since=TAUGHT_DAYS)) for model in models]
             yield Figure(f"{case.name}: wrong after {what}, mean of {len(after)} trials", float(np.mean(after)), "%")
@@ -58,17 +60,21 @@ def namings(case: LabelledHome) -> list[list[Label]]:
     return trials
 
 
-def corrections(case: LabelledHome, unlabelled: Account) -> list[list[Label]]:
-    """Each trial corrects some stretches, drawn at random, that were put in a wrong category."""
-    wrong = (unlabelled.category != case.true_categories)[case.on_days(0, TAUGHT_DAYS)]
-    mistakes = []
+def mistakes(case: LabelledHome, account: Account, days: int, shortest_minutes: int) -> list[Label]:
+    """A correction for each stretch of the first `days` that was put in a wrong category."""
+    wrong = (account.category != case.true_categories)[case.on_days(0, days)]
+    corrections = []
     for resident, own in zip(case.home.residents, wrong.T, strict=True):
         for first, last in np.flatnonzero(np.diff(own, prepend=False, append=False)).reshape(-1, 2).tolist():
-            if last - first >= SHORTEST_MINUTES:
+            if last - first >= shortest_minutes:
                 stretch = Label(resident, "", case.time(0) + first * TICK, case.time(0) + last * TICK)
-                mistakes.append(stretch._replace(activity=_commonest(case, [stretch])))
+                corrections.append(stretch._replace(activity=_commonest(case, [stretch])))
+    return corrections
+
+
+def _drawn(labels: list[Label], counts: Sequence[int]) -> list[list[Label]]:
     random = np.random.default_rng(0)
-    return [[mistakes[number] for number in random.permutation(len(mistakes))[:count]] for count in CORRECTIONS]
+    return [[labels[number] for number in random.permutation(len(labels))[:count]] for count in counts]
 
 
 def _commonest(case: LabelledHome, labels: list[Label]) -> str:

@@ -7,14 +7,11 @@ from numpy.typing import NDArray
 
 from ...home.activities import CATEGORIES
 from ...home.clock import DAY
+from .credit import stand_in_weights
 from .lessons import Lessons
 from .network import Examples
 from .surroundings import MEASURES, describe
 
-UNLABELLED_WEIGHT = 0.05  # of an instant at which the label-free model's belief stands in for a label
-DISTRUST = 3  # how fast that weight falls in the categories where labels contradict it
-PRIOR_AGREEMENTS = 2
-PRIOR_TICKS = 30  # imagined unlabelled in each category, so that one that is hardly seen never counts as fully labelled
 HALF_LIFE = 14 * DAY  # of a label's weight, so that new habits outvote old ones
 REMEMBERED_TICKS = 60  # however old its labels, an activity keeps the weight of this many, or of all that it has
 BALANCE = 0.4  # 0 draws activities as often as they happen, and 1 all equally often
@@ -29,35 +26,12 @@ def weigh(lessons: Lessons) -> NDArray[np.float64]:
     fresh, activity = np.maximum(fresh, 0.01), lessons.activity[labelled]
     ticks, left = np.bincount(activity, minlength=names), np.bincount(activity, fresh[labelled], names)
     remembered = np.maximum(left, np.minimum(ticks, REMEMBERED_TICKS))
-    weights = (
-        fresh * (lessons.beliefs @ _stand_in_weights(lessons)) * (lessons.beliefs @ _agreement(lessons)) ** DISTRUST
-    )
+    weights = fresh * stand_in_weights(lessons)
     weights[labelled] = fresh[labelled] * remembered[activity] / left[activity]
     for own, completed in zip(weights.T, lessons.completed.T, strict=True):
         total = np.bincount(completed, own)
         own *= (total[completed] / total.sum() + 1e-3) ** -BALANCE
     return weights
-
-
-def _stand_in_weights(lessons: Lessons) -> NDArray[np.float64]:
-    """(CATEGORIES,): the weight of an unlabelled instant in which the label-free model saw each.
-
-    A named routine labels most of one category and nothing else. The categories with no labels must then weigh as if
-    they had been labelled as fully, or that one would spread over them.
-    """
-    labelled = lessons.labelled
-    said = lessons.vocabulary.membership[lessons.activity[labelled]].sum(axis=0)
-    borne_out = np.minimum(said, lessons.beliefs[labelled].sum(axis=0))
-    fullest = (borne_out / (lessons.beliefs.sum(axis=(0, 1)) + PRIOR_TICKS)).max()
-    return np.where(said > 0, UNLABELLED_WEIGHT, max(UNLABELLED_WEIGHT, fullest))
-
-
-def _agreement(lessons: Lessons) -> NDArray[np.float64]:
-    """(CATEGORIES,): when the label-free model saw each, the share of the labels that bore it out."""
-    verdicts = lessons.verdicts
-    agreement = (verdicts.diagonal() + PRIOR_AGREEMENTS) / (verdicts.sum(axis=1) + PRIOR_AGREEMENTS)
-    # Where nobody labels a category at all, as when one routine has been named, no label could have agreed.
-    return np.where(verdicts.any(axis=0), agreement, 1)
 
 
 def draw(lessons: Lessons, hindsight: bool, random: np.random.Generator) -> tuple[Examples, NDArray[np.intp]]:

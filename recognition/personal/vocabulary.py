@@ -10,6 +10,9 @@ from numpy.typing import NDArray
 
 from ...home.activities import CATEGORIES, Category
 
+# Seldom mistaken, even with no labels. A bed, a bathroom or a kitchen shows what is done there; a seat does not.
+PLAIN = {Category.SLEEPING, Category.AWAY, Category.BATHROOM, Category.COOKING}
+
 
 class Vocabulary(NamedTuple):
     """The categories' own names come first, in their order, so a category's position is that of its name too."""

@@ -5,8 +5,9 @@ import numpy as np
 import pytest
 
 from kettleon.daemon.snapshots import pack, unpack
+from kettleon.evaluation.benchmarks.corrections import mistakes
 from kettleon.evaluation.simulator import Change, Scenario
-from kettleon.evaluation.taught import LabelledHome, live_through
+from kettleon.evaluation.taught import LabelledHome, live_through, percent_wrong
 from kettleon.home.activities import Category, Label
 from kettleon.home.clock import DAY, HOUR, MINUTE
 from kettleon.home.recognition_settings import RecognitionSettings
@@ -47,9 +48,10 @@ def test_the_last_labels_are_learned_once_they_stop_coming():
     assert is_due(12 * DAY, 10 * DAY, 12 * DAY, 10 * DAY, 13 * DAY)
 
 
-def test_labels_bring_their_own_names_and_find_more_of_each_activity():
+def test_labels_bring_their_own_names_and_fewer_errors():
     account, truth, categories = later_days(taught_home(), taught_model())
     unlabelled, _, _ = later_days(taught_home(), None)
+    assert percent_wrong(account.activity, truth) < percent_wrong(unlabelled.category, categories)
     assert mean_recall(account.category, categories) > mean_recall(unlabelled.category, categories)
     assert set(account.category[account.activity == "making_a_meal"]) == {Category.COOKING}
     assert account.confidence.mean() == pytest.approx((account.activity == truth).mean(), abs=0.06)
@@ -86,6 +88,15 @@ def test_one_correction_does_not_overturn_every_night():
     correction = Label("mum", "reading", case.time(2) + HOUR, case.time(2) + HOUR + 30 * MINUTE)
     account, truth, _ = later_days(case, replace(case, labels=[correction]).fit(1, TAUGHT_DAYS))
     assert (account.category[truth == "asleep"] == Category.SLEEPING).mean() > 0.93
+
+
+def test_many_corrections_and_no_confirmation_do_not_overturn_what_was_right():
+    case = taught_home()
+    stretches = mistakes(case, live_through(case, 0, TAUGHT_DAYS), TAUGHT_DAYS, shortest_minutes=3)
+    assert len(stretches) > 25
+    account, _, categories = later_days(case, replace(case, labels=stretches).fit(0, TAUGHT_DAYS))
+    unlabelled, _, _ = later_days(case, None)
+    assert (account.category != categories).mean() < (unlabelled.category != categories).mean() + 0.02
 
 
 def test_a_households_label_goes_to_whoever_seemed_to_be_doing_it():
