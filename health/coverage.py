@@ -29,8 +29,8 @@ class Advice(NamedTuple):
         return f"One more sensor would help most in the {room}: {self.sensor}. {self.reason}"
 
 
-def weakest_room(home: Home, frame: Frame | None) -> Advice | None:
-    """`frame` is some recent days, judged by the Monitor if faults are to count. None means nothing stands out."""
+def weakest_room(home: Home, frame: Frame | None) -> Advice:
+    """`frame` is some recent days, judged by the Monitor if faults are to count."""
     if frame is not None and np.count_nonzero(~frame.blind) * TICK < LEAST_DAYS * DAY:
         frame = None
     working = np.ones(len(home.sensors), bool)
@@ -46,7 +46,11 @@ def weakest_room(home: Home, frame: Frame | None) -> Advice | None:
         for room in [key for key, room in home.rooms.items() if room.kind == kind] or [kind]:
             if room not in watched:
                 return Advice(room, "a motion sensor", "No working sensor can see whether anyone is there.")
-    return None if frame is None else _least_seen(home, frame)
+    if frame is not None and (advice := _least_seen(home, frame)):
+        return advice
+    counts = Counter(sensor.room for sensor in sensors)
+    rooms = [key for kind in LIVED_IN for key, room in home.rooms.items() if room.kind == kind]
+    return Advice(min(rooms, key=counts.__getitem__), "a motion sensor or a mat", "It has the fewest that work.")
 
 
 def _least_seen(home: Home, frame: Frame) -> Advice | None:

@@ -32,7 +32,7 @@ def examine(path: Path | None, database: Path | None) -> Iterator[Check]:
     """One check that fails does not keep the others from running."""
     config, database, settings = service_config(path, database)
     assert path is not None
-    yield Check("ok", "config", f"{len(config.residents)} residents, {len(config.sensors)} sensors.")
+    yield Check("ok", "config", f"Residents: {len(config.residents)}. Sensors: {len(config.sensors)}.")
     yield from _secrecy(config, path, database)
     yield from guarded("connection", examine_home_assistant(config, settings, database))
     yield from guarded("alerts", _delivery(config))
@@ -111,8 +111,7 @@ def _coverage(config: Config, database: Path) -> Iterator[Check]:
             origin, clock, *_ = read_progress(connection)
             if origin is not None and clock is not None and origin < clock:
                 frame = read_frame(connection, config, int(max(origin, clock - RECENT)), int(clock))
-    if advice := weakest_room(config, frame):
-        yield Check("note", "coverage", str(advice))
+    yield Check("note", "coverage", str(weakest_room(config, frame)))
 
 
 def _channels(config: Config) -> list[str]:

@@ -39,7 +39,7 @@ def run(data: Path | None) -> Iterator[Figure]:
         yield Figure(f"{case.name}: CPU a day", 1000 * (time.process_time() - started) / case.days, "ms")
         recognised = np.array(CATEGORIES)[past.categories.argmax(axis=2)]
         for who, said, scores in (("", recognised, ours), (", room rules", _room_rules(case.home, frame), theirs)):
-            scores.append(_score(case, said))
+            scores.append(score(case, said))
             yield Figure(f"{case.name}{who}: minutes with anyone wrong", scores[-1][0], "%")
             yield Figure(f"{case.name}{who}: macro-F1", scores[-1][1], "%")
     (error, f1), (their_error, their_f1) = np.mean(ours, axis=0), np.mean(theirs, axis=0)
@@ -51,7 +51,7 @@ def run(data: Path | None) -> Iterator[Figure]:
     yield from _a_new_hobby()
 
 
-def _score(case: LabelledHome, said: NDArray) -> tuple[float, float]:
+def score(case: LabelledHome, said: NDArray) -> tuple[float, float]:
     rows = case.on_days(WARM_UP_DAYS, case.days)
     said, truth = (np.where(np.isin(grid, SCORED), grid, "other")[rows] for grid in (said, case.true_categories))
     f1 = [f1_score(t, s, labels=np.unique(t), average="macro") for t, s in zip(truth.T, said.T, strict=True)]

@@ -23,7 +23,7 @@ def test_the_config_alone_shows_an_unwatched_door_or_room(lacking, room):
 def test_a_room_whose_sensor_has_failed_is_unwatched():
     cottage = Cottage(BED).days(4)
     frame = recorded(cottage)
-    assert weakest_room(cottage.home, frame) is None
+    assert "fewest" in weakest_room(cottage.home, frame).reason
     working = frame.trusted & [key != "living" for key in cottage.home.sensors]
     assert weakest_room(cottage.home, replace(frame, trusted=working)).room == "living"
 
