@@ -41,9 +41,10 @@ class Trainer:
         fitted_at, fitted_seconds = last or (None, 0.0)
         with self._store.reading() as connection:
             tally = tally_labels(connection, fitted_at or 0, cutoff)
-        if tally and learning.is_due(tally.seconds, fitted_seconds, tally.changed_at, fitted_at, cutoff):
-            return Fit(cutoff, tally.seconds)
-        return None
+        if tally is None:
+            return None
+        due = tally.corrected or learning.is_due(tally.seconds, fitted_seconds, tally.changed_at, fitted_at, cutoff)
+        return Fit(cutoff, tally.seconds) if due else None
 
     def prepare(self, fit: Fit) -> None:
         if not self._in_child or (self._child and self._child[0] == fit) or self._is_stored(fit):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -80,6 +80,18 @@ class LabelledHome:
                 grid[self.rows(span.start, span.end), list(self.home.residents).index(span.resident)] = value
         return grid
 
+    def rotated(self, day: int) -> LabelledHome:
+        """As if it had begun on `day`, and the days before that had come after its last."""
+        cut, length = self.time(day), self.days * DAY
+        events = (event._replace(time=event.time + length * (event.time < cut)) for event in self.events.rows())
+        kept = (label._replace(start=max(label.start, cut)) for label in self.labels if label.end > cut)
+        moved = (
+            label._replace(start=label.start + length, end=min(label.end, cut) + length)
+            for label in self.labels
+            if label.start < cut
+        )
+        return replace(self, events=Events.of(sorted(events, key=lambda event: event.time)), labels=[*kept, *moved])
+
     def fit(self, first: float, last: float) -> Model | None:
         """From the labels of the days from `first` up to `last`."""
         return fit(self.home, [self.frame.between(self.time(first), self.time(last))], self.labels, None)
@@ -103,10 +115,11 @@ def live_through(
     model: Model | None = None,
     teacher: Teacher | None = None,
     since: int = 0,
+    corrects: bool = False,
 ) -> Account:
     """Runs the days from `first` up to `last`, with no model before the day `since`.
 
-    What `teacher` says is learned on the daemon's schedule.
+    What `teacher` says is learned on the daemon's schedule: as labels in bulk, or if it `corrects`, that night.
     """
     rehearsal, labels = Rehearsal(case.home, case.frame.start, case.frame.end), []
     changed_at, fitted_at, fitted_seconds = 0, None, 0.0
@@ -115,7 +128,8 @@ def live_through(
         if teacher and (told := teacher(hindsight)):
             labels, changed_at = [*labels, *told], now
         seconds = sum(label.end - label.start for label in labels)
-        if now % DAY == 0 and seconds > fitted_seconds and is_due(seconds, fitted_seconds, changed_at, fitted_at, now):
+        due = corrects or is_due(seconds, fitted_seconds, changed_at, fitted_at, now)
+        if now % DAY == 0 and seconds > fitted_seconds and due:
             model = fit(case.home, [case.frame.between(case.time(first), now)], labels, model)
             fitted_at, fitted_seconds = now, seconds
     return rehearsal.account

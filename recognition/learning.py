@@ -19,7 +19,6 @@ from .personal.named import NamedModel
 from .personal.teaching import teach
 
 GROWTH = 1.75  # while labels pour in, refitting only when they have grown so much keeps the total work near linear
-FEW_CORRECTIONS = 12 * HOUR  # of labelled time
 PAUSE = 12 * HOUR
 LONGEST_WAIT = 7 * DAY - HOUR  # a week, also when the clocks go forward
 FEWEST_EXAM_LABELS = 20
@@ -28,11 +27,10 @@ FEWEST_EXAM_LABELS = 20
 def is_due(
     labelled_seconds: float, fitted_seconds: float, changed_at: float, fitted_at: float | None, now: float
 ) -> bool:
-    """Asked at midnight, when labels have changed since the last fit."""
+    """Asked at midnight, when labels have come in bulk since the last fit. A family's corrections never wait."""
     return (
         fitted_at is None
         or labelled_seconds >= GROWTH * fitted_seconds
-        or labelled_seconds - fitted_seconds <= FEW_CORRECTIONS
         or now - changed_at >= PAUSE
         or now - fitted_at >= LONGEST_WAIT
     )

@@ -58,6 +58,7 @@ _RECENT_ESTIMATES = 2000
 class Tally(NamedTuple):
     changed_at: float
     seconds: float
+    corrected: bool  # the family made some of the changes
 
 
 def add_labels(connection: Connection, labels: Iterable[Label]) -> int:
@@ -94,14 +95,15 @@ def withdraw_corrections(connection: Connection, ids: Sequence[int]) -> int:
 def tally_labels(connection: Connection, since: float, at: float) -> Tally | None:
     """The labelled time known at `at`, or None if nothing changed from `since` until then."""
     changes = [
-        connection.scalar(select(func.max(column)).where(column >= since, column < at))
-        for column in label_rows.c["known_at", "withdrawn_at"]
+        connection.execute(select(func.max(time), func.max(_IS_CORRECTION)).where(time >= since, time < at)).one()
+        for time in label_rows.c["known_at", "withdrawn_at"]
     ]
-    if changes == [None, None]:
+    times = [time for time, _ in changes if time is not None]
+    if not times:
         return None
     days = func.total(func.julianday(label_rows.c.ended_at) - func.julianday(label_rows.c.started_at))
     seconds = connection.execute(select(days * DAY).where(_standing(at))).scalar_one()
-    return Tally(max(change for change in changes if change is not None), round(seconds))
+    return Tally(max(times), round(seconds), any(corrected for _, corrected in changes))
 
 
 def read_labels(connection: Connection, at: float) -> list[Label]:

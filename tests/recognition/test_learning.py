@@ -39,10 +39,6 @@ def test_a_steady_stream_of_labels_is_fitted_ever_less_often_but_at_least_weekly
     assert set(np.diff(fits[4:])) == {7}
 
 
-def test_a_few_corrections_are_learned_the_same_night():
-    assert is_due(30 * DAY + HOUR, 30 * DAY, 31 * DAY - HOUR, 30 * DAY, 31 * DAY)
-
-
 def test_the_last_labels_are_learned_once_they_stop_coming():
     assert not is_due(12 * DAY, 10 * DAY, 12 * DAY, 10 * DAY, 12 * DAY)
     assert is_due(12 * DAY, 10 * DAY, 12 * DAY, 10 * DAY, 13 * DAY)
