@@ -1,6 +1,7 @@
 """Who is where: follows each resident from room to room, second by second, and so says who caused each event."""
 
-from .tracker import Tracker, Whereabouts
+from .glances import Glances
+from .tracker import Tracker, Whereabouts, Workings
 from .witnesses import Record
 
-__all__ = ["Record", "Tracker", "Whereabouts"]
+__all__ = ["Glances", "Record", "Tracker", "Whereabouts", "Workings"]

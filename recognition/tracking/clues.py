@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..hmm.rows import distinct
-from .spells import Heard, Spells
+from .hearing import Heard, Hearing
 from .witnesses import Record, Sense, Witness
 
 NO_WITNESS = -1
@@ -22,7 +22,7 @@ JOIN_SECONDS, JOIN_MAT_SECONDS = 6, 20  # a pause shorter than this does not end
 SLACK_SECONDS = 3  # holds vary and sensors see through doorways, so the last movement may have been this much earlier
 THROUGH_THE_DOOR_SECONDS = 10  # after an outer door has shut, to be out or in
 INSTANT = 0.01  # the seconds that a first or last moment stands for
-STILL_SEATED_SECONDS, STILL_IN_BED_SECONDS, MAT_SECONDS = 120, 900, 10
+STILL_SEATED_SECONDS, STILL_IN_BED_SECONDS, STILL_WATCHING_SECONDS, MAT_SECONDS = 120, 900, 300, 10
 LONGEST_STEP = 128
 MOST_STEPS = 8000  # beyond this, as when sensors flap, longer pauses are joined
 
@@ -39,8 +39,8 @@ class Clues(NamedTuple):
 _STEP = np.dtype([("time", "f8"), ("witness", np.intp), ("within", "f8")])
 
 
-def clues(record: Record, witnesses: Sequence[Witness], witness_of: NDArray[np.intp], spells: Spells) -> Clues:
-    heard, coarseness = [spells.of(record, number) for number in range(len(witnesses))], 1
+def clues(record: Record, witnesses: Sequence[Witness], witness_of: NDArray[np.intp], hearing: Hearing) -> Clues:
+    heard, coarseness = [hearing.of(record, number) for number in range(len(witnesses))], 1
     while True:
         parts = [_of_witness(number, witnesses[number], own, coarseness) for number, own in enumerate(heard)]
         steps = np.concatenate([own for own, _ in parts])
@@ -90,6 +90,8 @@ def _of_witness(number: int, witness: Witness, heard: Heard, coarseness: int) ->
     elif witness.sense is Sense.MAT:
         apart = coarseness * (STILL_IN_BED_SECONDS if witness.object == "bed" else STILL_SEATED_SECONDS)
         steps.append(_steps(_between(first, last, apart), number, MAT_SECONDS))
+    elif witness.sense is Sense.SCREEN:
+        steps.append(_steps(_between(first, last, coarseness * STILL_WATCHING_SECONDS), number, MAT_SECONDS))
     elif witness.sense is Sense.THING:  # it is used too seldom for its deafness to matter
         return np.concatenate(steps), np.zeros(0)
     rest = THROUGH_THE_DOOR_SECONDS if witness.sense is Sense.EXIT else heard.rest

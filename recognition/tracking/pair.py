@@ -1,23 +1,40 @@
-"""Exact tracking of two people, over every pair of their spots."""
+"""Exact tracking of two people, over every pair of their spots and over which of them last used a bathroom.
+
+That last is what carries names across a spell on one sofa: whoever has just been is seldom the next to go. Beliefs are
+(first's spots, who went last, second's spots), so that each person's moves are one plain product, as in `hmm/pairs.py`.
+"""
 
 from __future__ import annotations
 
 import numpy as np
+from numpy.typing import NDArray
 
-from ..hmm.pairs import Fits, marginals, margins, sweep, sweep_back
+from ..hmm.pairs import RESCALE_STEPS, marginals, margins
 from .evidence import Evidence, Posterior
 
+Array = NDArray[np.float64]
 
-def track_pair(evidence: Evidence) -> Posterior:
-    start, moves, sighting, caused, uncaused, leanings = evidence
+
+def track_pair(evidence: Evidence, again: dict[int, float]) -> Posterior:
+    """`again` has the steps at which a visit to a bathroom begins, each with the odds on the last visitor."""
+    start, (table, order), sighting, caused, uncaused, leanings = evidence
     expected = caused[:, 0, :, None] + caused[:, 1, None, :] + uncaused[:, None, None]
     fit = -np.expm1(-expected)
-    fits = Fits(fit / fit.max(axis=(1, 2), keepdims=True), sighting)
-    if leanings is not None:
-        fits = Fits(fits.table[sighting] * leanings[:, 0, :, None] * leanings[:, 1, None, :], np.arange(len(sighting)))
-    pairs = sweep(np.outer(*start), fits, moves)
-    filtered = marginals(pairs)
-    sweep_back(pairs, fits, moves)
+    fit /= fit.max(axis=(1, 2), keepdims=True)
+    if leanings is None:
+        of_kinds = [*fit[:, :, None].repeat(2, axis=2)]
+        fits = [of_kinds[kind] for kind in sighting.tolist()]
+    else:
+        fits = [*fit[sighting, :, None] * leanings[:, 0, :, None, None] * leanings[:, 1, None, None, :]]
+    turns = {step: _turn(caused[sighting[step]], expected[sighting[step]], odds) for step, odds in again.items()}
+    sides = [tuple(both) for both in table.astype(np.float64)]
+    moves = [sides[move] for move in order.tolist()]
+
+    beliefs = _sweep(np.outer(*start)[:, None].repeat(2, axis=1), fits, moves, turns)
+    filtered = marginals(beliefs[:, :, 0] + beliefs[:, :, 1])
+    _sweep_back(beliefs, fits, moves, turns)
+    pairs = beliefs[:, :, 0] + beliefs[:, :, 1]
+    del beliefs
     smoothed = margins(pairs)
     total = smoothed[:, :1].sum(axis=2, keepdims=True)
 
@@ -25,3 +42,44 @@ def track_pair(evidence: Evidence) -> Posterior:
     pairs *= (1 / expected).astype(np.float32).take(sighting, axis=0)
     causing = margins(pairs) * caused[sighting] / total
     return Posterior(filtered, smoothed / total, causing, causing.sum(axis=2))
+
+
+def _turn(caused: Array, expected: Array, odds: float) -> Array:
+    """(who went last, who goes now, spots, spots). A sighting that is nobody's leaves the turn where it was."""
+    shares = np.stack([caused[0, :, None] / expected, caused[1, None, :] / expected])
+    same = np.eye(2)[:, :, None, None]
+    return 2 * np.where(same, odds, 1) / (1 + odds) * shares + same * (1 - shares.sum(axis=0))
+
+
+def _sweep(state: Array, fits: list[Array], moves: list[tuple[Array, ...]], turns: dict[int, Array]) -> Array:
+    """The unnormalised belief after each step."""
+    spots = len(state)
+    beliefs: Array = np.empty((len(fits), *state.shape))
+    half, moved = np.empty_like(state), np.empty_like(state)
+    half_wide, half_tall, moved_tall = half.reshape(spots, -1), half.reshape(-1, spots), moved.reshape(-1, spots)
+    for step, (belief, fit, (first, second)) in enumerate(zip(beliefs, fits, moves, strict=True)):
+        first.T.dot(state.reshape(spots, -1), half_wide)
+        half_tall.dot(second, moved_tall)
+        state = np.multiply(fit, moved, belief)
+        if step in turns:
+            belief[:] = np.einsum("ajb,jkab->akb", belief, turns[step])
+        if not step % RESCALE_STEPS:
+            belief *= 1 / belief.sum()
+    return beliefs
+
+
+def _sweep_back(beliefs: Array, fits: list[Array], moves: list[tuple[Array, ...]], turns: dict[int, Array]) -> None:
+    """Turns what `_sweep` gave, in place, into the unnormalised beliefs given all the steps."""
+    spots, later, half = beliefs.shape[1], np.ones_like(beliefs[0]), np.empty_like(beliefs[0])
+    wide, tall = (spots, -1), (-1, spots)
+    later_wide, later_tall, half_wide, half_tall = (one.reshape(to) for one in (later, half) for to in (wide, tall))
+    for step in range(len(beliefs) - 1, 0, -1):
+        if step in turns:
+            later[:] = np.einsum("akb,jkab->ajb", later, turns[step])
+        later *= fits[step]
+        first, second = moves[step]
+        first.dot(later_wide, half_wide)
+        half_tall.dot(second.T, later_tall)
+        if not step % RESCALE_STEPS:
+            later *= 1 / later.sum()
+        beliefs[step - 1] *= later

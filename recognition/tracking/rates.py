@@ -20,7 +20,7 @@ from .witnesses import Sense, Witness
 HOUSEHOLD_MOVES = 5, 1000, 50
 OWN_MOVES = 30, 300, 2
 HOUSEHOLD_SIGHTINGS = 5, 1000, 10
-RESTLESSNESS = 30, 3000, 3
+RESTLESSNESS = 8, 3000, 3
 NOISINESS = 2, 100, 30
 
 
@@ -38,7 +38,7 @@ class Rates:
         common = np.array([home.rooms[witness.room].owner is None for witness in witnesses])
         self._fidgets = stays[:, None] & sees & common
         # Rates that only mean "at once" are left alone: EM would raise them until they explained everything.
-        self._fixed = (~stays[:, None] & sees) | [[spot.at == witness for witness in witnesses] for spot in spots]
+        self._fixed = (~stays[:, None] & sees) | [[w in (spot.at, spot.watching) for w in witnesses] for spot in spots]
 
         # A way that is thought unlikely has less of a prior, and so is soon learned if people take it.
         weight, *rest = HOUSEHOLD_MOVES

@@ -31,6 +31,7 @@ class Spot(NamedTuple):
     pace: Pace
     room: str | None = None
     at: Witness | None = None  # the mat or the outer door
+    watching: Witness | None = None  # the television
 
     @property
     def in_bed(self) -> bool:
@@ -67,12 +68,15 @@ NOISE, GHOSTS, PET = 1e-6, 1e-5, 2e-4
 
 
 def spots(home: Home, witnesses: Sequence[Witness]) -> list[Spot]:
-    """With no sensor on any outer door, people come and go by a hall."""
+    """With no sensor on any outer door, people come and go by a hall. Each seat by a television comes twice."""
     found = []
     for key, room in home.rooms.items():
         found += [Spot(Pace.PASSING, key), Spot(Pace.BUSY, key)]
         found += [Spot(Pace.SETTLED, key)] * (room.kind != "hall") + [Spot(Pace.ASLEEP, key)] * (room.kind == "bedroom")
     found += [Spot(Pace.SEATED, w.room, w) for w in witnesses if w.sense is Sense.MAT]
+    seats = [spot for spot in found if spot.pace in (Pace.SETTLED, Pace.SEATED) and not spot.in_bed]
+    screens = [w for w in witnesses if w.sense is Sense.SCREEN]
+    found += [seat._replace(watching=w) for w in screens for seat in seats if seat.room == w.room]
     halls = [key for key, room in home.rooms.items() if room.kind == "hall"] or list(home.rooms)
     doors = [Spot(Pace.AT_THE_DOOR, w.room, w) for w in witnesses if w.sense is Sense.EXIT]
     return [*found, *(doors or [Spot(Pace.AT_THE_DOOR, hall) for hall in halls[:1]]), Spot(Pace.OUT), Spot(Pace.LOST)]
@@ -93,8 +97,8 @@ def usual_sightings(home: Home, resident: str, spot: Spot, witness: Witness) -> 
     if witness.sense is Sense.MOTION:
         through_door = SEEN_FROM_HALL if home.rooms[witness.room].kind == "hall" else SEEN_FROM_ROOM
         return _movements(home, spot) if here else min(_movements(home, spot), MOST_SEEN_FROM_AFAR) * through_door
-    if spot.at == witness:
-        return PRESSES_MAT if witness.sense is Sense.MAT else OPENS_DOOR
+    if witness in (spot.at, spot.watching):
+        return OPENS_DOOR if witness.sense is Sense.EXIT else PRESSES_MAT
     if witness.sense is Sense.EXIT:
         return OPENS_DOOR_AND_STAYS * (here and spot.pace is Pace.BUSY)
     rate = BRUSHES_MAT * afoot if witness.sense is Sense.MAT else HANDLES if afoot else HANDLES_SITTING

@@ -17,12 +17,13 @@ from ...home.config import Home
 from ...home.frame import Edges
 from .clues import INSTANT, NO_WITNESS, Clues, clues, kinds
 from .evidence import Evidence, Posterior
+from .hearing import Hearing
 from .ladder import Ladder
 from .pair import track_pair
 from .particles import track_many
 from .rates import Rates
-from .spells import Spells
 from .spots import Pace, spots
+from .turns import Turns
 from .witnesses import Record, Sense, witnesses
 
 WATCHED_SHARE = 2 / 3
@@ -30,6 +31,7 @@ MOST_SPOTS = 100
 MOST_PAIRS = 5_000_000  # steps times pairs of spots; beyond it, two are tracked by particles too
 MOST_CELLS = 1_500_000  # in each rung of the ladder
 KEPT_ON_BY_NOBODY = 0.01  # the chance of that, at each step within a spell
+LEFT_ON = 0.6  # the same for a television: likelier than a watcher who never stirs
 LEAVES_PRESSED = 0.02  # the chance that a seat for one stays pressed as its sitter gets up
 PASSES_SHUT_DOOR = 1e-4  # the chance that an outer door's sensor misses somebody
 PHONE_LEFT_BEHIND, PHONE_FLAT = 1 / HOUR, 1 / (10 * MINUTE)  # nats a second, against a person entity's being wrong
@@ -39,7 +41,9 @@ JUST_SEEN_SECONDS = 2
 SURELY = 50  # so many expected sightings that a step with no witness fits everybody alike
 
 
-class _Workings(NamedTuple):
+class Workings(NamedTuple):
+    """What lies behind some `Whereabouts`, and is needed to learn from them. It is far larger."""
+
     record: Record
     clues: Clues
     deaf: NDArray[np.bool_]  # (kinds of step, witnesses)
@@ -47,26 +51,31 @@ class _Workings(NamedTuple):
     evidence: Evidence
     posterior: Posterior
 
+    def belief(self, moment: int) -> NDArray[np.float64]:
+        """(residents, spots), given what had been seen by then."""
+        return self.posterior.filtered[np.searchsorted(self.clues.time[:-1], moment)].astype(np.float64)
+
 
 class Whereabouts(NamedTuple):
     places: NDArray[np.float64]  # (ticks, residents, 1 + rooms + 1): out, in each room, or lost, as each tick begins
     followed: NDArray[np.intp]  # positions in the edges
     who: NDArray[np.float64]  # (followed, residents): the chance that each caused each
     unexplained: NDArray[np.float64]  # (ticks,): how many sightings were no resident's
-    workings: _Workings
 
 
 class Tracker:
     def __init__(self, home: Home) -> None:
         self._witnesses, self._witness_of = witnesses(home)
         self._spots = spots(home, self._witnesses)
-        self._spells = Spells(home, self._witnesses, self._witness_of)
+        self._hearing = Hearing(home, self._witnesses, self._witness_of)
         self.rates = Rates(home, self._spots, self._witnesses)
         places = [[spot.room == room for room in home.rooms] for spot in self._spots]
         self._out, lost = (np.array([spot.pace is pace for spot in self._spots]) for pace in (Pace.OUT, Pace.LOST))
         self._in_place = np.column_stack([self._out, places, lost]).astype(np.float64)
         self._on_seat = np.array([[w.seats_one and spot.at == w for spot in self._spots] for w in self._witnesses])
         self._at_door = np.array([[w.sense is Sense.EXIT and s.at == w for s in self._spots] for w in self._witnesses])
+        self._on_by_itself = np.where([w.sense is Sense.SCREEN for w in self._witnesses], LEFT_ON, KEPT_ON_BY_NOBODY)
+        self._turns = Turns(home, self._witnesses)
         carriers = [s.owner if s.kind == "presence" and not s.room else None for s in home.sensors.values()]
         self._phones = np.array([[carrier == resident for resident in home.residents] for carrier in carriers])
         owners = [spot.owner(home) for spot in self._spots]
@@ -84,17 +93,18 @@ class Tracker:
         small = len(spots(home, found)) <= MOST_SPOTS
         return len(home.residents) > 1 and watched > WATCHED_SHARE * len(home.rooms) and owned and small
 
-    def track(self, record: Record) -> Whereabouts:
-        found = clues(record, self._witnesses, self._witness_of, self._spells)
+    def track(self, record: Record, belief: NDArray[np.float64] | None = None) -> tuple[Whereabouts, Workings]:
+        """Starts from the `belief` (residents, spots), or else from where it last learned up to."""
+        found = clues(record, self._witnesses, self._witness_of, self._hearing)
         kind, deaf, pressed = kinds(found, MOST_CELLS // self.rates.moves.size)
         seen = np.tensordot(~deaf, self.rates.sightings, (1, 2)) + INTRUDES * self._intruding
         leaves = np.where(pressed @ self._on_seat, LEAVES_PRESSED, 1)
         leaves *= np.where(~deaf @ self._at_door, PASSES_SHUT_DOOR, 1)
         ladder = Ladder(self.rates.moves, seen, leaves, kind, found.seconds)
-        start = self._start(record.start)
+        start = self._start(record.start, belief)
         evidence = Evidence(start, ladder.moves, *self._sightings(found), self._leanings(record, found))
         exact = len(start) == 2 and len(kind) * len(self._spots) ** 2 <= MOST_PAIRS
-        posterior = (track_pair if exact else track_many)(evidence)
+        posterior = track_pair(evidence, self._turns.visits(found)) if exact else track_many(evidence)
 
         instants = np.arange(record.start, record.end, TICK) - JUST_SEEN_SECONDS
         places = posterior.smoothed[found.time.searchsorted(instants)] @ self._in_place
@@ -102,14 +112,14 @@ class Tracker:
         followed = np.flatnonzero(steps >= 0)
         uncaused = (1 - posterior.who.sum(axis=1)) * (found.witness != NO_WITNESS)
         unexplained = np.bincount(record.ticks(found.time), uncaused, len(places)).astype(np.float64)
-        workings = _Workings(record, found, deaf, ladder, evidence, posterior)
-        return Whereabouts(places, followed, posterior.who[steps[followed]], unexplained, workings)
+        workings = Workings(record, found, deaf, ladder, evidence, posterior)
+        return Whereabouts(places, followed, posterior.who[steps[followed]], unexplained), workings
 
-    def learn(self, tracked: Whereabouts, usable: NDArray[np.bool_], next_start: int) -> None:
+    def learn(self, workings: Workings, usable: NDArray[np.bool_], next_start: int) -> None:
         """Adapts to the ticks that are `usable`, and keeps its place for a record that will begin at `next_start`."""
-        record, found, deaf, ladder, evidence, (filtered, smoothed, causing, who) = tracked.workings
-        self._spells.learn(record)
-        self._bookmark = next_start, filtered[np.searchsorted(found.time[:-1], next_start)].astype(np.float64)
+        record, found, deaf, ladder, evidence, (filtered, smoothed, causing, who) = workings
+        self._hearing.learn(record)
+        self._bookmark = next_start, workings.belief(next_start)
         steps = 1 + np.flatnonzero(usable[record.ticks(found.time[1:])])
         made, seconds = ladder.expected(steps, filtered[steps - 1], smoothed[steps])
         self.rates.learn_moves(made, seconds.sum(axis=0))
@@ -123,11 +133,14 @@ class Tracker:
         uncaused = (1 - who[steps].sum(axis=1)) * (within == INSTANT)
         self.rates.learn_noise(uncaused @ by, exposed[0].sum(axis=0))
 
-    def _start(self, moment: int) -> NDArray[np.float64]:
+    def _start(self, moment: int, belief: NDArray[np.float64] | None) -> NDArray[np.float64]:
         """(residents, spots). Doubt moves people about the home, and hardly through its door."""
-        bookmarked, belief = self._bookmark
+        if belief is None:
+            bookmarked, belief = self._bookmark
+            if bookmarked != moment:
+                return self._anywhere
         doubt = DOUBT * np.where(self._out, PASSES_SHUT_DOOR, 1)
-        return (1 - DOUBT) * belief + doubt * self._anywhere if bookmarked == moment else self._anywhere
+        return (1 - DOUBT) * belief + doubt * self._anywhere
 
     def _steps_of(self, edges: Edges, found: Clues) -> NDArray[np.intp]:
         """For each edge, its witness's last step or -1. So an OFF belongs to whoever was there last."""
@@ -142,7 +155,7 @@ class Tracker:
         codes = 2 * found.witness + (found.within > INSTANT)
         _, first, sighting = np.unique(codes, return_index=True, return_inverse=True)
         witness, within = found.witness[first], found.within[first]
-        uncaused = np.where(within > INSTANT, KEPT_ON_BY_NOBODY, self.rates.noise[witness] * within)
+        uncaused = np.where(within > INSTANT, self._on_by_itself[witness], self.rates.noise[witness] * within)
         caused = self.rates.sightings.transpose(2, 0, 1)[witness] * within[:, None, None]
         return sighting, caused, np.where(witness == NO_WITNESS, SURELY, uncaused)
 

@@ -28,10 +28,17 @@ class Record(NamedTuple):
     def ticks(self, times: NDArray[np.float64]) -> NDArray[np.intp]:
         return ((times - self.start) // TICK).astype(np.intp).clip(0, len(self.level) - 1)
 
+    def between(self, start: int, end: int) -> Record:
+        """Some of its ticks."""
+        ticks = slice((start - self.start) // TICK, (end - self.start) // TICK)
+        edges = self.edges[slice(*self.edges.time.searchsorted([start, end]))]
+        return Record(start, edges, self.level[ticks], self.trusted[ticks])
+
 
 class Sense(Enum):
     MOTION = auto()
     MAT = auto()
+    SCREEN = auto()  # a television that says when it is on
     EXIT = auto()
     THING = auto()  # anything else that somebody must be in the room to use
 
@@ -64,4 +71,6 @@ def _witness(home: Home, key: str, sensor: Sensor) -> Witness | None:
         return Witness(Sense.MOTION, sensor.room)
     if sensor.kind == "pressure" and sensor.reports == "state":
         return Witness(Sense.MAT, sensor.room, sensor.object, home.owner(sensor), key)
+    if sensor.object == "tv" and sensor.reports == "state":
+        return Witness(Sense.SCREEN, sensor.room, sensor.object)
     return Witness(Sense.THING, sensor.room, sensor.object, sensor.owner)

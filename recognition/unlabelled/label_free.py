@@ -17,7 +17,7 @@ from ...home.beliefs import NOBODY
 from ...home.clock import DAY, HOUR, TICK
 from ...home.config import Home, Resident
 from ...home.frame import Frame
-from ..tracking import Tracker, Whereabouts
+from ..tracking import Glances, Tracker, Whereabouts, Workings
 from . import attribution, company
 from .channels import CueReader
 from .coupling import coupling
@@ -44,6 +44,7 @@ class _Model(NamedTuple):
 
     engine: Joint | Factored
     changes: NDArray[np.float64]
+    glances: Glances | None
 
 
 class _Account(NamedTuple):
@@ -87,13 +88,16 @@ class LabelFree:
 
         `mended` replaces what the sensors were thought to say at the time. It covers that time and some hours before.
         """
-        return self._recollect(start, self._account(start, mended))
+        history, glances = self._since(start, mended), self._model.glances
+        return self._recollect(start, self._account(history, glances.track(history.record) if glances else None))
 
     def review(self, start: int, mended: Frame | None = None) -> Recollection:
         """Recalls, then adapts to what was recalled and drops history older than a day."""
-        account = self._account(start, mended)
+        history = self._since(start, mended)
+        tracked, workings = self._tracker.track(history.record) if self._tracker else (None, None)
+        account = self._account(history, tracked)
         recollection = self._recollect(start, account)
-        self._learn(account)
+        self._learn(account, workings)
         self._history = self._past.since(self._past.end - DAY - RUN_UP)
         return recollection
 
@@ -102,20 +106,21 @@ class LabelFree:
 
     @cached_property
     def _model(self) -> _Model:
-        if self._residents <= 2:
-            return _Model(Joint(self._emissions, self._coupling), self._routine.changes())
-        return _Model(Factored(self._emissions, self._coupling, self._layout), self._routine.changes())
+        parts = self._emissions, self._coupling
+        engine = Joint(*parts) if self._residents <= 2 else Factored(*parts, self._layout)
+        return _Model(engine, self._routine.changes(), Glances(self._tracker) if self._tracker else None)
 
     @property
     def _past(self) -> History:
         assert self._history is not None, "there is nothing to recall before the first frame"
         return self._history
 
-    def _account(self, start: int, mended: Frame | None) -> _Account:
+    def _since(self, start: int, mended: Frame | None) -> History:
         layout, history = self._layout, self._past.since(start - RUN_UP)
-        if mended:
-            history = history.with_cues(CueReader(layout.channels, layout.channel_of).read(mended))
-        tracked = self._tracker.track(history.record) if self._tracker else None
+        return history.with_cues(CueReader(layout.channels, layout.channel_of).read(mended)) if mended else history
+
+    def _account(self, history: History, tracked: Whereabouts | None) -> _Account:
+        layout = self._layout
         moved = differs(tracked.places.argmax(axis=2)) if tracked else np.zeros(len(history), bool)
         steps = Steps.of(history, self._gates, self._model.changes, breaks=moved | np.roll(moved, -1))
         hints = np.add.reduceat(attribution.hints(layout, tracked), steps.first) if tracked else None
@@ -149,13 +154,13 @@ class LabelFree:
             novel=stretches(start, self._novelty.ticks(surprise, afoot)[first:]),
         )
 
-    def _learn(self, account: _Account) -> None:
-        history, tracked, steps, beliefs, _, visited, surprise, afoot = account
+    def _learn(self, account: _Account, workings: Workings | None) -> None:
+        history, _, steps, beliefs, _, visited, surprise, afoot = account
         moments, until = np.arange(history.start, history.end, TICK), history.end - SETTLES_AFTER
         usable = (moments >= self._learned_until) & (moments < until) & ~history.blind & ~visited
         self._novelty.learn(surprise[usable], afoot[usable])
-        if self._tracker and tracked:
-            self._tracker.learn(tracked, usable, next_start=until - RUN_UP)
+        if self._tracker and workings:
+            self._tracker.learn(workings, usable, next_start=until - RUN_UP)
 
         rows = 1 + np.flatnonzero(usable[steps.first[1:]])
         ticks = steps.first[rows]

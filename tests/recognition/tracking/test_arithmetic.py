@@ -45,10 +45,27 @@ def flattened(evidence):
     return np.einsum("tj,pjs->tps", tuples, np.eye(SPOTS)[spot]), np.einsum("tj,tpj->tp", tuples / expected, rates)
 
 
-def test_two_are_tracked_exactly():
-    posterior, (smoothed, who) = track_pair(puzzle(2)), flattened(puzzle(2))
+def test_two_are_tracked_exactly_and_even_odds_on_a_turn_change_nothing():
+    posterior, (smoothed, who) = track_pair(puzzle(2), {3: 1, 9: 1}), flattened(puzzle(2))
     np.testing.assert_allclose(posterior.smoothed, smoothed, atol=1e-5)
     np.testing.assert_allclose(posterior.who, who, atol=1e-5)
+
+
+def test_the_odds_on_a_turn_weigh_each_pair_of_causes():
+    """Against the sum over who caused two sightings, written out."""
+    evidence, (before, after), odds = puzzle(2)._replace(uncaused=np.zeros(SPOTS)), (5, 15), 0.2
+    rates = evidence.caused[evidence.sighting]
+    expected = rates[:, 0, :, None] + rates[:, 1, None]
+    shares = np.stack([rates[:, 0, :, None] / expected, rates[:, 1, None] / expected], axis=1)
+    last = np.zeros((SPOTS, SPOTS))
+    for first, second in np.ndindex(2, 2):
+        belief = np.outer(*evidence.start)
+        for step, move in enumerate(evidence.moves.table[evidence.moves.order]):
+            belief = move[0].T @ belief @ move[1] * -np.expm1(-expected[step]) * np.outer(*evidence.leanings[step])
+            belief *= shares[step, first] if step == before else shares[step, second] if step == after else 1
+        last += belief * (odds if first == second else 1)
+    posterior = track_pair(evidence, {before: 1, after: odds})
+    np.testing.assert_allclose(posterior.smoothed[-1], [last.sum(axis=1), last.sum(axis=0)] / last.sum(), atol=1e-6)
 
 
 @pytest.mark.parametrize("people", [2, 3])

@@ -3,14 +3,17 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from kettleon.evaluation.benchmarks.tracking import nearest_track, score
+from kettleon.evaluation.benchmarks.tracking import frame_of, nearest_track, score
+from kettleon.evaluation.simulator import Scenario, simulate
 from kettleon.home.config import Home
 from kettleon.home.events import Event, State
-from kettleon.recognition.tracking import Record, Tracker, clues
-from kettleon.recognition.tracking.spells import Spells
+from kettleon.recognition.tracking import Glances, Record, Tracker, clues
+from kettleon.recognition.tracking.hearing import Hearing
 from kettleon.recognition.tracking.spots import Pace, Spot, spots
 from kettleon.recognition.tracking.witnesses import witnesses
 from support.label_free import at, between, blips, causes_in, flat, held, lived, recalled, sample, walk
+
+TV = {"kind": "appliance", "room": "living", "object": "tv"}
 
 
 def record_of(frame):
@@ -19,13 +22,13 @@ def record_of(frame):
 
 def clues_of(home, events, hours):
     found, witness_of = witnesses(home)
-    return clues.clues(record_of(sample(home, events, hours)), found, witness_of, Spells(home, found, witness_of))
+    return clues.clues(record_of(sample(home, events, hours)), found, witness_of, Hearing(home, found, witness_of))
 
 
 def heard_in_the_hall(home, events):
     found, witness_of = witnesses(home)
     hall = witness_of[list(home.sensors).index("hall")]
-    return Spells(home, found, witness_of).of(record_of(sample(home, events, 5)), hall)
+    return Hearing(home, found, witness_of).of(record_of(sample(home, events, 5)), hall)
 
 
 def test_a_sensors_hold_is_taken_off_its_spells():
@@ -77,7 +80,7 @@ def test_adjacency_is_learned_from_where_people_go():
         return onward[passing["living"]] / onward[passing["bathroom"]]
 
     assert odds() == pytest.approx(1)
-    tracker.learn(tracker.track(record), np.ones(12 * 60, bool), record.end)
+    tracker.learn(tracker.track(record)[1], np.ones(12 * 60, bool), record.end)
     assert odds() > 10
 
 
@@ -90,6 +93,62 @@ def test_whoever_keeps_a_chair_pressed_is_not_the_one_who_leaves(sitter, other):
     assert causes_in(recalled(home, events, 8), home, "kitchen", 7.5, 8) == {other}
 
 
+def fidgets(start, end):
+    return [event for hour in np.arange(start, end - 0.05, 0.047) for event in walk(hour, "living")]
+
+
+def one_sofa(first, second):
+    """Both come to sit in the living room, the first by way of the bathroom, half an hour before the other."""
+    events = held(f"bed_{first}", 0, 7) + walk(7, "bedroom", "hall") + blips("bathroom", 7.003, 7.05, every=20)
+    events += walk(7.052, "hall") + walk(7.0535, "living") + fidgets(7.2, 8)
+    return events + held(f"bed_{second}", 0, 7.5) + walk(7.5, "bedroom", "hall", "living")
+
+
+def likeliest(home, events, sensor, since):
+    past = recalled(home, events, 9)
+    rows = (past.edges.sensor == list(home.sensors).index(sensor)) & (past.edges.time > at(since))
+    return dict(zip(home.residents, past.shares[rows].mean(axis=0), strict=True))
+
+
+@pytest.mark.parametrize(("first", "second"), [("mum", "dad"), ("dad", "mum")])
+def test_whoever_has_just_been_to_the_bathroom_is_not_the_next_to_go(first, second):
+    events = one_sofa(first, second) + walk(8, "living", "hall") + blips("bathroom", 8.003, 8.05, every=20)
+    events += walk(8.052, "hall") + walk(8.0535, "living") + fidgets(8.2, 9)
+    assert likeliest(flat(), events, "bathroom", 8)[second] > 0.7
+
+
+@pytest.mark.parametrize(("off", "leaver"), [(8, "mum"), (9, "dad")])
+def test_the_television_goes_off_when_the_one_who_was_watching_it_leaves(off, leaver):
+    events = one_sofa("mum", "dad") + held("tv", 7.055, off + 0.001) + fidgets(8.2, 9)
+    events += walk(8, "living", "hall") + blips("kitchen", 8.003, 9, every=25)
+    assert likeliest(flat(tv=TV), events, "kitchen", 8)[leaver] > 0.55
+
+
+def test_a_television_left_on_keeps_nobody_in_front_of_it():
+    home = flat(tv=TV)
+    events = held("bed_mum", 0, 6) + held("bed_dad", 0, 0.5) + walk(0.5, "bedroom", "hall") + held("tv", 0.505, 7)
+    events += (
+        blips("living", 0.503, 1, every=200) + walk(1, "living", "hall", "bedroom") + blips("bedroom", 1.1, 6, 3000)
+    )
+    places = Tracker(home).track(record_of(sample(home, events, 6)))[0].places
+    assert (places[between(1.2, 6), 1].argmax(axis=1) == 1 + list(home.rooms).index("bedroom")).all()
+
+
+def test_glances_track_little_afresh_and_say_what_the_whole_record_would(monkeypatch):
+    life = simulate(Scenario(days=1, seed=2))
+    tracker, day = Tracker(life.home), record_of(frame_of(life))
+    records = [day.between(day.start, day.start + minutes * 60) for minutes in (14 * 60 - 1, 14 * 60, 860, 865)]
+    whole, fresh = tracker.track(records[-1])[0], Glances(tracker).track(records[-1])
+    lengths, track, glances = [], tracker.track, Glances(tracker)
+    monkeypatch.setattr(tracker, "track", lambda part, *belief: lengths.append(len(part.level)) or track(part, *belief))
+    *_, last = map(glances.track, records)
+    assert lengths == [810, 59, 840, 50, 55]
+    np.testing.assert_equal(last, fresh)
+    np.testing.assert_array_equal(last.followed, whole.followed)
+    assert abs(last.who - whole.who).mean() < 0.03
+    assert abs(last.places - whole.places).sum(axis=2).mean() < 0.06
+
+
 def test_an_untrusted_sensor_is_not_heard():
     home = flat()
     asleep = held("bed_mum", 0, 3) + held("bed_dad", 0, 1) + walk(1, "bedroom", "hall") + blips("living", 1.003, 3, 200)
@@ -97,7 +156,7 @@ def test_an_untrusted_sensor_is_not_heard():
     def places(events):
         frame = sample(home, events, 3)
         frame = replace(frame, trusted=frame.trusted & (np.array(list(home.sensors)) != "kitchen"))
-        return Tracker(home).track(record_of(frame)).places
+        return Tracker(home).track(record_of(frame))[0].places
 
     np.testing.assert_array_equal(places(asleep), places(asleep + blips("kitchen", 0.5, 3)))
     assert (places(asleep)[between(1.1, 2.9), 1].argmax(axis=1) == 1 + list(home.rooms).index("living")).all()
@@ -106,7 +165,7 @@ def test_an_untrusted_sensor_is_not_heard():
 @pytest.mark.parametrize("residents", [2, 3])
 def test_a_day_with_no_events_gets_finite_answers(residents):
     home = Home(**flat().model_dump() | {"residents": {key: {} for key in ("mum", "dad", "gran")[:residents]}})
-    places = Tracker(home).track(record_of(sample(home, [], 15))).places
+    places = Tracker(home).track(record_of(sample(home, [], 15)))[0].places
     np.testing.assert_allclose(places.sum(axis=2), 1, atol=1e-4)
 
 

@@ -32,7 +32,7 @@ class Heard(NamedTuple):
     rest: float  # seconds for which one that only says ON says nothing more
 
 
-class Spells:
+class Hearing:
     def __init__(self, home: Home, witnesses: Sequence[Witness], witness_of: NDArray[np.intp]) -> None:
         self._sensors, self._witnesses, self._witness_of = list(home.sensors.values()), witnesses, witness_of
         placed = [number for number, sensor in enumerate(self._sensors) if sensor.room]
