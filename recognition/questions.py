@@ -1,61 +1,49 @@
-"""Chooses what to ask the family: one common situation that the sensors leave open, and one span that the model doubts.
+"""Chooses what to ask the family: common situations that the sensors leave open (density weighting, Settles 2009).
 
-The first finds the mistakes that are made confidently and for hours, such as work on the sofa (density weighting), and
-the second the many brief ones (uncertainty sampling; both in Settles 2009). Either kind alone misleads in some homes.
+The model's own confidence plays no part. It is lowest where activities mix, and one word for such a time misleads.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Sequence
 
 from ..home.activities import Category, Question, Span
 from ..home.clock import HOUR, MINUTE
 from .personal.vocabulary import PLAIN
 
+PER_REVIEW = 2
 SHORTEST, LONGEST = 5 * MINUTE, 15 * MINUTE  # what someone can remember, and answer with one word
 LONG_SPAN = 30 * MINUTE  # a longer one counts for no more, or sleep and outings would draw every question
 RECENT = 12 * HOUR
-PLAIN_ERROR, OTHER_ERROR = 0.2, 0.6  # how often the model is wrong, however sure it is
-LEAST_DOUBT = 0.02
-# The powers by which earlier questions lower a topic's worth. One seat has many uses, so it takes many answers.
-COMMON_BOREDOM, DOUBTFUL_BOREDOM = 0.7, 1.5
-MEMORY = 0.97  # from one review to the next, so that a topic is asked about again after some weeks
+PLAIN_ERROR, OTHER_ERROR = 0.2, 0.6  # how often the model is wrong
+BOREDOM = 1.5  # the power by which earlier questions lower a situation's worth
+MEMORY = 0.97  # from one review to the next, so that a situation is asked about again after some weeks
+
+# A resident and the chief sensor, or else the activity. With the activity too, each answer that the model took up
+# would make a new situation of the same seat, and draw more questions to it.
+Situation = tuple[str, str]
 
 
 class Curiosity:
+    """Remembers what it has asked about, so that the questions range over the whole of the home's life."""
+
     def __init__(self) -> None:
-        self._situations, self._categories = _Rota(COMMON_BOREDOM), _Rota(DOUBTFUL_BOREDOM)
+        self._asked: dict[Situation, float] = {}
 
     def ask(self, spans: Sequence[Span], now: int) -> list[Question]:
-        """Call once a review. There are at most two questions, about different finished spans."""
-        spans = answerable(spans, now)
-        common = self._situations.choose(spans, _situation, _wrong_seconds)
-        others = [span for span in spans if span is not common]
-        doubtful = self._categories.choose(others, lambda span: span.category, _doubt)
-        return [question_about(span) for span in (common, doubtful) if span]
+        """Call once a review. The questions are about finished spans, each of a different situation."""
+        self._asked = {situation: MEMORY * times for situation, times in self._asked.items() if times > 0.1}
+        groups: dict[Situation, list[Span]] = {}
+        for span in answerable(spans, now):
+            groups.setdefault((span.resident, span.evidence[0] if span.evidence else span.activity), []).append(span)
 
+        def worth(situation: Situation) -> float:
+            return sum(map(_doubt, groups[situation])) / (1 + self._asked.get(situation, 0)) ** BOREDOM
 
-class _Rota:
-    """Remembers the topics that it has chosen, so that the questions range over the whole of the home's life."""
-
-    def __init__(self, boredom: float) -> None:
-        self._boredom = boredom
-        self._asked: dict[Hashable, float] = {}
-
-    def choose(
-        self, spans: Sequence[Span], topic_of: Callable[[Span], Hashable], worth: Callable[[Span], float]
-    ) -> Span | None:
-        """The worthiest span of the topic whose spans are worth most in all."""
-        asked = self._asked = {topic: MEMORY * times for topic, times in self._asked.items() if times > 0.1}
-        groups: dict[Hashable, list[Span]] = {}
-        for span in spans:
-            groups.setdefault(topic_of(span), []).append(span)
-        if not groups:
-            return None
-        totals = {topic: sum(map(worth, own)) for topic, own in groups.items()}
-        best = max(totals, key=lambda topic: totals[topic] / (1 + asked.get(topic, 0)) ** self._boredom)
-        asked[best] = asked.get(best, 0) + 1
-        return max(groups[best], key=worth)
+        chosen = sorted(groups, key=worth, reverse=True)[:PER_REVIEW]
+        for situation in chosen:
+            self._asked[situation] = self._asked.get(situation, 0) + 1
+        return [question_about(max(groups[situation], key=_doubt)) for situation in chosen]
 
 
 def answerable(spans: Sequence[Span], now: int) -> list[Span]:
@@ -70,17 +58,6 @@ def question_about(span: Span) -> Question:
     return Question(span.resident, span.activity, span.start + trim, span.end - trim)
 
 
-def _situation(span: Span) -> tuple[str, str]:
-    """The resident and the chief sensor, or else the activity.
-
-    With both, each answer that the model took up would make a new situation of the same seat, and draw more questions.
-    """
-    return span.resident, span.evidence[0] if span.evidence else span.activity
-
-
-def _wrong_seconds(span: Span) -> float:
-    return (PLAIN_ERROR if span.category in PLAIN else OTHER_ERROR) * min(span.end - span.start, LONG_SPAN)
-
-
 def _doubt(span: Span) -> float:
-    return 1 - span.confidence + LEAST_DOUBT
+    """The seconds that are expected to be wrong."""
+    return (PLAIN_ERROR if span.category in PLAIN else OTHER_ERROR) * min(span.end - span.start, LONG_SPAN)

@@ -17,13 +17,13 @@ import numpy as np
 
 from ...home.activities import Label, Question
 from ...home.beliefs import Hindsight
-from ...recognition.questions import answerable, question_about
+from ...recognition.questions import PER_REVIEW, answerable, question_about
 from ..taught import LabelledHome, labelled_homes, live_through
 from .figure import Figure
 
 QUESTIONS = 50
 ASKING_DAYS = 14
-LEARNING_DAYS = (3, 8, ASKING_DAYS)  # answers are handed in after so many days; nightly fits take five times as long
+LEARNING_DAYS = (3, 8, ASKING_DAYS)  # answers are handed in after so many days; a fit each night would take far longer
 FIRST_DAYS = (0, 7, 14)
 STARTS = 3  # each one review later, since much depends on the first answers
 RUNS = {"chosen": STARTS, "random": 2 * STARTS}  # random questions differ from draw to draw as well
@@ -50,8 +50,7 @@ class Family:
         if self._random is None:
             return hindsight.questions
         spans = answerable(hindsight.spans, hindsight.end)
-        drawn = self._random.permutation(len(spans))[: len(hindsight.questions)]
-        return [question_about(spans[number]) for number in drawn]
+        return [question_about(spans[number]) for number in self._random.permutation(len(spans))[:PER_REVIEW]]
 
     def _answer(self, question: Question) -> Label:
         case, (resident, _, start, end) = self._case, question
