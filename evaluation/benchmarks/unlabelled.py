@@ -15,11 +15,11 @@ from ...adapters.casas import read_logs
 from ...adapters.config_file import load_config
 from ...home.activities import CATEGORIES, Category
 from ...home.beliefs import NOBODY
-from ...home.clock import HOUR, MINUTE, TICK
+from ...home.clock import DAY, HOUR, MINUTE, TICK
 from ...home.config import Home
 from ...home.frame import Frame
 from ...recognition.unlabelled import LabelFree
-from ..simulator import PET, Change, Scenario, Visit, simulate
+from ..simulator import PET, Absence, Change, Scenario, Visit, simulate
 from ..simulator.resident import HOBBY
 from ..taught import LabelledHome, labelled_homes, percent_wrong
 from .figure import Figure
@@ -48,6 +48,7 @@ def run(data: Path | None) -> Iterator[Figure]:
     if data:
         yield from _who_was_in_the_bathroom(data / "homes" / "twor-2009")
     yield from _others()
+    yield from _away_from_the_cat()
     yield from _a_new_hobby()
 
 
@@ -114,6 +115,19 @@ def _others() -> Iterator[Figure]:
     yield Figure("a simulated cat's events given to no resident", 100 * float(np.mean(unnamed)), "%")
     yield Figure("simulated visits noticed", 100 * float(np.mean(noticed)), "%")
     yield Figure("visitors reported with none there", float(np.mean(imagined)) / HOUR, "hours a day")
+
+
+def _away_from_the_cat() -> Iterator[Figure]:
+    """A simulated resident is gone for two days, while the cat, and any partner, stay."""
+    for residents in (1, 2):
+        shares = []
+        for seed in SEEDS:
+            life = simulate(Scenario(DAYS, residents, seed, pet=True, absences=[Absence(DAYS - 3, 2, "mum")]))
+            frame = frame_of(life)
+            said = recall_all(LabelFree(life.home), frame, life.home).categories[:, 0].argmax(axis=1)
+            gone = (life.activities_at(frame.ends - TICK)[:, 0] == Category.AWAY) & (frame.ends > life.end - 3 * DAY)
+            shares.append(np.mean(said[gone] == CATEGORIES.index(Category.AWAY)))
+        yield Figure(f"one of {residents} away from a simulated cat: minutes right", 100 * float(np.mean(shares)), "%")
 
 
 def _a_new_hobby() -> Iterator[Figure]:

@@ -26,3 +26,4 @@ class Posterior(NamedTuple):
     smoothed: NDArray[np.floating]  # (steps, people, spots): given all
     causing: NDArray[np.floating]  # (steps, people, spots): the part of `smoothed` in which they caused the sighting
     who: NDArray[np.float64]  # (steps, people): the chance that each caused the sighting
+    repeats: dict[int, float]  # for the steps at which turns were followed: the chance that it was the same one's again

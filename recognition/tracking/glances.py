@@ -22,7 +22,7 @@ RUN_UP, REVISED = 30 * MINUTE, 20 * MINUTE  # before the end of what is kept: wh
 class _Kept(NamedTuple):
     span: tuple[int, int]
     tracked: Whereabouts
-    belief: NDArray[np.float64]  # (residents, spots), a RUN_UP before its end
+    belief: NDArray[np.float64]  # (tracks, spots), a RUN_UP before its end
 
 
 class Glances:

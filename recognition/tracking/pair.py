@@ -30,9 +30,10 @@ def track_pair(evidence: Evidence, again: dict[int, float]) -> Posterior:
     sides = [tuple(both) for both in table.astype(np.float64)]
     moves = [sides[move] for move in order.tolist()]
 
-    beliefs = _sweep(np.outer(*start)[:, None].repeat(2, axis=1), fits, moves, turns)
+    beliefs, kept = _sweep(np.outer(*start)[:, None].repeat(2, axis=1), fits, moves, turns)
     filtered = marginals(beliefs[:, :, 0] + beliefs[:, :, 1])
     _sweep_back(beliefs, fits, moves, turns)
+    repeats = {step: float((beliefs[step] * share).sum() / beliefs[step].sum()) for step, share in kept.items()}
     pairs = beliefs[:, :, 0] + beliefs[:, :, 1]
     del beliefs
     smoothed = margins(pairs)
@@ -41,7 +42,7 @@ def track_pair(evidence: Evidence, again: dict[int, float]) -> Posterior:
     # In each pair of spots, a sighting is shared out in proportion to the rates.
     pairs *= (1 / expected).astype(np.float32).take(sighting, axis=0)
     causing = margins(pairs) * caused[sighting] / total
-    return Posterior(filtered, smoothed / total, causing, causing.sum(axis=2))
+    return Posterior(filtered, smoothed / total, causing, causing.sum(axis=2), repeats)
 
 
 def _turn(caused: Array, expected: Array, odds: float) -> Array:
@@ -51,9 +52,11 @@ def _turn(caused: Array, expected: Array, odds: float) -> Array:
     return 2 * np.where(same, odds, 1) / (1 + odds) * shares + same * (1 - shares.sum(axis=0))
 
 
-def _sweep(state: Array, fits: list[Array], moves: list[tuple[Array, ...]], turns: dict[int, Array]) -> Array:
-    """The unnormalised belief after each step."""
-    spots = len(state)
+def _sweep(
+    state: Array, fits: list[Array], moves: list[tuple[Array, ...]], turns: dict[int, Array]
+) -> tuple[Array, dict[int, Array]]:
+    """The unnormalised belief after each step; and at each turn, the share of it in which the same one went again."""
+    spots, kept = len(state), {}
     beliefs: Array = np.empty((len(fits), *state.shape))
     half, moved = np.empty_like(state), np.empty_like(state)
     half_wide, half_tall, moved_tall = half.reshape(spots, -1), half.reshape(-1, spots), moved.reshape(-1, spots)
@@ -62,10 +65,12 @@ def _sweep(state: Array, fits: list[Array], moves: list[tuple[Array, ...]], turn
         half_tall.dot(second, moved_tall)
         state = np.multiply(fit, moved, belief)
         if step in turns:
+            again = belief * np.einsum("jjab->ajb", turns[step])
             belief[:] = np.einsum("ajb,jkab->akb", belief, turns[step])
+            kept[step] = np.divide(again, belief, out=again, where=belief > 0)
         if not step % RESCALE_STEPS:
             belief *= 1 / belief.sum()
-    return beliefs
+    return beliefs, kept
 
 
 def _sweep_back(beliefs: Array, fits: list[Array], moves: list[tuple[Array, ...]], turns: dict[int, Array]) -> None:

@@ -45,7 +45,7 @@ def track_many(evidence: Evidence) -> Posterior:
         taken = links.share.cumsum()[:-1].searchsorted(at + (random.permutation(draws) + random.random()) / draws)
         drawn[step], at = links.cause[taken], links.parent[taken]
     filtered, smoothed, causing = _smooth(evidence, drawn)
-    return Posterior(filtered, smoothed, causing, who[:, :people])
+    return Posterior(filtered, smoothed, causing, who[:, :people], {})
 
 
 def _filter(evidence: Evidence, random: np.random.Generator) -> tuple[dict[int, _Links], NDArray[np.float64]]:

@@ -84,7 +84,9 @@ def spots(home: Home, witnesses: Sequence[Witness]) -> list[Spot]:
 
 def usual_moves(home: Home, resident: str, all_spots: Sequence[Spot]) -> NDArray[np.float64]:
     """(spot before, spot after)"""
-    weights = np.array([[_next(home, a, b) * _welcome(home, resident, a, b) for b in all_spots] for a in all_spots])
+    weights = np.array(
+        [[next_weight(home, a, b) * _welcome(home, resident, a, b) for b in all_spots] for a in all_spots]
+    )
     np.fill_diagonal(weights, 0)
     return weights / (weights.sum(axis=1) * [_seconds(home, spot) for spot in all_spots])[:, None]
 
@@ -110,7 +112,7 @@ def usual_noise(home: Home, witness: Witness) -> float:
     return NOISE if witness.sense is not Sense.MOTION else PET if home.pets else GHOSTS
 
 
-def _next(home: Home, before: Spot, after: Spot) -> float:
+def next_weight(home: Home, before: Spot, after: Spot) -> float:
     if Pace.OUT in (before.pace, after.pace):
         return Pace.AT_THE_DOOR in (before.pace, after.pace)
     if before.pace is Pace.AT_THE_DOOR:

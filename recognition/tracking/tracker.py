@@ -21,6 +21,7 @@ from .hearing import Hearing
 from .ladder import Ladder
 from .pair import track_pair
 from .particles import track_many
+from .pet import Pet
 from .rates import Rates
 from .spots import Pace, spots
 from .turns import Turns
@@ -52,7 +53,7 @@ class Workings(NamedTuple):
     posterior: Posterior
 
     def belief(self, moment: int) -> NDArray[np.float64]:
-        """(residents, spots), given what had been seen by then."""
+        """(tracks, spots), given what had been seen by then."""
         return self.posterior.filtered[np.searchsorted(self.clues.time[:-1], moment)].astype(np.float64)
 
 
@@ -60,7 +61,7 @@ class Whereabouts(NamedTuple):
     places: NDArray[np.float64]  # (ticks, residents, 1 + rooms + 1): out, in each room, or lost, as each tick begins
     followed: NDArray[np.intp]  # positions in the edges
     who: NDArray[np.float64]  # (followed, residents): the chance that each caused each
-    unexplained: NDArray[np.float64]  # (ticks,): how many sightings were no resident's
+    unexplained: NDArray[np.float64]  # (ticks,): how many sightings were neither a resident's nor the pet's
 
 
 class Tracker:
@@ -80,61 +81,76 @@ class Tracker:
         self._phones = np.array([[carrier == resident for resident in home.residents] for carrier in carriers])
         owners = [spot.owner(home) for spot in self._spots]
         self._intruding = np.array([[owner not in (resident, None) for owner in owners] for resident in home.residents])
+        self._residents = slice(len(home.residents))  # among the tracks; a pet's comes last
+        self._pets = [Pet(home, self._spots, self._witnesses)] if home.pets else []  # any others are background
         at_rest = np.array([not spot.fleeting for spot in self._spots])
-        self._anywhere = np.tile(at_rest / at_rest.sum(), (len(home.residents), 1))
+        rests = np.array([*(at_rest for _ in home.residents), *(at_rest & pet.haunts for pet in self._pets)])
+        self._anywhere: NDArray[np.float64] = rests / rests.sum(axis=1, keepdims=True)
         self._bookmark = 0, self._anywhere
 
     @staticmethod
     def suits(home: Home) -> bool:
-        """Paths break off in rooms with no motion sensor, and names need something owned to hang on."""
+        """Paths break off in rooms with no motion sensor, and names need something owned to hang on.
+
+        Somebody who lives alone needs telling only from a pet. That takes a mat in the bed, to show a night away.
+        """
         found, _ = witnesses(home)
         watched = sum(witness.sense is Sense.MOTION for witness in found)
-        owned = any(map(home.owner, home.sensors.values()))
+        if len(home.residents) > 1:
+            anchored = any(map(home.owner, home.sensors.values()))
+        else:
+            anchored = bool(home.pets) and any(w.sense is Sense.MAT and w.object == "bed" for w in found)
         small = len(spots(home, found)) <= MOST_SPOTS
-        return len(home.residents) > 1 and watched > WATCHED_SHARE * len(home.rooms) and owned and small
+        return anchored and watched > WATCHED_SHARE * len(home.rooms) and small
 
     def track(self, record: Record, belief: NDArray[np.float64] | None = None) -> tuple[Whereabouts, Workings]:
-        """Starts from the `belief` (residents, spots), or else from where it last learned up to."""
+        """Starts from the `belief` (tracks, spots), or else from where it last learned up to."""
         found = clues(record, self._witnesses, self._witness_of, self._hearing)
-        kind, deaf, pressed = kinds(found, MOST_CELLS // self.rates.moves.size)
-        seen = np.tensordot(~deaf, self.rates.sightings, (1, 2)) + INTRUDES * self._intruding
+        moves = np.array([*self.rates.moves, *(pet.moves for pet in self._pets)])
+        sightings = np.array([*self.rates.sightings, *(pet.sightings for pet in self._pets)])
+        kind, deaf, pressed = kinds(found, MOST_CELLS // moves.size)
+        seen = np.tensordot(~deaf, sightings, (1, 2))
+        seen[:, self._residents] += INTRUDES * self._intruding
         leaves = np.where(pressed @ self._on_seat, LEAVES_PRESSED, 1)
         leaves *= np.where(~deaf @ self._at_door, PASSES_SHUT_DOOR, 1)
-        ladder = Ladder(self.rates.moves, seen, leaves, kind, found.seconds)
+        ladder = Ladder(moves, seen, leaves, kind, found.seconds)
         start = self._start(record.start, belief)
-        evidence = Evidence(start, ladder.moves, *self._sightings(found), self._leanings(record, found))
+        evidence = Evidence(start, ladder.moves, *self._sightings(found, sightings), self._leanings(record, found))
         exact = len(start) == 2 and len(kind) * len(self._spots) ** 2 <= MOST_PAIRS
-        posterior = track_pair(evidence, self._turns.visits(found)) if exact else track_many(evidence)
+        visits = {} if self._pets else self._turns.visits(found)
+        posterior = track_pair(evidence, visits) if exact else track_many(evidence)
 
         instants = np.arange(record.start, record.end, TICK) - JUST_SEEN_SECONDS
-        places = posterior.smoothed[found.time.searchsorted(instants)] @ self._in_place
+        places = posterior.smoothed[found.time.searchsorted(instants), self._residents] @ self._in_place
         steps = self._steps_of(record.edges, found)
         followed = np.flatnonzero(steps >= 0)
         uncaused = (1 - posterior.who.sum(axis=1)) * (found.witness != NO_WITNESS)
         unexplained = np.bincount(record.ticks(found.time), uncaused, len(places)).astype(np.float64)
         workings = Workings(record, found, deaf, ladder, evidence, posterior)
-        return Whereabouts(places, followed, posterior.who[steps[followed]], unexplained), workings
+        return Whereabouts(places, followed, posterior.who[steps[followed], self._residents], unexplained), workings
 
     def learn(self, workings: Workings, usable: NDArray[np.bool_], next_start: int) -> None:
         """Adapts to the ticks that are `usable`, and keeps its place for a record that will begin at `next_start`."""
-        record, found, deaf, ladder, evidence, (filtered, smoothed, causing, who) = workings
+        record, found, deaf, ladder, evidence, (filtered, smoothed, causing, who, repeats) = workings
         self._hearing.learn(record)
         self._bookmark = next_start, workings.belief(next_start)
         steps = 1 + np.flatnonzero(usable[record.ticks(found.time[1:])])
+        self._turns.learn(found, repeats, steps)
         made, seconds = ladder.expected(steps, filtered[steps - 1], smoothed[steps])
-        self.rates.learn_moves(made, seconds.sum(axis=0))
+        self.rates.learn_moves(made[self._residents], seconds.sum(axis=0)[self._residents])
 
         steps = steps[found.witness[steps] != NO_WITNESS]
         by, within = np.eye(len(self._witnesses))[found.witness[steps]], found.within[steps]
         expected = evidence.caused[evidence.sighting[steps]] + 1e-12
         times = expected / -np.expm1(-expected)  # given that it was at least once
         exposed = np.tensordot(seconds, ~deaf, (0, 0)) + np.tensordot(smoothed[steps], by * within[:, None], (0, 0))
-        self.rates.learn_sightings(np.tensordot(causing[steps] * times, by, (0, 0)), exposed)
+        caused = np.tensordot(causing[steps] * times, by, (0, 0))
+        self.rates.learn_sightings(caused[self._residents], exposed[self._residents])
         uncaused = (1 - who[steps].sum(axis=1)) * (within == INSTANT)
         self.rates.learn_noise(uncaused @ by, exposed[0].sum(axis=0))
 
     def _start(self, moment: int, belief: NDArray[np.float64] | None) -> NDArray[np.float64]:
-        """(residents, spots). Doubt moves people about the home, and hardly through its door."""
+        """(tracks, spots). Doubt moves people about the home, and hardly through its door."""
         if belief is None:
             bookmarked, belief = self._bookmark
             if bookmarked != moment:
@@ -150,13 +166,13 @@ class Tracker:
             steps[rows] = np.append(-1, own)[found.time[own].searchsorted(edges.time[rows], "right")]
         return steps
 
-    def _sightings(self, found: Clues) -> tuple[NDArray[np.intp], NDArray[np.float64], NDArray[np.float64]]:
+    def _sightings(self, found: Clues, rates: NDArray) -> tuple[NDArray[np.intp], NDArray, NDArray]:
         """`sighting`, `caused` and `uncaused` of the evidence."""
         codes = 2 * found.witness + (found.within > INSTANT)
         _, first, sighting = np.unique(codes, return_index=True, return_inverse=True)
         witness, within = found.witness[first], found.within[first]
         uncaused = np.where(within > INSTANT, self._on_by_itself[witness], self.rates.noise[witness] * within)
-        caused = self.rates.sightings.transpose(2, 0, 1)[witness] * within[:, None, None]
+        caused = rates.transpose(2, 0, 1)[witness] * within[:, None, None]
         return sighting, caused, np.where(witness == NO_WITNESS, SURELY, uncaused)
 
     def _leanings(self, record: Record, found: Clues) -> NDArray[np.float64] | None:
@@ -168,4 +184,5 @@ class Tracker:
             (said & record.trusted[ticks]) @ self._phones for said in (record.level[ticks], ~record.level[ticks])
         )
         nats = np.where(self._out, PHONE_LEFT_BEHIND * home[..., None], PHONE_FLAT * out[..., None])
+        nats = np.pad(nats, ((0, 0), (0, len(self._pets)), (0, 0)))
         return np.exp(-nats * found.seconds[:, None, None])

@@ -1,30 +1,46 @@
-"""People take turns at a shared bathroom: whoever has just been is seldom the next to go."""
+"""People take turns at a shared bathroom: whoever has just been is seldom the next to go.
+
+How seldom is learned. It is far from true of a home where one is often out, or is slow to get ready.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ...home.clock import HOUR, MINUTE
 from ...home.config import Home
+from ..hmm.tally import ChanceTally
 from .clues import Clues
 from .witnesses import Witness
 
 ONE_VISIT = 5 * MINUTE  # sightings this close together belong to it
-# Between these times after a visit, the next is so much less likely to be the same person's. Sooner, they may not
-# have finished.
-TOO_SOON, AGAIN = (30 * MINUTE, 2 * HOUR), 0.25
+TOO_SOON = 30 * MINUTE, 2 * HOUR  # after a visit, to go again. Sooner still, they may not have finished.
+AGAIN = 0.2  # the chance that a visit in that time is the same person's, before anything is learned
+LEARNING = 4, 100, 4  # the visits that this is worth, those remembered, and a reach that ends at even odds
 
 
 class Turns:
     def __init__(self, home: Home, witnesses: Sequence[Witness]) -> None:
         shared = {key for key, room in home.rooms.items() if room.kind == "bathroom" and room.owner is None}
         self._inside = [number for number, witness in enumerate(witnesses) if witness.room in shared]
+        self._again = ChanceTally(np.array([AGAIN]), *LEARNING)
 
     def visits(self, found: Clues) -> dict[int, float]:
         """The step at which each begins, with the odds on its being the last visitor's."""
+        (steps, too_soon), (again,) = self._begun(found), self._again.rate
+        return dict(zip(steps.tolist(), np.where(too_soon, again / (1 - again), 1).tolist(), strict=True))
+
+    def learn(self, found: Clues, repeats: dict[int, float], usable: NDArray[np.intp]) -> None:
+        """From the chance that each visit was the last visitor's, at the `usable` steps."""
+        steps, too_soon = self._begun(found)
+        chances = [repeats[step] for step in np.intersect1d(steps[too_soon], usable).tolist() if step in repeats]
+        self._again.add(np.array(sum(chances)), np.array(len(chances)))
+
+    def _begun(self, found: Clues) -> tuple[NDArray[np.intp], NDArray[np.bool_]]:
         steps = np.flatnonzero(np.isin(found.witness, self._inside))
         pauses = np.diff(found.time[steps], prepend=-np.inf)
-        odds = np.where((pauses > TOO_SOON[0]) & (pauses < TOO_SOON[1]), AGAIN, 1)
-        return dict(zip(steps[pauses > ONE_VISIT].tolist(), odds[pauses > ONE_VISIT].tolist(), strict=True))
+        begins = pauses > ONE_VISIT
+        return steps[begins], ((pauses > TOO_SOON[0]) & (pauses < TOO_SOON[1]))[begins]

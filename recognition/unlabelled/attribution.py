@@ -50,9 +50,7 @@ def causes(
     """(edges, residents): the chance that each caused each edge. What is missing from one is the background's."""
     shares = _shares(layout, emissions, history, beliefs)
     if tracked:
-        # The tracker takes each of a pet's sightings for a lone false one, where the activity model expects a spell.
-        human = shares[tracked.followed].sum(axis=1, keepdims=True) if layout.home.pets else 1
-        shares[tracked.followed] = tracked.who * human
+        shares[tracked.followed] = tracked.who
     if tracked and layout.shape[0] >= CROWD:
         shares += SECOND_OPINION * (_shares(layout, emissions, history, history.filtered(slice(None))) - shares)
     return shares @ layout.alike * history.believable[:, None]

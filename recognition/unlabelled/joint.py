@@ -55,7 +55,8 @@ class Joint:
         first, which = distinct(answers)
         log_fits = answers[first].astype(np.float32) @ self._weights
         if hints is not None:
-            log_fits = log_fits[which] + (hints[:, 0, :, None] + hints[:, 1, None, :]).reshape(len(which), -1)
+            of_pairs = hints[:, 0, :, None] + hints[:, 1, None, :] if self._residents == 2 else hints
+            log_fits = log_fits[which] + of_pairs.reshape(len(which), -1)
             which = np.arange(len(which))
         log_fits -= log_fits.max(axis=1, keepdims=True)
         np.exp(np.maximum(log_fits, WORST_FIT, out=log_fits), out=log_fits)

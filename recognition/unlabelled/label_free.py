@@ -98,6 +98,8 @@ class LabelFree:
         account = self._account(history, tracked)
         recollection = self._recollect(start, account)
         self._learn(account, workings)
+        if tracked:  # the filter alone, once it has taken a pet or a partner for somebody who is out, stays wrong
+            self._state = self._model.engine.begin(account.of_ticks[-1])
         self._history = self._past.since(self._past.end - DAY - RUN_UP)
         return recollection
 

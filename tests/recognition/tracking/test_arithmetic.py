@@ -57,15 +57,17 @@ def test_the_odds_on_a_turn_weigh_each_pair_of_causes():
     rates = evidence.caused[evidence.sighting]
     expected = rates[:, 0, :, None] + rates[:, 1, None]
     shares = np.stack([rates[:, 0, :, None] / expected, rates[:, 1, None] / expected], axis=1)
-    last = np.zeros((SPOTS, SPOTS))
+    last, same = np.zeros((SPOTS, SPOTS)), 0
     for first, second in np.ndindex(2, 2):
         belief = np.outer(*evidence.start)
         for step, move in enumerate(evidence.moves.table[evidence.moves.order]):
             belief = move[0].T @ belief @ move[1] * -np.expm1(-expected[step]) * np.outer(*evidence.leanings[step])
             belief *= shares[step, first] if step == before else shares[step, second] if step == after else 1
         last += belief * (odds if first == second else 1)
+        same += belief.sum() * odds * (first == second)
     posterior = track_pair(evidence, {before: 1, after: odds})
     np.testing.assert_allclose(posterior.smoothed[-1], [last.sum(axis=1), last.sum(axis=0)] / last.sum(), atol=1e-6)
+    assert posterior.repeats[after] == pytest.approx(same / last.sum())
 
 
 @pytest.mark.parametrize("people", [2, 3])

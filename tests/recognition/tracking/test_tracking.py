@@ -10,6 +10,7 @@ from kettleon.home.events import Event, State
 from kettleon.recognition.tracking import Glances, Record, Tracker, clues
 from kettleon.recognition.tracking.hearing import Hearing
 from kettleon.recognition.tracking.spots import Pace, Spot, spots
+from kettleon.recognition.tracking.turns import Turns
 from kettleon.recognition.tracking.witnesses import witnesses
 from support.label_free import at, between, blips, causes_in, flat, held, lived, recalled, sample, walk
 
@@ -115,6 +116,18 @@ def test_whoever_has_just_been_to_the_bathroom_is_not_the_next_to_go(first, seco
     events = one_sofa(first, second) + walk(8, "living", "hall") + blips("bathroom", 8.003, 8.05, every=20)
     events += walk(8.052, "hall") + walk(8.0535, "living") + fidgets(8.2, 9)
     assert likeliest(flat(), events, "bathroom", 8)[second] > 0.7
+
+
+def test_a_home_in_which_the_same_one_keeps_going_stops_expecting_turns():
+    home, events = flat(), held("bed_dad", 0, 12)
+    for hour in range(1, 12):
+        events += walk(hour, "living", "hall") + blips("bathroom", hour + 0.003, hour + 0.05, every=20)
+        events += walk(hour + 0.052, "hall", "living") + fidgets(hour + 0.1, hour + 1)
+    _, workings = Tracker(home).track(record_of(sample(home, events, 12)))
+    turns = Turns(home, witnesses(home)[0])
+    assert min(turns.visits(workings.clues).values()) == pytest.approx(0.25)
+    turns.learn(workings.clues, workings.posterior.repeats, np.arange(len(workings.clues.time)))
+    assert min(turns.visits(workings.clues).values()) == pytest.approx(1)
 
 
 @pytest.mark.parametrize(("off", "leaver"), [(8, "mum"), (9, "dad")])

@@ -90,6 +90,13 @@ def test_a_simulated_cats_nights_are_put_down_to_nobody():
     assert np.mean(past.causes[by_the_cat] == NOBODY) > 0.8
 
 
+@pytest.mark.parametrize("residents", [1, 2])
+def test_a_simulated_cat_is_not_taken_for_a_resident_who_is_away(residents):
+    _, frame, past = lived(days=5, residents=residents, pet=True, absences=[Absence(2, 2, "mum")])
+    gone = (frame.ends > frame.start + 2.5 * 86400) & (frame.ends < frame.start + 4.5 * 86400)
+    assert np.mean(names(past.categories)[gone, 0] == "away") > 0.9
+
+
 @pytest.mark.parametrize("residents", [2, pytest.param(3, marks=pytest.mark.slow)])
 def test_somebody_in_hospital_for_nine_days_is_not_found_at_home(residents):
     life, frame, past = lived(days=12, residents=residents, absences=[Absence(2, 9, "dad")])
