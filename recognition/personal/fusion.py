@@ -42,9 +42,13 @@ class Fusion:
         np.add.at(together, lessons.activity[counted], lessons.beliefs[counted])
         affinity = normalised(together) / (lessons.beliefs.mean(axis=(0, 1)) + 0.01)
 
-        covered = (lessons.beliefs[labelled].sum(axis=0) + labelled.mean()) / (lessons.beliefs.sum(axis=(0, 1)) + 1)
+        # One imagined sighting of each category counts as labelled only if some label belongs to it. Otherwise, fully
+        # labelled days on which nobody went out would teach that nobody ever does.
+        taught = np.isin(np.arange(len(membership)), lessons.activity)
+        imagined = labelled.mean() * membership[taught].any(axis=0)
+        covered = (lessons.beliefs[labelled].sum(axis=0) + imagined) / (lessons.beliefs.sum(axis=(0, 1)) + 1)
         kept = (1 - covered) * PRIOR_LABELS / (PRIOR_LABELS + lessons.verdicts.sum(axis=1))
-        return cls(membership, affinity.T, np.isin(np.arange(len(membership)), lessons.activity), kept)
+        return cls(membership, affinity.T, taught, kept)
 
     def multiply(self, answers: Array, beliefs: Array, weights: Weights) -> Array:
         """(..., names) from the networks' (..., names) `answers` and label-free (..., CATEGORIES) `beliefs`."""

@@ -79,6 +79,14 @@ def test_a_named_routine_with_rounded_ends_keeps_its_category_and_does_not_sprea
     assert (account.category != categories).mean() < (unlabelled.category != categories).mean() + 0.015
 
 
+def test_fully_labelled_time_with_no_outing_does_not_teach_that_nobody_goes_out():
+    case = taught_home()
+    first_outing = min(label.start for label in case.labels if label.activity == "gone_out")
+    model = case.fit(0, (first_outing - HOUR - case.time(0)) // HOUR / 24)
+    (account, _, _), (unlabelled, _, _) = later_days(case, model), later_days(case, None)
+    assert (account.category[unlabelled.category == Category.AWAY] == Category.AWAY).mean() > 0.8
+
+
 def test_one_correction_does_not_overturn_every_night():
     case = taught_home()
     correction = Label("mum", "reading", case.time(2) + HOUR, case.time(2) + HOUR + 30 * MINUTE)
