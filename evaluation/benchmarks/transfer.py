@@ -1,6 +1,7 @@
-"""A model carried to a home with no labels, beside that home's label-free model and a model of its own.
+"""A model carried to a home with no labels, beside that home's label-free model.
 
-The label-free model gets the other home's commonest name for each category. The last 30% of the days are scored.
+The label-free model gets the other home's commonest name for each category. Every day but the first is scored: the
+errors differ by over 20 points on single days, so a few days can show a gain that is not there.
 """
 
 from __future__ import annotations
@@ -19,18 +20,17 @@ from .figure import Figure
 
 def run(data: Path | None) -> Iterator[Figure]:
     for source, target in permutations(labelled_homes(data), 2):
-        model, cut = source.fit(0, source.days), round(0.7 * target.days)
+        model, what = source.fit(0, source.days), f"{source.name} to {target.name}"
         if model is None:
             continue
         commonest = commonest_names(model, source.labels)
-        label_free = live_through(target, 0, target.days).category
-        accounts = {
-            "label-free, with the commonest names": np.frompyfunc(commonest.get, 2, 1)(label_free, label_free),
-            "carried": live_through(target, 0, target.days, carry(model, source.home, target.home)).activity,
-            "its own labels": live_through(target, 0, target.days, target.fit(0, cut)).activity,
-        }
-        rows = target.on_days(cut, target.days)
-        for how, said in accounts.items():
-            yield Figure(
-                f"{source.name} to {target.name}, {how}", percent_wrong(said[rows], target.truth[rows]), "% wrong"
-            )
+        days, daily = [target.on_days(day, day + 1) for day in range(1, target.days)], {}
+        for how, used in (("label-free", None), ("carried", carry(model, source.home, target.home))):
+            account = live_through(target, 0, target.days, used, since=1)
+            said = account.activity if used else np.frompyfunc(commonest.get, 2, 1)(account.category, account.category)
+            daily[how] = np.array([percent_wrong(said[day], target.truth[day]) for day in days])
+            in_category = [percent_wrong(account.category[day], target.true_categories[day]) for day in days]
+            yield Figure(f"{what}, {how}: a wrong name", float(daily[how].mean()), "%")
+            yield Figure(f"{what}, {how}: a wrong category", float(np.mean(in_category)), "%")
+        better = np.count_nonzero(daily["carried"] < daily["label-free"])
+        yield Figure(f"{what}: carried names better than label-free", float(better), f"of {len(days)} days")
