@@ -27,7 +27,8 @@ def run(data: Path | None) -> Iterator[Figure]:
         days, daily = [target.on_days(day, day + 1) for day in range(1, target.days)], {}
         for how, used in (("label-free", None), ("carried", carry(model, source.home, target.home))):
             account = live_through(target, 0, target.days, used, since=1)
-            said = account.activity if used else np.frompyfunc(commonest.get, 2, 1)(account.category, account.category)
+            renamed = np.vectorize(commonest.get, [object])(account.category, account.category)
+            said = account.activity if used else renamed
             daily[how] = np.array([percent_wrong(said[day], target.truth[day]) for day in days])
             in_category = [percent_wrong(account.category[day], target.true_categories[day]) for day in days]
             yield Figure(f"{what}, {how}: a wrong name", float(daily[how].mean()), "%")
