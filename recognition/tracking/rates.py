@@ -20,7 +20,8 @@ from .witnesses import Sense, Witness
 HOUSEHOLD_MOVES = 5, 1000, 50
 OWN_MOVES = 30, 300, 2
 HOUSEHOLD_SIGHTINGS = 5, 1000, 10
-RESTLESSNESS = 8, 3000, 3
+RESTLESSNESS = 30, 3000, 3
+RESTLESSNESS_OF_TWO = 8, 3000, 3  # among more, early guesses at who moved are too often wrong to learn from so fast
 NOISINESS = 2, 100, 30
 
 
@@ -46,7 +47,8 @@ class Rates:
         self._household_moves = Tally(np.ones(shares.shape), weight * shares + 1e-6, *rest)
         self._own_moves = Tally(np.ones(self._moves.shape), *OWN_MOVES)
         self._household_sightings = Tally(np.ones(self._fixed.shape), *HOUSEHOLD_SIGHTINGS)
-        self._restlessness = Tally(np.ones(len(home.residents)), *RESTLESSNESS)
+        residents = len(home.residents)
+        self._restlessness = Tally(np.ones(residents), *(RESTLESSNESS if residents > 2 else RESTLESSNESS_OF_TWO))
         self._noisiness = Tally(np.ones(len(witnesses)), *NOISINESS)
 
     @property

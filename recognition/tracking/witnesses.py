@@ -12,6 +12,8 @@ from ...home.clock import TICK
 from ...home.config import Home, ObjectKind, Sensor
 from ...home.frame import Edges
 
+MOST_WATCHERS = 3  # among more residents, following who watches the television spreads the particles too thin
+
 
 class Record(NamedTuple):
     """What the sensors said over some whole ticks."""
@@ -71,6 +73,6 @@ def _witness(home: Home, key: str, sensor: Sensor) -> Witness | None:
         return Witness(Sense.MOTION, sensor.room)
     if sensor.kind == "pressure" and sensor.reports == "state":
         return Witness(Sense.MAT, sensor.room, sensor.object, home.owner(sensor), key)
-    if sensor.object == "tv" and sensor.reports == "state":
+    if sensor.object == "tv" and sensor.reports == "state" and len(home.residents) <= MOST_WATCHERS:
         return Witness(Sense.SCREEN, sensor.room, sensor.object)
     return Witness(Sense.THING, sensor.room, sensor.object, sensor.owner)
