@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -42,14 +43,14 @@ def weakest_room(home: Home, frame: Frame | None) -> Advice:
         hall = next((key for key, room in home.rooms.items() if room.kind == "hall"), "hall")
         return Advice(hall, "a contact on the outer door", "Without one, going out looks the same as lying still.")
     watched = {sensor.room for sensor in sensors if sensor.kind in ("motion", "pressure")}
-    for kind in LIVED_IN:
-        for room in [key for key, room in home.rooms.items() if room.kind == kind] or [kind]:
-            if room not in watched:
-                return Advice(room, "a motion sensor", "No working sensor can see whether anyone is there.")
+    of_kinds = ([key for key, room in home.rooms.items() if room.kind == kind] or [kind] for kind in LIVED_IN)
+    rooms = list(chain.from_iterable(of_kinds))
+    for room in rooms:
+        if room not in watched:
+            return Advice(room, "a motion sensor", "No working sensor can see whether anyone is there.")
     if frame is not None and (advice := _least_seen(home, frame)):
         return advice
     counts = Counter(sensor.room for sensor in sensors)
-    rooms = [key for kind in LIVED_IN for key, room in home.rooms.items() if room.kind == kind]
     return Advice(min(rooms, key=counts.__getitem__), "a motion sensor or a mat", "It has the fewest that work.")
 
 

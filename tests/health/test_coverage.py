@@ -4,6 +4,7 @@ import pytest
 
 from kettleon.health.coverage import weakest_room
 from kettleon.health.sampler import Sampler
+from kettleon.home.config import Room
 from kettleon.home.events import Events
 from support.cottage import BED, SENSORS, Cottage
 
@@ -18,6 +19,11 @@ def recorded(cottage):
 def test_the_config_alone_shows_an_unwatched_door_or_room(lacking, room):
     home = Cottage(sensors={key: sensor for key, sensor in SENSORS.items() if key != lacking}).home
     assert weakest_room(home, None).room == room
+
+
+def test_rooms_that_were_given_no_kind_go_by_their_names():
+    home = Cottage().home
+    assert weakest_room(home.model_copy(update={"rooms": dict.fromkeys(home.rooms, Room())}), None).room == "bedroom"
 
 
 def test_a_room_whose_sensor_has_failed_is_unwatched():
