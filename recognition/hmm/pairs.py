@@ -68,12 +68,7 @@ def _sides(moves: Moves) -> tuple[list[NDArray[np.float64]], list[NDArray[np.flo
 
 def marginals(pairs: NDArray[np.float64]) -> NDArray[np.float64]:
     """(steps, chains, states): each chain's belief, from the unnormalised (steps, states, states)."""
-    sums = margins(pairs)
-    return sums / sums[:, :1].sum(axis=2, keepdims=True)
-
-
-def margins(pairs: NDArray[np.float64]) -> NDArray[np.float64]:
-    """The same, unnormalised."""
     steps, size, other_size = pairs.shape
     first = (pairs.reshape(-1, other_size) @ np.ones(other_size)).reshape(steps, size)
-    return first[:, None] if other_size == 1 else np.stack([first, np.ones(size) @ pairs], axis=1)
+    sums = first[:, None] if other_size == 1 else np.stack([first, np.ones(size) @ pairs], axis=1)
+    return sums / sums[:, :1].sum(axis=2, keepdims=True)

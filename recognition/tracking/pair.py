@@ -6,13 +6,16 @@ That last is what carries names across a spell on one sofa: whoever has just bee
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 import numpy as np
 from numpy.typing import NDArray
 
-from ..hmm.pairs import RESCALE_STEPS, marginals, margins
+from ..hmm.pairs import RESCALE_STEPS
 from .evidence import Evidence, Posterior
 
 Array = NDArray[np.float64]
+Fit = Callable[[int], Array]  # of each belief to a step
 
 
 def track_pair(evidence: Evidence, again: dict[int, float]) -> Posterior:
@@ -21,28 +24,37 @@ def track_pair(evidence: Evidence, again: dict[int, float]) -> Posterior:
     expected = caused[:, 0, :, None] + caused[:, 1, None, :] + uncaused[:, None, None]
     fit = -np.expm1(-expected)
     fit /= fit.max(axis=(1, 2), keepdims=True)
-    if leanings is None:
-        of_kinds = [*fit[:, :, None].repeat(2, axis=2)]
-        fits = [of_kinds[kind] for kind in sighting.tolist()]
-    else:
-        fits = [*fit[sighting, :, None] * leanings[:, 0, :, None, None] * leanings[:, 1, None, None, :]]
+    of_kinds, kinds = [*fit[:, :, None].repeat(2, axis=2)], sighting.tolist()
+
+    def fit_at(step: int) -> Array:
+        plain = of_kinds[kinds[step]]
+        return plain if leanings is None else plain * leanings[step, 0, :, None, None] * leanings[step, 1]
+
     turns = {step: _turn(caused[sighting[step]], expected[sighting[step]], odds) for step, odds in again.items()}
     sides = [tuple(both) for both in table.astype(np.float64)]
     moves = [sides[move] for move in order.tolist()]
 
-    beliefs, kept = _sweep(np.outer(*start)[:, None].repeat(2, axis=1), fits, moves, turns)
-    filtered = marginals(beliefs[:, :, 0] + beliefs[:, :, 1])
-    _sweep_back(beliefs, fits, moves, turns)
+    beliefs, kept = _sweep(np.outer(*start)[:, None].repeat(2, axis=1), fit_at, moves, turns)
+    filtered = _margins(beliefs)
+    filtered /= filtered[:, :1].sum(axis=2, keepdims=True)
+    _sweep_back(beliefs, fit_at, moves, turns)
     repeats = {step: float((beliefs[step] * share).sum() / beliefs[step].sum()) for step, share in kept.items()}
-    pairs = beliefs[:, :, 0] + beliefs[:, :, 1]
-    del beliefs
-    smoothed = margins(pairs)
+    smoothed = _margins(beliefs)
     total = smoothed[:, :1].sum(axis=2, keepdims=True)
 
     # In each pair of spots, a sighting is shared out in proportion to the rates.
-    pairs *= (1 / expected).astype(np.float32).take(sighting, axis=0)
-    causing = margins(pairs) * caused[sighting] / total
+    inverse = (1 / expected)[:, :, None].repeat(2, axis=2)
+    for belief, kind in zip(beliefs, kinds, strict=True):
+        belief *= inverse[kind]
+    causing = _margins(beliefs) * caused[sighting] / total
     return Posterior(filtered, smoothed / total, causing, causing.sum(axis=2), repeats)
+
+
+def _margins(beliefs: Array) -> Array:
+    """(steps, people, spots), with no copy of the beliefs, which are most of the service's memory."""
+    steps, spots = beliefs.shape[:2]
+    ones = np.ones(2 * spots)
+    return np.stack([beliefs.reshape(steps, spots, -1) @ ones, ones @ beliefs.reshape(steps, -1, spots)], axis=1)
 
 
 def _turn(caused: Array, expected: Array, odds: float) -> Array:
@@ -53,17 +65,17 @@ def _turn(caused: Array, expected: Array, odds: float) -> Array:
 
 
 def _sweep(
-    state: Array, fits: list[Array], moves: list[tuple[Array, ...]], turns: dict[int, Array]
+    state: Array, fit_at: Fit, moves: list[tuple[Array, ...]], turns: dict[int, Array]
 ) -> tuple[Array, dict[int, Array]]:
     """The unnormalised belief after each step; and at each turn, the share of it in which the same one went again."""
     spots, kept = len(state), {}
-    beliefs: Array = np.empty((len(fits), *state.shape))
+    beliefs: Array = np.empty((len(moves), *state.shape))
     half, moved = np.empty_like(state), np.empty_like(state)
     half_wide, half_tall, moved_tall = half.reshape(spots, -1), half.reshape(-1, spots), moved.reshape(-1, spots)
-    for step, (belief, fit, (first, second)) in enumerate(zip(beliefs, fits, moves, strict=True)):
+    for step, (belief, (first, second)) in enumerate(zip(beliefs, moves, strict=True)):
         first.T.dot(state.reshape(spots, -1), half_wide)
         half_tall.dot(second, moved_tall)
-        state = np.multiply(fit, moved, belief)
+        state = np.multiply(fit_at(step), moved, belief)
         if step in turns:
             again = belief * np.einsum("jjab->ajb", turns[step])
             belief[:] = np.einsum("ajb,jkab->akb", belief, turns[step])
@@ -73,7 +85,7 @@ def _sweep(
     return beliefs, kept
 
 
-def _sweep_back(beliefs: Array, fits: list[Array], moves: list[tuple[Array, ...]], turns: dict[int, Array]) -> None:
+def _sweep_back(beliefs: Array, fit_at: Fit, moves: list[tuple[Array, ...]], turns: dict[int, Array]) -> None:
     """Turns what `_sweep` gave, in place, into the unnormalised beliefs given all the steps."""
     spots, later, half = beliefs.shape[1], np.ones_like(beliefs[0]), np.empty_like(beliefs[0])
     wide, tall = (spots, -1), (-1, spots)
@@ -81,7 +93,7 @@ def _sweep_back(beliefs: Array, fits: list[Array], moves: list[tuple[Array, ...]
     for step in range(len(beliefs) - 1, 0, -1):
         if step in turns:
             later[:] = np.einsum("akb,jkab->ajb", later, turns[step])
-        later *= fits[step]
+        later *= fit_at(step)
         first, second = moves[step]
         first.dot(later_wide, half_wide)
         half_tall.dot(second.T, later_tall)
