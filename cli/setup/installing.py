@@ -36,13 +36,9 @@ def install(source: Path | None, name: str | None, force: bool, root: Path | Non
     if root is None:
         _check_machine(command)
     user, unit = (f"kettleon-{name}", f"kettleon@{name}.service") if name else ("kettleon", "kettleon.service")
-    top, backups = root or Path("/"), service_config(source)[0].storage.backup_folder
-    backups = backups and backups.resolve()
     try:
-        if backups:
-            _check_backup_folder(backups, unit, top)
-        _write_home(source, user, force, top)
-        _write_units(command, user, unit, backups, top)
+        backups = _write_home(source, user, unit, force, root or Path("/"))
+        _write_units(command, user, unit, backups, root or Path("/"))
     except OSError as error:
         raise InputError(f"cannot install {error.filename}: {error.strerror}") from error
     steps = [
@@ -86,15 +82,17 @@ def _check_backup_folder(folder: Path, unit: str, root: Path) -> None:
         raise InputError(f"{folder} is in use already; give `storage.backup_folder` a new folder, for this home alone")
 
 
-def _write_home(source: Path | None, user: str, force: bool, root: Path) -> None:
+def _write_home(source: Path | None, user: str, unit: str, force: bool, root: Path) -> Path | None:
+    """Returns the backup folder, if the config names one."""
     config, database, settings = service_config(source)
     assert source is not None
+    if backups := config.storage.backup_folder and config.storage.backup_folder.resolve():
+        _check_backup_folder(backups, unit, root)
     token, folder, state = find_token(settings), root / "etc" / user, root / "var/lib" / user
-    backups = config.storage.backup_folder
     copied = {"home_assistant.ca_file": settings.ca_file, "web.password_file": config.web.password_file}
     moved = {key: key.rpartition(".")[2] for key in copied}
     moved |= {"home_assistant.token_file": "token", "database": f"/var/lib/{user}/home.db"}
-    moved |= {"storage.backup_folder": str(backups.resolve())} if backups else {}
+    moved |= {"storage.backup_folder": str(backups)} if backups else {}
     text, installed = with_values(source.read_text(encoding="utf-8-sig"), moved), folder / "config.yaml"
     if installed.exists() and installed.read_text(encoding="utf-8") != text and not force:
         raise InputError(f"{installed} exists and differs; edit that one, or add --force to replace it")
@@ -110,6 +108,7 @@ def _write_home(source: Path | None, user: str, force: bool, root: Path) -> None
     for file, content in {**contents, installed.name: text}.items():
         write_private(folder / file, [content])
         (folder / file).chmod(0o640)
+    return backups
 
 
 def _write_units(command: Path, user: str, unit: str, backups: Path | None, root: Path) -> None:
