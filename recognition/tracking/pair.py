@@ -51,7 +51,7 @@ def track_pair(evidence: Evidence, again: dict[int, float]) -> Posterior:
 
 
 def _margins(beliefs: Array) -> Array:
-    """(steps, people, spots), with no copy of the beliefs, which are most of the service's memory."""
+    """(steps, people, spots), with no copy of the beliefs, which are large."""
     steps, spots = beliefs.shape[:2]
     ones = np.ones(2 * spots)
     return np.stack([beliefs.reshape(steps, spots, -1) @ ones, ones @ beliefs.reshape(steps, -1, spots)], axis=1)
