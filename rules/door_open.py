@@ -7,8 +7,9 @@ from collections.abc import Iterator
 from ..home.alerts import Alert, Resolution
 from ..home.clock import HOUR, MINUTE
 from ..home.config import Home
+from .limit import Limit
 from .phrases import capital, duration, the_sensor
-from .rule import Episode, Limit, Rule, Scene
+from .rule import Episode, Rule, Scene
 
 
 class DoorOpen(Rule):

@@ -11,9 +11,10 @@ from ..home.clock import HOUR, MINUTE, TICK
 from ..home.config import Home
 from ..home.stopwatch import Latest, Stopwatch
 from .inactivity import RESTING_WAIT
+from .limit import Limit
 from .phrases import capital, sole_resident, someone, the_sensor, when
 from .rising import Rising
-from .rule import MARKED_AWAY, Episode, Limit, Rule, Scene
+from .rule import MARKED_AWAY, Episode, Rule, Scene
 from .senses import Senses, any_of
 
 GOT_UP = 15 * MINUTE  # a shorter break is a turn in bed or a trip to the bathroom

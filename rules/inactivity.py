@@ -10,8 +10,9 @@ from ..home.alerts import Alert, Resolution
 from ..home.clock import DAY, HOUR, MINUTE, TICK
 from ..home.config import Home
 from ..home.stopwatch import Stopwatch
+from .limit import Limit
 from .phrases import capital, duration, sole_resident, the_sensor, when
-from .rule import MARKED_AWAY, WAKING_HOURS, Episode, Limit, Rule, Scene
+from .rule import MARKED_AWAY, WAKING_HOURS, Episode, Rule, Scene
 from .senses import Senses, held
 from .sieve import FOLLOWS
 from .silence.allowances import Allowances, Silence, began_at

@@ -14,8 +14,9 @@ from ..home.alerts import Alert, Resolution
 from ..home.clock import DAY, HOUR, MINUTE
 from ..home.config import Home
 from ..home.stopwatch import Latest, Previous
+from .limit import Limit
 from .phrases import capital, sole_resident, someone, the_sensor, when
-from .rule import MARKED_AWAY, Episode, Limit, Rule, Scene, since
+from .rule import MARKED_AWAY, Episode, Rule, Scene, since
 from .senses import Mask, Senses, any_of, held
 from .sieve import DOORSTEP
 

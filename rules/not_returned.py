@@ -8,8 +8,9 @@ from ..home.alerts import Alert, Resolution
 from ..home.clock import DAY, HOUR
 from ..home.config import Home
 from ..home.stopwatch import Latest
+from .limit import Limit
 from .phrases import duration, sole_resident, when
-from .rule import MARKED_AWAY, Episode, Limit, Rule, Scene, since
+from .rule import MARKED_AWAY, Episode, Rule, Scene, since
 
 EVENING_OUT = 4 * HOUR  # a door used nearer than this to the night may only have been locked
 VISIT = 6 * HOUR  # a shorter stay in a home that had stood empty for a day may have been a neighbour's

@@ -18,8 +18,9 @@ from ..home.stopwatch import Latest, Previous, Stopwatch
 from .bathroom.layout import Layout
 from .bathroom.movements import Movements, can_date
 from .bathroom.triggers import Triggers
+from .limit import Limit
 from .phrases import duration, sole_resident, someone, the_room, the_sensor, when
-from .rule import MARKED_AWAY, Episode, Limit, Rule, Scene
+from .rule import MARKED_AWAY, Episode, Rule, Scene
 from .senses import Mask, Senses, any_of, held
 
 SWING = 10  # seconds for which a closing door still sets off the sensors behind it

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from ..home.clock import HOUR, MINUTE
 from ..home.usual import Usual
-from .rule import FIRST_DAYS, Scene
+from .limit import FIRST_DAYS
+from .rule import Scene
 from .senses import Mask
 
 EARLIEST, AT_FIRST, LATEST, EVENING = 7 * HOUR, 11 * HOUR, 14 * HOUR, 21 * HOUR

@@ -14,8 +14,9 @@ from ..home.clock import DAY, HOUR
 from ..home.config import Home
 from ..home.stopwatch import Latest, Stopwatch
 from .company.attendance import Attendance
+from .limit import Limit
 from .phrases import duration, listed, the_sensor, when
-from .rule import MARKED_AWAY, SMALL_HOURS, WAKING_HOURS, Episode, Limit, Rule, Scene
+from .rule import MARKED_AWAY, SMALL_HOURS, WAKING_HOURS, Episode, Rule, Scene
 from .senses import Senses, any_of, held
 
 TOPIC = "roll_call"

@@ -5,8 +5,9 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import NDArray
 
-from ..home.config import Home, Sensor
+from ..home.config import Home
 from ..home.frame import Frame
+from ..home.sight import telling
 
 _OUT_OF_A_PETS_WAY = ("tap", "toilet", "shower")
 
@@ -29,7 +30,7 @@ class Senses:
         rooms = np.array([sensor.room or "" for sensor in sensors], str)
         # (sensors, sensors): for an outer door, the sensors that would see someone walk up to it
         self.watching = (rooms[:, None] == rooms) & np.outer(self.exits, self.motion & self.stateful & ~self.exits)
-        self.telling = np.array([_tells_of_people(sensor) for sensor in sensors], bool)
+        self.telling = telling(sensors)
         by_hand = self.telling & (~self.motion | np.isin(objects, _OUT_OF_A_PETS_WAY) | self.exits)
         # Motion may be the pet's, so it is set aside wherever anything else indoors can speak for the people.
         self.wary_of_pets = bool(home.pets and (by_hand & ~self.exits & ~self.beds).any())
@@ -49,8 +50,3 @@ def any_of(table: Mask, sensors: Mask) -> Mask:
 def held(frame: Frame, sensors: Mask) -> Mask:
     """(ticks,): one of these sensors is on, and believed."""
     return any_of(frame.level & frame.trusted, sensors)
-
-
-def _tells_of_people(sensor: Sensor) -> bool:
-    """A phone may lie anywhere, and a fridge's motor starts by itself."""
-    return sensor.kind != "presence" and (sensor.kind, sensor.object) != ("appliance", "fridge")

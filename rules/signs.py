@@ -9,12 +9,12 @@ from numpy.typing import NDArray
 
 from ..home.clock import MINUTE
 from ..home.frame import Edges, Frame
+from ..home.sight import is_unseen
 from ..home.stopwatch import Latest
 from .senses import Mask, Senses, any_of, held
 from .sieve import DOORSTEP, Sieve
 
 TAG_LEAD = 15 * MINUTE  # a phone is reported away no sooner than this before the last sign of someone leaving
-UNSEEN_SHARE = 2 / 3  # with this share of its sensors unavailable, a home's silence means nothing
 
 
 @dataclass(frozen=True)
@@ -88,7 +88,7 @@ class Signs:
             last_exit=last_exit,
             arrived=arrived_at < np.inf,
             out=went | self._tags_left(frame, last_sign),
-            unseen=(~frame.available[:, senses.telling]).sum(axis=1) >= UNSEEN_SHARE * senses.telling.sum(),
+            unseen=is_unseen(frame.available, senses.telling),
         )
 
     def _tags_left(self, frame: Frame, last_sign: NDArray[np.float64]) -> Mask:

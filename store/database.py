@@ -13,7 +13,7 @@ from sqlalchemy.exc import DBAPIError
 
 from ..home.errors import StoreError
 
-FORMAT = "0001"  # the newest migration
+FORMAT = "0002"  # the newest migration
 VERSION_TABLE = "kettleon_version"
 LOCK_PATIENCE = 10.0  # seconds to wait for another writer
 

@@ -9,7 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...home.clock import DAY, HOUR
-from ..rule import ACCEPTED_MARGIN, Scene
+from ..limit import ACCEPTED_MARGIN
+from ..rule import Scene
 from .hazard import LONGEST_WAIT
 
 LIKE_TIME = 2 * HOUR  # such a silence is allowed again when it begins within this of the same time of day
