@@ -9,8 +9,12 @@ NOT_STORED = "the database could not be written"
 BREAKS = (NOT_RUNNING, UNREACHABLE, NOT_ANSWERING, WRONG_CLOCK, NOT_STORED)
 
 RESTARTED = "Home Assistant was not running"
-ALL_UNAVAILABLE = "every sensor unavailable"
 NOT_RECORDED = "between recordings"  # imported history does not reach the rest
+
+ALL_UNAVAILABLE = "every sensor unavailable"
+MOST_UNAVAILABLE = "most sensors unavailable"
+# Too few sensors were within reach. What the others reported still counts.
+OUTAGES = (ALL_UNAVAILABLE, MOST_UNAVAILABLE)
 
 PAUSED = "paused"
 ERASED = "erased"
