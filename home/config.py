@@ -41,6 +41,7 @@ class MismatchError(ValueError):
 
 class Resident(Section):
     name: str | None = None
+    formerly: tuple[str, ...] = ()  # keys whose past this resident carries on
 
 
 class Room(Section):
@@ -99,7 +100,7 @@ class Home(Section):
         for section in ("residents", "sensors"):
             seen: dict[str, str] = {}
             for key, entry in getattr(self, section).items():
-                for name in (key, *getattr(entry, "formerly", ())):
+                for name in (key, *entry.formerly):
                     if (first := seen.setdefault(name.casefold(), key)) != key:
                         raise MismatchError(f"'{name}' already stands for '{first}'; keep one of them", section, key)
         return self
@@ -136,8 +137,9 @@ class Home(Section):
         return (key in self.residents and self.residents[key].name) or key
 
     def find_resident(self, written: str) -> str:
-        """The key of the resident with this key or name, in any letter case."""
-        keys = {self.resident_name(key): key for key in self.residents} | {key: key for key in self.residents}
+        """The key of the resident with this key, former key or name, in any letter case."""
+        keys = {self.resident_name(key): key for key in self.residents}
+        keys |= {name: key for key, resident in self.residents.items() for name in (key, *resident.formerly)}
         if (spelt := same_word(written, keys)) not in keys:
             raise InputError(f"{written[:40]!r} is not a resident; {suggestion(written, self.residents)}")
         return keys[spelt]
