@@ -24,14 +24,35 @@ class Case(NamedTuple):
     resolved_at: float | None = None
     resolution: str | None = None
     answers: tuple[Answer, ...] = ()  # oldest first
+    deliver: bool = True  # raised live; nothing is sent for an alert that a replay raised
+
+    @property
+    def reopened_at(self) -> float | None:
+        return next((answer.time for answer in reversed(self.answers) if answer.kind == "reopen"), None)
+
+    @property
+    def standing_answers(self) -> tuple[Answer, ...]:
+        """Reopening an alert takes back every answer before it."""
+        start = max((place for place, answer in enumerate(self.answers, 1) if answer.kind == "reopen"), default=0)
+        return self.answers[start:]
 
     @property
     def acknowledged_at(self) -> float | None:
-        return next((answer.time for answer in self.answers if answer.kind != "snooze"), None)
+        return next((answer.time for answer in self.standing_answers if answer.kind != "snooze"), None)
 
     @property
     def snooze(self) -> Answer | None:
-        return next((answer for answer in reversed(self.answers) if answer.kind == "snooze"), None)
+        return next((answer for answer in reversed(self.standing_answers) if answer.kind == "snooze"), None)
+
+    @property
+    def awaits_answer(self) -> bool:
+        """Whether caregivers are still being called about it, now or after a snooze."""
+        return self.deliver and self.resolved_at is None and self.acknowledged_at is None
+
+    def reminder_at(self, now: float) -> float | None:
+        """When the reminder that a snooze asked for will be sent, if one is still to come."""
+        until = self.snooze.until if self.snooze and self.awaits_answer else None
+        return until if until is not None and until > now else None
 
 
 class Button(NamedTuple):

@@ -88,5 +88,6 @@ def _cases(connection: Connection, which: ColumnElement[bool]) -> list[Case]:
     cases = []
     for row in connection.execute(select(alert_rows).where(which).order_by(alert_rows.c.id)).mappings():
         alert = Alert(row["raised_at"], *(row[field] for field in Alert._fields[1:]))
-        cases.append(Case(row["id"], alert, row["resolved_at"], row["resolution"], tuple(answers.get(row["id"], ()))))
+        own = tuple(answers.get(row["id"], ()))
+        cases.append(Case(row["id"], alert, row["resolved_at"], row["resolution"], own, row["deliver"]))
     return cases
