@@ -23,6 +23,7 @@ from ..home.config import Home
 from ..home.errors import InputError, KettleonError
 from ..home.spelling import listed, same_word
 from ..recognition.models.registry import BASELINES, NAMES
+from .private_file import replacing
 from .recording import Recording, read_recording
 
 USUAL_MODELS = ("default", "joint-hmm")
@@ -83,9 +84,11 @@ def draw(scores: Sequence[Score], confusion: Path | None, plot: Path | None) -> 
         from ..evaluation.protocols import pictures  # matplotlib is slow to load
 
         if confusion:
-            pictures.draw_confusion([score for score in scores if score.model not in BASELINES] or scores, confusion)
+            with replacing(confusion) as draft:
+                pictures.draw_confusion([score for score in scores if score.model not in BASELINES] or scores, draft)
         if plot:
-            pictures.draw_thinning(scores, plot)
+            with replacing(plot) as draft:
+                pictures.draw_thinning(scores, draft)
 
 
 def _segments(request: Request) -> tuple[list[Run], list[str]]:

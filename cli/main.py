@@ -1,18 +1,22 @@
 """The entry point: gathers the commands, and turns errors that a user can mend into one line."""
 
 import atexit
+import errno
 import gc
 import io
 import os
 import pkgutil
 import sys
 from importlib import import_module
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from ..home.errors import KettleonError
 from . import commands
+
+_WRITE_ERRORS = (errno.EPIPE, errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO, errno.EBADF)
 
 
 def _show_version(asked: bool) -> None:
@@ -48,11 +52,21 @@ def main() -> None:
     os.environ.setdefault("OMP_NUM_THREADS", "1")
     # At exit Python would search all that was imported for garbage, which takes a fifth of a quick command's time.
     atexit.register(gc.freeze)
+    sys.stdout = sys.stdout or Path(os.devnull).open("w")  # noqa: SIM115 - it is None if the shell closed it
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a name that the terminal cannot show is no reason to stop
     try:
-        build_app()(prog_name="kettleon")
+        try:
+            build_app()(prog_name="kettleon")
+        finally:
+            sys.stdout.flush()  # at exit, it would be too late to say in one line that this failed
     except KettleonError as error:
         sys.exit(f"kettleon: {error}")
     except MemoryError:
         sys.exit("kettleon: this machine has too little memory for that; give it less at a time")
+    except OSError as error:
+        if error.errno not in _WRITE_ERRORS or error.filename:
+            raise
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # for what is still in the buffer
+        # A reader such as `head` leaves once it has enough, which is nothing to complain of.
+        sys.exit(1 if error.errno == errno.EPIPE else f"kettleon: cannot write the output: {error.strerror}")

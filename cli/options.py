@@ -21,6 +21,7 @@ DateOrderOption = Annotated[
     typer.Option(case_sensitive=False, help="Whether the day or the month comes first in dates such as 03/04/2026."),
 ]
 EncodingOption = Annotated[str, typer.Option(metavar="NAME", help="Of the files, such as utf-16 or windows-1252.")]
+ForceOption = Annotated[bool, typer.Option("--force", help="Replace the file, whatever it holds.")]
 
 
 def database_path(database: Path | None, config: Path | None) -> Path:

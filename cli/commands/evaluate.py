@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from ..options import ConfigOption, DateOrderOption, EncodingOption
+from ..options import ConfigOption, DateOrderOption, EncodingOption, ForceOption
 
 app = typer.Typer()
 
@@ -63,6 +63,7 @@ def evaluate(
     as_json: Annotated[bool, typer.Option("--json", help="A list with an object for each model.")] = False,
     date_order: DateOrderOption = None,
     encoding: EncodingOption = "utf-8",
+    force: ForceOption = False,
 ) -> None:
     """Score models on labelled logs.
 
@@ -94,10 +95,12 @@ def evaluate(
         if wrong:
             raise InputError(message)
     if plot or confusion:
-        from ...evaluation.protocols.pictures import check_destination
+        from ...evaluation.protocols.pictures import check_format
+        from ..private_file import check_destination
 
         for picture in filter(None, (plot, confusion)):
-            check_destination(picture)
+            check_format(picture)
+            check_destination(picture, "plot", force, inputs=(*logs, *(source_log or ()), config, labels))
     home, source_home = (load_config(path).home if path else Home() for path in (config, source_config))
     dialect = Dialect(date_order, encoding)
     source = evaluating.Request(source_log, source_labels, source_home, dialect) if source_log else None

@@ -1,5 +1,6 @@
 """`kettleon export`"""
 
+import io
 import sys
 from datetime import datetime
 from pathlib import Path
@@ -7,7 +8,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from ..options import ConfigOption, DatabaseOption, database_path
+from ..options import ConfigOption, DatabaseOption, ForceOption, database_path
 
 app = typer.Typer()
 
@@ -24,6 +25,7 @@ def export(
         datetime | None, typer.Option("--from", formats=_DAY, metavar="DAY", help="The first day.")
     ] = None,
     last: Annotated[datetime | None, typer.Option("--to", formats=_DAY, metavar="DAY", help="The last day.")] = None,
+    force: ForceOption = False,
 ) -> None:
     """Write a view as CSV that is safe to open in a spreadsheet.
 
@@ -31,12 +33,17 @@ def export(
     """
     from ...store.database import Store
     from ...store.export import export_csv
-    from ..private_file import write_private
+    from ..private_file import check_destination, write_private
 
-    with Store(database_path(db, config), "read") as store:
+    database = database_path(db, config)
+    if out:
+        check_destination(out, "export", force, inputs=(database, config))
+    with Store(database, "read") as store:
         chunks = export_csv(store, view, first and first.date(), last and last.date())
         if out is None:
+            if isinstance(sys.stdout, io.TextIOWrapper):
+                sys.stdout.reconfigure(encoding="utf-8")  # as its byte-order mark says, whatever the locale
             sys.stdout.writelines(chunks)
         else:
-            write_private(out, chunks, spare=(store.path, config))
+            write_private(out, chunks)
             print(f"Wrote {out}")

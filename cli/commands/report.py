@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from ..options import ConfigOption, DatabaseOption, database_path
+from ..options import ConfigOption, DatabaseOption, ForceOption, database_path
 
 app = typer.Typer()
 
@@ -17,6 +17,7 @@ def report(
     config: ConfigOption = None,
     days: Annotated[int, typer.Option(help="How many of the last days it covers.")] = 28,
     resident: Annotated[str | None, typer.Option(help="Leave the other residents out.")] = None,
+    force: ForceOption = False,
 ) -> None:
     """Write one printable, self-contained page for a doctor's visit.
 
@@ -24,8 +25,10 @@ def report(
     """
     from ...store.database import Store
     from ...web.report import render_report
-    from ..private_file import write_private
+    from ..private_file import check_destination, write_private
 
-    with Store(database_path(db, config), "read") as store:
-        write_private(out, [render_report(store, days, resident)], spare=(store.path, config))
+    database = database_path(db, config)
+    check_destination(out, "report", force, inputs=(database, config))
+    with Store(database, "read") as store:
+        write_private(out, [render_report(store, days, resident)])
     print(f"Wrote {out}")

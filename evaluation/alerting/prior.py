@@ -63,11 +63,8 @@ def fit(homes: Sequence[Samples], seed: int = 0) -> Hazard:
 
 
 def save(hazard: Hazard, path: Path) -> None:
-    try:
-        with path.open("wb") as file:
-            np.savez_compressed(file, **hazard._asdict())
-    except OSError as error:
-        raise InputError(f"cannot write {path}: {error.strerror}") from error
+    with path.open("wb") as file:
+        np.savez_compressed(file, **hazard._asdict())
 
 
 def _daytime(clock: NDArray[np.int64]) -> NDArray[np.int64]:

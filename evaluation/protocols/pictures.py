@@ -18,12 +18,9 @@ PANELS_ACROSS = 3
 _PLAIN_TEXT: Any = {"text.parse_math": False}  # a "$" in an activity's name is only a "$"
 
 
-def check_destination(path: Path) -> None:
-    """Call before the long work, so that its results are not lost to a slip in the file's name."""
+def check_format(path: Path) -> None:
     if path.suffix.lower() not in SUFFIXES:
         raise InputError(f"cannot tell the format of {path}; end its name with {', '.join(SUFFIXES)}")
-    if not path.parent.is_dir():
-        raise InputError(f"cannot write {path}: there is no folder {path.parent}")
 
 
 @rc_context(_PLAIN_TEXT)
