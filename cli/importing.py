@@ -18,6 +18,7 @@ from ..home.errors import InputError
 from ..home.events import Events
 from ..store.database import Store
 from ..store.lock import PipelineBusyError
+from ..store.outages import add_outages
 from .recording import known_home
 from .replaying import progress_bar
 from .summary import summary
@@ -37,7 +38,8 @@ def import_and_summarise(file: Path, database: Path, config: Path | None, dialec
     with Store(database, "create") as store:
         with store.writing() as connection:
             added = add_history(connection, history)
-        print(f"{len(history.events):,} events, {added:,} of them new to {database}; {len(history.gaps):,} gaps")
+            gaps = len(history.gaps) + add_outages(connection, home, history.events, tick_after(history.end))
+        print(f"{len(history.events):,} events, {added:,} of them new to {database}; {gaps:,} gaps")
         try:
             with progress_bar("Replaying") as on_progress:
                 replay(store, home, Events.of([]), until=tick_after(history.end), on_progress=on_progress)

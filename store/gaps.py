@@ -9,6 +9,8 @@ from .moments import Moment
 from .progress import mark_changed
 from .tables import clustered
 
+FAR_FUTURE = 2**33  # only a gap that still lasts reaches it
+
 gap_rows = clustered(
     "gap_rows",
     ("started_at", "reason"),
@@ -30,6 +32,12 @@ def save_gap(connection: Connection, gap: Gap) -> None:
         gap_rows.update().where(same, gap_rows.c.ended_at.is_distinct_from(gap.end)).values(ended_at=gap.end)
     ).rowcount:
         mark_changed(connection, min(end for end in (old.ended_at, gap.end) if end is not None))
+
+
+def reword_gap(connection: Connection, gap: Gap, reason: str) -> None:
+    """For a reason that makes no difference to the results."""
+    same = (gap_rows.c.started_at == gap.start) & (gap_rows.c.reason == gap.reason)
+    connection.execute(gap_rows.update().where(same).values(reason=reason))
 
 
 def remove_gap(connection: Connection, gap: Gap) -> None:

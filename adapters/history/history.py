@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from itertools import count
 from pathlib import Path
 from typing import NamedTuple
@@ -18,7 +18,7 @@ from ...home.events import Event, Events, Gap, State
 from ...home.limits import EARLIEST, LATEST, MAX_EVENTS_A_DAY, MAX_LOGGED_SENSORS, MAX_SPAN, MAX_SPAN_YEARS
 from ...home.spelling import listed
 from ..dialect import PLAIN, Dialect
-from ..home_assistant.states import NO_VALUE, PULSE_DOMAINS, Outages, Translator, value_of
+from ..home_assistant.states import NO_VALUE, PULSE_DOMAINS, Translator, value_of
 from ..outliers import flood, stray
 from ..text_file import Progress
 from .csv_export import read_csv_export
@@ -31,7 +31,7 @@ _LIKELY_DOMAINS = ("binary_sensor.", "person.")
 
 class History(NamedTuple):
     events: Events
-    gaps: list[Gap]
+    gaps: list[Gap]  # in which Home Assistant was not running
     start: float
     end: float
     complete: bool  # it has every sensor of the home
@@ -65,8 +65,7 @@ def read_history(path: Path, home: Home, progress: Progress | None = None, diale
     downtime = recorded.downtime or []
     reports = with_restarts_marked(recorded, rows, downtime) if recorded.downtime is None else recorded.reports(rows)
     events = _as_columns(_each_use_once(Translator().translate(reports)))
-    found = Outages(events.names).follow(_comings_and_goings(events)) + downtime
-    clipped = [Gap(max(gap.start, start), min(gap.end or end, end), gap.reason) for gap in found]
+    clipped = [Gap(max(gap.start, start), min(gap.end or end, end), gap.reason) for gap in downtime]
     gaps = sorted(gap for gap in clipped if gap.end and gap.start < gap.end)
     missing = [key for key, s in home.sensors.items() if not {n.lower() for n in (key, *s.formerly)} & {*events.names}]
     return History(events, gaps, start, end, not missing, list(_notes(recorded, len(rows), missing)))
@@ -99,13 +98,6 @@ def _as_columns(events: Iterable[Event]) -> Events:
     )
     unsorted = Events(tuple(numbers), rows["time"], rows["sensor"], rows["state"], rows["reading"])
     return unsorted[np.argsort(unsorted.time, kind="stable")]
-
-
-def _comings_and_goings(events: Events) -> Sequence[Event]:
-    """Those with which a sensor becomes unavailable, and those with which it comes back."""
-    by_sensor = np.argsort(events.sensor, kind="stable")
-    lost = events.state[by_sensor] == State.UNAVAILABLE
-    return events[np.sort(by_sensor[lost | np.roll(lost, 1)])].rows()
 
 
 def _notes(recorded: Recorded, used: int, missing: list[str]) -> Iterator[str]:

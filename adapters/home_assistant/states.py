@@ -14,8 +14,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 from ...home.clock import MINUTE
-from ...home.events import Event, Gap, State
-from ...home.gap_reasons import ALL_UNAVAILABLE
+from ...home.events import Event, State
 from ...home.levels import as_level
 
 SETTLING = MINUTE  # a sensor that comes back may show a default value for this long
@@ -64,32 +63,6 @@ class Translator:
                 memory.value = None  # so that the level which follows ends the pulse
             if value != memory.value:
                 yield _change(report, value, memory)
-
-
-class Outages:
-    """Finds the time in which every one of the sensors is unavailable."""
-
-    def __init__(self, sensors: Iterable[str]) -> None:
-        self._sensors = frozenset(sensors)
-        self._unavailable: set[str] = set()
-        self.since: float | None = None
-
-    def follow(self, events: Iterable[Event]) -> list[Gap]:
-        """For events in time order: each outage that ended, and last the one that began and still lasts."""
-        gaps, known = [], self.since
-        for event in events:
-            if event.sensor not in self._sensors:
-                continue
-            if event.state == State.UNAVAILABLE:
-                self._unavailable.add(event.sensor)
-                if self.since is None and self._unavailable == self._sensors:
-                    self.since = event.time
-            else:
-                self._unavailable.discard(event.sensor)
-                if self.since is not None:
-                    gaps.append(Gap(self.since, event.time, ALL_UNAVAILABLE))
-                    self.since = None
-        return gaps if self.since in (None, known) else [*gaps, Gap(self.since, None, ALL_UNAVAILABLE)]
 
 
 def value_of(entity: str, state: str | None) -> Value:

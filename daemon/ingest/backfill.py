@@ -11,6 +11,7 @@ from ...adapters.home_assistant.errors import RefusedError
 from ...adapters.home_assistant.restarts import SPREAD, START_UP, find_restarts, mark_fresh
 from ...adapters.home_assistant.states import SETTLING, Report, value_of
 from ...home.clock import HOUR, MINUTE
+from ...home.config import Sensor
 from ...home.events import Event, Events
 from ...home.levels import as_level
 from ...store.database import Store
@@ -28,14 +29,22 @@ _INSTANT = 0.001
 
 
 class Backfill:
-    """For one connection. `sensors` gives the sensor that each watched entity id stands for."""
+    """For one connection. `entities` gives the sensor that each watched entity id stands for."""
 
-    def __init__(self, store: Store, connection: Connection, sensors: Mapping[str, str], evidence: Evidence) -> None:
-        self._store, self._connection, self._sensors, self._evidence = store, connection, sensors, evidence
+    def __init__(
+        self,
+        store: Store,
+        connection: Connection,
+        sensors: Mapping[str, Sensor],
+        entities: Mapping[str, str],
+        evidence: Evidence,
+    ) -> None:
+        self._store, self._connection, self._evidence = store, connection, evidence
+        self._sensors, self._entities = sensors, entities
         self._recorded_until: dict[str, float] = {}
         self._found_at: dict[str, float] = {}
         self._has_history = True
-        self._unsure_since = evidence.reached_at - LONGEST_LAG
+        self._unsure_since = queries.to_microsecond(evidence.reached_at - LONGEST_LAG)
 
     def join(self, since: float, now: float, live: Callable[[], list[Report]], last_heard: dict[str, Report]) -> Intake:
         """Stores everything from `since` on and ends the break. Returns the intake that the live stream goes on with.
@@ -44,6 +53,7 @@ class Backfill:
         last report on an earlier connection, and is brought up to date.
         """
         states, evidence = self._connection.command("get_states"), self._evidence
+        since = queries.to_microsecond(since)  # as history will give it back
         self._take_bearings(states, since)
         start, self._unsure_since = since, max(since, self._unsure_since)
         while now - start > _WINDOW:
@@ -55,7 +65,7 @@ class Backfill:
         last_heard.update({report.entity: report for report in present})
         # Of two reports of one change, the live one knows most, and a state that is merely found knows least.
         merged = {(report.time, report.entity): report for report in (*missed, *present, *history, *live())}
-        intake = Intake(self._sensors.values(), start - MARGIN, start)
+        intake = Intake(self._sensors, start - MARGIN, start)
         with self._store.writing() as database:
             intake.store(database, [merged[key] for key in sorted(merged)], now)
             intake.end_forgotten_outage(database, evidence.reached_at)
@@ -75,13 +85,13 @@ class Backfill:
         start = self._unsure_since
         reports = self._history(start - MARGIN, now)
         with self._store.writing() as database:
-            Intake(self._sensors.values(), start - MARGIN, start).fill_in(database, reports)
+            Intake(self._sensors, start - MARGIN, start).fill_in(database, reports)
 
     def _store_stretch(self, start: float, end: float) -> None:
         # What follows the end is read too, since it may show that the last reports were part of a restart.
         reports = [report for report in self._history(start - MARGIN, end + SPREAD) if report.time < end]
         with self._store.writing() as database:
-            Intake(self._sensors.values(), start - MARGIN, start).store(database, reports, end)
+            Intake(self._sensors, start - MARGIN, start).store(database, reports, end)
 
     def _take_bearings(self, states: Sequence[Message], since: float) -> None:
         # A restart restamps every entity, and some never change again.
@@ -94,14 +104,14 @@ class Backfill:
         self._evidence.note_signs_of_life(sorted(queries.moment(state["last_updated"]) for state in states))
 
     def _history(self, start: float, end: float) -> list[Report]:
-        evidence, start = self._evidence, queries.to_microsecond(start)
+        evidence = self._evidence
         try:
-            rows = queries.history(self._connection, self._sensors, start, end) if self._has_history else []
+            rows = queries.history(self._connection, self._entities, start, end) if self._has_history else []
         except RefusedError as error:  # it is not loaded, or its database is in trouble; watching matters more
             log.warning("A break cannot be filled in, and stays a gap: %s", error)
             self._has_history, self._recorded_until, evidence.history_from = False, {}, None
             return []
-        reports = [row._replace(entity=self._sensors[row.entity]) for row in rows]
+        reports = [row._replace(entity=self._entities[row.entity]) for row in rows]
         self._recorded_until.update({report.entity: report.time for report in reports})
         if reports and evidence.history_from is None:
             evidence.history_from = max(reports[0].time, start + MARGIN)
@@ -115,16 +125,17 @@ class Backfill:
         """Reports for the unheard time of the sensors that history misses, and for every sensor's present state."""
         found = {state["entity_id"]: queries.report_of_state(state) for state in states}
         broke_at, reached_at, missed, present = self._evidence.gap.start, self._evidence.reached_at, [], []
-        for entity, sensor in self._sensors.items():
+        for entity, sensor in self._entities.items():
             report = found.get(entity, Report(reached_at, entity, None))
-            time = max(report.time, start) if report.time < reached_at + MARGIN else reached_at
+            time = report.time if report.time < reached_at + MARGIN else reached_at
             last_row = self._recorded_until.get(sensor)
             is_recorded = last_row is not None and (last_row >= time or time > reached_at - LONGEST_LAG)
+            # One that has not changed since the break began has missed nothing, whatever history holds.
             if not is_recorded and broke_at < min(time, reached_at):
                 time = max(time, reached_at)
                 if sensor in last_heard:
                     missed.append(last_heard[sensor]._replace(time=broke_at - _INSTANT))
                 if self._recorded_until:  # with no history at all, the break's own gap says as much
                     missed.append(Report(broke_at, sensor, None))
-            present.append(Report(time, sensor, report.state, fresh=True))
+            present.append(Report(max(time, start), sensor, report.state, fresh=True))
         return missed, present

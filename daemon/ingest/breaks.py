@@ -8,14 +8,15 @@ from dataclasses import dataclass, field
 
 from sqlalchemy import Connection
 
+from ...adapters.home_assistant.queries import to_microsecond
 from ...adapters.home_assistant.restarts import SPREAD
-from ...home.clock import MINUTE
+from ...home.clock import MINUTE, TICK
 from ...home.events import Gap
 from ...home.gap_reasons import BREAKS, NOT_ANSWERING, RESTARTED, WRONG_CLOCK
-from ...store.gaps import read_gaps, remove_gap, save_gap
+from ...store.downtime import save_downtime
+from ...store.gaps import FAR_FUTURE, read_gaps, remove_gap, save_gap
 
 _RECOVERY = MINUTE  # a Home Assistant that thaws is at work again for about this long before it is reached
-_FAR_FUTURE = 2**33
 
 
 @dataclass
@@ -57,8 +58,8 @@ class Evidence:
 
 def begin_break(connection: Connection, start: float, reason: str) -> Gap:
     """One that is open goes on. A wrong clock replaces its reason, since then history cannot vouch for the time."""
-    lasting = read_gaps(connection, _FAR_FUTURE, _FAR_FUTURE)
-    gap = next((gap for gap in lasting if gap.reason in BREAKS), Gap(start, None, reason))
+    lasting = read_gaps(connection, FAR_FUTURE, FAR_FUTURE)
+    gap = next((gap for gap in lasting if gap.reason in BREAKS), Gap(to_microsecond(start), None, reason))
     if reason == WRONG_CLOCK != gap.reason:
         remove_gap(connection, gap)
         gap = gap._replace(reason=reason)
@@ -68,10 +69,12 @@ def begin_break(connection: Connection, start: float, reason: str) -> Gap:
 
 def end_break(connection: Connection, evidence: Evidence) -> None:
     remove_gap(connection, evidence.gap)
+    if evidence.reached_at - evidence.gap.start >= TICK:  # a shorter break holds no alert back
+        save_downtime(connection, evidence.gap._replace(end=evidence.reached_at))
     for gap in evidence.unseen(known_restarts(connection, evidence.history_from or evidence.reached_at)):
         if gap.end is not None and gap.start < gap.end:
             save_gap(connection, gap)
 
 
 def known_restarts(connection: Connection, since: float) -> list[float]:
-    return [gap.end for gap in read_gaps(connection, since, _FAR_FUTURE) if gap.reason == RESTARTED and gap.end]
+    return [gap.end for gap in read_gaps(connection, since, FAR_FUTURE) if gap.reason == RESTARTED and gap.end]

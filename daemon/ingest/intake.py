@@ -4,18 +4,20 @@ from __future__ import annotations
 
 import logging
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from sqlalchemy import Connection
 
-from ...adapters.home_assistant.states import Outages, Report, Translator
+from ...adapters.home_assistant.states import Report, Translator
 from ...home.clock import HOUR
+from ...home.config import Sensor
 from ...home.events import Event, Events, Gap, State
-from ...home.gap_reasons import ALL_UNAVAILABLE
 from ...home.levels import as_level
+from ...home.outages import Outages
 from ...store.events import add_events
-from ...store.gaps import read_gaps, save_gap
-from ...store.privacy import covers, private_gaps, without_private
+from ...store.gaps import save_gap
+from ...store.outages import overlapping_outages, save_outage
+from ...store.privacy import private_gaps, without_private
 
 log = logging.getLogger(__name__)
 
@@ -25,7 +27,7 @@ MAX_EVENTS_AN_HOUR = 20_000  # of one sensor; flapping once a second is 3,600
 class Intake:
     """It keeps state as it goes, so after a failed write it must be replaced."""
 
-    def __init__(self, sensors: Collection[str], start: float, trusted_from: float) -> None:
+    def __init__(self, sensors: Mapping[str, Sensor], start: float, trusted_from: float) -> None:
         """Reports from `start` to `trusted_from` only set the scene: what led up to them is not known."""
         self._start, self._trusted_from = start, trusted_from
         self._translator, self._outages = Translator(), Outages(sensors)
@@ -37,9 +39,8 @@ class Intake:
         """`reports` are in time order, and reach up to `now`."""
         events = self._translate(reports)
         self._add(connection, self._resuming(events, self._ended(connection, now)))
-        for outage in self._outages.follow(events):  # one that is seen again, or from its middle, is stored already
-            earlier = [gap for gap in _outages_at(connection, outage.start) if covers(gap, outage.start)]
-            save_gap(connection, earlier[0]._replace(end=outage.end) if earlier else outage)
+        for outage in self._outages.follow(events):
+            save_outage(connection, outage)
 
     def fill_in(self, connection: Connection, reports: Iterable[Report]) -> None:
         """For time that has been stored before: adds the changes that it lacks, and leaves the rest as it is."""
@@ -47,7 +48,7 @@ class Intake:
 
     def end_forgotten_outage(self, connection: Connection, now: float) -> None:
         """For one whose end is not in the history, as after a change of config."""
-        for gap in _outages_at(connection, now) if self._outages.since is None else ():
+        for gap in () if self._outages.lasting else overlapping_outages(connection, now, None):
             if gap.end is None:
                 save_gap(connection, gap._replace(end=max(gap.start, now)))
 
@@ -96,7 +97,3 @@ class Intake:
                     MAX_EVENTS_AN_HOUR,
                 )
                 yield Event(event.time, event.sensor, State.UNAVAILABLE)
-
-
-def _outages_at(connection: Connection, moment: float) -> list[Gap]:
-    return [gap for gap in read_gaps(connection, moment, moment + 1) if gap.reason == ALL_UNAVAILABLE]

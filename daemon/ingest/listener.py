@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from threading import Event
 
@@ -11,6 +11,7 @@ from ...adapters.home_assistant.errors import NotAnsweringError
 from ...adapters.home_assistant.states import Report
 from ...home import gap_reasons
 from ...home.clock import DAY, MINUTE
+from ...home.config import Sensor
 from ...home.errors import StoreError
 from ...home.events import Gap
 from ...store.database import Store
@@ -37,7 +38,7 @@ class Listener:
     def __init__(
         self,
         store: Store,
-        sensors: Collection[str],
+        sensors: Mapping[str, Sensor],
         home_assistant: HomeAssistant,
         clock: TrustedClock,
         troubles: Troubles,

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import logging
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 
 from ...adapters.home_assistant import queries
 from ...adapters.home_assistant.client import Connection, Message
 from ...adapters.home_assistant.errors import HomeAssistantError
 from ...adapters.home_assistant.states import Report
 from ...home.clock import HOUR, MINUTE
+from ...home.config import Sensor
 from ...home.events import Gap
 from ...store.database import Store
 from ...store.entities import find_entities, remember_entities
@@ -45,7 +46,7 @@ class Subscription:
         """Whether history has been read again since it had all that came before this connection."""
         return not self._repeats
 
-    def catch_up(self, sensors: Collection[str], gap: Gap, since: float) -> None:
+    def catch_up(self, sensors: Mapping[str, Sensor], gap: Gap, since: float) -> None:
         connection = self._connection
         reached_at = connection.greeted_at or self._clock.now()
         if connection.command("get_config")["state"] != "RUNNING":
@@ -57,7 +58,7 @@ class Subscription:
         for event_type in (STATE_EVENT, *[ACTION_EVENT] * self.is_admin):
             connection.command("subscribe_events", event_type=event_type)
         evidence = Evidence(gap, reached_at, self._clock.booted_at)
-        self._backfill = Backfill(self._store, connection, self._sensors, evidence)
+        self._backfill = Backfill(self._store, connection, sensors, self._sensors, evidence)
         self._intake = self._backfill.join(since, self._clock.now(), self._reports, self._last_heard)
         self._joined_at = self._clock.steady()
         self._repeats = sorted({*REPEATS, *WHILE_BEHIND})

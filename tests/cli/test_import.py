@@ -5,7 +5,7 @@ import yaml
 
 from kettleon.home.clock import DAY, HOUR
 from kettleon.home.events import Gap
-from kettleon.home.gap_reasons import NOT_RECORDED, NOT_RUNNING, PAUSED
+from kettleon.home.gap_reasons import ALL_UNAVAILABLE, MOST_UNAVAILABLE, NOT_RECORDED, NOT_RUNNING, PAUSED
 from kettleon.store.database import Store
 from kettleon.store.gaps import read_gaps, save_gap
 from kettleon.store.lock import pipeline_lock
@@ -96,6 +96,19 @@ def test_an_outage_is_stored_once_from_both_kinds_of_file(take_in, database):
     for write in (write_recorder, write_csv):
         take_in([*morning(0), *lost, (5 * HOUR + 0.000321, HALL, "off")], write)
     assert len(stored_gaps(database)) == 1
+
+
+@pytest.mark.parametrize("write", [write_csv, write_recorder])
+def test_most_sensors_out_of_reach_is_a_gap_whatever_the_last_one_sees(take_in, database, write):
+    hub = [(at, entity, state) for at, state in ((HOUR, "unavailable"), (2 * HOUR, "0")) for entity in (DOOR, KETTLE)]
+    for states in (morning(0) + hub, [state for state in morning(0) + hub if state[0] < 1.5 * HOUR]):
+        take_in(states, write)
+        assert stored_gaps(database) == [(HOUR, 2 * HOUR, MOST_UNAVAILABLE)]
+
+
+def test_an_outage_in_which_a_file_stops_ends_with_the_file(take_in, database):
+    take_in([*morning(0), *((4 * HOUR, entity, "unavailable") for entity in HOME.sensors)])
+    assert stored_gaps(database) == [(4 * HOUR, 4 * HOUR + 60, ALL_UNAVAILABLE)]
 
 
 def test_nothing_from_a_pause_is_taken_in(take_in, database):

@@ -8,7 +8,7 @@ from kettleon.adapters.history import read_history
 from kettleon.home.clock import DAY, HOUR
 from kettleon.home.errors import InputError
 from kettleon.home.events import State
-from kettleon.home.gap_reasons import ALL_UNAVAILABLE, RESTARTED
+from kettleon.home.gap_reasons import RESTARTED
 from support.histories import DOOR, HALL, HOME, KETTLE, SCHEMAS, START, write_csv, write_recorder
 
 OPENING = [(0.5, HALL, "off"), (0.5, DOOR, "off"), (0.5, KETTLE, "0.5")]
@@ -59,11 +59,6 @@ def test_after_a_crash_the_gap_starts_at_the_last_sign_of_life(tmp_path):
     history = read_history(write_recorder(tmp_path / "r.db", rows, runs=[(0, 9000, True), (9000, None, False)]), HOME)
     assert gaps(history) == [(500, 9000, RESTARTED)]
     assert history.end == START + 9500
-
-
-def test_time_with_every_sensor_unavailable_is_a_gap(written):
-    lost = [(100 + delay, entity, "unavailable") for delay, entity in enumerate(HOME.sensors)]
-    assert gaps(read_history(written([*OPENING, *lost, (900, HALL, "off")]), HOME)) == [(102, 900, ALL_UNAVAILABLE)]
 
 
 def test_states_from_an_unset_clock_are_left_out(written):

@@ -2,8 +2,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kettleon.adapters.home_assistant.restarts import find_restarts, mark_fresh
-from kettleon.adapters.home_assistant.states import Outages, Report, Translator
-from kettleon.home.events import Event, State
+from kettleon.adapters.home_assistant.states import Report, Translator
+from kettleon.home.events import State
 
 DOOR = "binary_sensor.door"
 
@@ -42,14 +42,6 @@ def test_where_a_run_is_cut_changes_nothing(run, cut):
     reports, translator = [Report(20 * n, DOOR, *entry) for n, entry in enumerate(run)], Translator()
     in_parts = [*translator.translate(reports[:cut]), *translator.translate(reports[cut:])]
     assert in_parts == list(Translator().translate(reports))
-
-
-def test_an_outage_needs_every_sensor():
-    outages, gone = Outages("ab"), State.UNAVAILABLE
-    assert outages.follow([Event(1, "a", gone), Event(2, "other", gone)]) == []
-    assert [gap[:2] for gap in outages.follow([Event(3, "b", gone)])] == [(3, None)]
-    assert outages.follow([]) == []
-    assert [gap[:2] for gap in outages.follow([Event(9, "a", State.FOUND_OFF)])] == [(3, 9)]
 
 
 def test_sensors_that_repeat_themselves_by_habit_are_no_restart():

@@ -6,13 +6,14 @@ IMPORTS = """
 from pathlib import Path
 from kettleon.adapters.home_assistant.states import Report
 from kettleon.daemon.ingest.intake import Intake
+from kettleon.home.config import Sensor
 from kettleon.store.database import Store
 store = Store(Path("home.db"), "create")
 """
 # Twenty changes a second for an hour, and one more in the next; another sensor changes once a minute.
 FLOOD = """
 hour = 1_700_002_800
-intake = Intake(["mad", "sound"], hour, hour)
+intake = Intake(dict.fromkeys(["mad", "sound"], Sensor(kind="motion")), hour, hour)
 for minute in range(61):
     start = hour + 60 * minute
     reports = [Report(start, "sound", ("on", "off")[minute % 2])]
