@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sqlite3
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -16,6 +17,8 @@ from ..home.errors import StoreError
 FORMAT = "0002"  # the newest migration
 VERSION_TABLE = "kettleon_version"
 LOCK_PATIENCE = 10.0  # seconds to wait for another writer
+LOG_BYTES = 4 * 1024**2  # a write-ahead log that has grown past this is checkpointed
+_HEADER_BYTES, _FRAME_HEADER_BYTES = 32, 24  # of the log, and of each page in it
 
 Mode = Literal["read", "write", "create"]
 
@@ -35,6 +38,7 @@ class Store:
 
     def __init__(self, path: Path, mode: Mode = "write") -> None:
         self.path = path
+        self._log = Path(f"{path.resolve()}-wal")
         self._read_only = mode == "read"
         self._engine = create_engine("sqlite://", creator=self._connect, poolclass=QueuePool, hide_parameters=True)
         try:
@@ -68,10 +72,52 @@ class Store:
     @contextmanager
     def writing(self) -> Iterator[Connection]:
         """All or nothing. It takes the write lock at once: a reader that asks for it later is refused unwaited."""
+        if self._log_size() > LOG_BYTES:
+            self._checkpoint()
         with self._connection() as connection:
             connection.exec_driver_sql("BEGIN IMMEDIATE")
             yield connection
             connection.commit()
+
+    def vacuum(self) -> None:
+        """Writes the file anew. Rows that SQLite has moved leave copies in pages, which `secure_delete` misses."""
+        with self._connection() as connection:
+            connection.exec_driver_sql("VACUUM")
+
+    def empty_log(self, patience: float) -> bool:
+        """Whether the old versions of all pages are gone, from both files. A reader that is still open keeps them."""
+        deadline = time.monotonic() + patience
+        while True:
+            self._checkpoint()
+            with self._connection() as connection:
+                version, page_size = (
+                    connection.exec_driver_sql(f"PRAGMA {name}").scalar_one() for name in ("user_version", "page_size")
+                )
+                connection.exec_driver_sql("PRAGMA journal_size_limit = 0")
+                try:  # the first write after a whole checkpoint starts the log again, and cuts it to that limit
+                    connection.exec_driver_sql(f"PRAGMA user_version = {version}")
+                finally:
+                    connection.exec_driver_sql(f"PRAGMA journal_size_limit = {LOG_BYTES}")
+            if self._log_size() <= _HEADER_BYTES + _FRAME_HEADER_BYTES + page_size:
+                return True
+            if time.monotonic() >= deadline:
+                return False
+            time.sleep(0.1)
+
+    def _checkpoint(self) -> None:
+        """Under the write lock: before SQLite 3.51.3, a commit that meets a checkpoint can corrupt the database.
+
+        See https://sqlite.org/wal.html#walresetbug. Even the modes that ask for that lock go on without it if refused.
+        """
+        with self._connection() as holder, self._connection() as connection:
+            holder.exec_driver_sql("BEGIN IMMEDIATE")
+            connection.exec_driver_sql("PRAGMA wal_checkpoint(PASSIVE)")
+
+    def _log_size(self) -> int:
+        try:
+            return self._log.stat().st_size
+        except FileNotFoundError:
+            return 0
 
     @contextmanager
     def _connection(self) -> Iterator[Connection]:
@@ -92,6 +138,8 @@ class Store:
         )
         connection.execute("PRAGMA foreign_keys = ON")
         connection.execute("PRAGMA secure_delete = ON")  # what is erased must not linger in free pages
+        connection.execute("PRAGMA wal_autocheckpoint = 0")  # see `_checkpoint`
+        connection.execute(f"PRAGMA journal_size_limit = {LOG_BYTES}")
         return connection
 
     def _bring_up_to_date(self, mode: Mode) -> None:

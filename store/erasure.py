@@ -20,13 +20,13 @@ from .events import event_rows, first_event_time, last_event_time
 from .gaps import gap_rows, save_gap
 from .labels import label_rows, rebuild_patches
 from .measures import measure_rows
+from .moments import DAWN_OF_TIME, END_OF_TIME
 from .progress import mark_changed, read_progress, write_progress
 from .residents import live_spans, resident_rows
 from .routines import discoveries
 from .sensors import fault_rows, sensor_rows
 from .service import read_service, write_service
 
-DAWN_OF_TIME, END_OF_TIME = 0.0, 2.0**33
 _SPANS = (live_spans, estimates, concurrent_spans, episode_rows, question_rows)
 
 
@@ -48,7 +48,7 @@ def erase(store: Store, start: float, end: float) -> None:
             save_gap(connection, Gap(max(start, first), end, ERASED))
         if start <= first and progress.clock is not None:
             write_progress(connection, origin=max(first, tick_floor(min(end, progress.clock))))
-    _empty_log(store)
+    store.empty_log(patience=0)
 
 
 def erase_future(store: Store, now: float) -> None:
@@ -81,7 +81,7 @@ def forget_before(store: Store, cutoff: float) -> None:
         _remove(connection, DAWN_OF_TIME, cutoff, keep_open_alerts=True)
         connection.execute(gap_rows.delete().where(gap_rows.c.ended_at <= cutoff))
         write_progress(connection, origin=cutoff)
-    _empty_log(store)
+    store.empty_log(patience=0)
 
 
 def _remove(connection: Connection, start: float, end: float, keep_open_alerts: bool = False) -> None:
@@ -144,10 +144,3 @@ def _last_of_each_sensor(connection: Connection, table: Table, time: str, start:
 
 def _day(moment: float, zone: tzinfo) -> str:
     return local(moment, zone).date().isoformat()
-
-
-def _empty_log(store: Store) -> None:
-    """The write-ahead log still holds the old pages."""
-    with store.reading() as connection:
-        connection.exec_driver_sql("COMMIT")
-        connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")

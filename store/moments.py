@@ -6,6 +6,8 @@ from datetime import UTC, datetime
 
 from sqlalchemy import Dialect, Text, TypeDecorator
 
+DAWN_OF_TIME, END_OF_TIME = 0.0, 2.0**33
+
 
 def to_text(moment: float) -> str:
     return datetime.fromtimestamp(moment, UTC).isoformat(timespec="microseconds")[:-6] + "Z"
