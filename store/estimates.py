@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from sqlalchemy import JSON, Boolean, Column, Connection, Float, Index, Integer, Row, Table, Text, or_, select
@@ -13,7 +13,8 @@ from ..home.beliefs import Hindsight
 from ..home.config import Home
 from ..home.frame import Edges
 from .events import times_as_text
-from .moments import Moment
+from .moments import END_OF_TIME, Moment
+from .moves import settled_time
 from .sensors import sensor_keys, sensor_rows
 from .tables import clustered
 
@@ -60,20 +61,42 @@ question_rows = clustered(
 )
 
 
+class _Stretch(NamedTuple):
+    """The time in which results are replaced."""
+
+    start: float
+    end: float
+    present: float  # a span that reaches it still lasts
+
+
 def revise(connection: Connection, home: Home, accounts: Sequence[Hindsight]) -> None:
-    """Replaces everything from the first account's start on. Each account holds until the next one starts."""
+    """Replaces everything from the first account's start on, but for settled time.
+
+    Each account holds until the next one starts.
+    """
     start, present = accounts[0].start, accounts[-1].end
     ends = [*(account.start for account in accounts[1:]), present]
-    parts = list(zip(accounts, ends, strict=True))
+    stretches = [_Stretch(start, END_OF_TIME, present)]
+    if settled := settled_time(connection):
+        stretches = [_Stretch(start, settled[0], END_OF_TIME), _Stretch(max(start, settled[1]), END_OF_TIME, present)]
+    for stretch in stretches:
+        if stretch.start < min(stretch.end, present) or not settled:
+            parts = [(account, min(end, stretch.end)) for account, end in zip(accounts, ends, strict=True)]
+            _revise_stretch(connection, home, parts, stretch)
 
+
+def _revise_stretch(
+    connection: Connection, home: Home, parts: Sequence[tuple[Hindsight, float]], stretch: _Stretch
+) -> None:
+    start = stretch.start
     latest = select(estimates).where(estimates.c.started_at < start).order_by(estimates.c.started_at.desc()).limit(1)
     heads = [row for key in home.residents for row in connection.execute(latest.where(estimates.c.resident == key))]
     rows = [(_span_row(span), end) for account, end in parts for span in account.spans]
-    _splice(connection, estimates, ("resident", "activity"), heads, rows, start, present)
+    _splice(connection, estimates, ("resident", "activity"), heads, rows, stretch)
 
     rows = [(_span_row(span), end) for account, end in parts for span in account.concurrent]
     heads = _reaching(connection, concurrent_spans, start)
-    _splice(connection, concurrent_spans, ("resident", "activity"), heads, rows, start, present)
+    _splice(connection, concurrent_spans, ("resident", "activity"), heads, rows, stretch)
 
     rows = [
         ({"kind": kind, "started_at": began, "ended_at": ended}, end)
@@ -81,13 +104,14 @@ def revise(connection: Connection, home: Home, accounts: Sequence[Hindsight]) ->
         for kind, times in (("visitors", account.visitors), ("novel", account.novel))
         for began, ended in times
     ]
-    _splice(connection, episode_rows, ("kind",), _reaching(connection, episode_rows, start), rows, start, present)
+    _splice(connection, episode_rows, ("kind",), _reaching(connection, episode_rows, start), rows, stretch)
 
-    _replace_causes(connection, home, parts)
+    _replace_causes(connection, home, parts, stretch)
     questions = [
         {"started_at": began, "resident": resident, "ended_at": ended, "activity": activity, "dismissed": False}
-        for account in accounts
+        for account, _ in parts
         for resident, activity, began, ended in account.questions
+        if start < ended and began < stretch.end
     ]
     if questions:
         connection.execute(question_rows.insert().prefix_with("OR IGNORE"), questions)
@@ -110,34 +134,37 @@ def _splice(
     identity: tuple[str, ...],
     heads: Sequence[Row[Any]],
     rows: Sequence[tuple[dict[str, Any], float]],
-    start: float,
-    present: float,
+    stretch: _Stretch,
 ) -> None:
-    """Cuts the stored spans `heads` at `start` and each new row at its limit, and joins like spans that then touch.
+    """Cuts the stored spans `heads` at the start and each new row at its limit, and joins like spans that then touch.
 
     A joined span keeps the details of its first part, so they do not depend on how often it was revised.
     """
+    start = stretch.start
     spans = [{**row._mapping, "ended_at": min(row.ended_at or start, start)} for row in heads]
     latest = {tuple(span[name] for name in identity): span for span in spans}
     for row, limit in sorted(rows, key=lambda pair: pair[0]["started_at"]):
-        if row["started_at"] >= limit:
+        began, end = max(row["started_at"], start), min(row["ended_at"], limit)
+        if began >= end:
             continue
-        key, end = tuple(row[name] for name in identity), min(row["ended_at"], limit)
-        if key in latest and latest[key]["ended_at"] >= row["started_at"]:
+        key = tuple(row[name] for name in identity)
+        if key in latest and latest[key]["ended_at"] >= began:
             latest[key]["ended_at"] = max(end, latest[key]["ended_at"])
         else:
-            latest[key] = {**row, "ended_at": end}
+            latest[key] = {**row, "started_at": began, "ended_at": end}
             spans.append(latest[key])
     for span in latest.values():
-        if span["ended_at"] >= present:
+        if span["ended_at"] >= stretch.present:
             span["ended_at"] = None
-    connection.execute(table.delete().where(table.c.started_at >= start))
+    connection.execute(table.delete().where(table.c.started_at >= start, table.c.started_at < stretch.end))
     if spans:
         connection.execute(table.insert().prefix_with("OR REPLACE"), spans)
 
 
-def _replace_causes(connection: Connection, home: Home, parts: Sequence[tuple[Hindsight, float]]) -> None:
-    kept = [account.edges.time < end for account, end in parts]
+def _replace_causes(
+    connection: Connection, home: Home, parts: Sequence[tuple[Hindsight, float]], stretch: _Stretch
+) -> None:
+    kept = [(account.edges.time >= stretch.start) & (account.edges.time < end) for account, end in parts]
     edges = Edges.join([account.edges[rows] for (account, _), rows in zip(parts, kept, strict=True)])
     cause = np.concatenate([account.causes[rows] for (account, _), rows in zip(parts, kept, strict=True)])
     order = np.argsort(edges.sensor, kind="stable")
@@ -150,6 +177,8 @@ def _replace_causes(connection: Connection, home: Home, parts: Sequence[tuple[Hi
     runs = zip(edges.sensor[new_run].tolist(), times_as_text(edges.time[new_run]), cause[new_run].tolist(), strict=True)
     rows = [(number, since, residents[who]) for sensor, since, who in runs for number in ids[sensor]]
     each_sensor = causes.c.sensor.in_(select(sensor_rows.c.id))  # lets SQLite search by key, not scan
-    connection.execute(causes.delete().where(each_sensor, causes.c.since >= parts[0][0].start))
+    connection.execute(
+        causes.delete().where(each_sensor, causes.c.since >= stretch.start, causes.c.since < stretch.end)
+    )
     if rows:
         connection.exec_driver_sql("INSERT OR REPLACE INTO causes (sensor, since, resident) VALUES (?, ?, ?)", rows)

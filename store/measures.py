@@ -9,6 +9,7 @@ from sqlalchemy import Column, Connection, Float, Text
 from ..home.alerts import Measure
 from ..home.clock import DAY
 from .moments import Moment, to_text
+from .moves import settled_time
 from .tables import clustered
 
 measure_rows = clustered(
@@ -27,9 +28,11 @@ _OLDEST_DAY_JUDGED = 7 * DAY
 
 
 def replace_measures(connection: Connection, after: float, judged: Mapping[int, Sequence[Measure]]) -> None:
-    """`judged` holds what each review after that time found."""
+    """`judged` holds what each review after that time found. Settled time keeps the measures that it has."""
+    start, end = settled_time(connection) or (0, 0)
+    judged_at = measure_rows.c.judged_at
     recent = measure_rows.c.day >= to_text(max(after - _OLDEST_DAY_JUDGED, 0))[:10]  # lets SQLite search by key
-    connection.execute(measure_rows.delete().where(recent, measure_rows.c.judged_at > after))
+    connection.execute(measure_rows.delete().where(recent, judged_at > after, (judged_at <= start) | (judged_at > end)))
     rows = [
         measure._asdict()
         | {
@@ -39,6 +42,7 @@ def replace_measures(connection: Connection, after: float, judged: Mapping[int, 
             "judged_at": time,
         }
         for time, measures in judged.items()
+        if not start < time <= end
         for measure in measures
     ]
     if rows:
