@@ -5,6 +5,8 @@ from __future__ import annotations
 from enum import StrEnum
 from typing import NamedTuple
 
+from .clock import TICK
+
 
 class Category(StrEnum):
     """The activities of a home with no labels. Every labelled activity belongs to one, and rules see only these."""
@@ -23,6 +25,15 @@ class Category(StrEnum):
 
 
 CATEGORIES = tuple(Category)  # the order of every array axis over categories
+
+EVIDENCE_LEAD = TICK  # a span begins on the tick after the report that led to it
+DOOR_REACH = 3 * TICK  # an outer door speaks for an absence that begins or ends this near
+
+
+class CorrectionKind(StrEnum):
+    CORRECTED = "corrected"
+    CONFIRMED = "confirmed"  # the family said that it was right as it stood
+    NAMED = "named"  # it took the name that the family gave its routine
 
 
 class Label(NamedTuple):

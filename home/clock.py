@@ -28,6 +28,16 @@ def at_local(day: date, hour: int, zone: tzinfo) -> int:
     return int(datetime.combine(day, time(hour), zone).timestamp())
 
 
+def moments_showing(wall: datetime, zone: tzinfo) -> list[float]:
+    """When the home's clocks showed that time: twice as they go back, and never as they go forward."""
+    first, second = (wall.replace(tzinfo=zone, fold=fold).timestamp() for fold in (0, 1))
+    return [] if second < first else sorted({first, second})
+
+
+def is_repeated(moment: float, zone: tzinfo) -> bool:
+    return len(moments_showing(local(moment, zone), zone)) > 1
+
+
 def next_review(moment: float, zone: tzinfo) -> int:
     """The first local noon or midnight after `moment`: then the night, or the day, can be judged whole."""
     today = local(moment, zone).date()

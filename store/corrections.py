@@ -2,47 +2,186 @@
 
 from __future__ import annotations
 
+from enum import StrEnum
+from typing import NamedTuple
+
 from sqlalchemy import Connection, select
 
-from ..home.activities import Category, Label
+from ..home.activities import Category, CorrectionKind, Label
+from ..home.activity_names import name_for, title_of
 from ..home.clock import DAY, TICK
 from ..home.config import Home
 from ..home.errors import InputError
-from ..home.spelling import activity_key
-from .labels import add_corrections, label_rows
+from ..home.limits import MAX_NAME_LENGTH
+from .labels import IS_STANDING_CORRECTION, add_corrections, label_rows, once_only_names, patches
 from .progress import read_progress
+from .timeline import Account, read_activities, read_whole_activities
 
 LONGEST_CORRECTION_DAYS = 31  # long enough for a stay in hospital; anything longer is a slip in the date
 _RECENT_LABELS = 2000
 
 
-def correct(connection: Connection, home: Home, label: Label, instead_of: str | None = None) -> list[int]:
-    """Returns the ids that undo it. What the resident `instead_of` did in that time becomes unknown."""
-    label = label._replace(resident=label.resident and home.find_resident(label.resident))
-    if label.end <= label.start:
-        raise InputError("the end must come after the start")
-    if label.end - label.start > LONGEST_CORRECTION_DAYS * DAY:
-        raise InputError(f"a correction covers at most {LONGEST_CORRECTION_DAYS} days; check the dates")
-    progress = read_progress(connection)
-    if label.end <= (progress.origin or 0) or label.start >= (progress.clock or 0) + TICK:
-        raise InputError("nothing was recorded at that time; check the dates")
-    # A label that ran on past the present would hide what happens next.
-    label = label._replace(activity=activity_key(label.activity), end=min(label.end, (progress.clock or 0) + TICK))
-    mistaken = (
-        [label._replace(resident=home.find_resident(instead_of), activity=Category.UNKNOWN)] if instead_of else []
-    )
-    return add_corrections(connection, [*mistaken, label])
+class Slip(StrEnum):
+    """What can be wrong with a correction as it was typed."""
+
+    BACKWARDS = "the end must come after the start"
+    TOO_LONG = f"a correction covers at most {LONGEST_CORRECTION_DAYS} days; check the dates"
+    UNRECORDED = "nothing was recorded at that time; check the dates"
+    NAMELESS = f"the activity needs a name, of at most {MAX_NAME_LENGTH} printable characters"
+    SKIPPED = "the clocks went forward over that time, so it never came"
+    TWICE = "the clocks went back that night and showed that time twice; choose which is meant"
+
+
+class SlipError(InputError):
+    def __init__(self, slip: Slip) -> None:
+        super().__init__(slip.value)
+        self.slip = slip
+
+
+class Saved(NamedTuple):
+    number: int  # undoes all of it
+    label: Label  # as stored
+    kind: CorrectionKind
+    teaches: bool
+
+
+class Listed(NamedTuple):
+    number: int
+    label: Label  # of a naming: from its first time to its last
+    kind: CorrectionKind
+
+
+def correct(
+    connection: Connection,
+    home: Home,
+    label: Label,
+    instead_of: str | None = None,
+    *,
+    was: tuple[float, float] | None = None,
+    learn: bool = False,
+) -> Saved:
+    """Saves what somebody says happened, or changes nothing if just that is saved already.
+
+    What the resident `instead_of` did in that time becomes unknown. `was` is the time that the span had before:
+    whatever of it still shows this activity outside the label becomes unknown too.
+    """
+    name, spellings = resolve_name(connection, label.activity)
+    label = _within_record(connection, label)
+    label = label._replace(resident=label.resident and home.find_resident(label.resident), activity=name)
+    taken_for = home.find_resident(instead_of) if instead_of else label.resident
+    denied = [label._replace(resident=taken_for)] if taken_for != label.resident else []
+    if was and taken_for and name != Category.UNKNOWN:
+        denied += _cut_off(connection, label._replace(resident=taken_for), *was)
+    labels = [*(each._replace(activity=Category.UNKNOWN) for each in denied), label]
+
+    repeated = _saved_already(connection, labels, spellings.get(name), learn)
+    if repeated:
+        number, kind = repeated
+    else:
+        shown = read_activities(connection, label.resident, label.start, label.end) if label.resident else []
+        alike = [span for span in shown if span.activity == name]
+        kind = CorrectionKind.CONFIRMED if not denied and _is_as_shown(label, alike) else CorrectionKind.CORRECTED
+        reasons = {label: max(alike, key=lambda span: span.end - span.start).reasons} if alike else {}
+        number, *_ = add_corrections(connection, labels, kind, reasons=reasons, spellings=spellings, learn=learn)
+    return Saved(number, label, kind, name not in {Category.UNKNOWN, *once_only_names(connection)})
+
+
+def extent(connection: Connection, label: Label) -> tuple[float, float]:
+    """From when to when the label's resident is shown doing its activity without a break, in and around its time."""
+    clock, (start, end) = read_progress(connection).clock or 0, label[2:]
+    while True:
+        spans = read_whole_activities(connection, label.resident or "", start - 1, end + 1, clock)
+        times = [start, end, *(time for span in spans if span.activity == label.activity for time in span[3:5])]
+        if (min(times), max(times)) == (start, end):
+            return start, end
+        start, end = min(times), max(times)
+
+
+def resolve_name(connection: Connection, typed: str) -> tuple[str, dict[str, str]]:
+    """The activity that the words stand for, and the spellings with theirs added if it has capitals of its own."""
+    try:
+        name = name_for(typed, known_activities(connection))
+    except InputError:
+        raise SlipError(Slip.NAMELESS) from None
+    spellings, words = read_spellings(connection), " ".join(typed.replace("_", " ").split())
+    # A phone gives every first word a capital, so that one says nothing.
+    if name not in tuple(Category) and words[1:] != words[1:].lower() and words != title_of(name):
+        spellings[name] = words
+    return name, spellings
+
+
+def read_spellings(connection: Connection) -> dict[str, str]:
+    """For `title_of`. The latest spelling of a name holds."""
+    spelt = select(*label_rows.c["activity", "spelling"]).where(IS_STANDING_CORRECTION)
+    rows = connection.execute(spelt.where(label_rows.c.spelling.is_not(None)).order_by(label_rows.c.batch))
+    return {row.activity: row.spelling for row in rows}
 
 
 def known_activities(connection: Connection) -> list[str]:
     """The basic activities, then the names that labels and corrections have lately used."""
     standing = select(label_rows.c.activity).where(label_rows.c.withdrawn_at.is_(None))
     named = set(connection.scalars(standing.order_by(label_rows.c.id.desc()).limit(_RECENT_LABELS)))
-    return [*(category.value for category in Category if category != Category.UNKNOWN), *sorted(named - set(Category))]
+    own = sorted(name for name in named - set(Category) if name_for(name) not in tuple(Category))
+    return [*(category.value for category in Category if category != Category.UNKNOWN), *own]
 
 
-def recent_corrections(connection: Connection, most: int) -> list[tuple[int, Label]]:
-    """The standing ones with their ids, newest first."""
-    query = select(label_rows).where(label_rows.c.source == "correction", label_rows.c.withdrawn_at.is_(None))
-    rows = connection.execute(query.order_by(label_rows.c.id.desc()).limit(most))
-    return [(row.id, Label(row.resident or None, row.activity, row.started_at, row.ended_at)) for row in rows]
+def recent_corrections(connection: Connection, most: int) -> list[Listed]:
+    """The standing ones, newest first, each by what it says rather than by what it made unknown."""
+    numbers = select(label_rows.c.batch).distinct().where(IS_STANDING_CORRECTION).order_by(label_rows.c.batch.desc())
+    listed = []
+    for number in connection.scalars(numbers.limit(most)).all():
+        rows = connection.execute(select(label_rows).where(IS_STANDING_CORRECTION, label_rows.c.batch == number)).all()
+        said = [row for row in rows if row.activity != Category.UNKNOWN] or rows
+        residents = ", ".join(sorted({row.resident for row in said}))
+        times = min(row.started_at for row in said), max(row.ended_at for row in said)
+        listed.append(Listed(number, Label(residents or None, said[0].activity, *times), CorrectionKind(said[0].kind)))
+    return listed
+
+
+def _within_record(connection: Connection, label: Label) -> Label:
+    if label.end <= label.start:
+        raise SlipError(Slip.BACKWARDS)
+    if label.end - label.start > LONGEST_CORRECTION_DAYS * DAY:
+        raise SlipError(Slip.TOO_LONG)
+    progress = read_progress(connection)
+    present = (progress.clock or 0) + TICK
+    if label.end <= (progress.origin or 0) or label.start >= present:
+        raise SlipError(Slip.UNRECORDED)
+    return label._replace(end=min(label.end, present))  # one that ran on would hide what happens next
+
+
+def _cut_off(connection: Connection, label: Label, start: float, end: float) -> list[Label]:
+    """The parts of the time from `start` to `end` that lie outside the label, and show its activity."""
+    end = min(end, read_progress(connection).clock or 0)
+    return [
+        label._replace(start=span.start, end=span.end)
+        for first, last in ((start, min(end, label.start)), (max(start, label.end), end))
+        if first < last
+        for span in read_activities(connection, label.resident or "", first, last)
+        if span.activity == label.activity
+    ]
+
+
+def _is_as_shown(label: Label, alike: list[Account]) -> bool:
+    is_whole = sum(span.end - span.start for span in alike) >= label.end - label.start
+    return is_whole and all(span.correction_kind != CorrectionKind.CORRECTED for span in alike)
+
+
+def _saved_already(
+    connection: Connection, labels: list[Label], spelling: str | None, learn: bool
+) -> tuple[int, CorrectionKind] | None:
+    """The number and kind of the one correction that shows all these labels just so, as after a double tap."""
+    query = select(*label_rows.c["batch", "kind", "spelling", "learn"]).where(
+        label_rows.c.id == patches.c.label,
+        label_rows.c.routine.is_(None),
+        patches.c.started_at == label_rows.c.started_at,
+        patches.c.ended_at == label_rows.c.ended_at,
+    )
+    found = [
+        connection.execute(query.filter_by(resident=who, activity=name, started_at=start, ended_at=end)).first()
+        for who, name, start, end in labels
+    ]
+    last = found[-1]
+    if last and all(row and row.batch == last.batch for row in found) and last.spelling == spelling:
+        return (last.batch, CorrectionKind(last.kind)) if last.learn or not learn else None
+    return None

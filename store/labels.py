@@ -2,14 +2,32 @@
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import date
 from typing import Any, NamedTuple
 
-from sqlalchemy import Column, ColumnElement, Connection, Index, Integer, Row, Table, Text, func, or_, select
+import numpy as np
+from sqlalchemy import (
+    JSON,
+    Boolean,
+    Column,
+    ColumnElement,
+    Connection,
+    Index,
+    Integer,
+    Row,
+    Table,
+    Text,
+    func,
+    or_,
+    select,
+)
 
-from ..home.activities import Category, Label
-from ..home.clock import DAY
+from ..home.activities import CATEGORIES, Category, CorrectionKind, Label
+from ..home.activity_names import category_of
+from ..home.clock import DAY, local
+from .description import read_home
 from .estimates import estimates
 from .moments import Moment
 from .overlay import Overlay
@@ -29,6 +47,15 @@ label_rows = Table(
     Column("category", Text),  # of a correction
     Column("known_at", Moment, nullable=False),  # on the pipeline's clock
     Column("withdrawn_at", Moment),
+    # The rest are of corrections only.
+    Column("batch", Integer),  # the rows of one save share the id of its first, and are undone together
+    Column("kind", Text),
+    Column("routine", Text),  # the key of the routine whose naming it is part of
+    Column("learn", Boolean),  # the family asked for its name to be learned
+    Column("spelling", Text),  # the name with the family's capitals
+    Column("evidence", JSON(none_as_null=True)),
+    Column("room", Text),
+    Column("together", Boolean),
 )
 _IS_CORRECTION = label_rows.c.source == "correction"
 Index(
@@ -37,8 +64,10 @@ Index(
     unique=True,
     sqlite_where=~_IS_CORRECTION,
 )
+Index("labels_by_batch", label_rows.c.batch, sqlite_where=label_rows.c.batch.is_not(None))
 Index("labels_by_knowledge", label_rows.c.known_at)
 Index("labels_withdrawn", label_rows.c.withdrawn_at, sqlite_where=label_rows.c.withdrawn_at.is_not(None))
+IS_STANDING_CORRECTION = label_rows.c.batch.is_not(None) & label_rows.c.withdrawn_at.is_(None)
 
 # The standing corrections with their overlaps resolved; the `activities` view lays them over the estimates.
 patches = clustered(
@@ -50,9 +79,22 @@ patches = clustered(
     Column("activity", Text, nullable=False),
     Column("category", Text, nullable=False),
     Column("label", Integer, nullable=False),
+    Column("kind", Text, nullable=False, server_default=CorrectionKind.CORRECTED.value),
+    Column("evidence", JSON, nullable=False, server_default="[]"),
+    Column("room", Text),
+    Column("together", Boolean, nullable=False, server_default="0"),
 )
 
+DAYS_TO_LEARN = 3  # a new name that is given on so many days is learned unasked
 _RECENT_ESTIMATES = 2000
+
+
+class Reasons(NamedTuple):
+    """What a correction keeps of the span that it confirms, renames or gives other times."""
+
+    evidence: Sequence[str] = ()
+    room: str | None = None
+    together: bool = False
 
 
 class Tally(NamedTuple):
@@ -72,24 +114,68 @@ def add_labels(connection: Connection, labels: Iterable[Label]) -> int:
     return added
 
 
-def add_corrections(connection: Connection, labels: Sequence[Label]) -> list[int]:
-    """Returns their ids, for `withdraw_corrections`. Where corrections overlap, the later one holds."""
+def add_corrections(
+    connection: Connection,
+    labels: Sequence[Label],
+    kind: CorrectionKind = CorrectionKind.CORRECTED,
+    *,
+    reasons: Mapping[Label, Reasons] | None = None,
+    spellings: Mapping[str, str] | None = None,
+    learn: bool = True,
+    routine: str | None = None,
+) -> list[int]:
+    """Saves them as one batch, and returns their ids. Where corrections overlap, the later one holds."""
     clock = read_progress(connection).clock or 0
+    batch = (connection.scalar(select(func.max(label_rows.c.id))) or 0) + 1
+    shared = {"source": "correction", "batch": batch, "kind": kind, "learn": learn, "routine": routine}
+    categories = _categories(connection, labels)
     rows = [
-        _columns(label) | {"source": "correction", "category": category, "known_at": max(_last_instant(label), clock)}
-        for label, category in zip(labels, _categories(connection, labels), strict=True)
+        {
+            **shared,
+            **_columns(label),
+            **(reasons or {}).get(label, Reasons())._asdict(),
+            "id": number,
+            "category": categories[label.activity],
+            "spelling": (spellings or {}).get(label.activity),
+            "known_at": max(_last_instant(label), clock),
+        }
+        for number, label in enumerate(labels, batch)
     ]
-    ids = [connection.execute(label_rows.insert(), row).lastrowid for row in rows]
+    if rows:
+        connection.execute(label_rows.insert(), rows)
     rebuild_patches(connection)
-    return ids
+    return [row["id"] for row in rows]
 
 
 def withdraw_corrections(connection: Connection, ids: Sequence[int]) -> int:
-    """Undoes them, and returns how many were standing."""
-    standing = label_rows.update().where(label_rows.c.id.in_(ids), _IS_CORRECTION, label_rows.c.withdrawn_at.is_(None))
-    count = connection.execute(standing.values(withdrawn_at=read_progress(connection).clock or 0)).rowcount
+    """Undoes each with the rest of its batch. Returns how many of `ids` were standing."""
+    asked = or_(label_rows.c.id.in_(ids), label_rows.c.batch.in_(ids))  # a batch keeps its number if that row is erased
+    found = connection.execute(select(*label_rows.c["id", "batch"]).where(asked, IS_STANDING_CORRECTION)).all()
+    standing = label_rows.update().where(label_rows.c.batch.in_({row.batch for row in found}), IS_STANDING_CORRECTION)
+    connection.execute(standing.values(withdrawn_at=read_progress(connection).clock or 0))
     rebuild_patches(connection)
-    return count
+    return len({number for row in found for number in row} & set(ids))
+
+
+def once_only_names(connection: Connection, at: float | None = None) -> set[str]:
+    """The names that no model may learn, as of `at` or now: a single "nurse visit" must not be seen again and again.
+
+    A name is learned if it is a basic one or a file's, if the family asked for that, or once given on several days.
+    """
+    standing = label_rows.c.withdrawn_at.is_(None) if at is None else _standing(at)
+    own = select(*label_rows.c["activity", "started_at", "learn"]).where(label_rows.c.batch.is_not(None), standing)
+    rows = connection.execute(own.where(label_rows.c.activity.not_in(CATEGORIES))).all()
+    if not (unasked := {row.activity for row in rows} - {row.activity for row in rows if row.learn}):
+        return set()
+    zone = read_home(connection).zone
+    days: dict[str, set[date]] = defaultdict(set)
+    for row in rows:
+        days[row.activity].add(local(row.started_at, zone).date())
+    rare = {name for name in unasked if len(days[name]) < DAYS_TO_LEARN}
+    in_files = (
+        select(label_rows.c.activity).distinct().where(~_IS_CORRECTION, standing, label_rows.c.activity.in_(rare))
+    )
+    return rare - set(connection.scalars(in_files))
 
 
 def tally_labels(connection: Connection, since: float, at: float) -> Tally | None:
@@ -107,16 +193,21 @@ def tally_labels(connection: Connection, since: float, at: float) -> Tally | Non
 
 
 def read_labels(connection: Connection, at: float) -> list[Label]:
-    """What was known at `at`, in order of start, with corrections laid over the rest."""
+    """What there was to learn from at `at`, in order of start, with corrections laid over the rest."""
     corrections = _corrections(connection, _standing(at))
     from_files = connection.execute(select(label_rows).where(~_IS_CORRECTION, _standing(at)).order_by(label_rows.c.id))
     labels = [piece for row in from_files for piece in corrections.uncovered(_label(row))]
-    return sorted([*labels, *(label for label, _ in corrections)], key=lambda label: label.start)
+    once = once_only_names(connection, at)
+    labels += [label for label, _ in corrections if label.activity not in once]
+    return sorted(labels, key=lambda label: label.start)
 
 
 def rebuild_patches(connection: Connection) -> None:
     standing = _corrections(connection, label_rows.c.withdrawn_at.is_(None))
-    rows = [{**_columns(label), "category": row.category, "label": row.id} for label, row in standing]
+    kept = ("category", "kind", *Reasons._fields)
+    rows = [
+        {**_columns(label), "label": row.id, **{name: getattr(row, name) for name in kept}} for label, row in standing
+    ]
     connection.execute(patches.delete())
     if rows:
         connection.execute(patches.insert(), rows)
@@ -125,7 +216,8 @@ def rebuild_patches(connection: Connection) -> None:
 def _corrections(connection: Connection, wanted: ColumnElement[bool]) -> Overlay[Row[Any]]:
     residents = connection.scalars(select(resident_rows.c.key)).all()
     overlay: Overlay[Row[Any]] = Overlay()
-    for row in connection.execute(select(label_rows).where(_IS_CORRECTION, wanted).order_by(label_rows.c.id)):
+    in_order = select(label_rows).where(label_rows.c.batch.is_not(None), wanted).order_by(*label_rows.c["batch", "id"])
+    for row in connection.execute(in_order):
         for resident in [row.resident] if row.resident else residents:
             overlay.lay(_label(row)._replace(resident=resident), row)
     return overlay
@@ -154,19 +246,18 @@ def _label(row: Row[Any]) -> Label:
     return Label(row.resident or None, row.activity, row.started_at, row.ended_at)
 
 
-def _categories(connection: Connection, labels: Sequence[Label]) -> list[str]:
-    """A name keeps the category that it has had. A new one takes that of the time which it mostly names."""
+def _categories(connection: Connection, labels: Sequence[Label]) -> dict[str, str]:
+    """A name keeps the category that it has had. A new one gets it from its words and the time that it names."""
     recent = select(estimates).order_by(estimates.c.started_at.desc()).limit(_RECENT_ESTIMATES).subquery()
-    named = select(*label_rows.c["activity", "category"]).where(_IS_CORRECTION, label_rows.c.withdrawn_at.is_(None))
+    named = select(*label_rows.c["activity", "category"]).where(IS_STANDING_CORRECTION)
     used = select(*recent.c["activity", "category"]).union(named)
     known = {row.activity: row.category for row in connection.execute(used)} | {name: name for name in Category}
-    seconds: dict[str, Counter[str]] = defaultdict(Counter)
-    for label in labels:
-        if label.activity not in known:
-            near = estimates.c.started_at.between(label.start - DAY, label.end)
-            for row in connection.execute(select(estimates).where(near, estimates.c.category != Category.UNKNOWN)):
-                shared = min(row.ended_at or label.end, label.end) - max(row.started_at, label.start)
-                if shared > 0 and label.resident in (None, row.resident):
-                    seconds[label.activity][row.category] += round(shared)
-    known |= {name: counts.most_common(1)[0][0] for name, counts in seconds.items()}
-    return [known.get(label.activity, Category.OTHER) for label in labels]
+    seconds = {label.activity: np.zeros(len(CATEGORIES)) for label in labels if label.activity not in known}
+    for label in (label for label in labels if label.activity in seconds):
+        near = estimates.c.started_at.between(label.start - DAY, label.end)
+        spans = select(*estimates.c["resident", "category", "started_at", "ended_at"])
+        for row in connection.execute(spans.where(near, estimates.c.category != Category.UNKNOWN)):
+            shared = min(row.ended_at or label.end, label.end) - max(row.started_at, label.start)
+            if shared > 0 and label.resident in (None, row.resident):
+                seconds[label.activity][CATEGORIES.index(row.category)] += shared
+    return known | {name: category_of(name, seen / max(seen.sum(), 1)) for name, seen in seconds.items()}

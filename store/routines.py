@@ -3,19 +3,19 @@
 from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from pydantic import TypeAdapter
-from sqlalchemy import JSON, Column, Connection, LargeBinary, Table, Text, select
+from sqlalchemy import JSON, Column, Connection, LargeBinary, Table, Text, func, select
 
-from ..home.activities import Label
+from ..home.activities import Category, CorrectionKind, Label
 from ..home.config import Home
 from ..home.errors import InputError
 from ..home.routines import Discovery, Routine
-from ..home.spelling import activity_key
-from .labels import add_corrections, withdraw_corrections
-from .overlay import Overlay
+from .corrections import resolve_name
+from .labels import IS_STANDING_CORRECTION, Reasons, add_corrections, label_rows, withdraw_corrections
 from .tables import metadata
 from .timeline import Account, read_activities
 
@@ -24,19 +24,19 @@ routine_names = Table(
     "routine_names",
     metadata,
     Column("key", Text, primary_key=True),
-    Column("activity", Text, nullable=False),
     Column("sensors", JSON, nullable=False),
-    Column("corrections", JSON, nullable=False),
 )
 
 _NEARLY_AS_LIKELY = 0.8  # a resident who fits an occurrence this well, beside the best, shared in it
+_EASILY_MISTAKEN = {Category.RELAXING, Category.WORKING, Category.EATING, Category.OTHER, Category.UNKNOWN}
 
 
 class Naming(NamedTuple):
     key: str
     activity: str
     sensors: list[str]
-    corrections: list[int]
+    number: int  # of its correction
+    labels: int
 
 
 def save_discovery(connection: Connection, discovery: Discovery) -> None:
@@ -50,42 +50,50 @@ def read_discovery(connection: Connection) -> Discovery:
 
 
 def read_namings(connection: Connection) -> dict[str, Naming]:
-    return {row.key: Naming(*row) for row in connection.execute(select(routine_names))}
+    """A naming lasts as long as any of its labels stands."""
+    labelled = label_rows.c
+    query = select(routine_names.c.key, labelled.activity, routine_names.c.sensors, labelled.batch, func.count())
+    query = query.where(labelled.routine == routine_names.c.key, labelled.activity != Category.UNKNOWN)
+    rows = connection.execute(query.where(IS_STANDING_CORRECTION).group_by(labelled.batch))
+    return {row.key: Naming(*row) for row in rows}
 
 
 def name_routine(connection: Connection, home: Home, key: str, name: str, resident: str | None = None) -> Naming:
-    """Labels its occurrences, beneath the corrections that stand. With no `resident`, each goes to whoever it was."""
+    """Renames the routine's own activity in each of its occurrences. Whatever else was done meanwhile stays, and so
+    do corrections. With no `resident`, each occurrence stays with whoever it was."""
     routine = next((routine for routine in read_discovery(connection).routines if routine.key == key), None)
     if routine is None:
         raise InputError("that routine is not among those found now; look at the list again")
-    activity = activity_key(name)
+    activity, spellings = resolve_name(connection, name)
+    if activity == Category.UNKNOWN:
+        raise InputError("say what the routine is; one that is not known needs no name")
+    always = home.find_resident(resident) if resident else None
     unname_routine(connection, key)
     period = (routine.occurrences[0][0], routine.occurrences[-1][1])
-    candidates = [home.find_resident(resident)] if resident else _candidates(home, routine)
-    accounts = {who: read_activities(connection, who, *period) for who in candidates}
-    standing: Overlay[None] = Overlay()
-    for account in (account for own in accounts.values() for account in own if account.correction):
-        standing.lay(Label(account.resident, account.activity, account.start, account.end), None)
-    labels = [
-        piece
-        for start, end in routine.occurrences
-        for who in _doers(routine, accounts, start, end)
-        for piece in standing.uncovered(Label(who, activity, start, end))
-    ]
-    if not labels:
+    residents = dict.fromkeys([*_candidates(home, routine), *([always] if always else [])])
+    accounts = {who: read_activities(connection, who, *period) for who in residents}
+    occurrences = [{who: _during(own, *times) for who, own in accounts.items()} for times in routine.occurrences]
+    own = _own_activity(routine, [span for each in occurrences for spans in each.values() for span in spans])
+    reasons: dict[Label, Reasons] = {}
+    for occurrence in occurrences:
+        done = _doers(routine, {who: [span for span in spans if own(span)] for who, spans in occurrence.items()})
+        if always and always not in done and done:
+            reasons |= _handed_over(activity, next(iter(done.values())), occurrence[always])
+        else:
+            spans = (span for who in done if always in (None, who) for span in done[who] if not span.correction)
+            reasons |= {Label(span.resident, activity, span.start, span.end): span.reasons for span in spans}
+    if not reasons:
         raise InputError("none of its times could be labelled: say who does it, or undo the corrections that cover it")
-    naming = Naming(key, activity, list(routine.sensors), add_corrections(connection, labels))
-    connection.execute(routine_names.insert(), naming._asdict())
-    return naming
+    add_corrections(connection, list(reasons), CorrectionKind.NAMED, reasons=reasons, spellings=spellings, routine=key)
+    connection.execute(routine_names.insert().prefix_with("OR REPLACE"), {"key": key, "sensors": routine.sensors})
+    return read_namings(connection)[key]
 
 
 def unname_routine(connection: Connection, key: str) -> bool:
     """Withdraws the labels that naming made. Returns whether it had a name."""
-    removed = routine_names.delete().where(routine_names.c.key == key).returning(routine_names.c.corrections)
-    corrections = connection.scalar(removed)
-    if corrections is not None:
-        withdraw_corrections(connection, corrections)
-    return corrections is not None
+    batches = select(label_rows.c.batch).distinct().where(IS_STANDING_CORRECTION, label_rows.c.routine == key)
+    numbers = connection.scalars(batches).all()
+    return bool(numbers and withdraw_corrections(connection, numbers))
 
 
 def _candidates(home: Home, routine: Routine) -> list[str]:
@@ -93,16 +101,47 @@ def _candidates(home: Home, routine: Routine) -> list[str]:
     return [resident for resident in home.residents if resident in owners] or list(home.residents)
 
 
-def _doers(routine: Routine, accounts: dict[str, list[Account]], start: float, end: float) -> list[str]:
-    """Those whom recognition best ties to the routine's sensors, or else to its room, in that time."""
-    fit = {who: sum(_ties(routine, own, start, end)) for who, own in accounts.items()}
+def _during(spans: Sequence[Account], start: float, end: float) -> list[Account]:
+    """Of spans in order, the parts in that time."""
+    first, last = bisect_right(spans, start, key=lambda span: span.end), bisect_left(spans, end, key=lambda s: s.start)
+    return [span._replace(start=max(span.start, start), end=min(span.end, end)) for span in spans[first:last]]
+
+
+def _own_activity(routine: Routine, spans: Sequence[Account]) -> Callable[[Account], bool]:
+    """Tells the activity that is best tied to the routine, under its name or that of its category."""
+    alike: dict[tuple[str, str], list[Account]] = defaultdict(list)
+    for span in spans:
+        if span.category != Category.UNKNOWN and span.correction_kind != CorrectionKind.CORRECTED:
+            alike[span.activity, span.category].append(span)
+    names = max(alike, key=lambda names: _ties(routine, alike[names]), default=())
+    return lambda span: span.activity in names
+
+
+def _doers(routine: Routine, spans: dict[str, list[Account]]) -> dict[str, list[Account]]:
+    """Of each resident's spans, those of whoever is best tied to the routine, and of any who are nearly as well."""
+    ties = {who: _ties(routine, own) for who, own in spans.items()}
+    fit = {who: 2 * by_sensor + by_room for who, (by_sensor, by_room, _) in ties.items()}
     best = max(fit.values(), default=0)
-    return [who for who in fit if len(fit) == 1 or fit[who] >= _NEARLY_AS_LIKELY * best > 0]
+    return {
+        who: own for who, own in spans.items() if own and (len(fit) == 1 or fit[who] >= _NEARLY_AS_LIKELY * best > 0)
+    }
 
 
-def _ties(routine: Routine, accounts: Sequence[Account], start: float, end: float) -> Iterator[float]:
-    first = bisect_right(accounts, start, key=lambda account: account.end)
-    for account in accounts[first : bisect_left(accounts, end, key=lambda account: account.start)]:
-        by_sensor = not set(routine.sensors).isdisjoint(account.evidence)
-        by_room = routine.room is not None and account.room == routine.room
-        yield (min(account.end, end) - max(account.start, start)) * (2 * by_sensor + by_room)
+def _ties(routine: Routine, spans: Sequence[Account]) -> tuple[float, float, float]:
+    """The seconds for which the routine's sensors spoke, those in its room, and all of them."""
+    return (
+        sum(span.end - span.start for span in spans if not set(routine.sensors).isdisjoint(span.evidence)),
+        sum(span.end - span.start for span in spans if routine.room is not None and span.room == routine.room),
+        sum(span.end - span.start for span in spans),
+    )
+
+
+def _handed_over(activity: str, mistaken: Sequence[Account], instead: Sequence[Account]) -> dict[Label, Reasons]:
+    """Gives one resident's `mistaken` spans to the resident of `instead`, where little showed what that one did."""
+    labels = {}
+    for span in (span for span in mistaken if not span.correction):
+        for part in _during(instead, span.start, span.end):
+            if not part.correction and part.category in _EASILY_MISTAKEN:
+                labels[Label(span.resident, Category.UNKNOWN, part.start, part.end)] = Reasons()
+                labels[Label(part.resident, activity, part.start, part.end)] = span.reasons
+    return labels

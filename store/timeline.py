@@ -8,18 +8,19 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from sqlalchemy import ColumnElement, Connection, Table, TableClause, exists, func, or_, select
+from sqlalchemy import ColumnElement, Connection, Table, TableClause, column, exists, func, or_, select
 
+from ..home.activities import Category, CorrectionKind
 from ..home.clock import DAY
 from ..home.events import State
 from .estimates import concurrent_spans, episode_rows, estimates
 from .events import event_rows, times_as_text
-from .labels import patches
+from .labels import Reasons, patches
 from .views import activities
 
 
 class Account(NamedTuple):
-    """One row of `activities`, cut to the time that was asked for."""
+    """One row of `activities`."""
 
     resident: str
     activity: str
@@ -31,6 +32,14 @@ class Account(NamedTuple):
     room: str | None
     together: bool
     correction: int | None  # the id of the correction that it comes from
+    correction_kind: CorrectionKind | None
+
+    @property
+    def reasons(self) -> Reasons:
+        return Reasons(self.evidence, self.room, self.together)
+
+
+_ACCOUNT = [*activities.c, column("correction_kind")]
 
 
 class Episode(NamedTuple):
@@ -40,10 +49,21 @@ class Episode(NamedTuple):
 
 
 def read_activities(connection: Connection, resident: str, start: float, end: float) -> list[Account]:
-    """In order of time. What still lasts is taken to last until `end`, so pass no time beyond the clock."""
+    """In order, and cut to that time. What still lasts is taken to last until `end`, so pass no time past the clock."""
     return [
         Account(resident, activity, category, max(began, start), min(ended or end, end), *details)
-        for _, activity, category, began, ended, *details in _read(connection, activities.c, resident, start, end)
+        for _, activity, category, began, ended, *details in _read(connection, _ACCOUNT, resident, start, end)
+    ]
+
+
+def read_whole_activities(
+    connection: Connection, resident: str, start: float, end: float, clock: float
+) -> list[Account]:
+    """Those that touch that time, each from its true start to its end, or to `clock` if it lasts."""
+    return [
+        Account(resident, activity, category, began, min(ended or clock, clock), *details)
+        for _, activity, category, began, ended, *details in _read(connection, _ACCOUNT, resident, start, end)
+        if began < clock
     ]
 
 
@@ -65,6 +85,17 @@ def read_episodes(connection: Connection, start: float, end: float) -> list[Epis
     return [
         Episode(row.kind, max(row.started_at, start), min(row.ended_at or end, end))
         for row in connection.execute(query)
+    ]
+
+
+def unnamed_novelties(connection: Connection, start: float, end: float) -> list[Episode]:
+    """The times when something new happened, and the family has not yet said what."""
+    said = (patches.c.category != Category.UNKNOWN) & (patches.c.kind != CorrectionKind.NAMED)
+    return [
+        episode
+        for episode in read_episodes(connection, start, end)
+        if episode.kind == "novel"
+        and not connection.scalar(select(exists().where(said, _touches(patches, episode.start, episode.end))))
     ]
 
 

@@ -10,7 +10,9 @@ from ..options import ConfigOption, DatabaseOption, database_path
 if TYPE_CHECKING:
     from sqlalchemy import Connection
 
+    from ...home.activities import Label, Question
     from ...home.config import Home
+    from ...store.corrections import Saved
 
 app = typer.Typer()
 
@@ -24,6 +26,10 @@ def label(
     start: Annotated[str | None, typer.Argument(help="In the home's time, unless it gives a zone.")] = None,
     end: Annotated[str | None, typer.Argument()] = None,
     instead_of: Annotated[str | None, typer.Option(metavar="RESIDENT", help="Who was taken for them.")] = None,
+    only: Annotated[
+        bool, typer.Option("--only", help="It lasted only this long: the rest of that span becomes unknown.")
+    ] = False,
+    learn: Annotated[bool, typer.Option("--learn", help="Learn to recognise a new name from now on.")] = False,
     undo: Annotated[list[int] | None, typer.Option(metavar="NUMBER", min=1, max=2**62, help="Withdraw one.")] = None,
     db: DatabaseOption = None,
     config: ConfigOption = None,
@@ -35,18 +41,24 @@ def label(
     from ...adapters.timestamps import parse_time
     from ...home.activities import Label
     from ...home.errors import InputError
-    from ...store.corrections import correct
+    from ...store.corrections import correct, extent, resolve_name
     from ...store.database import Store
     from ...store.description import read_home
     from ...store.labels import withdraw_corrections
 
+    notes: list[str] = []
     with Store(database_path(db, config)) as store, store.writing() as connection:
         home = read_home(connection)
         if resident and activity and start and end and not undo:
             correction = Label(resident, activity, parse_time(start, home.zone), parse_time(end, home.zone))
-            numbers = correct(connection, home, correction, instead_of)
-            lines = ["Saved. To take it back:" + "".join(f" --undo {number}" for number in numbers)]
-        elif resident is not None or instead_of:
+            shown = correction._replace(
+                resident=home.find_resident(instead_of or resident), activity=resolve_name(connection, activity)[0]
+            )
+            was = extent(connection, shown) if only else None
+            saved = correct(connection, home, correction, instead_of, was=was, learn=learn)
+            lines = [f"Saved. To take it back: --undo {saved.number}"]
+            notes = list(_notes(connection, home, saved))
+        elif resident is not None or instead_of or only or learn:
             raise InputError("give a resident, an activity, a start and an end; or give --undo alone")
         elif undo:
             if withdraw_corrections(connection, undo) < len(set(undo)):
@@ -54,27 +66,45 @@ def label(
             lines = ["Undone."]
         else:
             lines = list(_listing(connection, home))
-    print("\n".join(lines))
+    print("\n".join(lines), flush=True)
+    for note in notes:
+        typer.echo(note, err=True)
+
+
+def _notes(connection: "Connection", home: "Home", saved: "Saved") -> Iterator[str]:
+    """What somebody might take to have changed, and has not."""
+    from ...home.activities import Category
+    from ...store.corrections import extent
+
+    start, end = extent(connection, saved.label)
+    if start < saved.label.start or end > saved.label.end:
+        yield f"The whole span runs from {_time(start, home)} to {_time(end, home)}. To shorten it, add --only."
+    if not saved.teaches and saved.label.activity != Category.UNKNOWN:
+        yield "The name is for this once. To have it recognised from now on, add --learn."
+
+
+def _time(moment: float, home: "Home") -> str:
+    """As it can be typed back: with its offset, if the clocks showed it twice."""
+    from ...home.clock import is_repeated, local
+
+    time = local(moment, home.zone)
+    return (time if is_repeated(moment, home.zone) else time.replace(tzinfo=None)).isoformat(" ", "minutes")
 
 
 def _listing(connection: "Connection", home: "Home") -> Iterator[str]:
-    from ...home.clock import local
     from ...store.corrections import recent_corrections
     from ...store.progress import read_progress
     from ...store.questions import open_questions
     from ..terminal import table
 
-    def times(*moments: float) -> list[str]:
-        return [f"{local(moment, home.zone):%Y-%m-%d %H:%M}" for moment in moments]
+    def row(each: "Label | Question") -> tuple[str | None, ...]:
+        return each.resident, each.activity, _time(each.start, home), _time(each.end, home)
 
+    header = ("resident", "activity", "start", "end")
     corrections = [
-        (number, *each[:2], *times(*each[2:])) for number, each in recent_corrections(connection, MOST_LISTED)
+        (number, *row(each), kind.value) for number, each, kind in recent_corrections(connection, MOST_LISTED)
     ]
-    yield from (
-        table(("number", "resident", "activity", "start", "end"), corrections) if corrections else ["No corrections."]
-    )
+    yield from table(("number", *header, "kind"), corrections) if corrections else ["No corrections."]
     if questions := open_questions(connection, read_progress(connection).clock or 0):
         yield "\nIt would help most to know whether these guesses are right:"
-        yield from table(
-            ("resident", "activity", "start", "end"), [(*each[:2], *times(*each[2:])) for each in questions]
-        )
+        yield from table(header, [row(each) for each in questions])

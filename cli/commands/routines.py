@@ -15,7 +15,7 @@ app = typer.Typer()
 @app.command()
 def routines(
     key: Annotated[str | None, typer.Argument(help="The routine to name, from the list.")] = None,
-    name: Annotated[str | None, typer.Argument(help="Labels all its occurrences.")] = None,
+    name: Annotated[str | None, typer.Argument(help="Renames its activity, each time it occurred.")] = None,
     resident: Annotated[str | None, typer.Option(help="Who does it. By default, whoever was recognised.")] = None,
     undo: Annotated[bool, typer.Option("--undo", help="Take the routine's name and labels back.")] = False,
     method: Annotated[Literal["map", "mixture"], typer.Option(help="How to find them.")] = "map",
@@ -42,7 +42,7 @@ def routines(
         with store.writing() as connection:
             if key and name:
                 naming = name_routine(connection, read_home(connection), key, name, resident)
-                lines = [f"Named, with {len(naming.corrections):,} labels."]
+                lines = [f"Named, with {naming.labels:,} labels."]
             elif key:
                 if not unname_routine(connection, key):
                     raise InputError("that routine has no name to take back")

@@ -8,6 +8,7 @@ from kettleon.store.database import Store
 from kettleon.store.description import read_home
 from kettleon.store.labels import add_corrections, read_labels
 from kettleon.store.routines import name_routine, read_discovery, read_namings, unname_routine
+from kettleon.store.timeline import read_activities
 from support.page import CLOCK, SCENARIO, recorded_home
 
 
@@ -26,10 +27,50 @@ def name(connection, routine, resident=None):
     return [label for label in read_labels(connection, CLOCK + 60) if label.activity == "paperwork"]
 
 
-def test_naming_a_routine_labels_all_its_occurrences(store):
+def shown(connection, *categories):
+    spans = (span for who in SCENARIO.keys for span in read_activities(connection, who, 0, CLOCK))
+    return [(span.resident, span.activity, span.start, span.end) for span in spans if span.category in categories]
+
+
+@pytest.mark.parametrize("resident", [None, "mum"])
+@pytest.mark.parametrize(
+    ("sensors", "own"),
+    [(("tv", "sofa"), "relaxing"), (("bed_mum", "bed_dad"), "sleeping"), (("desk_chair",), "working")],
+)
+def test_a_routine_renames_only_its_own_activity(store, sensors, own, resident):
     with store.writing() as connection:
-        desk = routine_of(connection, "desk_chair")
-        assert name(connection, desk, "mum") == [Label("mum", "paperwork", *times) for times in desk.occurrences]
+        others = {"medication", "bathroom", "cooking", "dressing", "away", "sleeping"} - {own}
+        before, routine = shown(connection, *others), routine_of(connection, *sensors)
+        name_routine(connection, read_home(connection), routine.key, "The usual", resident)
+        assert shown(connection, *others) == before
+        renamed = [span for span in shown(connection, own) if span[1] == "the_usual"]
+    assert sum(end - start for *_, start, end in renamed) > 0.6 * sum(end - start for start, end in routine.occurrences)
+    assert resident is None or {span[0] for span in renamed} == {resident}
+
+
+def test_a_brief_routine_names_its_own_minutes_and_not_what_went_on_around_them(store):
+    with store.writing() as connection:
+        doses = {(who, start, end) for who, _, start, end in shown(connection, "medication")}
+        routine = routine_of(connection, "pillbox_mum")
+        name_routine(connection, read_home(connection), routine.key, "Morning dose")
+        labels = read_labels(connection, CLOCK + 60)
+    assert labels
+    for label in labels:
+        assert any(who == label.resident and start <= label.start < label.end <= end for who, start, end in doses)
+
+
+def test_a_routine_given_to_one_resident_is_taken_from_whoever_was_mistaken_for_them(store):
+    with store.writing() as connection:
+        before = {who: read_activities(connection, who, 0, CLOCK) for who in SCENARIO.keys}
+        labels = name(connection, routine_of(connection, "desk_chair"), "mum")
+        taken = [label for label in read_labels(connection, CLOCK + 60) if label.activity == "unknown"]
+    assert taken
+    for label in taken:
+        assert label.resident == "dad"
+        assert label._replace(resident="mum", activity="paperwork") in labels
+        assert {span.activity for span in before["dad"] if span.start < label.end and span.end > label.start} == {
+            "working"
+        }
 
 
 def test_with_no_resident_given_each_occurrence_goes_to_whoever_was_there(store):
@@ -47,7 +88,7 @@ def test_a_correction_outlasts_naming_and_its_undoing(store):
         desk = routine_of(connection, "desk_chair")
         correction = Label("mum", "eating", *desk.occurrences[0])
         add_corrections(connection, [correction])
-        assert len(name(connection, desk, "mum")) == len(desk.occurrences) - 1
+        assert min(label.start for label in name(connection, desk, "mum")) >= correction.end
         assert unname_routine(connection, desk.key)
         assert read_labels(connection, CLOCK + 60) == [correction]
 

@@ -38,8 +38,8 @@ def build(path):
     with Store(path) as store:
         refresh(store, simulation.end)
         with store.writing() as connection:
-            ids = add_corrections(connection, [Label("mum", "knitting", at(day, 15), at(day, 16)) for day in (1, 2)])
-            withdraw_corrections(connection, ids[:1])
+            ids = [add_corrections(connection, [Label("mum", "knitting", at(day, 15), at(day, 16))]) for day in (1, 2)]
+            withdraw_corrections(connection, ids[0])
             add_attempt(connection, Attempt("alert:1", 1, simulation.end, Step("daughter", "mailto"), 0, None))
             answer_alert(connection, 1, "acknowledge", simulation.end)
             set_mode(connection, "visitors", simulation.end, at(5))

@@ -16,7 +16,7 @@ def undo_code(reply):
 
 
 def test_a_correction_shows_at_once_and_trains_the_next_model(site):
-    reply = site.post("correct", **SPAN, activity="Watching TV", date="2024-01-11")
+    reply = site.post("correct", **SPAN, activity="Watching TV", learn="on", date="2024-01-11")
     assert "Watching TV, 12:00 to 12:30" in reply.text
     assert site.activity_at("dad", START + 90) == "watching_tv"
     assert site.write(read_labels, CLOCK + 60) == [("dad", "watching_tv", START, END)]
@@ -38,7 +38,7 @@ def test_typed_times_are_the_homes(site):
 def test_a_correction_of_the_present_shows_on_now_and_does_not_reach_into_the_future(site):
     reply = site.post("correct", resident="mum", start=CLOCK - 600, end=CLOCK + HOUR, activity="knitting", back="now")
     assert "<strong>Knitting</strong>" in reply.text
-    assert site.write(read_labels, CLOCK + HOUR)[0].end <= CLOCK + 60
+    assert site.rows("SELECT unixepoch(ended_at) FROM labels") == [(CLOCK + 60,)]
 
 
 @pytest.mark.parametrize(

@@ -37,6 +37,7 @@ class Stretch(BaseModel):
 class Correction(Stretch):
     activity: str
     really: str | None = None  # who it was, if not `resident`
+    learn: bool = False
     typed_start: NaiveDatetime | None = None
     typed_end: NaiveDatetime | None = None
 
@@ -45,8 +46,10 @@ def save(visit: Visit) -> str:
     form = visit.parse(Correction)
     start, end = _moved(visit, form.start, form.typed_start), _moved(visit, form.end, form.typed_end)
     label = Label(form.really or form.resident, form.activity, start, end)
-    ids = correct(visit.connection, visit.home, label, instead_of=form.resident if form.really else None)
-    return visit.parse(Origin).address(done="corrected", undo=undo_code(ids))
+    saved = correct(
+        visit.connection, visit.home, label, instead_of=form.resident if form.really else None, learn=form.learn
+    )
+    return visit.parse(Origin).address(done="corrected", undo=undo_code([saved.number]))
 
 
 def undo(visit: Visit) -> str:

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from kettleon.home.activities import CATEGORIES
-from kettleon.recognition.personal.naming import category_of
+from kettleon.home.activity_names import category_of
 
 
 def seen(**shares):
