@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import NDArray
 
-from ..home.activities import CATEGORIES, Category, Span
+from ..home.activities import CATEGORIES, DOOR_REACH, Category, Span
 from ..home.beliefs import NOBODY
 from ..home.clock import TICK
 from ..home.config import Home
@@ -17,7 +17,6 @@ UNSURE = 0.25  # when no category is likelier than this, the answer is `unknown`
 MOST_EVIDENCE = 3
 UNCLAIMED = 0.3  # the weight of a sensor in the resident's room that nobody is known to have set off
 FAINT = 0.1  # of the strongest evidence; anything weaker is left out
-DOOR_TICKS = 3  # an outer door speaks for an absence that begins or ends this near
 
 _UNKNOWN = CATEGORIES.index(Category.UNKNOWN)
 
@@ -50,7 +49,7 @@ def to_spans(
             (frame.start + starts * TICK).tolist(),
             (lengths * TICK).tolist(),
             (np.add.reduceat(confidence[:, position], starts) / lengths).round(2).tolist(),
-            witnesses.evidence(position, actor, starts, away),
+            witnesses.evidence(position, actor, categories[:, position], starts, away),
             np.add.reduceat(np.eye(len(rooms))[past.rooms[ticks, actor]], starts).argmax(axis=1).tolist(),
             (np.add.reduceat(past.together[:, position], starts, dtype=np.intp) * 2 > lengths).tolist(),
         )
@@ -75,17 +74,19 @@ def _actor(resident: int, seen: NDArray[np.float64]) -> NDArray[np.intp]:
 
 
 class _Witnesses:
-    """Which sensors speak for what a resident does: those that they set off, and for an absence the outer doors."""
+    """Which sensors speak for what a resident does: those that they set off, as far as that is a sign of this activity
+    rather than of another, and for an absence the outer doors."""
 
     def __init__(self, home: Home, frame: Frame, past: Recollection) -> None:
         sensors, residents, rooms = list(home.sensors.values()), list(home.residents), list(home.rooms)
         self._names = list(home.sensors)
-        self._rooms = past.rooms
+        self._rooms, self._seen, self._signs = past.rooms, past.categories, past.signs
         self._room = np.array([rooms.index(sensor.room) if sensor.room else len(rooms) for sensor in sensors])
         owners = [home.owner(sensor) for sensor in sensors]
         self._owner = np.array([residents.index(owner) if owner in residents else NOBODY for owner in owners])
         self._active = ((frame.held > 0) | (frame.rises > 0)) & frame.trusted
         self._tags = np.array([sensor.kind == "presence" for sensor in sensors], bool)
+        self._mats = np.array([sensor.kind == "pressure" for sensor in sensors], bool)
         self._exits = np.array([sensor.object == "exit" for sensor in sensors], bool)
         self._door_uses = np.zeros((len(frame) + 1, self._exits.sum()))
         np.cumsum(((frame.rises + frame.falls) * frame.trusted)[:, self._exits], axis=0, out=self._door_uses[1:])
@@ -98,18 +99,29 @@ class _Witnesses:
         self._holder = np.append(past.causes, NOBODY)[np.maximum.accumulate(latest, axis=0)]
 
     def evidence(
-        self, resident: int, actor: NDArray[np.intp], starts: NDArray[np.intp], away: NDArray[np.bool_]
+        self,
+        resident: int,
+        actor: NDArray[np.intp],
+        category: NDArray[np.intp],
+        starts: NDArray[np.intp],
+        away: NDArray[np.bool_],
     ) -> list[tuple[str, ...]]:
-        """For the spans that begin at the rows `starts`."""
+        """For the spans that begin at the rows `starts`. `actor` and `category` are (ticks,)."""
         own = self._owner == resident
         room = np.take_along_axis(self._rooms, actor[:, None], axis=1)
         nearby = own | ((room == self._room) & (self._owner == NOBODY))
-        claim = np.where(self._holder == NOBODY, UNCLAIMED * nearby, self._holder == actor[:, None])
-        strength = np.add.reduceat(claim * (self._active & ~self._tags), starts)
+        is_free = (self._holder == NOBODY) | ~self._mats  # a seat holds one, but two may use a room or a thing
+        claim = np.where(self._holder == actor[:, None], 1, UNCLAIMED * (nearby & is_free))
+        used = claim * (self._active & ~self._tags)
+        used[1:] = np.maximum(used[1:], used[:-1])  # an instant is judged by the ticks on both sides of it
+        # Where a taught model overrules the label-free one, it has gone by the sensors that misled that one.
+        seen, rows = self._seen[np.arange(len(actor)), actor], np.arange(len(actor))
+        category = np.where(seen[rows, category] < FAINT, seen.argmax(axis=1), category)
+        strength = np.add.reduceat(used * self._signs[actor, category], starts)
 
         ticks = len(self._active)
-        before = np.maximum(starts[away] - DOOR_TICKS, 0)
-        after = np.minimum(np.append(starts[1:], ticks)[away] + DOOR_TICKS, ticks)
+        before = np.maximum(starts[away] - DOOR_REACH // TICK, 0)
+        after = np.minimum(np.append(starts[1:], ticks)[away] + DOOR_REACH // TICK, ticks)
         strength[away] = np.add.reduceat(self._trusted & ~self._active & self._tags & own, starts)[away]
         strength[np.ix_(away, self._exits)] = self._door_uses[after] > self._door_uses[before]
 

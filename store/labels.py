@@ -123,12 +123,16 @@ def add_corrections(
     spellings: Mapping[str, str] | None = None,
     learn: bool = True,
     routine: str | None = None,
+    renamed: Sequence[Label] | None = None,
 ) -> list[int]:
-    """Saves them as one batch, and returns their ids. Where corrections overlap, the later one holds."""
+    """Saves them as one batch, and returns their ids. Where corrections overlap, the later one holds.
+
+    `renamed` are the times that give a new name its category, if not the labels' own.
+    """
     clock = read_progress(connection).clock or 0
     batch = (connection.scalar(select(func.max(label_rows.c.id))) or 0) + 1
     shared = {"source": "correction", "batch": batch, "kind": kind, "learn": learn, "routine": routine}
-    categories = _categories(connection, labels)
+    categories = _categories(connection, renamed or labels)
     rows = [
         {
             **shared,

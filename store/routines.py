@@ -75,8 +75,10 @@ def name_routine(connection: Connection, home: Home, key: str, name: str, reside
     occurrences = [{who: _during(own, *times) for who, own in accounts.items()} for times in routine.occurrences]
     own = _own_activity(routine, [span for each in occurrences for spans in each.values() for span in spans])
     reasons: dict[Label, Reasons] = {}
+    renamed: list[Label] = []
     for occurrence in occurrences:
         done = _doers(routine, {who: [span for span in spans if own(span)] for who, spans in occurrence.items()})
+        renamed += [Label(who, activity, span.start, span.end) for who in done for span in done[who]]
         if always and always not in done and done:
             reasons |= _handed_over(activity, next(iter(done.values())), occurrence[always])
         else:
@@ -84,7 +86,15 @@ def name_routine(connection: Connection, home: Home, key: str, name: str, reside
             reasons |= {Label(span.resident, activity, span.start, span.end): span.reasons for span in spans}
     if not reasons:
         raise InputError("none of its times could be labelled: say who does it, or undo the corrections that cover it")
-    add_corrections(connection, list(reasons), CorrectionKind.NAMED, reasons=reasons, spellings=spellings, routine=key)
+    add_corrections(
+        connection,
+        list(reasons),
+        CorrectionKind.NAMED,
+        reasons=reasons,
+        spellings=spellings,
+        routine=key,
+        renamed=renamed,
+    )
     connection.execute(routine_names.insert().prefix_with("OR REPLACE"), {"key": key, "sensors": routine.sensors})
     return read_namings(connection)[key]
 

@@ -115,6 +115,7 @@ def recall_all(model: LabelFree, frame: Frame, home: Home) -> Recollection:
         edges=Edges.join([part.edges for part in parts]),
         causes=np.concatenate([part.causes for part in parts]),
         shares=np.concatenate([part.shares for part in parts]),
+        signs=parts[-1].signs,
         visitors=[stretch for part in parts for stretch in part.visitors],
         novel=[stretch for part in parts for stretch in part.novel],
     )
@@ -176,6 +177,7 @@ def _until(past: Recollection, start: int, end: int) -> Recollection:
         past.edges[kept],
         past.causes[kept],
         past.shares[kept],
+        past.signs,
         visitors,
         novel,
     )

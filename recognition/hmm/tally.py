@@ -14,22 +14,22 @@ class Tally:
     """
 
     def __init__(self, prior: NDArray[np.float64], weight: NDArray | float, memory: float, reach: float) -> None:
-        self._prior, self._weight, self._memory, self._reach = prior.astype(np.float32), weight, memory, reach
-        self._hits, self._trials = np.zeros_like(self._prior), np.zeros_like(self._prior)
+        self.prior, self._weight, self._memory, self._reach = prior.astype(np.float32), weight, memory, reach
+        self._hits, self._trials = np.zeros_like(self.prior), np.zeros_like(self.prior)
         self.rate = prior
 
     def add(self, hits: NDArray, trials: NDArray) -> None:
         kept = self._memory / np.maximum(self._trials + trials, self._memory)
         self._hits[:], self._trials[:] = (self._hits + hits) * kept, (self._trials + trials) * kept
-        rate = (self._hits + self._prior * self._weight) / (self._trials + self._weight)
+        rate = (self._hits + self.prior * self._weight) / (self._trials + self._weight)
         self.rate = rate.clip(self._times(1 / self._reach), self._times(self._reach)).astype(np.float64)
 
     def _times(self, factor: float) -> NDArray[np.floating]:
-        return self._prior * factor
+        return self.prior * factor
 
 
 class ChanceTally(Tally):
     """For probabilities, whose reach is counted in odds."""
 
     def _times(self, factor: float) -> NDArray[np.floating]:
-        return self._prior * factor / (1 + self._prior * (factor - 1))
+        return self.prior * factor / (1 + self.prior * (factor - 1))

@@ -22,6 +22,7 @@ NO_ROOM = 0.3  # how well a situation with no room agrees with being tracked to 
 OUT_IF_LOST = 0.5  # and being out with being lost sight of, as happens when two leave on one opening of the door
 CROWD, SECOND_OPINION = 4, 0.3  # among so many the particles are too few, and too sure; the live filter then has a say
 NEIGHBOURS = 0.5  # the weight of the ticks on both sides of an edge, against its own
+MAIN_USE = 0.5  # of the chance that a thing is used in the activity that uses it most
 UNPLACED_SHARE = 0.5  # being in no room in particular is the vaguer answer, and must be the likelier by far
 
 
@@ -54,6 +55,23 @@ def causes(
     if tracked and layout.shape[0] >= CROWD:
         shares += SECOND_OPINION * (_shares(layout, emissions, history, history.filtered(slice(None))) - shares)
     return shares @ layout.alike * history.believable[:, None]
+
+
+def signs(layout: Layout, emissions: NoisyOr) -> NDArray[np.float64]:
+    """(residents, CATEGORIES, sensors), in nats: how much likelier each category makes a sensor's use than is usual.
+
+    A thing speaks only for what it is mainly used in: the stove is within reach of whoever eats, but is no sign of it.
+    Outer doors have no cues, and so speak for nothing that is done at home.
+    """
+    count = len(layout.channels)
+    learned, expected = (
+        (chances[:, :, None, :count] * layout.in_category[..., None]).max(axis=1)
+        for chances in (emissions.caused, emissions.prior)
+    )
+    usual = emissions.caused[:, :, :count].mean(axis=1, keepdims=True) + emissions.uncaused[:count]
+    is_main = layout.sees_all | (expected >= MAIN_USE * expected.max(axis=1, keepdims=True))
+    is_asked = np.array([channel.object != "exit" for channel in layout.channels], bool)
+    return (np.log(np.maximum(learned / usual, 1)) * (is_main & is_asked))[:, :, layout.channel_of]
 
 
 def named(shares: NDArray[np.float64], tracked: bool) -> NDArray[np.intp]:

@@ -152,6 +152,7 @@ class LabelFree:
             edges=history.edges[first_edge:],
             causes=np.where(causes < self._residents, causes, NOBODY),
             shares=shares[:, : self._residents],
+            signs=attribution.signs(layout, self._emissions),
             visitors=stretches(start, visited[first:]),
             novel=stretches(start, self._novelty.ticks(surprise, afoot)[first:]),
         )

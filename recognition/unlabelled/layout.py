@@ -28,8 +28,8 @@ class Layout:
         self._lived_in = self.room_of[:, ~halls].astype(np.float32)
         self.is_mat = np.array([channel.mat is not None for channel in self.channels], bool)
         self.is_motion = np.array([channel.kind == "motion" for channel in self.channels], bool)
-        sees_all = self.is_motion & np.array([channel.object is None for channel in self.channels], bool)
-        self.watched = self.room_of[sees_all].any(axis=0)  # (rooms,): a motion sensor takes in the whole of it
+        self.sees_all = self.is_motion & np.array([channel.object is None for channel in self.channels], bool)
+        self.watched = self.room_of[self.sees_all].any(axis=0)  # (rooms,): a motion sensor takes in the whole of it
 
         self.in_category = self._table([[s.category is c for c in CATEGORIES] for s in self._all()])
         self.in_room = self._table([[s.room == room for room in home.rooms] for s in self._all()])

@@ -42,6 +42,11 @@ class NoisyOr:
         return self._caused.rate
 
     @property
+    def prior(self) -> NDArray[np.float64]:
+        """`caused`, before anything was learned."""
+        return self._caused.prior
+
+    @property
     def uncaused(self) -> NDArray[np.float64]:
         """(cues,)"""
         return self._uncaused.rate

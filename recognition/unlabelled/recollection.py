@@ -22,6 +22,7 @@ class Recollection:
     edges: Edges
     causes: NDArray[np.intp]
     shares: NDArray[np.float64]  # (edges, residents): the chance that each caused each
+    signs: NDArray[np.float64]  # (residents, CATEGORIES, sensors): how strongly each one's use speaks for each
     visitors: Sequence[tuple[float, float]] = ()
     novel: Sequence[tuple[float, float]] = ()
 
