@@ -15,6 +15,12 @@ from ..home.limits import MAX_FILE_BYTES, MAX_LINE_LENGTH, MAX_LINES, MAX_PACKIN
 NOT_TEXT = re.compile("[\0-\b\x0e-\x1f\x7f\N{REPLACEMENT CHARACTER}]")  # the last stands for bytes that did not decode
 _BLOCK = 1 << 19  # characters: enough for numpy to pay, and little memory
 _GZIP_MAGIC = b"\x1f\x8b"
+_OTHER_FORMATS = {  # by how they begin
+    rb"SQLite format 3\0": "a database; for Home Assistant's recorder use `kettleon import`, on the file unpacked",
+    rb"PK\x03\x04|\xd0\xcf\x11\xe0": "a workbook or an archive; save the sheet as 'CSV UTF-8', or unpack it",
+    rb"(?s:BZh\d1AY|\xfd7zXZ|\x28\xb5\x2f\xfd|7z\xbc\xaf|Rar!\x1a|.{257}ustar[\0 ])": "an archive; unpack it",
+    rb"%PDF-|PAR1|MATLAB \d.\d MAT|\x80[\2-\5]": "not a text file; export its rows as CSV",
+}
 
 Progress = Callable[[float], object]  # is given the share that is done, from 0 to 1
 
@@ -53,13 +59,13 @@ def _texts(path: Path, encoding: str, progress: Progress | None = None) -> Itera
             size, characters = path.stat().st_size, 0  # the size of a pipe is 0
             _check_size(path, size)
             packed = raw.peek(len(_GZIP_MAGIC)).startswith(_GZIP_MAGIC)
-            with io.TextIOWrapper(gzip.GzipFile(fileobj=raw) if packed else raw, encoding, "replace") as text:
+            content = gzip.GzipFile(fileobj=raw) if packed else raw
+            head = content.peek(512)[:512]
+            _check_format(path, head)
+            with io.TextIOWrapper(content, encoding, "replace") as text:
                 while block := text.read(_BLOCK) + text.readline(MAX_LINE_LENGTH + 1):
                     if not characters and block.count("\0", 0, 100) > 2:
-                        raise InputError(
-                            f"{path} is not {encoding} text; unpack it if it is an archive. For Excel's 'Unicode Text'"
-                            " or PowerShell's output, give --encoding utf-16, or save it as 'CSV UTF-8'"
-                        )
+                        raise _not_text(path, head, encoding)
                     characters += len(block)
                     _check_size(path, characters)
                     if size and characters > raw.tell() * MAX_PACKING_RATIO:
@@ -77,6 +83,21 @@ def _texts(path: Path, encoding: str, progress: Progress | None = None) -> Itera
         raise InputError(f"{path} is a damaged or unfinished gzip file; fetch or pack it again") from None
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
+
+
+def _check_format(path: Path, head: bytes) -> None:
+    for signature, what in _OTHER_FORMATS.items():
+        if re.match(signature, head):
+            raise InputError(f"{path} is {what}")
+
+
+def _not_text(path: Path, head: bytes, encoding: str) -> InputError:
+    if re.match(rb"\xff\xfe|\xfe\xff|\0?([^\0]\0){4}", head):
+        return InputError(
+            f"{path} is not {encoding} text; for Excel's 'Unicode Text' or PowerShell's output, give --encoding utf-16,"
+            " or save it as 'CSV UTF-8'"
+        )
+    return InputError(f"{path} is not a text file; export its rows as CSV")
 
 
 def _check_size(path: Path, unpacked: int) -> None:

@@ -16,6 +16,7 @@ from ...home.limits import MAX_EVENTS_A_DAY, MAX_SPAN, MAX_SPAN_YEARS
 from ..dialect import PLAIN, Dialect
 from ..outliers import flood, stray
 from ..text_file import Progress
+from .columns import NEEDED
 from .entry import Tag
 from .labelling import Segment, find_stretches
 from .report import Remark, Report
@@ -32,6 +33,8 @@ class Log:
         self._stretches = find_stretches(rows, report)
         labels = dict.fromkeys(stretch.label for stretch in self._stretches)
         self.labels = sorted((label for label in labels if label.start < label.end), key=lambda label: label.start)
+        if moments := len(labels) - len(self.labels):
+            report.notes.append(f"Labels that last no time, and so count only as segments: {moments:,}")
         self._written = rows.events if self._stretches else self.events
         self._notes, self._note = rows.notes, rows.note[kept] if len(rows.notes) > 1 else None
 
@@ -62,7 +65,7 @@ def read_logs(
         kept = _without(kept, strays, Remark.STRAY, rows, report)
     if (repeats := _repeats(rows.events[kept])).any():
         kept = _without(kept, repeats, Remark.REPEAT, rows, report)
-    _check_each_file_has_events(report)
+    _check_each_file(report)
     if row := flood(rows.events.time[kept]):
         where = report.place(rows.line[kept][row])
         raise InputError(f"{where}: over {MAX_EVENTS_A_DAY:,} events in 24 hours; leave out the busiest sensors")
@@ -104,18 +107,26 @@ def _repeats(events: Events) -> NDArray[np.bool_]:
     return repeats
 
 
-def _check_each_file_has_events(report: Report) -> None:
+def _check_each_file(report: Report) -> None:
+    """Damage is rare. Where most lines seem damaged, the columns are not what they were taken for."""
     gives_event = np.array([remark.outcome not in ("skipped", "rejected") for remark in Remark])
     for path, start, remarks in zip(
         report.paths, report.starts, np.split(report.remarks, report.starts[1:]), strict=True
     ):
+        misfits = (remarks == int(Remark.MISFIT)) | (remarks == int(Remark.DAMAGED_NOTE))
+        skipped = (remarks == int(Remark.BLANK)) | (remarks == int(Remark.TITLE))
+        if np.count_nonzero(misfits) > max(np.count_nonzero(~skipped) / 2, 1):
+            raise InputError(
+                f"{report.place(start + int(misfits.argmax()))}: like most lines, this fits no known layout; name the"
+                f" columns in a header: {NEEDED}, and any labels are resident,activity"
+            )
         if gives_event[remarks].any():
             continue
         if not (remarks > Remark.BLANK).any():
             raise InputError(f"{path} is empty")
         worst = int(remarks.argmax())
         if (remark := list(Remark)[remarks[worst]]).outcome == "rejected":
-            raise InputError(f"{report.place(start + worst)}: {remark.reason}; no line of this file gives an event")
-        raise InputError(
-            f"{path} has no line like '2024-01-31 18:30:00 M01 ON'; for Home Assistant history, use `kettleon import`"
-        )
+            advice = f", and {NEEDED}" if remark in (Remark.NO_VALUE, Remark.NO_TIME) else ""
+            where = report.place(start + worst)
+            raise InputError(f"{where}: {remark.reason}; no line of this file gives an event{advice}")
+        raise InputError(f"{path} has no line like '2024-01-31 18:30:00 M01 ON'; {NEEDED}")

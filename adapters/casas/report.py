@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_right
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import IntEnum
 from pathlib import Path
 
@@ -39,6 +39,10 @@ class Remark(IntEnum):
     NO_END = "repaired", "a 'begin' with no 'end', so that label was left out"
     NO_BEGIN = "repaired", "an 'end' with no 'begin' before it, so that label was left out"
     NO_VALUE = "rejected", "no sensor with a value such as ON, OFF, OPEN, CLOSE or a number"
+    MISFIT = "rejected", "its cells do not fit the header, or with no header the columns time,sensor,value and labels"
+    OPEN_QUOTE = "rejected", "a quote is not closed on its line"
+    AFTER_TIME = "rejected", "its time is followed by a word such as CET; write the zone like +01:00, or leave it out"
+    BAD_END = "rejected", "its end cannot be read, or is before its start"
     NOT_TEXT = "rejected", "not plain text; if the file is not UTF-8, give its --encoding, such as windows-1252"
     NO_TIME = "rejected", "it does not begin with a date and time such as 2024-01-31 18:30:00"
     SHORT_YEAR = "rejected", "its year has two digits, which needs --date-order dmy or mdy"
@@ -54,6 +58,7 @@ class Report:
     paths: list[Path]
     starts: list[int]  # each file's first line
     remarks: NDArray[np.int8]  # a Remark for each line
+    notes: list[str] = field(default_factory=list)  # on what else was left out
 
     def remark(self, lines: NDArray[np.integer] | int, remark: NDArray[np.int8] | Remark) -> None:
         self.remarks[lines] = np.maximum(self.remarks[lines], remark)
@@ -84,7 +89,7 @@ class Report:
         for remark in reversed(Remark):
             if remark > Remark.BLANK and len(lines := np.flatnonzero(self.remarks == int(remark))):
                 summary.append(f"  {len(lines):,} {remark.outcome}: {remark.reason} ({self._listed(lines)})")
-        return summary
+        return summary + [f"  {note}" for note in dict.fromkeys(self.notes)]
 
     def _listed(self, lines: NDArray[np.intp]) -> str:
         numbers = []

@@ -16,18 +16,21 @@ from numpy.typing import NDArray
 from ...home.errors import InputError
 from ...home.events import Events
 from ...home.limits import MAX_KINDS_OF_LABEL, MAX_LOGGED_SENSORS
+from ...home.spelling import listed
+from ..csv_table import MOST_TITLE_LINES
 from ..dialect import Dialect
 from ..text_file import Progress, check_length, check_lines, read_blocks
-from ..timestamps import Doubt, TimeColumn, has_short_year
-from .columns import in_usual_order
-from .entry import Entry, Note, parse_entry
+from ..timestamps import Doubt, TimeColumn, has_short_year, not_before, time_length
+from .entry import Entry, Note
+from .layout import Layout, find_layout
 from .report import Remark, Report
 
 NO_SENSOR = -1
 _COLUMNS = {"line": np.int32, "sensor": np.int32, "state": np.int8, "reading": np.float64, "note": np.int32}
 _BLANK = re.compile(r"""[\s"',;|\x1a]*""")
-_HEADER = re.compile(r"\s*(#|//)|\W*(date|time)\D*$", re.IGNORECASE)
-_TITLE = re.compile(r"(?!\W*\d\S*\W\d+:\d\d)")  # anything but a date and time gone wrong
+_COMMENT = re.compile(r"\s*(#|//)")
+_RULE_OR_COUNT = re.compile(r"[-=+:|\s]+|\W*((length|total|count)\W+\d+|\d+ rows?)\W*", re.IGNORECASE)
+_TITLE = re.compile(r"(?!\W*\d\S*\W\d+:\d\d|.*\d:\d\d.*\b(ON|OFF|OPEN|CLOSE)\b)")  # anything but an event gone wrong
 _DOUBTS = {
     Doubt.TWICE: Remark.TWICE,
     Doubt.SKIPPED: Remark.SKIPPED_HOUR,
@@ -38,7 +41,10 @@ _DOUBTS = {
 
 @dataclass(frozen=True)
 class Rows:
-    """The lines that begin with a time, in the order written. A rejected one has NO_SENSOR, or NaN for its time."""
+    """The lines that begin with a time, in the order written. A rejected one has NO_SENSOR, or NaN for its time.
+
+    A line that holds a spell gives two rows.
+    """
 
     events: Events
     line: NDArray[np.int32]  # as the Report counts them
@@ -57,19 +63,23 @@ def scan(paths: Sequence[Path], zone: tzinfo, dialect: Dialect, progress: Progre
 
 class _Scanner:
     def __init__(self, zone: tzinfo, dialect: Dialect) -> None:
+        self._zone = zone
         self._times, self._encoding = TimeColumn(zone, dialect.date_order), dialect.encoding
         # They grow in place, where a list of arrays would need its size again to be joined.
         self._columns = {name: bytearray() for name in _COLUMNS}
         self._remarks = bytearray()
         self._starts: list[int] = []
+        self._spell_rows: list[range] = []  # starts and ends, in turn
+        self._left_out: list[str] = []
         self._sensors: dict[tuple[str, str], tuple[int, str, str]] = {}  # number, room and name as first spelt
         self._notes = {Note(): 0}
 
     def read(self, path: Path, progress: Progress | None) -> None:
         self._starts.append(len(self._remarks))
-        begun = False
-        for lines in in_usual_order(read_blocks(path, self._encoding, progress)):
-            begun |= self._take(lines, begun)
+        layout, blocks = find_layout(path, read_blocks(path, self._encoding, progress))
+        first_row, begun = self._rows, False
+        for lines in blocks:
+            begun |= self._take(path, lines, layout, begun)
             check_lines(path, len(self._remarks))
             for found, most, what in (
                 (self._sensors, MAX_LOGGED_SENSORS, "sensors; are the columns date, time, sensor and value?"),
@@ -77,22 +87,38 @@ class _Scanner:
             ):
                 if len(found) > most:
                     raise InputError(f"{path}: over {most:,} {what}")
+        if layout.has_spells:
+            self._spell_rows.append(range(first_row, self._rows))
+        self._left_out += layout.left_out
 
-    def _take(self, lines: list[str], begun: bool) -> bool:
+    @property
+    def _rows(self) -> int:
+        return len(self._columns["state"])
+
+    def _take(self, path: Path, written: list[str], layout: Layout, begun: bool) -> bool:
         """Says whether any line had a time."""
-        lengths = self._times.add_lines(lines)
+        lines, each = layout.time_first(written), 1 + layout.has_spells
+        lengths = self._times.add_lines(lines, together=each)
         timed = np.flatnonzero(lengths)
-        remarks = np.zeros(len(lines), np.int8)
-        preamble = 0 if begun else timed[0] if len(timed) else len(lines)
-        untimed = np.flatnonzero(lengths == 0).tolist()
-        remarks[untimed] = [_untimed(lines[row], row < preamble) for row in untimed]
+        remarks = np.zeros(len(written), np.int8)
+        before = len(self._remarks) - self._starts[-1]
+        preamble = 0 if begun else timed[0] // each if len(timed) else len(written)
+        for row in np.flatnonzero(lengths[::each] == 0).tolist():
+            if before + row < layout.title_lines:
+                remarks[row] = Remark.BLANK if _BLANK.fullmatch(written[row]) else Remark.TITLE
+                continue
+            remark = _untimed(written[row], lines[row * each], row < preamble and not layout.titles)
+            may_be_header = remark is Remark.NO_TIME or (row < preamble and before + row > MOST_TITLE_LINES)
+            if may_be_header and layout.is_header_again(written[row], f"{path}, line {before + row + 1}"):
+                remark = Remark.TITLE
+            remarks[row] = remark
         if len(timed):
             texts: defaultdict[str, int] = defaultdict(count().__next__)
             rests = [line[length:] for line, length in zip(lines, lengths.tolist(), strict=True) if length]
             text_of = np.fromiter(map(texts.__getitem__, rests), np.intp, len(rests))
-            remark, *columns = zip(*(self._row(parse_entry(text)) for text in texts), strict=True)
-            remarks[timed] = np.array(remark)[text_of]
-            self._columns["line"] += (timed + len(self._remarks)).astype(np.int32).data
+            remark, *columns = zip(*(self._row(layout.entry(text)) for text in texts), strict=True)
+            remarks[timed[::each] // each] = np.array(remark)[text_of].reshape(-1, each).max(axis=1)
+            self._columns["line"] += (timed // each + len(self._remarks)).astype(np.int32).data
             for name, values in zip(("sensor", "state", "reading", "note"), columns, strict=True):
                 self._columns[name] += np.array(values, _COLUMNS[name])[text_of].data
         self._remarks += remarks.data
@@ -109,11 +135,26 @@ class _Scanner:
         report = Report(paths, self._starts, np.frombuffer(self._remarks, np.int8))
         columns: list[NDArray] = [np.frombuffer(self._columns[name], kind) for name, kind in _COLUMNS.items()]
         line, sensor, state, reading, note = columns
-        time, doubts = self._times.settle(lambda row: report.place(line[row]))
+        spells = np.zeros(len(line), bool)
+        for rows in self._spell_rows:
+            spells[rows.start : rows.stop] = True
+        time, doubts = self._times.settle(lambda row: report.place(line[row]), in_order=~spells)
         for doubt, remark in _DOUBTS.items():
             report.remark(line[doubts == int(doubt)], remark)
+        self._check_spells(np.flatnonzero(spells).reshape(-1, 2), time, line, report)
+        if self._left_out:
+            report.notes.append(f"Columns left out: {listed(dict.fromkeys(self._left_out))}")
         names, rooms = self._names()
         return Rows(Events(names, time, sensor, state, reading), line, note, list(self._notes), rooms), report
+
+    def _check_spells(self, pairs: NDArray[np.intp], time: NDArray[np.float64], line: NDArray, report: Report) -> None:
+        """A spell is kept whole or not at all, or its sensor would stay on."""
+        starts, ends = pairs.T
+        for start, end in pairs[time[ends] < time[starts]].tolist():
+            time[end] = not_before(time[start], time[end], self._zone)
+        broken = pairs[~(time[ends] >= time[starts])]
+        report.remark(line[broken[:, 0]], Remark.BAD_END)
+        time[broken] = np.nan
 
     def _names(self) -> tuple[tuple[str, ...], dict[str, str]]:
         """A name used in several rooms, such as Sink, stands for several sensors: each takes its room's name too."""
@@ -127,9 +168,12 @@ class _Scanner:
         return tuple(name for name, _ in named), {name: room for name, room in named if room}
 
 
-def _untimed(line: str, before_events: bool) -> Remark:
+def _untimed(line: str, time_first: str, before_events: bool) -> Remark:
     if _BLANK.fullmatch(line):
         return Remark.BLANK
-    if has_short_year(line, needs_clock=True):
+    if has_short_year(time_first, needs_clock=True):
         return Remark.SHORT_YEAR
-    return Remark.TITLE if _HEADER.match(line) or (before_events and _TITLE.match(line)) else Remark.NO_TIME
+    if time_length(time_first):
+        return Remark.BAD_END
+    is_title = _COMMENT.match(line) or _RULE_OR_COUNT.fullmatch(line) or (before_events and _TITLE.match(line))
+    return Remark.TITLE if is_title else Remark.NO_TIME

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from datetime import timedelta, tzinfo
+from datetime import datetime, timedelta, tzinfo
 from enum import IntEnum
 
 import numpy as np
@@ -35,9 +35,15 @@ class TimeColumn:
         self._zone, self._order, self._fix = zone, order, fix
         self._blocks: list[Stamps] = []
 
-    def add_lines(self, lines: Sequence[str]) -> NDArray[np.int16]:
-        """Takes the time that begins each line and says how long it is. A line with none gives 0, and no row."""
+    def add_lines(self, lines: Sequence[str], together: int = 1) -> NDArray[np.int16]:
+        """Takes the time that begins each line and says how long it is. A line with none gives 0, and no row.
+
+        Lines that come `together` in groups are taken all or none.
+        """
         stamps = read_stamps(lines, needs_clock=True, short_years=bool(self._order))
+        if together > 1:
+            groups = stamps.length.reshape(-1, together)
+            groups[~groups.all(axis=1)] = 0
         self._blocks.append(stamps if stamps.length.all() else Stamps._make(c[stamps.length > 0] for c in stamps))
         return stamps.length
 
@@ -58,10 +64,10 @@ class TimeColumn:
             )
         self._blocks.append(stamps)
 
-    def settle(self, place: Place, in_order: bool = True) -> tuple[NDArray[np.float64], NDArray[np.int8]]:
+    def settle(self, place: Place, in_order: bool | NDArray[np.bool_] = True) -> tuple[NDArray, NDArray[np.int8]]:
         """Each row's UTC seconds, NaN if it has none, and its Doubt. Empties the column.
 
-        If rows are `in_order`, a step back in an hour that comes twice shows where the clocks changed.
+        Among rows that are `in_order`, a step back in an hour that comes twice shows where the clocks changed.
         """
         month_first = self._month_comes_first(place)
         rows = sum(len(block.zoned) for block in self._blocks)
@@ -72,7 +78,7 @@ class TimeColumn:
             micros = block.month_first if month_first else block.day_first
             time[part], doubt[part], repeat[part] = self._to_utc(micros, block.zoned)
             rows = part.start
-        if in_order and len(twice := np.flatnonzero(repeat)):
+        if len(twice := np.flatnonzero((repeat > 0) & in_order)):
             later, unsure = second_pass(time[twice].astype(np.int64))
             time[twice[later]] += repeat[twice[later]]
             doubt[twice[~unsure]] = Doubt.NONE
@@ -117,10 +123,15 @@ class TimeColumn:
 
 
 def parse_time(text: str, zone: tzinfo) -> float:
-    """One time, such as an argument. It is in `zone` unless it says otherwise."""
+    """One time, such as an argument. It is in `zone` unless it says otherwise, and must name just one moment."""
     column = TimeColumn(zone, fix="write it like 2024-01-31")
     column.add_cells([text.strip()], lambda _: "the time given")
     (time,), (doubt,) = column.settle(lambda _: repr(text))
     if doubt == Doubt.UNSET_CLOCK:
         raise InputError(f"the time {text!r} is not within the years {FIRST_YEAR} to {LAST_YEAR}")
+    if doubt == Doubt.TWICE and ":" in text:  # a date alone is its day's first moment
+        first, second = (datetime.fromtimestamp(time, zone).replace(fold=fold).isoformat(" ") for fold in (0, 1))
+        raise InputError(f"the clocks showed {text!r} twice; write {first} for the first, or {second} for the second")
+    if doubt == Doubt.SKIPPED and ":" in text:
+        raise InputError(f"the clocks skipped {text!r} as they went forward; give a time before or after that hour")
     return float(time)

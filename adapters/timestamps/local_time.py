@@ -44,6 +44,11 @@ def second_pass(wall: NDArray[np.int64]) -> tuple[NDArray[np.bool_], NDArray[np.
     return later, unsure
 
 
+def not_before(start: float, end: float, zone: tzinfo) -> float:
+    """The end of a span. If it seems to be before the start, it may be after the clocks went back."""
+    return datetime.fromtimestamp(end, zone).replace(fold=1).timestamp() if end < start else end
+
+
 def _offset(wall: int, zone: tzinfo, fold: int = 0) -> int:
     offset = datetime.fromtimestamp(wall, UTC).replace(tzinfo=zone, fold=fold).utcoffset()
     return int(offset.total_seconds()) if offset else 0

@@ -28,7 +28,7 @@ _DAY = "(?P<day>99?)(?:st|nd|rd|th)?"
 _LEAD = r"""[\s"']*(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]{0,6},? )?"""
 _CLOCK = r"""(?:
     (?:T|[\s"',;|]+) (?P<hour>99?) : (?P<minute>99)
-    (?: : (?P<second>99) (?: (?:\.|,(?=9++(?!,))) (?P<fraction>9{1,6})9*+ )? )?+
+    (?: : (?P<second>99) (?: (?:\.|,(?=9++(?!,|[-/.]\w+[-/.]))) (?P<fraction>9{1,6})9*+ )? )?+
     (?: [ ?]? (?P<half>[ap])\.?m\b\.? )?+
     (?P<zone> Z\b | \ ?(?:UTC|GMT)?(?P<sign>[+-])(?P<zone_hour>99)(?::?(?P<zone_minute>99))? | \ (?:UTC|GMT)\b )?+
 )?+ (?=[\s"',;|]|$)"""
@@ -97,6 +97,12 @@ def read_stamps(lines: Sequence[str], needs_clock: bool, short_years: bool) -> S
 def has_short_year(text: str, needs_clock: bool) -> bool:
     spelling = _spelling(_as_bytes(text).translate(_DIGITS_TO_NINES), needs_clock)
     return spelling is not None and spelling.short_year
+
+
+def time_length(text: str) -> int:
+    """Of the date and time that begin it; 0 if none does."""
+    spelling = _spelling(_as_bytes(text).translate(_DIGITS_TO_NINES), True)
+    return spelling.length if spelling else 0
 
 
 def _as_bytes(text: str) -> bytes:

@@ -2,7 +2,7 @@ from datetime import UTC, datetime
 from zoneinfo import ZoneInfo
 
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from kettleon.adapters.dialect import Dialect
@@ -47,6 +47,7 @@ def test_what_is_not_surely_a_time_is_refused(text):
 )
 def test_it_agrees_with_the_standard_library_to_the_bit(moment, zone):
     zone = ZoneInfo(zone)
+    assume(zone.utcoffset(moment.replace(fold=0)) == zone.utcoffset(moment.replace(fold=1)))
     assert parse_time(str(moment), zone) == moment.replace(tzinfo=zone, fold=0).timestamp()
 
 
@@ -87,6 +88,15 @@ def test_a_date_that_contradicts_the_users_order_is_refused(tmp_path):
 def test_a_typed_time_is_not_pointed_to_an_option_for_files():
     with pytest.raises(InputError, match=r"ambiguous.*; write it like 2024-01-31$"):
         parse_time("01/02/2024", LONDON)
+
+
+def test_a_typed_time_that_the_clocks_leave_in_doubt_is_refused():
+    with pytest.raises(InputError, match=r"twice; write 2024-10-27 01:30:00\+01:00 for .* 01:30:00\+00:00 for"):
+        parse_time("2024-10-27 01:30", LONDON)
+    with pytest.raises(InputError, match="the clocks skipped"):
+        parse_time("2024-03-31 01:30", LONDON)
+    assert parse_time("2024-10-27 01:30:00+00:00", LONDON) == utc("2024-10-27 01:30")
+    assert parse_time("2024-09-08", ZoneInfo("America/Santiago")) == utc("2024-09-08 04:00")
 
 
 def night(date, *clocks):
