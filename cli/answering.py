@@ -8,20 +8,20 @@ from collections.abc import Iterator, Sequence
 from datetime import tzinfo
 from pathlib import Path
 
-from ..home.alerts import AnswerKind
+from ..home.alerts import CLOSING, MODES, AnswerKind
 from ..home.clock import DAY, HOUR, MINUTE, local
 from ..home.errors import InputError
-from ..home.messages import EVENT_BUS, SNOOZE, Attempt, Case
+from ..home.messages import EVENT_BUS, Attempt, Case
 from ..store import outbox
-from ..store.answers import answer_alert, mode_ends, set_mode
+from ..store.answers import answer_alert, mode_ends, reopen_alert, set_mode
 from ..store.database import Store
 from ..store.description import read_home
 from ..store.progress import read_progress
+from ..store.status import MODE_EFFECTS, MODE_NAMES, read_status
 from .terminal import printable, table
 
 LONGEST_DAYS = 90  # a slip of the finger must not switch the watch off for good
 _UNITS = {"m": MINUTE, "h": HOUR, "d": DAY, "w": 7 * DAY}
-_MODES: dict[AnswerKind, str] = {"away": "Away mode", "visitors": "Visitor mode"}
 
 
 def listing(database: Path, days: int) -> Iterator[str]:
@@ -30,7 +30,7 @@ def listing(database: Path, days: int) -> Iterator[str]:
         zone = read_home(connection).zone
         cases = outbox.recent_cases(connection, (read_progress(connection).clock or now) - days * DAY)
         attempts = outbox.read_attempts(connection, cases, now)
-        modes = {name: mode_ends(connection, mode, now) for mode, name in _MODES.items()}
+        modes = {MODE_NAMES[mode]: mode_ends(connection, mode, now) for mode in MODES}
     rows = [
         (c.id, when(c.alert.time, zone), c.alert.severity, _state(c, zone, now), _sent(c, attempts), c.alert.message)
         for c in cases
@@ -43,17 +43,23 @@ def listing(database: Path, days: int) -> Iterator[str]:
 
 
 def answer(database: Path, number: int, kind: AnswerKind, length: str | None = None, until: str | None = None) -> str:
+    """Typing an alert's number is confirmation enough."""
     now = time.time()
     with Store(database) as store, store.writing() as connection:
-        case, zone = outbox.read_case(connection, number), read_home(connection).zone
-        if case.resolved_at is not None and kind != "acknowledge":
-            raise InputError(f"alert {number} ended on {when(case.resolved_at, zone)}; it can only be acknowledged")
-        if case.acknowledged_at is not None and kind == "snooze":
-            raise InputError(f"alert {number} has been answered, so it will not be sent again and needs no snooze")
-        end = end_time(length, until, zone, now) or (now + SNOOZE[case.alert.severity] if kind == "snooze" else None)
-        answer_alert(connection, number, kind, now, end)
+        zone = read_home(connection).zone
+        end = answer_alert(connection, number, kind, now, end_time(length, until, zone, now), confirmed=True).until
+        case = outbox.read_case(connection, number)
+    if kind == "snooze" and not case.reminder_at(now):
+        return f"Alert {number} was raised by a replay, so nothing is sent about it and no reminder will come."
     done = {"acknowledge": "acknowledged", "snooze": "snoozed", "new_normal": "the new normal"}.get(kind, kind)
-    return printable(f"Alert {number} is {done}{f' until {when(end, zone)}' if end else ''}: {case.alert.message}")
+    said = printable(f"Alert {number} is {done}{f' until {when(end, zone)}' if end else ''}: {case.alert.message}")
+    return said + f"\nThat closes it. To undo this: kettleon alerts reopen {number}" * (kind in CLOSING)
+
+
+def reopen(database: Path, number: int) -> str:
+    with Store(database) as store, store.writing() as connection:
+        successor = reopen_alert(connection, number, time.time())
+    return f"Alert {number} is open again{f', as number {successor}' if successor != number else ''}."
 
 
 def switch_mode(database: Path, mode: AnswerKind, length: str | None, until: str | None, off: bool) -> str:
@@ -64,7 +70,11 @@ def switch_mode(database: Path, mode: AnswerKind, length: str | None, until: str
         zone = read_home(connection).zone
         end = end_time(length, until, zone, now)
         set_mode(connection, mode, now, end or now)
-    return f"{_MODES[mode]} is {f'on until {when(end, zone)}' if end else 'off'}."
+        urgent = [alert.id for alert in read_status(connection, now).alerts if alert.severity == "urgent"]
+    if not end:
+        return f"{MODE_NAMES[mode]} is off."
+    standing = "".join(f"\nUrgent alert {number} stays open until it is answered as expected." for number in urgent)
+    return f"{MODE_NAMES[mode]} is on until {when(end, zone)}. {MODE_EFFECTS[mode]}{standing}"
 
 
 def end_time(length: str | None, until: str | None, zone: tzinfo, now: float) -> float | None:
@@ -91,8 +101,8 @@ def _state(case: Case, zone: tzinfo, now: float) -> str:
         return "ended"
     if case.acknowledged_at is not None:
         return "acknowledged"
-    until = case.snooze and case.snooze.until
-    return f"snoozed until {when(until, zone)}" if until and until > now else "open"
+    until = case.reminder_at(now)
+    return f"snoozed until {when(until, zone)}" if until else "open"
 
 
 def _sent(case: Case, attempts: Sequence[Attempt]) -> str:

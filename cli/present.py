@@ -25,6 +25,7 @@ _TIMES = {
     "snoozed_until",
     "last_seen",
     "fault_since",
+    "state_since",
     "started_at",
     "ended_at",
 }
@@ -48,6 +49,8 @@ def _lines(status: Status, zone: tzinfo) -> Iterator[str]:
 
     yield f"{status.verdict.upper()}: {status.headline}"
     yield from (f"  {problem}" for problem in status.problems)
+    for cause, effect, until in status.reductions:
+        yield f"  {cause}{f', until {when(until)}' if until else ''}. {effect}"
     for gap in status.gaps:
         yield f"  Since {when(gap.started_at)}{f', until {when(gap.ended_at)}' if gap.ended_at else ''}: {gap.reason}."
     if status.clock is not None and status.residents and not status.gaps:
@@ -64,7 +67,7 @@ def _lines(status: Status, zone: tzinfo) -> Iterator[str]:
     if status.faults:
         yield ""
         yield from table(
-            ("sensor", "fault", "since"), [(s.sensor, s.fault, when(s.fault_since)) for s in status.faults]
+            ("sensor", "fault", "since"), [(s.sensor, s.state, when(s.state_since)) for s in status.faults]
         )
 
 
@@ -73,4 +76,5 @@ def _as_object(status: Status) -> dict[str, Any]:
         return {name: value and to_text(value) if name in _TIMES else value for name, value in row._asdict().items()}
 
     tables = {name: list(map(plain, getattr(status, name))) for name in ("residents", "alerts", "faults", "gaps")}
-    return {**status._asdict(), **tables, "clock": status.clock and to_text(status.clock)}
+    reductions = [{**each._asdict(), "until": each.until and to_text(each.until)} for each in status.reductions]
+    return {**status._asdict(), **tables, "reductions": reductions, "clock": status.clock and to_text(status.clock)}

@@ -25,7 +25,7 @@ from ..store.progress import read_progress, write_progress
 from .course import STRIDE_EVENTS, Course
 from .inputs import read_inputs
 from .pipeline import Outcome, Pipeline
-from .results import reconcile_alerts, write_absence, write_revisable, write_spoken
+from .results import reconcile_alerts, write_absence, write_endings, write_revisable, write_spoken
 from .snapshots import fingerprint, pack, unpack
 from .training import Trainer
 
@@ -89,8 +89,10 @@ class Engine:
                 reconcile_alerts(connection, standing, start, self._live)
             if start >= course.speak_from:
                 write_spoken(connection, self._home, outcome, self._live)
-            elif start <= course.written < end:
-                write_absence(connection, self._home, course.written + TICK)
+            else:
+                write_endings(connection, outcome)
+                if start <= course.written < end:
+                    write_absence(connection, self._home, course.written + TICK)
             if is_up_to_date:
                 failures = self._failures(connection, outcome, end)
                 write_progress(connection, clock=end, rework_since=None, failures=failures)

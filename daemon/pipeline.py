@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from ..health.monitor import Monitor
 from ..health.sampler import Sampler, ticks_in
 from ..home.activities import CATEGORIES, Category
-from ..home.alerts import Alert, Answer, AnswerKind, FaultChange, Measure, Resolution
+from ..home.alerts import MODES, Alert, Answer, AnswerKind, Doubt, FaultChange, Measure, Resolution
 from ..home.beliefs import Beliefs, Hindsight
 from ..home.clock import HOUR, local, next_review
 from ..home.config import Home
@@ -24,7 +24,6 @@ from ..recognition.stage import Recognition
 from ..rules import detectors
 from ..rules.detector import Finding, Observation
 
-MODES: tuple[AnswerKind, ...] = ("away", "visitors")
 TRAINING_LEAD = HOUR  # a model takes effect this long after its data ends, however long the fit took
 
 
@@ -32,6 +31,7 @@ class Inputs(NamedTuple):
     events: Events
     gaps: Sequence[Gap] = ()
     answers: Sequence[Answer] = ()
+    standing: Sequence[Alert] = ()  # the urgent alerts that are open, each stamped with when to take it over
 
 
 class Fit(NamedTuple):
@@ -61,6 +61,7 @@ class Outcome:
     alerts: list[Alert | Resolution] = field(default_factory=list)
     judged: dict[int, list[Measure]] = field(default_factory=dict)  # by the review that found them
     faults: list[FaultChange] = field(default_factory=list)
+    doubts: dict[str, Doubt] = field(default_factory=dict)  # by sensor, as the clock stopped
     failures: dict[str, Exception] = field(default_factory=dict)
 
     @property
@@ -71,14 +72,15 @@ class Outcome:
 class Pipeline:
     """Where time is cut into calls of `advance`, and a checkpoint in between, change nothing."""
 
-    def __init__(self, home: Home, start: int) -> None:
+    def __init__(self, home: Home, start: int, recognising: bool = True) -> None:
+        """Without `recognising`, only the minute-by-minute rules run, and there are no activities or measures."""
         self.home = home
         self.clock = start
         self.open_alerts: dict[str, Alert] = {}
         self._sampler = Sampler(home)
         self._monitor = Monitor(home)
-        self._recognition = Recognition(home)
-        self._detectors = detectors.build(home)
+        self._recognition = Recognition(home) if recognising else None
+        self._detectors = detectors.build(home) if recognising else [detectors.lookout(home)]
         self._mode_ends = dict.fromkeys(MODES, 0.0)
         self._fit: Fit | None = None
         self._next_fit: Fit | None = None
@@ -96,11 +98,12 @@ class Pipeline:
                 self._review(models, outcome)
         if models and self._next_fit:
             models.prepare(self._next_fit)
+        outcome.doubts = self._monitor.doubts | self._sampler.out_of_reach
         return outcome
 
     def look_back(self, outcome: Outcome, models: Models | None = None) -> None:
         """Adds the account of the time that no review has settled yet, unless one has just been given."""
-        if not outcome.hindsights or outcome.hindsights[-1].end < self.clock:
+        if self._recognition and (not outcome.hindsights or outcome.hindsights[-1].end < self.clock):
             model = self._model(models)
             with _guard("recognition", outcome):
                 outcome.hindsights.append(self._recognition.hindsight(model))
@@ -113,7 +116,8 @@ class Pipeline:
         answers = [answer for answer in inputs.answers if self.clock <= answer.time < until]
         away, visitors = (self._mode(mode, frame, answers) for mode in MODES)
         paused = ticks_in((gap for gap in inputs.gaps if gap.requested), self.clock, until)
-        observation = Observation(frame, beliefs, faults, answers, away, visitors, paused)
+        standing = [alert for alert in inputs.standing if self.clock <= alert.time < until]
+        observation = Observation(frame, beliefs, faults, answers, away, visitors, paused, standing)
         findings: list[Finding] = []
         for detector in self._detectors:
             with _guard(type(detector).__name__, outcome):
@@ -124,15 +128,18 @@ class Pipeline:
         self.clock = until
 
     def _recognise(self, frame: Frame, model: Model | None, outcome: Outcome) -> Beliefs:
-        with _guard("recognition", outcome):
-            return self._recognition.advance(frame, model)
-        self._recognition = Recognition(self.home)  # its state has missed these ticks
+        if self._recognition:
+            with _guard("recognition", outcome):
+                return self._recognition.advance(frame, model)
+            self._recognition = Recognition(self.home)  # its state has missed these ticks
         shape = (len(frame), len(self.home.residents))
         categories = np.zeros((*shape, len(CATEGORIES)))
         categories[..., CATEGORIES.index(Category.UNKNOWN)] = 1
         return Beliefs((Category.UNKNOWN,), np.zeros(shape, np.intp), np.zeros(shape), categories)
 
     def _review(self, models: Models | None, outcome: Outcome) -> None:
+        if not self._recognition:
+            return
         model = self._model(models)
         findings: list[Finding] = []
         with _guard("recognition", outcome):

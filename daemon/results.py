@@ -12,12 +12,12 @@ from ..home.alerts import Alert, Resolution
 from ..home.clock import TICK
 from ..home.config import Home
 from ..rules.blindness import SIGHTED_FOR
-from ..store.alerts import open_topics, raise_alert, resolve_alert
+from ..store.alerts import open_alerts, raise_alert, resolve_alert, take_up_delivery
 from ..store.estimates import revise
 from ..store.gaps import read_gaps
 from ..store.measures import replace_measures
 from ..store.residents import Belief, append_beliefs
-from ..store.sensors import replace_faults
+from ..store.sensors import replace_faults, save_doubts
 from .pipeline import Outcome
 
 
@@ -27,6 +27,7 @@ def write_revisable(connection: Connection, home: Home, outcome: Outcome, start:
         revise(connection, home, accounts)
     replace_measures(connection, start, outcome.judged)
     replace_faults(connection, start, outcome.faults)
+    save_doubts(connection, outcome.doubts)
 
 
 def write_spoken(connection: Connection, home: Home, outcome: Outcome, deliver: bool) -> None:
@@ -41,6 +42,13 @@ def write_spoken(connection: Connection, home: Home, outcome: Outcome, deliver: 
         append_beliefs(connection, resident, _beliefs_of(outcome, column), rooms.get(resident))
 
 
+def write_endings(connection: Connection, outcome: Outcome) -> None:
+    """While going over the past in silence. An alert that stayed open would hide the next one on its topic."""
+    for change in outcome.alerts:
+        if isinstance(change, Resolution):
+            resolve_alert(connection, change)
+
+
 def write_absence(connection: Connection, home: Home, since: float) -> None:
     """Nothing was believed while the daemon was not running."""
     for resident in home.residents:
@@ -48,10 +56,13 @@ def write_absence(connection: Connection, home: Home, since: float) -> None:
 
 
 def reconcile_alerts(connection: Connection, standing: Mapping[str, Alert], clock: float, deliver: bool) -> None:
-    """After going over the past in silence: says what holds at `clock`, and ends what no longer does."""
-    stored, now = open_topics(connection, raised_by=clock), clock + TICK
-    for topic in sorted(stored - standing.keys()):
-        resolve_alert(connection, Resolution(now, topic, "Now that more is known, this no longer holds."))
+    """After going over the past in silence: says what holds at `clock`, and ends the notices that no longer do."""
+    stored, now = {alert.topic: alert for alert in open_alerts(connection)}, clock + TICK
+    for topic, alert in stored.items():
+        if topic not in standing and alert.time <= clock and alert.severity != "urgent":
+            resolve_alert(connection, Resolution(now, topic, "Now that more is known, this no longer holds."))
+    if deliver:
+        take_up_delivery(connection)
     for topic, alert in standing.items():
         if topic not in stored and not (alert.kind == "blind" and _sight_has_just_returned(connection, clock)):
             raise_alert(connection, alert._replace(time=now), deliver)

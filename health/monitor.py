@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..home.alerts import FaultChange, FaultKind
+from ..home.alerts import Doubt, FaultChange, FaultKind
 from ..home.clock import HOUR, TICK, cut_at_reviews, local, next_review
 from ..home.config import Home
 from ..home.frame import Frame
@@ -29,6 +29,7 @@ class Monitor:
         self._stuck, self._chatter, self._silent = Stuck(home), Chatter(home), Silent(home)
         self._still, self._unavailable = Stopwatch(len(home.sensors)), Stopwatch(len(home.sensors))
         self._fault = np.zeros(len(home.sensors), np.int8)  # positions in _FAULTS
+        self.doubts: dict[str, Doubt] = {}  # of the sensors that were within reach as the last frame ended
 
     def judge(self, frame: Frame) -> tuple[Frame, list[FaultChange]]:
         """The frame with `trusted` narrowed, and each change in what is known for sure."""
@@ -40,6 +41,12 @@ class Monitor:
             silent, unavailable, stuck, flapping = suspicions = self._suspect(part)
             trusted.append(part.trusted & ~(silent.doubted | unavailable.doubted | stuck.doubted | flapping.doubted))
             changes += self._changes(part, suspicions)
+            self.doubts = {
+                self._sensors[column]: Doubt(fault, end - TICK * int(suspicion.age[-1, column]))
+                for fault, suspicion in zip(_FAULTS[1:], suspicions, strict=True)
+                for column in np.flatnonzero(suspicion.doubted[-1] & part.available[-1])
+                if fault
+            }
             if end == next_review(start, self._zone) and local(end, self._zone).hour < 12:
                 for check in (self._stuck, self._chatter, self._silent):
                     check.close_day()

@@ -8,10 +8,12 @@ from datetime import tzinfo
 import numpy as np
 from numpy.typing import NDArray
 
+from ..home.alerts import Doubt
 from ..home.clock import MINUTE, TICK, local
 from ..home.config import Home
 from ..home.events import Events, Gap, State
 from ..home.frame import Edges, Frame
+from ..home.gap_reasons import OUTAGES
 
 _OFFSET_STEP = 15 * MINUTE  # clocks change only on a quarter hour
 
@@ -21,7 +23,7 @@ class Sampler:
 
     def __init__(self, home: Home) -> None:
         sensors = list(home.sensors.values())
-        self._zone = home.zone
+        self._zone, self._sensors = home.zone, tuple(home.sensors)
         self._columns = {
             name.casefold(): column
             for column, (key, sensor) in enumerate(home.sensors.items())
@@ -33,6 +35,13 @@ class Sampler:
         self._level = np.zeros(len(sensors), bool)
         self._available = np.ones(len(sensors), bool)
         self._reading = np.full(len(sensors), np.nan)
+        self._lost_at = np.zeros(len(sensors))
+
+    @property
+    def out_of_reach(self) -> dict[str, Doubt]:
+        """The sensors whose last word was `unavailable`."""
+        lost = np.flatnonzero(~self._available)
+        return {self._sensors[column]: Doubt("unavailable", float(self._lost_at[column])) for column in lost}
 
     def sample(self, events: Events, gaps: Iterable[Gap], start: int, end: int) -> Frame:
         """The frame from tick `start` to tick `end`. Sensors that the config does not name are left out."""
@@ -52,6 +61,7 @@ class Sampler:
         level_before, available_before = self._level.copy(), self._available.copy()
         level_step = level.astype(np.float64) - _previous(level, sensor, self._level)
         available_step = reachable.astype(np.float64) - _previous(reachable, sensor, self._available)
+        np.maximum.at(self._lost_at, sensor[available_step < 0], events.time[available_step < 0])
         last_reading = _previous(reading, sensor, self._reading)
 
         was_on = (last_reading > self._threshold[sensor]) ^ self._inverted[sensor]
@@ -69,7 +79,8 @@ class Sampler:
 
         levels = level_before + per_tick(level_step).cumsum(axis=0)
         available = available_before + per_tick(available_step).cumsum(axis=0) > 0
-        available[ticks_in(gaps, start, end)] = False
+        # In an outage the events say which sensors are lost, and the others still see.
+        available[ticks_in((gap for gap in gaps if gap.reason not in OUTAGES), start, end)] = False
         in_time = np.flatnonzero(is_edge)[np.argsort(events.time[is_edge], kind="stable")]
         return Frame(
             start=start,

@@ -18,6 +18,10 @@ Direction = Literal["up", "down"]
 AnswerKind = Literal["acknowledge", "snooze", "expected", "new_normal", "away", "visitors"]
 FaultKind = Literal["silent", "stuck", "flapping", "unavailable"]
 
+MODES: tuple[AnswerKind, ...] = ("away", "visitors")
+CLOSING: dict[AnswerKind, str] = {"expected": "Marked as expected.", "new_normal": "Marked as the new normal."}
+LAPSED = "It was not done, and the next day has come."  # how a `missed` alert ends when nothing was put right
+
 
 class Alert(NamedTuple):
     time: float
@@ -29,6 +33,7 @@ class Alert(NamedTuple):
     measure: MeasureName | None = None
     direction: Direction | None = None
     evidence: tuple[str, ...] = ()  # sensors
+    since: float | None = None  # when the change that it tells of began
 
 
 class Resolution(NamedTuple):
@@ -49,6 +54,7 @@ class Answer(NamedTuple):
     kind: AnswerKind
     topic: str | None = None
     until: float | None = None
+    raised_at: float | None = None  # of the alert that it answers; it says nothing of a later one on that topic
 
 
 class Measure(NamedTuple):
@@ -59,6 +65,13 @@ class Measure(NamedTuple):
     coverage: float  # the share of the measure's hours that could be seen
     usual_low: float | None = None
     usual_high: float | None = None
+
+
+class Doubt(NamedTuple):
+    """Why a sensor is not believed at present. It may pass, or be found to be a fault."""
+
+    fault: FaultKind
+    since: float
 
 
 class FaultChange(NamedTuple):

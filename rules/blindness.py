@@ -8,7 +8,7 @@ from ..home.alerts import Alert, FaultChange, FaultKind, Resolution
 from ..home.clock import DAY, MINUTE, TICK
 from ..home.config import Home
 from ..home.stopwatch import Stopwatch
-from .phrases import capital, duration, the_sensor, when
+from .phrases import capital, the_sensor, when
 from .rule import Episode, Rule, Scene
 
 BLIND_FOR = 30 * MINUTE
@@ -23,20 +23,24 @@ _TROUBLES: dict[FaultKind, str] = {
 
 
 class Blind(Rule):
-    def __init__(self) -> None:
-        self._blind, self._sighted = Stopwatch(), Stopwatch()
+    def __init__(self, home: Home) -> None:
+        self._home = home
+        self._blind, self._sighted, self._troubled = Stopwatch(), Stopwatch(), Stopwatch()
         self.episodes = [Episode("blind")]
 
     def check(self, scene: Scene) -> Iterator[Alert | Resolution]:
         unseen = scene.life.unseen & ~scene.paused
         over = self._sighted.run(~unseen, unseen) * TICK >= SIGHTED_FOR
-        due = unseen & (self._blind.run(unseen, over) * TICK >= BLIND_FOR)
+        blind = self._blind.run(unseen, over)
+        due, began = unseen & (blind * TICK >= BLIND_FOR), scene.frame.ends - self._troubled.run(blind > 0, over) * TICK
 
         def alert(row: int) -> Alert:
-            what = "any" if scene.frame.blind[row] else "most"
-            message = f"Kettleon has not been able to see {what} of the home's sensors for {duration(BLIND_FOR)}, so it"
-            message += " cannot tell whether all is well. Check the power, the network and Home Assistant."
-            return Alert(scene.time(row), "blind", "blind", "notice", message)
+            home, now, total = self._home, scene.time(row), scene.frame.blind[row]
+            lost = tuple(key for key, seen in zip(home.sensors, scene.frame.available[row], strict=True) if not seen)
+            message = f"Kettleon has not been able to see {'any' if total else 'most'} of the home's sensors since"
+            message += f" {when(home, began[row], now)}, so it cannot tell whether all is well. Check the power,"
+            message += f" {'the network' if total else 'their hub'} and Home Assistant."
+            return Alert(now, "blind", "blind", "notice", message, evidence=() if total else lost)
 
         def ending(row: int) -> str:
             return "Watching has been paused." if scene.paused[row] else "Kettleon can see the home again."
@@ -67,8 +71,7 @@ class SensorFaults(Rule):
     def _close(self, now: float) -> Iterator[Resolution]:
         for key in [key for key, moment in self._mended.items() if moment <= now]:
             episode, message = self._episodes[key], f"{capital(the_sensor(self._home, key))} is working again."
-            episode.open = False
-            yield Resolution(self._mended.pop(key), episode.topic, message)
+            yield episode.end(self._mended.pop(key), message)
 
     def _alert(self, change: FaultChange, trouble: str) -> Alert:
         home, key = self._home, change.sensor

@@ -26,6 +26,7 @@ class Observation:
     away: NDArray[np.bool_]  # (ticks,): a caregiver has said that nobody is home
     visitors: NDArray[np.bool_]  # (ticks,): a caregiver has said that there are guests
     paused: NDArray[np.bool_] | bool = False  # (ticks,): blind on the family's request
+    standing: Sequence[Alert] = ()  # urgent alerts that caregivers have been given, whoever raised them
 
 
 class Detector:

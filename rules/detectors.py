@@ -27,7 +27,7 @@ def build(home: Home) -> list[Detector]:
 def lookout(home: Home, hazard: Hazard | None = None) -> Lookout:
     """The minute-by-minute rules that the home's sensors allow. `hazard` stands in for the shipped prior."""
     senses = Senses(home)
-    rules: list[Rule] = [SensorFaults(home), Blind()]
+    rules: list[Rule] = [SensorFaults(home), Blind(home)]
     if senses.telling.any():
         rules += [Inactivity(home, senses, hazard), NotReturned(home)]
     if len(home.residents) > 1:

@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ..home.alerts import Alert, Resolution
-from ..home.clock import HOUR, MINUTE
+from ..home.clock import HOUR, MINUTE, TICK
 from ..home.config import Home
+from ..home.stopwatch import Stopwatch
 from .limit import Limit
-from .phrases import capital, duration, the_sensor
+from .phrases import capital, the_sensor, when
 from .rule import Episode, Rule, Scene
 
 
@@ -16,6 +17,7 @@ class DoorOpen(Rule):
     def __init__(self, home: Home, key: str) -> None:
         self._home, self._key, self._column = home, key, list(home.sensors).index(key)
         self._limit = Limit(home.alerts.door_open_minutes * MINUTE, most=4 * HOUR)
+        self._open = Stopwatch()
         self.episodes = [Episode(f"door_open:{key}", self._limit, excusable=True)]
 
     def check(self, scene: Scene) -> Iterator[Alert | Resolution]:
@@ -23,10 +25,12 @@ class DoorOpen(Rule):
         open_now = frame.level[:, column] & frame.available[:, column]
         shut = frame.available[:, column] & ~open_now | (frame.falls[:, column] > 0)
         due = self._limit.exceeded(scene, open_now & ~scene.visitors, shut)
+        opened = frame.ends - self._open.run(~shut, shut) * TICK
         sensor = capital(the_sensor(self._home, self._key))
 
         def alert(row: int) -> Alert:
-            message = f"{sensor} shows that the door has been open for {duration(self._limit.seconds)}."
-            return Alert(scene.time(row), self.episodes[0].topic, "door_open", "notice", message, evidence=(self._key,))
+            now = scene.time(row)
+            message = f"{sensor} shows that the door has been open since {when(self._home, opened[row], now)}."
+            return Alert(now, self.episodes[0].topic, "door_open", "notice", message, evidence=(self._key,))
 
         yield from self.episodes[0].follow(scene, due, shut, alert, lambda _: f"{sensor} shows that it is shut again.")

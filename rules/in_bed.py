@@ -14,7 +14,7 @@ from .inactivity import RESTING_WAIT
 from .limit import Limit
 from .phrases import capital, sole_resident, someone, the_sensor, when
 from .rising import Rising
-from .rule import MARKED_AWAY, Episode, Rule, Scene
+from .rule import Episode, Rule, Scene
 from .senses import Senses, any_of
 
 GOT_UP = 15 * MINUTE  # a shorter break is a turn in bed or a trip to the bathroom
@@ -47,9 +47,10 @@ class InBed(Rule):
         yield from self.episodes[0].follow(
             scene,
             due,
-            over=up & available | scene.empty,
+            over=up & available,
+            away=scene.empty,
             alert=lambda row: self._alert(scene.time(row), float(since[row])),
-            ending=lambda row: MARKED_AWAY if scene.empty[row] else f"{name} seems to be up now.",
+            ending=lambda _: f"{name} seems to be up now.",
         )
 
     def close_day(self) -> None:

@@ -5,16 +5,17 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..home.alerts import Alert, Resolution
 from ..home.clock import DAY, HOUR, MINUTE, TICK
 from ..home.config import Home
-from ..home.stopwatch import Stopwatch
+from ..home.stopwatch import Latest, Stopwatch
 from .limit import Limit
 from .phrases import capital, duration, sole_resident, the_sensor, when
-from .rule import MARKED_AWAY, WAKING_HOURS, Episode, Rule, Scene
-from .senses import Senses, held
-from .sieve import FOLLOWS
+from .rule import WAKING_HOURS, Episode, Rule, Scene
+from .senses import Mask, Senses, held
+from .signs import FEWEST_TO_VARY
 from .silence.allowances import Allowances, Silence, began_at
 from .silence.hazard import LONGEST_WAIT, Hazard
 from .silence.patience import BEDTIME, MORNING, Patience
@@ -22,15 +23,15 @@ from .sleep import Sleep
 
 TOPIC = "inactivity"
 RESTING_WAIT = 3 * HOUR  # the least, while a bed or a seat is taken
-LONG_BLINDNESS = 20 * MINUTE  # enough to go out or to bed unseen, so the last sign no longer says where people are
+LONG_BLINDNESS = 20 * MINUTE  # enough to go out or to bed unseen
 WAKING_WAIT = 4 * HOUR  # then this much of the waking day must be seen to pass
-FEWEST_TO_VARY = 3  # in a home with fewer sensors, one may well be alone in speaking
 
 
 class Inactivity(Rule):
     def __init__(self, home: Home, senses: Senses, hazard: Hazard | None = None) -> None:
         self._home, self._senses, self._patience = home, senses, Patience(home, hazard)
         self._quiet, self._waking, self._missed = Stopwatch(), Stopwatch(), Stopwatch()
+        self._last_alive, self._last_lost, self._last_empty = Latest(), Latest(), Latest()
         self._sleep = Sleep(home, senses)
         self._lone = Limit(5 * HOUR, most=10 * HOUR)
         self._untouched = Limit(4 * HOUR, most=10 * HOUR, margin=1.5, at_first=7 * HOUR)
@@ -56,26 +57,24 @@ class Inactivity(Rule):
         # Two things that the hazard model cannot know: when this home is always up, and that its beds are empty.
         overslept = should_be_up & self._sleep.rising.known & (scene.clock - quiet < MORNING)
         due |= overslept & (in_bed | (not senses.wary_of_pets))
-        due |= self._not_in_bed.exceeded(scene, up_at_night, life.alive)
+        bedless = self._not_in_bed.exceeded(scene, up_at_night, life.alive)
+        due |= bedless
 
         # And reasons to wait longer: a caregiver's word, someone resting, or having lost track of where people are.
         due &= quiet >= self._allowances.waits(scene)
         due &= (quiet >= RESTING_WAIT) | ~held(scene.frame, senses.mats | senses.motion)
         due &= should_be_up | ~in_bed | (quiet >= LONGEST_WAIT)
-        lost_track = (self._missed.run(~seen, life.alive) * TICK >= LONG_BLINDNESS) | (life.last_sensor < 0)
-        due &= (self._waking.run(seen & by_day, life.alive) * TICK >= WAKING_WAIT) | ~lost_track
+        due &= ~self._lost_track(scene, seen, quiet, awake=seen & by_day | up_at_night, refuted=overslept | bedless)
 
         # One sensor that speaks on and on, with no other to bear it out, may be hiding a silence.
         lone = self._lone.exceeded(scene, up & (quiet < HOUR), life.varied | scene.empty)
         lone &= senses.telling.sum() >= FEWEST_TO_VARY
 
-        # A single trigger of a motion sensor is too little to tell a family that all is well.
-        revived = (ended < FOLLOWS) | (life.signs @ (2 - senses.motion) >= 2)
-
         yield from self.episodes[0].follow(
             scene,
             due=(due | lone) & seen & ~life.out,
-            over=life.alive & revived & ~lone | scene.empty,
+            over=life.alive & ~lone,
+            away=scene.empty,
             alert=lambda row: (
                 self._silence(scene, row, quiet[row], in_bed[row]) if due[row] else self._alone(scene, row)
             ),
@@ -95,6 +94,19 @@ class Inactivity(Rule):
         self._patience.rhythm.close_day()
         self._sleep.rising.close_day()
         self._allowances.measure()
+
+    def _lost_track(self, scene: Scene, seen: Mask, quiet: NDArray[np.int64], awake: Mask, refuted: Mask) -> Mask:
+        """(ticks,): people may have gone out or to bed unseen, so the last sign no longer says where they are.
+
+        Blindness does not excuse a stillness that had already lasted longer than it, nor one that sleep does not
+        explain. When a stay away ends, nobody need be home yet, so only waking hours count.
+        """
+        life, ends = scene.life, scene.frame.ends
+        missed, last_sign = self._missed.run(~seen, life.alive) * TICK, self._last_alive.run(ends, life.alive)
+        lost = self._last_lost.run(ends, ~seen & (missed >= np.maximum(quiet, LONG_BLINDNESS))) > last_sign
+        absent = (self._last_empty.run(ends, scene.empty) > last_sign) | (life.last_sensor < 0)
+        waking = self._waking.run(np.where(absent, seen & scene.between(*WAKING_HOURS), awake), life.alive) * TICK
+        return (absent | lost & ~refuted) & (waking < WAKING_WAIT)
 
     def _silence(self, scene: Scene, row: int, quiet: int, in_bed: bool) -> Alert:
         home, now, resident = self._home, scene.time(row), sole_resident(self._home)
@@ -132,8 +144,6 @@ class Inactivity(Rule):
         return Alert(now, TOPIC, "inactivity", "urgent", message, sole_resident(home), evidence=(key,))
 
     def _ending(self, scene: Scene, row: int) -> str:
-        if scene.empty[row]:
-            return MARKED_AWAY
         if self._alerted:
             self._alerted.end = scene.time(row)
         sensor = the_sensor(self._home, list(self._home.sensors)[scene.life.last_sensor[row]])

@@ -7,19 +7,22 @@ from collections.abc import Iterator
 import numpy as np
 
 from ..home.alert_settings import WEEKDAYS, MissedRule
-from ..home.alerts import Alert, Resolution
+from ..home.alerts import LAPSED, Alert, Resolution
 from ..home.clock import DAY, EPOCH_DAY, MINUTE, TICK
 from ..home.config import Home
-from ..home.stopwatch import Stopwatch
+from ..home.stopwatch import Previous, Stopwatch
 from .phrases import capital, duration, listed, sole_resident, the_sensor
-from .rule import MARKED_AWAY, Episode, Rule, Scene, seconds_of, since
+from .rule import Episode, Rule, Scene, seconds_of, since
 from .senses import any_of
 
 WORTH_SAYING = 5 * MINUTE  # of time unseen
 
 
 class Missed(Rule):
-    """Each day's window runs from `after` to `by`. Its alert ends when the thing is done, or the next window opens."""
+    """Each day's window runs from `after` to `by`. Its alert ends when the thing is done, or the next window opens.
+
+    An urgent one stands until it is done, or until the next day's takes its place.
+    """
 
     def __init__(self, home: Home, name: str, rule: MissedRule) -> None:
         self._home, self._name, self._rule = home, name, rule
@@ -27,6 +30,7 @@ class Missed(Rule):
         self._weekdays = np.isin(WEEKDAYS, rule.days)
         self._window: int | None = None  # counted in days
         self._windows, self._uses, self._excuses, self._unseen = Stopwatch(), Stopwatch(), Stopwatch(), Stopwatch()
+        self._due_before = Previous(False)
         self.episodes = [Episode(f"missed:{name}", excusable=True)]
 
     def check(self, scene: Scene) -> Iterator[Alert | Resolution]:
@@ -45,12 +49,15 @@ class Missed(Rule):
         # Nothing is known of the window that was already open when watching began.
         due &= (self._windows.run(opens, np.zeros_like(opens)) > 0) & (self._excuses.run(scene.away, opens) == 0)
 
-        def ending(row: int) -> str:
-            return f"{self._title}: done now." if done[row] else MARKED_AWAY if scene.away[row] else ""
-
-        over = done | opens | scene.away
+        missed_anew = due & ~done & ~scene.away & (self._due_before.run(due) == 0)
         yield from self.episodes[0].follow(
-            scene, due, over, lambda row: self._alert(scene.time(row), unseen[row]), ending
+            scene,
+            due,
+            over=done | opens,
+            away=scene.away,
+            all_clear=done | missed_anew,
+            alert=lambda row: self._alert(scene.time(row), unseen[row]),
+            ending=lambda row: f"{self._title}: done now." if done[row] else LAPSED,
         )
 
     @property

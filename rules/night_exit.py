@@ -16,7 +16,7 @@ from ..home.config import Home
 from ..home.stopwatch import Latest, Previous
 from .limit import Limit
 from .phrases import capital, sole_resident, someone, the_sensor, when
-from .rule import MARKED_AWAY, Episode, Rule, Scene, since
+from .rule import Episode, Rule, Scene, since
 from .senses import Mask, Senses, any_of, held
 from .sieve import DOORSTEP
 
@@ -35,7 +35,7 @@ class NightExit(Rule):
         self._beside = same_room & senses.motion & ~self._door
         self._further = ~(self._beside | self._door | senses.beds)
         self._stir_before, self._out_before = Previous(), Previous(False)
-        self._last_woke, self._last_leaving, self._last_back = Latest(), Latest(), Latest()
+        self._last_woke, self._last_leaving, self._last_back, self._last_excused = (Latest() for _ in range(4))
         self._any_hour, self._nights = Limit(OUTSIDE_FOR, most=UNSEEN_WAY_BACK), Limit(OUTSIDE_FOR, most=DAY)
         self.episodes = [Episode(f"night_exit:{key}", self._any_hour, self._nights)]
 
@@ -49,7 +49,8 @@ class NightExit(Rule):
         back = (life.last_of(self._further) > last_used) | (life.last_of(self._beside) > last_used + DOORSTEP)
         if self._all_have_beds:
             back |= frame.level[:, self._beds].all(axis=1)
-        over = left <= self._last_back.run(last_used, back | ~scene.ordinary)
+        returned = left <= self._last_back.run(last_used, back)
+        over = returned | (left <= self._last_excused.run(last_used, ~scene.ordinary))
         due = self._nights.exceeded(scene, ~life.unseen, over | used, teaches=~used)
         due &= self._any_hour.exceeded(scene, ~life.unseen, back | used, teaches=~any_of(life.signs, self._exits))
         yield from self.episodes[0].follow(
@@ -57,7 +58,8 @@ class NightExit(Rule):
             due,
             over,
             alert=lambda row: self._alert(scene.time(row), float(last_used[row])),
-            ending=lambda row: MARKED_AWAY if scene.away[row] else "Someone is moving about indoors again.",
+            ending=lambda _: "Someone is moving about indoors again.",
+            all_clear=returned & life.confirmed,
         )
 
     def _bedtime(self, scene: Scene) -> Mask:

@@ -10,7 +10,7 @@ from ..home.config import Home
 from ..home.stopwatch import Latest
 from .limit import Limit
 from .phrases import duration, sole_resident, when
-from .rule import MARKED_AWAY, Episode, Rule, Scene, since
+from .rule import Episode, Rule, Scene, since
 
 EVENING_OUT = 4 * HOUR  # a door used nearer than this to the night may only have been locked
 VISIT = 6 * HOUR  # a shorter stay in a home that had stood empty for a day may have been a neighbour's
@@ -36,11 +36,12 @@ class NotReturned(Rule):
         yield from self.episodes[0].follow(
             scene,
             due,
-            over,
+            over=~life.out,
+            away=scene.away,
             alert=lambda row: self._alert(
                 scene, row, after_visit=bool(deserted[row] < life.last_sign[row] < deserted[row] + VISIT)
             ),
-            ending=lambda row: MARKED_AWAY if scene.away[row] else "Someone is at home again.",
+            ending=lambda _: "Someone is at home again.",
         )
 
     def _alert(self, scene: Scene, row: int, after_visit: bool) -> Alert:
@@ -51,6 +52,6 @@ class NotReturned(Rule):
         message += f" for {duration(now - left)}."
         if usual := float(self._long.usual.highest):
             message += f" The longest outing in recent weeks took {duration(usual)}."
-        message += " If this is planned, mark the home as empty."
+        message += " If this is planned, answer that it is expected."
         severity = "notice" if len(home.residents) > 1 or after_visit else "urgent"
         return Alert(now, "not_returned", "not_returned", severity, message, resident, evidence=(key,))

@@ -20,7 +20,7 @@ from .bathroom.movements import Movements, can_date
 from .bathroom.triggers import Triggers
 from .limit import Limit
 from .phrases import duration, sole_resident, someone, the_room, the_sensor, when
-from .rule import MARKED_AWAY, Episode, Rule, Scene
+from .rule import Episode, Rule, Scene
 from .senses import Mask, Senses, any_of, held
 
 SWING = 10  # seconds for which a closing door still sets off the sensors behind it
@@ -39,6 +39,7 @@ class Overstay(Rule):
         self._comings = (Movements if self._dated else Triggers)(layout, senses)
         self._witnesses = layout.inside | layout.moving & self._dated
         self._moved_before, self._last_refuted, self._lost = Previous(), Latest(), Stopwatch()
+        self._last_unwatched = Latest()
 
         limit = home.alerts.overstay_minutes * MINUTE
         self._seated = Limit(limit, most=2 * HOUR)
@@ -57,7 +58,9 @@ class Overstay(Rule):
         frame, life, layout = scene.frame, scene.life, self._layout
         moved, entered, glimpsed, left = self._comings.read(scene)
         stirred, seen = moved > self._moved_before.run(moved), any_of(frame.available, self._witnesses)
-        refuted = self._all_elsewhere(scene, moved) | (self._lost.run(~seen, seen) * TICK >= LOST_TRACK) | scene.empty
+        elsewhere = self._all_elsewhere(scene, moved)
+        doubt = (self._lost.run(~seen, seen) * TICK >= LOST_TRACK) | scene.empty
+        refuted = elsewhere | doubt
         last_refuted = self._last_refuted.run(moved, refuted)
         present = entered > last_refuted
 
@@ -68,15 +71,19 @@ class Overstay(Rule):
         if layout.seats.any():
             reasons.append((self._seated, (any_of(frame.level, layout.seats) | ~seen) & ~refuted))
         if self._dated and self._senses.wary_of_pets and self._residents > 1:
-            elsewhere = (life.last_stir(layout.outside) >= frame.ends - TICK) | life.out | held(frame, layout.mats)
-            reasons.append((self._nowhere_else, (glimpsed > np.maximum(left, last_refuted)) & ~elsewhere))
+            found = (life.last_stir(layout.outside) >= frame.ends - TICK) | life.out | held(frame, layout.mats)
+            reasons.append((self._nowhere_else, (glimpsed > np.maximum(left, last_refuted)) & ~found))
         over = stirred | ~np.any([holds for _, holds in reasons], axis=0)
         if self._senses.wary_of_pets:  # the pet looking in is no reason to tell a family that all is well
             over &= any_of(life.signs, layout.inside | layout.doors) | refuted
+        # Having lost sight of the room is no sign that it is empty, and others may be moving about the home.
+        unwatched = doubt | any_of(~frame.available, layout.seats | layout.doors)
+        watched = self._last_unwatched.run(moved, unwatched) < moved
         yield from self.episodes[0].follow(
             scene,
             due=np.any([limit.exceeded(scene, seen, stirred | ~holds) for limit, holds in reasons], axis=0),
             over=over,
+            all_clear=over & (watched | stirred | elsewhere) & life.confirmed,
             alert=lambda row: self._alert(scene, row, float(moved[row])),
             ending=lambda row: self._ending(scene, row, bool(stirred[row])),
         )
@@ -103,7 +110,5 @@ class Overstay(Rule):
         return Alert(now, self.episodes[0].topic, "overstay", "urgent", message, resident, evidence=(key,))
 
     def _ending(self, scene: Scene, row: int, stirred: bool) -> str:
-        if scene.empty[row]:
-            return MARKED_AWAY
         room = the_room(self._room)
         return f"There is movement in {room} again." if stirred else f"Nobody seems to be in {room} any more."

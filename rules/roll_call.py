@@ -16,7 +16,7 @@ from ..home.stopwatch import Latest, Stopwatch
 from .company.attendance import Attendance
 from .limit import Limit
 from .phrases import duration, listed, the_sensor, when
-from .rule import MARKED_AWAY, SMALL_HOURS, WAKING_HOURS, Episode, Rule, Scene
+from .rule import SMALL_HOURS, WAKING_HOURS, Episode, Rule, Scene
 from .senses import Senses, any_of, held
 
 TOPIC = "roll_call"
@@ -55,12 +55,14 @@ class RollCall(Rule):
         missing = self._anywhere.exceeded(scene, countable, explained)
         missing |= self._out_all_night.exceeded(scene, bedless, explained)
         due = urgent | missing & ~all_in
+        recounted = (self._recounts.run(counted, due) >= RECOUNTS) & counted & together
         yield from self.episodes[0].follow(
             scene,
             due=due & (held(frame, senses.mats) | (frame.ends < life.last_sign + LATELY)),
-            over=(self._recounts.run(counted, due) >= RECOUNTS) & counted & together | scene.empty,
+            over=recounted,
+            away=scene.empty,
             alert=lambda row: self._alert(scene, row, float(last_counted[row]), bool(urgent[row])),
-            ending=lambda row: MARKED_AWAY if scene.empty[row] else "Everyone seems to be at home and about again.",
+            ending=lambda _: "Everyone seems to be at home and about again.",
         )
 
     def close_day(self) -> None:

@@ -62,22 +62,44 @@ class Episode:
         """Only an `excusable` topic can be excused in advance: one expected silence says nothing of the next."""
         self.topic, self.limits, self._excusable = topic, limits, excusable
         self.open, self._excused_until = False, 0.0
+        self.urgent = False  # an urgent alert stands
+        self.ended_at = -np.inf
 
     def excuse(self, until: float) -> None:
         self._excused_until = until if self._excusable else 0
 
+    def end(self, time: float, reason: str) -> Resolution:
+        self.open, self.urgent, self.ended_at = False, False, time
+        return Resolution(time, self.topic, reason)
+
     def follow(
-        self, scene: Scene, due: Mask, over: Mask, alert: Callable[[int], Alert], ending: Callable[[int], str]
+        self,
+        scene: Scene,
+        due: Mask,
+        over: Mask,
+        alert: Callable[[int], Alert],
+        ending: Callable[[int], str],
+        away: Mask | bool = False,
+        all_clear: Mask | None = None,
     ) -> Iterator[Alert | Resolution]:
-        """`alert` and `ending` are given the row at which the episode began or ended."""
-        row = 0
-        while np.count_nonzero(awaited := (over if self.open else due & ~over)[row:]):
+        """`alert` and `ending` are given the row at which the episode began or ended.
+
+        It ends when the sensors show it to be `over`, or a caregiver's word that people are `away` makes it moot.
+        An urgent alert ends only with the `all_clear`: by default, it is over and a person has surely been seen.
+        """
+        moot, row = over | away, 0
+        all_clear = over & scene.life.confirmed if all_clear is None else all_clear
+        while np.count_nonzero(awaited := (all_clear if self.urgent else moot if self.open else due & ~moot)[row:]):
             row += int(awaited.argmax())
-            self.open = not self.open
-            if not self.open:
-                yield Resolution(scene.time(row), self.topic, ending(row))
-            elif scene.time(row) > self._excused_until:
-                yield alert(row)
+            if self.open:
+                yield self.end(scene.time(row), ending(row) if over[row] or self.urgent else MARKED_AWAY)
+                continue
+            self.open = True
+            if scene.time(row) > self._excused_until:
+                raised = alert(row)
+                self.urgent = raised.severity == "urgent"
+                yield raised
+            row += 1
 
 
 class Rule:

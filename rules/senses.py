@@ -36,6 +36,7 @@ class Senses:
         self.wary_of_pets = bool(home.pets and (by_hand & ~self.exits & ~self.beds).any())
         self.human = by_hand if self.wary_of_pets else self.telling
         self.released_by_hand = np.isin(kinds, ("door", "pressure", "item"))  # the others go off by themselves
+        self.worked_by_hand = self.released_by_hand | np.isin(objects, _OUT_OF_A_PETS_WAY)
         self.lives_alone = len(home.residents) <= 1
         self.all_have_beds = bool(self.beds.sum() >= max(len(home.residents), 1))
         tagged = {sensor.owner for sensor in sensors if sensor.kind == "presence"}

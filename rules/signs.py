@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from ..home.clock import MINUTE
+from ..home.clock import MINUTE, TICK
 from ..home.frame import Edges, Frame
 from ..home.sight import is_unseen
 from ..home.stopwatch import Latest
@@ -15,6 +15,9 @@ from .senses import Mask, Senses, any_of, held
 from .sieve import DOORSTEP, Sieve
 
 TAG_LEAD = 15 * MINUTE  # a phone is reported away no sooner than this before the last sign of someone leaving
+BORNE_OUT = 10 * MINUTE  # someone who is up and about gives further signs within this time
+REPEATS = 3  # ticks in which one sensor has to fire to bear itself out
+FEWEST_TO_VARY = 3  # in a home with fewer sensors, one may well be alone in speaking
 
 
 @dataclass(frozen=True)
@@ -25,6 +28,7 @@ class Life:
     latest: NDArray[np.float64]  # (sensors, ticks): when each last gave a sign
     stirs: NDArray[np.float64]  # (sensors, ticks): the same, but with what may have been a pet or a stray trigger
     alive: Mask  # (ticks,): some sensor gave a sign
+    confirmed: Mask  # (ticks,): a sign that others bear out, so that it is no sensor's glitch
     varied: Mask  # (ticks,): a stir came from another sensor than the one before it
     last_sensor: NDArray[np.intp]  # (ticks,): which gave the latest sign, or -1
     last_sign: NDArray[np.float64]  # (ticks,)
@@ -45,6 +49,7 @@ class Signs:
         self._senses, self._sieve = senses, Sieve(senses)
         self._latest, self._stirs = (np.full(len(senses.exits), -np.inf) for _ in range(2))
         self._last_sensor, self._went, self._last_tag_left = -1, False, Latest()
+        self._recent_signs = np.zeros((BORNE_OUT // TICK, len(senses.exits)), bool)
 
     def read(self, frame: Frame) -> Life:
         senses, ticks = self._senses, np.arange(len(frame))
@@ -82,6 +87,7 @@ class Signs:
             latest=latest,
             stirs=stirs,
             alive=np.bincount(rows, minlength=len(frame)) > 0,
+            confirmed=self._confirmed(frame, signs, latest, stirs),
             varied=np.bincount(handovers, minlength=len(frame)) > 0,
             last_sensor=sensor[newest],
             last_sign=last_sign,
@@ -90,6 +96,17 @@ class Signs:
             out=went | self._tags_left(frame, last_sign),
             unseen=is_unseen(frame.available, senses.telling),
         )
+
+    def _confirmed(self, frame: Frame, signs: Mask, latest: NDArray[np.float64], stirs: NDArray[np.float64]) -> Mask:
+        """Two sensors agree, or movement goes on. A pet's stirring bears out only what takes a hand to move."""
+        senses, since = self._senses, frame.ends - BORNE_OUT
+        agree = (latest >= since).sum(axis=0) > 1
+        handled = any_of(signs, senses.worked_by_hand) & ((stirs >= since).sum(axis=0) > 1)
+        recent = np.concatenate([self._recent_signs, signs])
+        self._recent_signs, totals = recent[len(signs) :], recent.cumsum(axis=0, dtype=np.int32)
+        repeated = signs & (totals[-len(signs) :] - totals[: len(signs)] >= REPEATS)
+        goes_on = any_of(repeated, senses.motion | (senses.telling.sum() < FEWEST_TO_VARY))
+        return signs.any(axis=1) & agree | handled | goes_on
 
     def _tags_left(self, frame: Frame, last_sign: NDArray[np.float64]) -> Mask:
         """Everyone's phone or tag is away, and went about when the signs stopped. One lying at home says nothing."""

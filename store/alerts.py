@@ -1,8 +1,8 @@
-"""Alerts. Once raised, one is only ever resolved: never rewritten, backdated or removed."""
+"""Alerts. Once raised, one is only ever resolved: never rewritten, backdated or reopened."""
 
 from __future__ import annotations
 
-from sqlalchemy import JSON, Boolean, Column, Connection, Index, Integer, Table, Text, select
+from sqlalchemy import JSON, Boolean, Column, Connection, Index, Integer, RowMapping, Table, Text, select
 from sqlalchemy.dialects.sqlite import insert
 
 from ..home.alerts import Alert, Resolution
@@ -25,6 +25,7 @@ alert_rows = Table(
     Column("deliver", Boolean, nullable=False),  # raised live; a replay sends nothing
     Column("resolved_at", Moment),
     Column("resolution", Text),
+    Column("since", Moment),
     sqlite_autoincrement=True,  # a button on an old message must never answer a newer alert
 )
 _OPEN = alert_rows.c.resolved_at.is_(None)
@@ -39,9 +40,22 @@ def raise_alert(connection: Connection, alert: Alert, deliver: bool) -> None:
 
 
 def resolve_alert(connection: Connection, resolution: Resolution) -> None:
+    """What happened before an alert was raised cannot end it."""
     ending = {"resolved_at": resolution.time, "resolution": resolution.message or None}
-    connection.execute(alert_rows.update().where(alert_rows.c.topic == resolution.topic, _OPEN), ending)
+    earlier = alert_rows.c.raised_at < resolution.time
+    connection.execute(alert_rows.update().where(alert_rows.c.topic == resolution.topic, _OPEN, earlier), ending)
 
 
-def open_topics(connection: Connection, raised_by: float) -> set[str]:
-    return set(connection.scalars(select(alert_rows.c.topic).where(_OPEN, alert_rows.c.raised_at <= raised_by)))
+def take_up_delivery(connection: Connection) -> None:
+    """What a replay or an import raised, and still stands when the service takes over, is news like any other."""
+    connection.execute(alert_rows.update().where(_OPEN, ~alert_rows.c.deliver).values(deliver=True))
+
+
+def open_alerts(connection: Connection) -> list[Alert]:
+    return [as_alert(row) for row in connection.execute(select(alert_rows).where(_OPEN)).mappings()]
+
+
+def as_alert(row: RowMapping) -> Alert:
+    """From a row of `alert_rows`."""
+    alert = Alert(row["raised_at"], *(row[field] for field in Alert._fields[1:]))
+    return alert._replace(evidence=tuple(alert.evidence))

@@ -1,15 +1,19 @@
-"""Caregivers' answers: the inbox that the page, the commands and phone buttons write, and the pipeline applies."""
+"""Caregivers' answers, and every check on them: the page, the commands and phone buttons all come through here."""
 
 from __future__ import annotations
 
-from sqlalchemy import Column, Connection, ForeignKey, Integer, Table, Text, select
+from sqlalchemy import Column, Connection, ForeignKey, Integer, RowMapping, Table, Text, func, select
 
-from ..home.alerts import Answer, AnswerKind
+from ..home.alerts import CLOSING, Answer, AnswerKind
+from ..home.clock import HOUR
 from ..home.errors import InputError
-from .alerts import alert_rows
+from ..home.messages import SNOOZE
+from .alerts import alert_rows, as_alert, raise_alert
 from .moments import Moment
 from .progress import mark_changed
 from .tables import metadata
+
+UNDO_WITHIN = 12 * HOUR
 
 answer_rows = Table(
     "answer_rows",
@@ -20,14 +24,79 @@ answer_rows = Table(
     Column("alert", Integer, ForeignKey(alert_rows.c.id, ondelete="SET NULL"), index=True),
     Column("topic", Text),
     Column("until", Moment),
+    Column("raised_at", Moment),
 )
 
 
-def answer_alert(connection: Connection, alert: int, kind: AnswerKind, now: float, until: float | None = None) -> None:
-    topic = connection.scalar(select(alert_rows.c.topic).where(alert_rows.c.id == alert))
-    if topic is None:
-        raise InputError(f"there is no alert number {alert}; `kettleon alerts` lists them")
-    _add(connection, Answer(now, kind, topic, until), alert)
+class OutdatedAnswerError(InputError):
+    """The alert has ended, or has been answered, since it was shown."""
+
+
+class UnconfirmedAnswerError(InputError):
+    """It would close an urgent alert, which one slip of a finger must not do."""
+
+
+def answer_alert(
+    connection: Connection,
+    number: int,
+    kind: AnswerKind,
+    now: float,
+    until: float | None = None,
+    confirmed: bool = False,
+) -> Answer:
+    """Returns the answer as it was stored. Closing an urgent alert has to be `confirmed`."""
+    alert = _alert_row(connection, number)
+    given = set(connection.scalars(select(answer_rows.c.kind).where(answer_rows.c.alert == number)))
+    if kind != "acknowledge" and (alert["resolved_at"] is not None or given & CLOSING.keys()):
+        raise OutdatedAnswerError(f"alert {number} has ended; it can only be acknowledged")
+    if kind == "snooze" and "acknowledge" in given:
+        raise OutdatedAnswerError(f"alert {number} has been answered, so it will not be sent again and needs no snooze")
+    if kind in CLOSING and alert["severity"] == "urgent" and not confirmed:
+        raise UnconfirmedAnswerError(f"alert {number} is urgent, so closing it has to be confirmed")
+    if kind == "snooze":
+        until = until or now + SNOOZE[alert["severity"]]
+    # A clock that is a little behind the pipeline's must not put the answer before its question.
+    answer = Answer(max(now, alert["raised_at"]), kind, alert["topic"], until, alert["raised_at"])
+    if kind != "acknowledge" or not given - {"snooze"}:  # a second tap says nothing new
+        _add(connection, answer, number)
+    return answer
+
+
+def reopen_alert(connection: Connection, number: int, now: float) -> int:
+    """Takes back the answer that closed an alert, and returns the number under which it now stands.
+
+    If the answer has taken effect, the alert is raised and sent afresh.
+    """
+    alert, closing = _alert_row(connection, number), undoable_answers(connection, now).get(number)
+    if closing is None:
+        raise OutdatedAnswerError(
+            f"alert {number} was not closed by an answer in the last {UNDO_WITHIN // HOUR} hours, or has a successor"
+        )
+    given = (answer_rows.c.alert == number) & answer_rows.c.kind.in_(CLOSING)
+    if alert["resolved_at"] is None:
+        connection.execute(answer_rows.delete().where(given))
+    else:
+        connection.execute(answer_rows.update().where(given).values(kind="acknowledge", until=None))
+        raise_alert(connection, as_alert(alert)._replace(time=max(now, alert["resolved_at"])), alert["deliver"])
+    mark_changed(connection, closing.time)
+    return connection.execute(
+        select(func.max(alert_rows.c.id)).where(alert_rows.c.topic == alert["topic"])
+    ).scalar_one()
+
+
+def undoable_answers(connection: Connection, now: float) -> dict[int, Answer]:
+    """By the number of their alert: the recent closing answers."""
+    return {n: answer for n, answer in closing_answers(connection).items() if answer.time > now - UNDO_WITHIN}
+
+
+def closing_answers(connection: Connection) -> dict[int, Answer]:
+    """By the number of their alert: those that closed the latest alert of a topic, or are about to."""
+    latest = select(func.max(alert_rows.c.id)).group_by(alert_rows.c.topic)
+    # One that ended by itself just as it was answered was not closed by the answer.
+    by_answer = alert_rows.c.resolved_at.is_(None) | alert_rows.c.resolution.in_(CLOSING.values())
+    query = select(answer_rows.c.alert, *answer_rows.c[Answer._fields]).join(alert_rows)
+    rows = connection.execute(query.where(answer_rows.c.kind.in_(CLOSING), alert_rows.c.id.in_(latest), by_answer))
+    return {number: Answer(*answer) for number, *answer in rows}
 
 
 def set_mode(connection: Connection, mode: AnswerKind, now: float, until: float) -> None:
@@ -45,6 +114,13 @@ def mode_ends(connection: Connection, mode: AnswerKind, now: float) -> float | N
 def read_answers(connection: Connection, start: float, end: float) -> list[Answer]:
     query = select(*answer_rows.c[Answer._fields]).where(answer_rows.c.time >= start, answer_rows.c.time < end)
     return [Answer(*row) for row in connection.execute(query.order_by(answer_rows.c.time, answer_rows.c.id))]
+
+
+def _alert_row(connection: Connection, number: int) -> RowMapping:
+    row = connection.execute(select(alert_rows).where(alert_rows.c.id == number)).mappings().first()
+    if row is None:
+        raise InputError(f"there is no alert number {number}; `kettleon alerts` lists them")
+    return row
 
 
 def _add(connection: Connection, answer: Answer, alert: int | None) -> None:

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from sqlalchemy import Column, Connection, Integer, Table, Text, select
 
-from ..home.alerts import FaultChange
+from ..home.alerts import Doubt, FaultChange
 from ..home.config import Home
 from .moments import Moment
 from .tables import clustered, metadata
@@ -21,6 +21,8 @@ sensor_rows = Table(
     Column("object", Text),
     Column("owner", Text),
     Column("last_seen", Moment),
+    Column("doubt", Text),  # as of the pipeline's clock
+    Column("doubt_since", Moment),
 )
 fault_rows = clustered(
     "fault_rows",
@@ -55,6 +57,15 @@ def describe_sensors(connection: Connection, home: Home) -> None:
             kind = sensor.kind if spelling == key else None
             details = {"kind": kind, "room": sensor.room, "object": sensor.object, "owner": home.owner(sensor)}
             connection.execute(sensor_rows.update().where(sensor_rows.c.id == number), {"key": spelling, **details})
+
+
+def save_doubts(connection: Connection, doubts: Mapping[str, Doubt]) -> None:
+    for key, *stored in connection.execute(select(*sensor_rows.c["key", "doubt", "doubt_since"])).all():
+        fault, since = doubts.get(key, (None, None))
+        if fault != stored[0] or abs((since or 0) - (stored[1] or 0)) >= 1:
+            connection.execute(
+                sensor_rows.update().where(sensor_rows.c.key == key).values(doubt=fault, doubt_since=since)
+            )
 
 
 def replace_faults(connection: Connection, after: float, changes: Sequence[FaultChange]) -> None:

@@ -7,7 +7,7 @@ from sqlalchemy import JSON, Boolean, TableClause, column, table
 from .moments import Moment
 
 _MOMENTS = {"raised_at", "started_at", "ended_at", "acknowledged_at", "resolved_at", "snoozed_until", "last_seen",
-            "fault_since", "since", "time"}  # fmt: skip
+            "fault_since", "state_since", "since", "time"}  # fmt: skip
 _TYPES = {"evidence": JSON, "together": Boolean} | dict.fromkeys(_MOMENTS, Moment)
 
 
@@ -21,8 +21,8 @@ activities = _view(
 alerts = _view(
     "alerts",
     "id raised_at kind severity resident measure direction message evidence acknowledged_at answer snoozed_until"
-    " resolved_at resolution",
+    " resolved_at resolution since",
 )
 daily_measures = _view("daily_measures", "day resident measure value coverage usual_low usual_high")
 residents = _view("residents", "resident name activity since confidence room")
-sensors = _view("sensors", "sensor kind room object owner last_seen fault fault_since")
+sensors = _view("sensors", "sensor kind room object owner last_seen fault fault_since state state_since")

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection
 
+from ..home.gap_reasons import OUTAGES
 from ..store.status import Status, Verdict, read_status
 from .wording import Words, count
 
@@ -18,6 +19,7 @@ _LOOKS: dict[Verdict, tuple[str, str]] = {
     "blind": ("blind", "Cannot see"),
     "failing": ("blind", "Partly failing"),
     "attention": ("notice", "Worth a look"),
+    "reduced": ("notice", "Watching less"),
     "fine": ("fine", "Nothing unusual"),
 }
 
@@ -28,12 +30,22 @@ class Headline(NamedTuple):
     title: str
     details: list[str]
     is_current: bool
+    hears_sensors: bool  # their states are the present ones, even if too few work for the home to be seen
+    last_known: float | None
 
 
 def read_headline(connection: Connection, say: Words) -> Headline:
     status = read_status(connection, say.now)
     title, *details = _sentences(status, say)
-    return Headline(*_LOOKS[status.verdict], title.rstrip("."), [*details, *status.problems], status.is_current)
+    is_live = status.verdict not in ("recording", "stopped")
+    hears_sensors = is_live and all(gap.reason in OUTAGES for gap in status.gaps)
+    if hears_sensors and status.faults:
+        details.append(f"Not working: {say.things(sensor.sensor for sensor in status.faults)}.")
+    for cause, effect, until in status.reductions if status.verdict != "recording" else ():
+        details.append(f"{cause}{f' until {say.when(until, say.now)}' if until else ''}. {effect}")
+    tone, word = _LOOKS[status.verdict]
+    details += status.problems
+    return Headline(tone, word, title.rstrip("."), details, status.is_current, hears_sensors, status.last_known)
 
 
 def _sentences(status: Status, say: Words) -> list[str]:
@@ -50,7 +62,7 @@ def _sentences(status: Status, say: Words) -> list[str]:
             return ["Please check on the home", checked]
         case "attention" if status.alerts:
             return ["Something is worth a look", f"{count(len(status.alerts), 'open notice')}, below. {checked}"]
-        case "attention" | "fine":
+        case "attention" | "reduced" | "fine":
             return [status.headline, checked]
         case _:
             return [status.headline, "This does not mean that all is well. If in doubt, ring or call in."]

@@ -11,11 +11,7 @@ MESSAGES = {
     "undone": "Undone.",
     "skipped": "Skipped.",
     "named": "Named. Kettleon will learn from it.",
-    "acknowledge": "Noted. Nobody else will be called about it.",
-    "snooze": "Snoozed.",
-    "expected": "Noted as expected.",
-    "new_normal": "Noted. Kettleon will take this as the usual.",
-    "mode": "Saved.",
+    "outdated": "That alert had ended or been answered since you saw it, so nothing was changed.",
 }
 
 

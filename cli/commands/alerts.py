@@ -86,7 +86,7 @@ def expected(
     db: DatabaseOption = None,
     config: ConfigOption = None,
 ) -> None:
-    """Say that there is a known reason, and that it should pass.
+    """Close an alert, because there is a known reason and it should pass.
 
     Example: kettleon alerts expected 12 --for 10d --db home.db
     """
@@ -97,13 +97,24 @@ def expected(
 
 @alerts.command()
 def new_normal(context: typer.Context, number: Number, db: DatabaseOption = None, config: ConfigOption = None) -> None:
-    """Say that a change is here to stay, so that it becomes what is usual.
+    """Close an alert, because the change is here to stay and should become what is usual.
 
     Example: kettleon alerts new-normal 12 --db home.db
     """
     from ..answering import answer
 
     print(answer(_database(context, db, config), number, "new_normal"))
+
+
+@alerts.command()
+def reopen(context: typer.Context, number: Number, db: DatabaseOption = None, config: ConfigOption = None) -> None:
+    """Undo "expected" or "new-normal", within 12 hours.
+
+    Example: kettleon alerts reopen 12 --db home.db
+    """
+    from ..answering import reopen
+
+    print(reopen(_database(context, db, config), number))
 
 
 @alerts.command()

@@ -1,12 +1,14 @@
 // Keeps the present fresh, and says so when it cannot. Everything else works without scripts.
 
-const EVERY_MS = 30_000;
+const EVERY_MS = 15_000;
 const PATIENCE_MS = 10_000;
 
 async function refresh() {
   try {
-    const reply = await fetch("./", { signal: AbortSignal.timeout(PATIENCE_MS) });
-    if (reply.redirected) return location.assign(reply.url); // logged out
+    // Now is the quickest page that has the badge, for one with nothing else to keep fresh.
+    const address = document.querySelector("main [data-live]") ? location.href : "./";
+    const reply = await fetch(address, { signal: AbortSignal.timeout(PATIENCE_MS) });
+    if (reply.redirected) return location.reload(); // logged out
     if (!reply.ok) throw new Error(reply.statusText);
     const fresh = new DOMParser().parseFromString(await reply.text(), "text/html");
     for (const part of document.querySelectorAll("[data-live]")) replace(part, fresh.getElementById(part.id));
@@ -18,7 +20,7 @@ async function refresh() {
 
 // Leaves open menus open, and the keyboard where it was.
 function replace(old, fresh) {
-  for (const menu of old.querySelectorAll("details[open][id]")) fresh.querySelector(`#${menu.id}`)?.toggleAttribute("open");
+  for (const menu of old.querySelectorAll("details[open][id]")) fresh.querySelector(`#${menu.id}`)?.toggleAttribute("open", true);
   if (old.isEqualNode(fresh)) return;
   const controls = (part) => [...part.querySelectorAll("a, button, summary")];
   const focused = controls(old).find((control) => control === document.activeElement);

@@ -1,0 +1,45 @@
+ALTER TABLE answer_rows ADD COLUMN raised_at TEXT;
+UPDATE answer_rows SET raised_at = (SELECT raised_at FROM alert_rows WHERE id = answer_rows.alert);
+
+ALTER TABLE alert_rows ADD COLUMN since TEXT;
+DROP VIEW alerts;
+CREATE VIEW alerts AS
+SELECT a.raised_at, a.kind, a.severity, a.resident, a.measure, a.direction, a.message,
+    (SELECT min(time) FROM answer_rows WHERE alert = a.id AND kind <> 'snooze') AS acknowledged_at,
+    a.resolved_at, a.resolution,
+    (SELECT kind FROM answer_rows WHERE alert = a.id ORDER BY id DESC LIMIT 1) AS answer,
+    (SELECT until FROM answer_rows WHERE alert = a.id AND kind = 'snooze' ORDER BY id DESC LIMIT 1) AS snoozed_until,
+    a.evidence, a.id,
+    datetime(substr(a.raised_at, 1, 19), (SELECT shift FROM utc_offsets WHERE since <= a.raised_at ORDER BY since DESC LIMIT 1)) AS local_time,
+    date(substr(a.raised_at, 1, 19), (SELECT shift FROM utc_offsets WHERE since <= a.raised_at ORDER BY since DESC LIMIT 1)) AS local_date,
+    a.since
+FROM alert_rows a;
+
+ALTER TABLE sensor_rows ADD COLUMN doubt TEXT;
+ALTER TABLE sensor_rows ADD COLUMN doubt_since TEXT;
+UPDATE sensor_rows SET (doubt, doubt_since) = (
+    SELECT fault, CASE WHEN fault IS NOT NULL THEN since END FROM fault_rows
+    WHERE sensor = sensor_rows.key ORDER BY time DESC LIMIT 1);
+DROP VIEW sensors;
+CREATE VIEW sensors AS
+-- What each sensor has said since the pipeline's last tick, so that losing one, or having it back, shows at once.
+WITH news AS (
+    SELECT sensor, state = 3 AS lost, max(time) AS time FROM event_rows
+    WHERE time >= (SELECT clock FROM progress)
+        AND time < (SELECT strftime('%Y-%m-%dT%H:%M', clock, '+10 minutes') FROM progress)
+    GROUP BY sensor
+), present AS (
+    SELECT s.*,
+        CASE WHEN n.lost THEN 'unavailable' WHEN n.lost = 0 AND s.doubt = 'unavailable' THEN NULL ELSE s.doubt END AS trouble,
+        CASE WHEN n.lost AND s.doubt IS NOT 'unavailable' THEN n.time ELSE s.doubt_since END AS trouble_since
+    FROM sensor_rows s LEFT JOIN news n ON n.sensor = s.id
+)
+SELECT s.key AS sensor, s.kind, s.room, s.object, s.owner, s.last_seen, f.fault,
+    CASE WHEN f.fault IS NOT NULL THEN f.since END AS fault_since,
+    datetime(substr(s.last_seen, 1, 19), (SELECT shift FROM utc_offsets WHERE since <= s.last_seen ORDER BY since DESC LIMIT 1)) AS local_last_seen,
+    CASE WHEN s.kind IS NOT NULL THEN coalesce(
+        s.trouble, nullif(f.fault, 'unavailable'), CASE WHEN s.last_seen IS NULL THEN 'unheard' ELSE 'working' END) END AS state,
+    CASE WHEN s.kind IS NULL THEN NULL WHEN s.trouble IS NOT NULL THEN s.trouble_since
+        WHEN f.fault <> 'unavailable' THEN f.since END AS state_since
+FROM present s LEFT JOIN fault_rows f
+    ON f.sensor = s.key AND f.time = (SELECT max(time) FROM fault_rows WHERE sensor = s.key);
