@@ -6,11 +6,14 @@ written before such a change are rewritten only later, so each value is taken fr
 
 from __future__ import annotations
 
+import shutil
 import sqlite3
 from array import array
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
 from itertools import pairwise
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 
@@ -33,7 +36,7 @@ def is_database(path: Path) -> bool:
 
 def read_recorder(path: Path, wanted: Wanted) -> Recorded:
     try:
-        with closing(sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro", uri=True)) as database:
+        with _opened(path.resolve()) as database:
             database.text_factory = lambda text: text.decode(errors="replace")
             database.execute("BEGIN")  # one view of it, though Home Assistant may be writing
             return _read(path, database, wanted)
@@ -41,6 +44,22 @@ def read_recorder(path: Path, wanted: Wanted) -> Recorded:
         raise InputError(
             f"cannot read {path}: {error}; copy it with its -wal file, while Home Assistant is stopped"
         ) from None
+    except OSError as error:
+        raise InputError(f"cannot copy {path} and its -wal file to a temporary folder: {error.strerror}") from None
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[sqlite3.Connection]:
+    """Even to read, SQLite makes the `-wal` and `-shm` files that are missing, and then leaves them behind."""
+    log, options = Path(f"{path}-wal"), "mode=ro"
+    with ExitStack() as stack:
+        if not log.exists():  # Home Assistant has closed it
+            options += "&immutable=1"
+        elif not Path(f"{path}-shm").exists():  # it was copied here with its log
+            folder = stack.enter_context(TemporaryDirectory())
+            shutil.copyfile(log, Path(folder, log.name))
+            path = shutil.copyfile(path, Path(folder, path.name))
+        yield stack.enter_context(closing(sqlite3.connect(f"{path.as_uri()}?{options}", uri=True)))
 
 
 def _read(path: Path, database: sqlite3.Connection, wanted: Wanted) -> Recorded:

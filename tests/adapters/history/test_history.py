@@ -1,4 +1,5 @@
 import hashlib
+import shutil
 import sqlite3
 from contextlib import closing
 
@@ -107,6 +108,31 @@ def test_a_recorder_in_use_is_read_with_its_wal_and_left_untouched(tmp_path):
         digest = hashlib.sha256(path.read_bytes()).digest()
         assert activity(read_history(path, HOME)) == [(9, HALL, "ON")]
         assert hashlib.sha256(path.read_bytes()).digest() == digest
+
+
+@pytest.mark.parametrize("copied", [("",), ("", "-wal"), ("", "-wal", "-shm")], ids=["alone", "wal", "wal and shm"])
+@pytest.mark.parametrize("checkpointed", [False, True])
+def test_a_copy_of_a_recorder_is_read_with_its_wal_and_no_file_is_added_or_changed(tmp_path, copied, checkpointed):
+    path, copies = write_recorder(tmp_path / "r.db", OPENING), tmp_path / "copies"
+    copies.mkdir()
+    with closing(sqlite3.connect(path, isolation_level=None)) as recorder:
+        recorder.execute("PRAGMA journal_mode = WAL")
+        recorder.execute(
+            "INSERT INTO states (metadata_id, state, last_updated_ts, old_state_id) VALUES (1, 'on', ?, 1)",
+            (START + 9,),
+        )
+        if checkpointed:
+            recorder.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+        for suffix in copied:
+            shutil.copy(f"{path}{suffix}", copies)
+
+    def contents():
+        return {file.name: file.name.endswith("-shm") or file.read_bytes() for file in copies.iterdir()}
+
+    before = contents()
+    (link := tmp_path / "link.db").symlink_to(copies / "r.db")
+    assert activity(read_history(link, HOME)) == [(9, HALL, "ON")] * (checkpointed or "-wal" in copied)
+    assert contents() == before
 
 
 def test_other_databases_and_damaged_ones_are_refused(tmp_path):
