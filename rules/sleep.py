@@ -23,15 +23,22 @@ class Sleep:
         self._senses = senses
         in_bedroom = np.array([home.room_kind(sensor) == "bedroom" for sensor in home.sensors.values()], bool)
         self._in_bed = senses.beds | in_bedroom & senses.motion  # a radar holds for as long as someone lies there
+        rooms = np.array([sensor.room or key for key, sensor in home.sensors.items()], str)[senses.beds]
+        self._in_one_room, self._sleepers = rooms[:, None] == rooms, max(len(home.residents), 1)
         self.rising, self._last_rest, self._last_up_late = Rising(grace=LIE_IN), Latest(), Latest()
 
     def in_bed(self, scene: Scene) -> Mask:
         return held(scene.frame, self._in_bed)
 
-    def beds_empty(self, scene: Scene) -> Mask | bool:
-        """Every bed has a working mat, and nobody is on any mat: then stillness at night is not sleep."""
+    def beds_empty(self, scene: Scene) -> Mask:
+        """Everyone's bed has a working mat, and nobody is on any mat: then stillness at night is not sleep.
+
+        A mat beside a working one may be doubted, as that on the unused side of a double bed comes to be.
+        """
         frame, senses = scene.frame, self._senses
-        return senses.all_have_beds and ~any_of(~frame.trusted, senses.beds) & ~any_of(frame.level, senses.mats)
+        working = frame.trusted[:, senses.beds]
+        covered = (working @ self._in_one_room).all(axis=1) & (working.sum(axis=1) >= self._sleepers)
+        return covered & ~any_of(frame.level, senses.mats)
 
     def sitting_up(self, scene: Scene) -> Mask:
         """A seat is taken and the beds are not, which may be a night on the sofa."""
