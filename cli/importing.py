@@ -10,6 +10,7 @@ import numpy as np
 from ..adapters.dialect import Dialect
 from ..adapters.guess_home import guess_home
 from ..adapters.history import History, read_history
+from ..adapters.home_assistant.duplicates import find_duplicates
 from ..daemon.importing import add_history
 from ..daemon.replay import replay
 from ..home.clock import DAY, local, tick_after
@@ -25,8 +26,8 @@ from .summary import summary
 from .terminal import printable
 
 
-def import_and_summarise(file: Path, database: Path, config: Path | None, dialect: Dialect) -> None:
-    home = known_home(config, database)
+def import_and_summarise(file: Path, database: Path, config: Path | None, dialect: Dialect, zone: str) -> None:
+    home = known_home(config, database).model_copy(update={"timezone": zone})
     with progress_bar("Reading") as on_progress:
         history = read_history(file, home, on_progress, dialect)
     if history.end > time.time() + DAY:  # the pipeline's clock never goes back
@@ -54,18 +55,19 @@ def _with_guessed_sensors(home: Home, history: History, file: Path) -> tuple[Hom
     guess, _ = guess_home(history.events, [])
     if not guess.sensors:
         raise InputError(f"no entity in {file} is named like a motion, door or bed sensor; name them in a config")
-    events = history.events
-    names = tuple(name for name in events.names if name in guess.sensors)
+    duplicates, events = find_duplicates(guess.sensors), history.events
+    sensors = {key: sensor for key, sensor in guess.sensors.items() if key not in duplicates}
+    names = tuple(name for name in events.names if name in sensors)
     number = np.array([names.index(name) if name in names else -1 for name in events.names], np.int32)[events.sensor]
     events = Events(names, events.time, number, events.state, events.reading)[number >= 0]
     guessed = {
-        "sensors": guess.sensors,
+        "sensors": sensors,
         "rooms": guess.rooms | home.rooms,
         "residents": home.residents or guess.residents,
     }
     home = home.model_copy(update=guessed)
     notes = [
-        f"Assumed from their names: {', '.join(f'{key} ({sensor.kind})' for key, sensor in guess.sensors.items())}.",
+        f"Assumed from their names: {', '.join(f'{key} ({sensor.kind})' for key, sensor in sensors.items())}.",
         f"Residents: {', '.join(home.residents)}. `kettleon init` writes a config that tells far more.",
     ]
     return home, history._replace(events=events, notes=history.notes + notes)

@@ -16,17 +16,25 @@ class Entity(NamedTuple):
     area: str | None
     device_class: str | None
     unit: str | None
+    device: str | None
 
 
 class Survey(NamedTuple):
     time_zone: str
-    entities: list[Entity]  # without groups, and without those that are about a device itself
+    entities: list[Entity]
     notify_services: list[str]
     notify_entities: dict[str, queries.Notifier]
     is_admin: bool
 
 
 def survey(connection: Connection) -> Survey:
+    zone = connection.command("get_config")["time_zone"]
+    services, notifiers = queries.notify_services(connection), queries.notify_entities(connection)
+    return Survey(zone, list_entities(connection), services, notifiers, queries.is_admin(connection))
+
+
+def list_entities(connection: Connection) -> list[Entity]:
+    """Without groups, and without those that are about a device itself."""
     areas = {area["area_id"]: area["name"] for area in connection.command("config/area_registry/list")}
     devices = {device["id"]: device for device in connection.command("config/device_registry/list")}
     entries = {entry["entity_id"]: entry for entry in connection.command("config/entity_registry/list")}
@@ -36,10 +44,8 @@ def survey(connection: Connection) -> Survey:
         if not entry.get("entity_category") and entry.get("platform") != "mobile_app" and "entity_id" not in about:
             area = areas.get(_area_of(entry, devices))
             details = (about.get("device_class"), about.get("unit_of_measurement"))  # the registry has neither
-            entities.append(Entity(name, str(about.get("friendly_name", name)), area, *details))
-    zone = connection.command("get_config")["time_zone"]
-    services, notifiers = queries.notify_services(connection), queries.notify_entities(connection)
-    return Survey(zone, sorted(entities), services, notifiers, queries.is_admin(connection))
+            entities.append(Entity(name, str(about.get("friendly_name", name)), area, *details, entry.get("device_id")))
+    return sorted(entities)
 
 
 def _area_of(entry: Message, devices: dict[str, Message]) -> str | None:

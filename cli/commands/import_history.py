@@ -15,6 +15,9 @@ def import_history(
     file: Annotated[Path, typer.Argument(metavar="FILE", help="A history.csv, or a home-assistant_v2.db.")],
     db: DatabaseOption = None,
     config: ConfigOption = None,
+    timezone: Annotated[
+        str | None, typer.Option(metavar="ZONE", help="The home's, such as Europe/London, if no config gives it.")
+    ] = None,
     date_order: DateOrderOption = None,
     encoding: EncodingOption = "utf-8",
 ) -> None:
@@ -23,6 +26,8 @@ def import_history(
     Example: kettleon import history.csv --config kettleon.yaml
     """
     from ...adapters.dialect import Dialect
+    from ..home_zone import import_zone
     from ..importing import import_and_summarise
 
-    import_and_summarise(file, database_path(db, config), config, Dialect(date_order, encoding))
+    database = database_path(db, config)
+    import_and_summarise(file, database, config, Dialect(date_order, encoding), import_zone(config, database, timezone))

@@ -18,7 +18,7 @@ HISTORY = "entity_id,state,last_changed\n" + "".join(
 )
 COMMANDS = {
     "replay": ["replay", "log.txt", "--labels", "labels.csv", "--db", "home.db"],
-    "import": ["import", "history.csv", "--db", "home.db"],
+    "import": ["import", "history.csv", "--db", "home.db", "--timezone", "UTC"],
     "evaluate": ["evaluate", "log.txt", "--labels", "labels.csv", "--protocol=segments", "--models=svm", "--jobs=1"],
     "patterns": ["patterns", "log.txt", "--labels", "labels.csv", "--config", "home.yaml"],
 }

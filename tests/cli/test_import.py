@@ -28,7 +28,9 @@ def database(tmp_path):
 @pytest.fixture
 def take_in(tmp_path):
     config = tmp_path / "home.yaml"
-    config.write_text(yaml.safe_dump(HOME.model_dump(exclude_defaults=True) | {"database": "home.db"}))
+    config.write_text(
+        yaml.safe_dump(HOME.model_dump(exclude_defaults=True) | {"database": "home.db", "timezone": "UTC"})
+    )
 
     def take_in(states, write=write_csv):
         file = tmp_path / "history"
@@ -127,7 +129,7 @@ def test_beside_the_service_it_only_stores(take_in, database):
 
 def test_with_no_config_only_likely_sensors_are_kept(tmp_path, database):
     others = [(5, "binary_sensor.updater", "off"), (9, "binary_sensor.updater", "on")]
-    done = kettleon("import", write_csv(tmp_path / "h.csv", morning(0) + others), "--db", database)
+    done = kettleon("import", write_csv(tmp_path / "h.csv", morning(0) + others), "--db", database, "--timezone", "UTC")
     assert f"{HALL} (motion)" in done.output
     assert rows(database, "SELECT DISTINCT sensor FROM events") == [(HALL,)]
 
@@ -138,6 +140,6 @@ def test_with_no_config_only_likely_sensors_are_kept(tmp_path, database):
     ids=["another home", "the future"],
 )
 def test_a_wrong_file_gets_one_line_and_makes_no_database(tmp_path, database, states, message):
-    done = kettleon("import", write_csv(tmp_path / "h.csv", states), "--db", database)
+    done = kettleon("import", write_csv(tmp_path / "h.csv", states), "--db", database, "--timezone", "UTC")
     assert (done.status, done.errors.count("\n"), database.exists()) == (1, 1, False)
     assert message in done.errors
