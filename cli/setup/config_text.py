@@ -14,9 +14,14 @@ from ...home.section import Section
 
 
 def config_text(
-    home: Home, database: str, home_assistant: Mapping[str, str], caregivers: Mapping[str, str], guesses: Guesses
+    home: Home,
+    database: str,
+    home_assistant: Mapping[str, str],
+    caregivers: Mapping[str, str],
+    guesses: Guesses,
+    duplicates: Mapping[str, str],
 ) -> str:
-    left_out = {key: sensor for key, sensor in guesses.doubtful.items() if key not in home.sensors}
+    left_out = {key: sensor for key, sensor in guesses.doubtful.items() if key not in {*home.sensors, *duplicates}}
     lines = [
         "# Written by `kettleon init`. Edit it freely, check it with `kettleon doctor`, then restart the service.",
         _entry("timezone", home.timezone),
@@ -37,6 +42,8 @@ def config_text(
         *["  # Left out. Movement outdoors would hide a still home, so add only what is indoors, or a resident's own:"]
         * bool(left_out),
         *(f"  # {line.strip()}" for line in list(_section("", left_out, guesses.names))[1:]),
+        *["  # Left out, since one physical thing is one sensor:"] * bool(duplicates),
+        *(f"  #   {key}, for which {kept} stands" for key, kept in sorted(duplicates.items())),
         "",
         "# Caregivers are told in this order until one answers. A channel is a notify service, a notify entity or an",
         "# Apprise URL; give someone an Apprise URL too, since only that works while Home Assistant is down.",

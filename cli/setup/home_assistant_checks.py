@@ -10,7 +10,9 @@ from pathlib import Path
 
 from ...adapters.home_assistant import queries
 from ...adapters.home_assistant.client import Connection, HomeAssistant
+from ...adapters.home_assistant.duplicates import find_duplicates
 from ...adapters.home_assistant.states import value_of
+from ...adapters.home_assistant.survey import list_entities
 from ...daemon.trusted_clock import TOLERANCE
 from ...home.clock import MINUTE
 from ...home.config import Config
@@ -44,7 +46,10 @@ def examine_home_assistant(config: Config, settings: HomeAssistantSettings, data
         else:
             level = "FAILED" if skew > TOLERANCE else "warning"
             yield Check(level, "clock", f"It is {skew:,.0f} s from Home Assistant's; set both over the network.")
-        if about["time_zone"] != config.timezone:
+        if "timezone" not in config.model_fields_set:
+            text = f"Add `timezone: {about['time_zone']}` to the config, or Home Assistant is asked at each start."
+            yield Check("warning", "clock", text)
+        elif about["time_zone"] != config.timezone:
             yield Check(
                 "warning", "clock", f"`timezone` is {config.timezone}, but Home Assistant's is {about['time_zone']}."
             )
@@ -53,6 +58,7 @@ def examine_home_assistant(config: Config, settings: HomeAssistantSettings, data
         entities = _present_names(config, database, queries.registry_ids(connection))
         states = {state["entity_id"]: state["state"] for state in connection.command("get_states")}
         yield from list(_sensors(entities, states)) or [Check("ok", "sensors", f"All {len(entities)} have a state.")]
+        yield from _duplicates(config, connection)
         if "history" in about["components"]:
             yield _history(connection, [entity for entity in entities.values() if entity in states])
         else:
@@ -100,6 +106,14 @@ def _sensors(entities: Mapping[str, str], states: Mapping[str, str]) -> Iterator
             yield Check(
                 "FAILED", "sensors", f"{sensor} says '{states[entity]}', which is neither on, off nor a number."
             )
+
+
+def _duplicates(config: Config, connection: Connection) -> Iterator[Check]:
+    duplicates = find_duplicates(config.sensors, list_entities(connection))
+    for kept in sorted(set(duplicates.values())):
+        others = ", ".join(sorted(key for key in duplicates if duplicates[key] == kept))
+        text = f"Remove {others} from `sensors`: {kept} stands for the same physical thing,"
+        yield Check("warning", "sensors", f"{text} and counting it twice can delay an alert.")
 
 
 def _history(connection: Connection, entities: list[str]) -> Check:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import typer
 
+from ...adapters.home_assistant.duplicates import find_duplicates
 from ...adapters.home_assistant.guesses import Guesses
 from ...adapters.home_assistant.slugs import slugs
 from ...adapters.home_assistant.survey import Survey
@@ -33,6 +34,7 @@ class Interview:
         self._found, self._guesses, self._given = found, guesses, given
         self._rooms, self._sensors = dict(guesses.rooms), dict(guesses.sensors)
         self._residents: dict[str, str] = {}  # names by key
+        self.duplicates: dict[str, str] = {}  # for each entity that is left out, the one that stands for it
 
     def home(self) -> Home:
         names = self._given.residents or self._list("Who lives here? First names, with commas between", "Resident")
@@ -43,6 +45,7 @@ class Interview:
         self._place_doubtful()
         self._choose_exits()
         self._choose_owners()
+        self._leave_out_duplicates()
         self._match_people()
         if not 0 < len(self._sensors) <= MAX_SENSORS:
             raise InputError(
@@ -63,27 +66,35 @@ class Interview:
         chosen = [_one_of(name.removeprefix("notify."), list(offered), what) for name in self._given.notify]
         phones = {name: text for name, text in offered.items() if name not in ("notify", "persistent_notification")}
         if not chosen:  # never guessed: a phone may well be a resident's
-            chosen = self._choose("Whom should Kettleon tell? In the order of telling", phones, several=True)
+            chosen = self._choose("Whom should Kettleon tell? In the order of telling", phones, None, several=True)
         # A phone has both a service and an entity, and neither may take the other's place.
         short = {name: name.removeprefix("mobile_app_") for name in chosen}
         return {name if short[name] in chosen else short[name]: f"notify.{name}" for name in chosen}
 
     def _place_doubtful(self) -> None:
         rooms = {key: key for key in self._rooms}
+        repeated = self._duplicates_among(self._guesses.doubtful)
         for entity, sensor in self._guesses.doubtful.items():
             if entity in self._given.exits:
                 self._sensors[entity] = sensor
+            elif entity in repeated:
+                self.duplicates[entity] = repeated[entity]
             elif room := self._choose(f"If {self._called(entity)} is indoors, in which room?", rooms):
                 self._sensors[entity] = sensor.model_copy(update={"room": room[0]})
 
     def _choose_exits(self) -> None:
         doors = [key for key, sensor in self._sensors.items() if sensor.kind == "door"]
-        plain = {key: self._called(key) for key in doors if self._sensors[key].object in (None, "exit")}
+        same = self._duplicates_among(self._sensors)
+        plain = {
+            key: self._called(key) for key in doors if key not in same and self._sensors[key].object in (None, "exit")
+        }
         likely = [key for key in plain if self._sensors[key].object]
         exits = [_one_of(entity, doors, "door sensor") for entity in self._given.exits]
         exits = exits or self._choose("Which doors lead outside?", plain, likely, several=True)
-        for key in (*likely, *exits):
-            self._change(key, object="exit" if key in exits else None)
+        exits = [same.get(key, key) for key in exits]
+        for key in doors:
+            if (kept := same.get(key, key)) in (*likely, *exits):
+                self._change(key, object="exit" if kept in exits else None)
 
     def _choose_owners(self) -> None:
         given = {}
@@ -94,7 +105,8 @@ class Interview:
                 key, list(self._residents), "resident"
             )
         bedrooms = [key for key, room in self._rooms.items() if room.kind == "bedroom"]
-        personal = [key for key, sensor in self._sensors.items() if sensor.object in _PERSONAL]
+        same = self._duplicates_among(self._sensors)
+        personal = [key for key, sensor in self._sensors.items() if sensor.object in _PERSONAL and key not in same]
         for thing in dict.fromkeys([*(bedrooms if len(bedrooms) > 1 else ()), *personal, *given]):
             if owner := given.get(thing) or self._ask_owner(thing):
                 things = self._sensors if thing in self._sensors else self._rooms
@@ -110,6 +122,15 @@ class Interview:
         named = [key for key in self._residents if f"_{key}_" in words or f"_{key}s_" in words]
         question = f"Whose is {self._called(thing)}? Choose none if it is shared"
         return next(iter(self._choose(question, self._residents, named if len(named) == 1 else [])), None)
+
+    def _leave_out_duplicates(self) -> None:
+        """Last, since whether a double bed is one sensor or two depends on who sleeps in it."""
+        for key, kept in self._duplicates_among(self._sensors).items():
+            self.duplicates[key], owner = kept, self._sensors.pop(key).owner
+            self._change(kept, owner=self._sensors[kept].owner or owner)
+
+    def _duplicates_among(self, sensors: Mapping[str, Sensor]) -> dict[str, str]:
+        return find_duplicates(sensors, self._found.entities)
 
     def _match_people(self) -> None:
         """Only a resident's own: a caregiver's phone says nothing of the home."""
@@ -134,23 +155,27 @@ class Interview:
         return [word for part in text.split(",") if (word := part.strip()) and word.lower() != "none"]
 
     def _choose(
-        self, question: str, options: Mapping[str, str], default: Sequence[str] = (), several: bool = False
+        self, question: str, options: Mapping[str, str], default: Sequence[str] | None = (), several: bool = False
     ) -> list[str]:
+        """With a `default` of None, a bare Enter is no answer."""
         keys = list(options)
         if not self._given.ask or not keys:
-            return list(default)
+            return list(default or ())
         print(
             f"\n{printable(question)}",
             *(f"  {n}  {printable(text)}" for n, text in enumerate(options.values(), 1)),
             sep="\n",
         )
         numbered = {str(number): key for number, key in enumerate(keys, 1)}
+        usual = None if default is None else ", ".join(str(keys.index(key) + 1) for key in default) or "none"
         while True:
-            usual = ", ".join(str(keys.index(key) + 1) for key in default) or "none"
-            numbers = " ".join(self._list("Numbers, or none" if several else "A number, or none", usual)).split()
-            if set(numbers) <= numbered.keys() and (several or len(numbers) <= 1):
+            answer = typer.prompt("Numbers, or none" if several else "A number, or none", default=usual)
+            numbers = answer.lower().replace(",", " ").split()
+            if numbers == ["none"]:
+                return []
+            if numbers and set(numbers) <= numbered.keys() and (several or len(numbers) == 1):
                 return [numbered[number] for number in dict.fromkeys(numbers)]
-            print(f"Please answer with {'numbers' if several else 'one number'} from 1 to {len(keys)}.")
+            print(f"Please answer with {'numbers' if several else 'one number'} from 1 to {len(keys)}, or with none.")
 
 
 def _one_of(name: str, known: Sequence[str], what: str) -> str:

@@ -88,6 +88,22 @@ def test_it_asks_only_what_it_cannot_know(server, tmp_path, monkeypatch):
     assert list(config.notify.caregivers["phone"].addresses) == ["notify.mobile_app_phone"]
 
 
+@pytest.mark.parametrize(("last", "told"), [("1", ["phone"]), ("none", [])])
+def test_a_bare_enter_does_not_choose_to_tell_nobody(server, tmp_path, monkeypatch, last, told):
+    monkeypatch.setattr(sys, "stdin", io.StringIO("\n" * 30 + f" \n,\n{last}\n"))
+    done = kettleon("init", "--url", server.url)
+    assert done.status == 0, done
+    assert list(described(tmp_path)[0].notify.caregivers) == told
+
+
+def test_another_token_in_the_way_is_kept_and_the_same_one_is_no_obstacle(server, tmp_path):
+    (tmp_path / "config.token").write_text("another")
+    assert "--force" in kettleon("init", "--url", server.url, "--no-input").errors
+    assert [file.read_text() for file in tmp_path.iterdir()] == ["another"]
+    (tmp_path / "config.token").write_text(server.token)
+    assert kettleon("init", "--url", server.url, "--no-input").status == 0
+
+
 def test_a_notify_entity_can_be_told_beside_the_same_phones_service(server, tmp_path):
     server.add("notify.phone", "unknown")
     done = kettleon("init", "--url", server.url, "--no-input", "--notify", "mobile_app_phone", "--notify", "phone")
