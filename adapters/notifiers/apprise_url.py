@@ -4,13 +4,30 @@ from __future__ import annotations
 
 import logging
 
-from apprise import Apprise, AppriseAsset, NotifyFormat, NotifyType
+from apprise import Apprise, AppriseAsset, NotifyBase, NotifyFormat, NotifyType
 
 from ...home.errors import ConfigError
 from ...home.messages import DeliveryError, Message
 from .plain_text import without_buttons
 
 PATIENCE = 30  # seconds; Apprise's own limit is a minute, for which one dead server would hold up every other message
+
+# Apprise takes a priority only from the URL, in each service's own terms. These are the highest, by plugin.
+URGENT_OPTIONS = {
+    "NotifyBark": "level=critical",
+    "NotifyGotify": "priority=emergency",
+    "NotifyJira": "priority=emergency",
+    "NotifyJoin": "priority=emergency",
+    "NotifyLametric": "priority=critical",
+    "NotifyNtfy": "priority=max",
+    "NotifyOpsgenie": "priority=emergency",
+    "NotifyProwl": "priority=emergency",
+    "NotifyPushover": "priority=emergency&interval=60&expire=300",  # it rings on until then, even once an alert is over
+    "NotifyPushSafer": "priority=emergency",
+    "NotifySimplePush": "priority=critical",
+    "NotifySMSEagle": "priority=high",
+    "NotifyWirePusher": "priority=emergency",
+}
 
 # Apprise masks addresses in its log only by guesswork, and quotes servers' replies; urllib3 logs each request's path.
 for _name in ("apprise", "urllib3", "urllib3_future"):
@@ -20,16 +37,14 @@ for _name in ("apprise", "urllib3", "urllib3_future"):
 class AppriseUrl:
     def __init__(self, url: str, place: str, page_url: str | None) -> None:
         """`place` says where the config has the URL."""
-        # With no masks, messages link to no images on the internet.
-        asset = AppriseAsset(app_id="Kettleon", app_desc="Kettleon", app_url="", image_url_mask="", image_url_logo="")
-        service = Apprise.instantiate(url, asset)
-        if service is None:
-            raise ConfigError(f"{place}: Apprise cannot use this URL; compare it with Apprise's page for that service")
-        service.optional = False  # `?optional=yes` reports a failure as success, which would skip the next channel
-        self._apprise, self._page_url = Apprise(service, asset=asset), page_url
+        self._ordinary = self._urgent = _instantiate(url, place)
+        if options := URGENT_OPTIONS.get(type(self._ordinary).__name__):
+            self._urgent = _instantiate(f"{url}{'&' if '?' in url else '?'}{options}", place)  # the last value wins
+        self._page_url = page_url
 
     def send(self, message: Message) -> None:
-        result = self._apprise.notify(
+        service = self._urgent if message.urgent else self._ordinary
+        result = Apprise(service, asset=service.asset).notify(
             without_buttons(message, self._page_url),
             message.title,
             NotifyType.FAILURE if message.urgent else NotifyType.WARNING if message.buttons else NotifyType.INFO,
@@ -40,3 +55,13 @@ class AppriseUrl:
             if not result:
                 cause = "did not answer in time" if result.timeout_count else "refused, or could not be reached"
                 raise DeliveryError(f"the service {cause}")
+
+
+def _instantiate(url: str, place: str) -> NotifyBase:
+    # With no masks, messages link to no images on the internet.
+    asset = AppriseAsset(app_id="Kettleon", app_desc="Kettleon", app_url="", image_url_mask="", image_url_logo="")
+    service = Apprise.instantiate(url, asset)
+    if service is None:
+        raise ConfigError(f"{place}: Apprise cannot use this URL; compare it with Apprise's page for that service")
+    service.optional = False  # `?optional=yes` reports a failure as success, which would skip the next channel
+    return service

@@ -14,11 +14,13 @@ if TYPE_CHECKING:
     from ..home_assistant.client import Connection
 
 EVENT_TYPE = "kettleon_alert"
-# Without `ttl` and `priority`, Android holds a push until the phone wakes; the rest sounds through Do Not Disturb.
+# Without `ttl` and `priority`, Android holds a push until the phone wakes, and without `importance` it shows no banner.
+# A channel keeps the importance of its first push, but the app sounds no channel of another name on a silenced phone.
 CRITICAL = {
     "ttl": 0,
     "priority": "high",
     "channel": "alarm_stream",
+    "importance": "high",
     "push": {"sound": {"name": "default", "critical": 1, "volume": 1.0}, "interruption-level": "critical"},
 }
 

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from email import message_from_bytes, policy
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from types import SimpleNamespace
+from urllib.parse import parse_qsl
 
 from aiosmtpd.controller import Controller
 
@@ -15,13 +16,15 @@ HOST = "127.0.0.1"
 
 @contextmanager
 def webhook():
-    """Has `.address`, `.requests` of (path, JSON body), and `.status`, which a test may change."""
-    hook = SimpleNamespace(requests=[], status=200)
+    """Has `.address`, `.requests` of (path, body), their `.headers`, and `.status`, which a test may change."""
+    hook = SimpleNamespace(requests=[], headers=[], status=200)
 
     class Handler(BaseHTTPRequestHandler):
         def do_POST(self):
             body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
-            hook.requests.append((self.path, json.loads(body or "null")))
+            is_form = "urlencoded" in self.headers.get("Content-Type", "")
+            hook.headers.append(dict(self.headers))
+            hook.requests.append((self.path, dict(parse_qsl(body.decode())) if is_form else json.loads(body or "null")))
             self.send_response(hook.status)
             self.end_headers()
             self.wfile.write(self.path.encode())  # as error pages do

@@ -1,6 +1,7 @@
 import pytest
+from apprise.plugins.pushover import NotifyPushover
 
-from kettleon.adapters.notifiers.apprise_url import AppriseUrl
+from kettleon.adapters.notifiers.apprise_url import URGENT_OPTIONS, AppriseUrl
 from kettleon.home.errors import ConfigError
 from kettleon.home.messages import Button, DeliveryError, Message
 from support.receivers import mail_server, webhook
@@ -51,3 +52,36 @@ def test_a_url_that_cannot_work_is_refused_at_the_start_without_being_quoted():
     with pytest.raises(ConfigError, match=r"^anna's second: ") as error:
         AppriseUrl("nonesuch://hunter2", "anna's second", None)
     assert "hunter2" not in str(error.value)
+
+
+@pytest.mark.parametrize(
+    ("url", "field", "ordinary", "urgent"),
+    [
+        ("ntfy://{}/family?mode=private", "X-Priority", None, "max"),
+        ("ntfy://{}/family?mode=private&priority=low", "X-Priority", "low", "max"),
+        ("gotify://{}/token", "priority", 5, 10),
+        ("bark://{}/device", "level", None, "critical"),
+        ("pover://user@token", "priority", "0", "2"),
+    ],
+)
+def test_only_an_urgent_message_arrives_with_the_highest_priority(url, field, ordinary, urgent, monkeypatch):
+    with webhook() as hook:
+        monkeypatch.setattr(NotifyPushover, "notify_url", f"http://{hook.address}/")
+        channel = AppriseUrl(url.format(hook.address), "here", None)
+        for message in (Message("Note", "Body"), ALERT, Message("Over", "Body")):
+            channel.send(message)
+    fields = [{**headers, **body} for headers, (_, body) in zip(hook.headers, hook.requests, strict=True)]
+    assert [each.get(field) for each in fields] == [ordinary, urgent, ordinary]
+
+
+def test_apprise_understands_every_services_option_for_urgency():
+    """It ignores one that it does not know. Nothing is sent."""
+    urls = [
+        "bark://127.0.0.1/key", "gotify://127.0.0.1/token", "jira://key/@user", f"join://{'a' * 32}/{'b' * 32}",
+        "lametric://key@127.0.0.1", "https://ntfy.sh/topic", "opsgenie://key/@user", f"prowl://{'a' * 40}",
+        "pover://user@token", f"psafers://{'a' * 20}", "spush://token", "smseagle://token@127.0.0.1/15551234567",
+        "wirepusher://key",
+    ]  # fmt: skip
+    channels = [AppriseUrl(url, url, None) for url in urls]
+    raised = {type(each._urgent).__name__ for each in channels if each._urgent.url() != each._ordinary.url()}
+    assert raised == URGENT_OPTIONS.keys()
