@@ -6,29 +6,28 @@ import logging
 import os
 import select
 import signal
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from pathlib import Path
 
 from ..adapters import systemd
-from ..adapters.home_assistant.client import HomeAssistant
+from ..daemon.config_in_use import ConfigInUse
 from ..daemon.service import open_service
 from ..daemon.troubles import Troubles
+from ..home.config import Config
 from ..home.web_settings import WebSettings
 from ..store.database import Store
-from ..web.server import check_settings, serving
-from .service_config import service_config
+from ..web.server import serving
+from .config_watch import ConfigWatch
 
 log = logging.getLogger("kettleon")
 
 STOP_SIGNALS = (signal.SIGTERM, signal.SIGINT)
-PAGE_RETRY = 10  # seconds
+LOOK_EVERY = 2  # seconds between two looks at the config
 
 
 def run_service(config_file: Path | None, database: Path | None) -> None:
-    config, database, settings = service_config(config_file, database)
-    home_assistant = HomeAssistant(settings)
-    if config.web.enabled:
-        check_settings(config.web)
+    watch = ConfigWatch(config_file, database)
+    config, database, _, home_assistant = watch.setup
     os.umask(0o077)
     _start_log()
     signals, wakeup = os.pipe()  # a handler that took a lock could wait for ever on the thread it interrupted
@@ -39,24 +38,46 @@ def run_service(config_file: Path | None, database: Path | None) -> None:
     with ExitStack() as stack:
         store = stack.enter_context(Store(database, "create"))
         service = stack.enter_context(open_service(config, store, home_assistant))
-        wants_page = config.web.enabled and not _open_page(stack, store, config.web, service.troubles)
+        in_use = stack.enter_context(closing(ConfigInUse(database)))
+        page = stack.enter_context(closing(_Page(store, service.troubles)))
+
+        def follow(config: Config) -> None:
+            with service.troubles.watching("Noting which config is in use"):
+                in_use.record(config)
+            page.serve(config.web)
+
+        follow(config)
         stack.enter_context(service.running())
-        log.info("Watching %d sensors through %s", len(config.sensors), settings.url)
+        log.info("Watching %d sensors through %s", len(config.sensors), home_assistant.settings.url)
         systemd.notify(READY=1)
-        while not select.select([signals], [], [], PAGE_RETRY if wants_page else None)[0]:
-            wants_page = not _open_page(stack, store, config.web, service.troubles)
+        while not select.select([signals], [], [], LOOK_EVERY)[0]:
+            watch.look(service.reconfigure, service.troubles)
+            follow(watch.setup.config)
         systemd.notify(STOPPING=1)
         for number in STOP_SIGNALS:
             signal.signal(number, signal.SIG_DFL)  # a second one ends it at once, which loses nothing either
     log.info("Stopped")
 
 
-def _open_page(stack: ExitStack, store: Store, settings: WebSettings, troubles: Troubles) -> bool:
+class _Page:
     """A port that another program has taken, or an address that is not up yet, is no reason to stop watching."""
-    with troubles.watching("The page"):
-        log.info("The page is at %s", stack.enter_context(serving(store, settings)))
-        return True
-    return False
+
+    def __init__(self, store: Store, troubles: Troubles) -> None:
+        self._store, self._troubles, self._stack = store, troubles, ExitStack()
+        self._serving: WebSettings | None = None
+
+    def serve(self, settings: WebSettings) -> None:
+        """Does nothing if the page is up with these settings."""
+        if settings != self._serving:
+            self.close()
+            with self._troubles.watching("The page"):
+                if settings.enabled:
+                    log.info("The page is at %s", self._stack.enter_context(serving(self._store, settings)))
+                self._serving = settings
+
+    def close(self) -> None:
+        self._serving = None
+        self._stack.close()
 
 
 def _start_log() -> None:

@@ -2,19 +2,23 @@
 
 from __future__ import annotations
 
+import time
 from pathlib import Path
 
 from ..adapters.config_file import load_config
 from ..adapters.home_assistant.client import HomeAssistant
+from ..daemon.config_in_use import OTHER_CONFIG, use_of
 from ..daemon.courier import send_test
 from ..home.errors import ConfigError, InputError
-from ..home.messages import DeliveryError
+from ..home.messages import Attempt, DeliveryError, Step
 from ..home.spelling import suggestion
 from ..rules.delivery.letters import caregivers
+from ..store import outbox
+from ..store.database import Store
 from .terminal import printable
 
 
-def send_tests(path: Path | None, urgent: bool, to: str | None) -> None:
+def send_tests(path: Path | None, urgent: bool, to: str | None, database: Path | None = None) -> None:
     if path is None:
         raise InputError("give --config, since the database holds no addresses")
     config = load_config(path)
@@ -23,10 +27,27 @@ def send_tests(path: Path | None, urgent: bool, to: str | None) -> None:
         raise ConfigError(f"{path} names nobody to tell; add `notify.caregivers`")
     if to is not None and to not in people:
         raise InputError(f"there is no caregiver {to!r}; {suggestion(to, people)}")
-    failed = 0
+    errors: dict[Step, str | None] = {}
     for step, error in send_test(config, config.home_assistant and HomeAssistant(config.home_assistant), urgent, to):
-        print(printable(f"{step.caregiver}, by {step.channel}: {f'FAILED: {error}' if error else 'sent'}"))
-        failed += error is not None
-    if failed:
+        print(printable(f"{step.caregiver}, by {step.channel}: {f'FAILED: {error}' if error else 'sent'}"), flush=True)
+        errors[step] = error
+    database = database or config.database
+    use = use_of(config, database) if database else "no service"
+    if use == "other":
+        raise ConfigError(OTHER_CONFIG)
+    if database and use == "same":
+        _record_working(database, [step for step, error in errors.items() if error is None])
+    if failed := sum(error is not None for error in errors.values()):
         raise DeliveryError(f"{failed} of the channels failed")
     print("Sent is not yet delivered: ask each caregiver whether it arrived.")
+    if not config.notify.caregivers:
+        print("The config names no caregiver, so alerts reach no phone; add one under `notify.caregivers`.")
+    if use == "no service":
+        print("No service is running on this config's database, so no real alert would be sent.")
+
+
+def _record_working(database: Path, steps: list[Step]) -> None:
+    """So that a channel that failed earlier is no longer said to be failing."""
+    with Store(database) as store, store.writing() as connection:
+        for step in steps:
+            outbox.add_attempt(connection, Attempt("test", None, time.time(), step, 0, None))

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from datetime import timedelta
+from typing import NamedTuple
 
 from sqlalchemy import Connection
 
@@ -29,14 +30,35 @@ from ..store.trends import read_measures
 log = logging.getLogger(__name__)
 
 ATTEMPTS_KEPT = 90 * DAY
+BANNER_ADVICE = (
+    "If it showed no banner on Android, open the Home Assistant app's notification categories in the phone's settings,"
+    ' and let "alarm_stream" pop on screen.'
+)
+
+
+class Directory(NamedTuple):
+    """A config with its channels, which change together."""
+
+    config: Config
+    channels: dict[Step, Channel]
+
+    @classmethod
+    def of(cls, config: Config, home_assistant: HomeAssistant | None) -> Directory:
+        """Raises `ConfigError` for an address that could never work."""
+        return cls(config, open_channels(caregivers(config), config.notify, home_assistant))
+
+    def address(self, step: Step) -> object:
+        person = caregivers(self.config).get(step.caregiver)
+        return person and person.addresses.get(step.channel)
 
 
 class Courier:
-    """`work` is for one thread at a time; `on_action` and `heartbeat` may run beside it."""
+    """`work` is for one thread at a time. The other methods may run beside it, and `directory` may be replaced."""
 
-    def __init__(self, config: Config, store: Store, home_assistant: HomeAssistant | None) -> None:
-        self._config, self._store = config, store
-        self._channels = open_channels(caregivers(config), config.notify, home_assistant)
+    def __init__(self, directory: Directory, store: Store, is_connected: Callable[[], bool] = lambda: True) -> None:
+        """While Home Assistant is not connected, its channels are not blamed for failing."""
+        self.directory, self._store, self._is_connected = directory, store, is_connected
+        self._used: Directory | None = None
         self._unsaved: list[Attempt] = []  # while the disk is full, so that a message is not sent again and again
         self._failing: set[str] = set()
         self._stranded = False  # an urgent alert can reach nobody
@@ -45,11 +67,12 @@ class Courier:
     def work(self, now: float) -> None:
         """Looks afresh after each message, so that slow notices never keep a new urgent alert waiting."""
         self._save(now)
-        while due := self._first_due(now):
+        while due := self._first_due(directory := self._latest_directory(), now):
             letter, turn = due
-            error = _try(self._channels[turn.step], letter.message)
+            error = _try(directory.channels[turn.step], letter.message)
+            moot = turn.step.needs_home_assistant and not self._is_connected()
             self._report(f"Sending to {turn.step.caregiver} by {turn.step.channel}", error)
-            self._unsaved.append(Attempt(letter.key, letter.case, now, turn.step, turn.round, error))
+            self._unsaved.append(Attempt(letter.key, letter.case, now, turn.step, turn.round, error, moot))
             self._save(now)
 
     def on_action(self, action: str, now: float) -> None:
@@ -67,7 +90,7 @@ class Courier:
 
     def heartbeat(self, now: float) -> None:
         """It also stops while an urgent alert can reach nobody, since the switch may be the last way left."""
-        settings = self._config.notify
+        settings = self.directory.config.notify
         interval = settings.heartbeat_minutes * MINUTE
         if not settings.heartbeat_url or self._stranded or 0 < self._next_heartbeat - now <= interval:
             return
@@ -80,35 +103,28 @@ class Courier:
             self._next_heartbeat = now + interval
             self._report("The heartbeat", None)
 
-    def _first_due(self, now: float) -> tuple[Letter, Turn] | None:
+    def _latest_directory(self) -> Directory:
+        """A channel that the config has dropped or changed is no longer said to be failing."""
+        new = self.directory
+        if self._used is not new:
+            old = self._used or new
+            with suppress(StoreError):  # a full disk must not hold up a message
+                with self._store.writing() as connection:
+                    unchanged = [step for step in new.channels if new.address(step) == old.address(step)]
+                    outbox.set_failures_aside(connection, unchanged)
+                self._used = new
+        return new
+
+    def _first_due(self, directory: Directory, now: float) -> tuple[Letter, Turn] | None:
+        config = directory.config
         with self._store.reading() as connection:
             cases = outbox.cases_to_deliver(connection, now - REMEMBERED)
             history: dict[str, list[Attempt]] = {}
             for attempt in [*outbox.read_attempts(connection, cases, now - DAY), *self._unsaved]:
                 history.setdefault(attempt.letter, []).append(attempt)
-            letters = list(letters_for(self._config, cases, history, now))
+            letters = list(letters_for(config, cases, history, now))
             self._stranded = any(is_stranded(history.get(each.key, ())) for each in letters if each.message.urgent)
-            return first_due(self._config, letters, history, now) or self._note_due(connection, history, now)
-
-    def _note_due(self, connection: Connection, history: History, now: float) -> tuple[Letter, Turn] | None:
-        for key, route in notes_owed(self._config, now):
-            letter = Letter(key, None, Message("", ""), route)  # written only once it is due
-            turn = next_turn(letter, history.get(key, ()))
-            if turn and turn.time <= now:
-                return letter._replace(message=self._write_note(connection, now)), turn
-        return None
-
-    def _write_note(self, connection: Connection, now: float) -> Message:
-        today = local(now, self._config.zone).date()
-        measures = [
-            measure
-            for resident in [*self._config.residents, None]
-            for measure in read_measures(connection, resident, today - timedelta(days=1), today)
-        ]
-        status = read_status(connection, now)
-        unwell = status.verdict in ("stopped", "paused", "blind", "failing")
-        troubles = [status.headline, *status.problems] if unwell else status.problems
-        return daily_note(self._config, measures, outbox.recent_cases(connection, now - DAY), troubles)
+            return first_due(config, letters, history, now) or _note_due(connection, config, history, now)
 
     def _save(self, now: float) -> None:
         if not self._unsaved:
@@ -138,10 +154,33 @@ def send_test(
     config: Config, home_assistant: HomeAssistant | None, urgent: bool, to: str | None = None
 ) -> Iterator[tuple[Step, str | None]]:
     """Tries each channel of one caregiver, or of all, and gives its error."""
-    message = Message("Kettleon: test", "This is a test. Nothing is wrong.", urgent, "kettleon-test")
-    for step, channel in open_channels(caregivers(config), config.notify, home_assistant).items():
+    body = "This is a test. Nothing is wrong." + (f" {BANNER_ADVICE}" if urgent else "")
+    message = Message("Kettleon: test", body, urgent, "kettleon-test")
+    for step, channel in Directory.of(config, home_assistant).channels.items():
         if step != EVENT_BUS and to in (None, step.caregiver):
             yield step, _try(channel, message)
+
+
+def _note_due(connection: Connection, config: Config, history: History, now: float) -> tuple[Letter, Turn] | None:
+    for key, route in notes_owed(config, now):
+        letter = Letter(key, None, Message("", ""), route)  # written only once it is due
+        turn = next_turn(letter, history.get(key, ()))
+        if turn and turn.time <= now:
+            return letter._replace(message=_write_note(connection, config, now)), turn
+    return None
+
+
+def _write_note(connection: Connection, config: Config, now: float) -> Message:
+    today = local(now, config.zone).date()
+    measures = [
+        measure
+        for resident in [*config.residents, None]
+        for measure in read_measures(connection, resident, today - timedelta(days=1), today)
+    ]
+    status = read_status(connection, now)
+    unwell = status.verdict in ("stopped", "paused", "blind", "failing")
+    troubles = [status.headline, *status.problems] if unwell else status.problems
+    return daily_note(config, measures, outbox.recent_cases(connection, now - DAY), troubles)
 
 
 def _try(channel: Channel, message: Message) -> str | None:

@@ -19,35 +19,44 @@ class Publisher:
 
     def __init__(self, store: Store, home: Home, home_assistant: HomeAssistant) -> None:
         self._store, self._home_assistant = store, home_assistant
-        self._prefix = f"sensor.{home_assistant.settings.entity_prefix}"
-        self._slugs = slugs(home.residents)
+        prefix = f"sensor.{home_assistant.settings.entity_prefix}"
+        self._status = f"{prefix}_status"
+        self._activities = {key: f"{prefix}_{slug}_activity" for key, slug in slugs(home.residents).items()}
+        self._names = {self._status: "Kettleon status"}
+        self._names |= {entity: f"{home.resident_name(key)} activity" for key, entity in self._activities.items()}
 
     def publish(self, now: float) -> None:
         self._home_assistant.set_states(self._states(now))
 
-    def withdraw(self, now: float) -> None:
-        """A stopped service must not go on saying that all is well."""
-        names = {entity: {"friendly_name": about["friendly_name"]} for entity, (_, about) in self._states(now).items()}
-        self._home_assistant.set_states({entity: ("unavailable", name) for entity, name in names.items()})
+    def withdraw(self, successor: Publisher | None = None) -> None:
+        """Entities that nobody will go on posting must not go on saying that all is well."""
+        same_place = successor and successor._home_assistant.settings.url == self._home_assistant.settings.url
+        kept = successor._names if successor and same_place else ()
+        names = {entity: name for entity, name in self._names.items() if entity not in kept}
+        if names:
+            self._home_assistant.set_states({e: ("unavailable", {"friendly_name": name}) for e, name in names.items()})
 
     def _states(self, now: float) -> States:
         with self._store.reading() as connection:
             status = read_status(connection, now)
         about = {
-            "friendly_name": "Kettleon status",
+            "friendly_name": self._names[self._status],
             "icon": "mdi:kettle",
             "summary": status.headline,
             "alerts": [alert.message for alert in status.alerts],
             "problems": status.problems,
         }
-        return {f"{self._prefix}_status": (status.verdict, about), **self._residents(status)}
+        return {self._status: (status.verdict, about), **self._residents(status)}
 
     def _residents(self, status: Status) -> States:
         states: States = {}
         for resident in status.residents:
-            about: dict[str, Any] = {"friendly_name": f"{resident.name} activity", "icon": "mdi:account"}
+            entity = self._activities.get(resident.resident)
+            if entity is None:  # just added to the config, and the successor's to post
+                continue
+            about: dict[str, Any] = {"friendly_name": self._names[entity], "icon": "mdi:account"}
             known = status.is_current and resident.activity
             if known:
                 about |= {"since": to_text(resident.since), "room": resident.room}
-            states[f"{self._prefix}_{self._slugs[resident.resident]}_activity"] = (known or "unknown", about)
+            states[entity] = (known or "unknown", about)
         return states

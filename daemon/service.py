@@ -3,22 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from functools import partial
 from queue import SimpleQueue
-from threading import Event, Thread
+from threading import Event, Lock, Thread
 
 from ..adapters import systemd
 from ..adapters.allocator import release_free_memory
 from ..adapters.home_assistant.client import HomeAssistant
 from ..home.clock import HOUR, MINUTE, TICK, tick_floor
 from ..home.config import Config
-from ..home.errors import KettleonError
+from ..home.errors import ConfigError, KettleonError
 from ..store.database import Store
+from ..store.description import save_home
 from ..store.entities import adopt_new_names
 from ..store.lock import pipeline_lock
 from ..store.progress import read_progress
-from .courier import Courier
+from .courier import Courier, Directory
 from .deputy import Deputy
 from .engine import STALE, Engine
 from .housekeeping import keep_house
@@ -34,26 +35,29 @@ SETTLE = 2  # seconds after the minute, in which its last events still arrive
 BACKFILL_GRACE = 3 * MINUTE  # after downtime, how long the pipeline waits for history before it calls the time blind
 DEPUTY_AFTER = MINUTE  # of waiting for a tick that is due
 STOP_PATIENCE = 15  # seconds for the listener to end
-_DEPUTY = "Standing in for the pipeline"
+_PIPELINE, _DEPUTY = "The pipeline", "Standing in for the pipeline"
+_PUBLISHING, _CAREGIVERS = "Showing results in Home Assistant", "Finding someone to tell"
+_NOBODY = "the config names no caregiver, so alerts reach no phone; add one under `notify.caregivers`"
 
 
-class _StoppingError(Exception):
+class _InterruptedError(Exception):
     """Ends a long catch-up between two commits."""
 
 
 class Service:
     """Each job is a method that does nothing unless there is something to do, so calling it often is harmless."""
 
-    def __init__(
-        self, config: Config, store: Store, engine: Engine, home_assistant: HomeAssistant, clock: TrustedClock
-    ) -> None:
-        self._config, self._store, self._engine, self._clock = config, store, engine, clock
+    def __init__(self, config: Config, store: Store, home_assistant: HomeAssistant, clock: TrustedClock) -> None:
+        self._config, self._store, self._home_assistant, self._clock = config, store, home_assistant, clock
         self.troubles = Troubles(store)
-        self._courier = Courier(config, store, home_assistant)
-        self._publisher = Publisher(store, config, home_assistant) if home_assistant.settings.publish else None
+        self._courier = Courier(Directory.of(config, home_assistant), store, lambda: bool(self.listener.subscription))
+        self._publisher = self._new_publisher()
         self._actions: SimpleQueue[str] = SimpleQueue()
-        self.listener = Listener(store, config.sensors, home_assistant, clock, self.troubles, self._actions.put)
-        self._stopping = Event()
+        self.listener = self._new_listener()
+        self._listener_thread: Thread | None = None
+        self._engine: Engine | None = None
+        self._engine_stack, self._engine_lock = ExitStack(), Lock()
+        self._interrupted = Event()  # the engine is wanted back, for a stop or a new config
         self._ticked = _stored_clock(store) or 0.0
         self._advanced_at: float | None = None  # on the steady clock
         self._waiting_since: float | None = None
@@ -61,10 +65,41 @@ class Service:
         self._deputy: Deputy | None = None
         self._published: object = None
         self._retry_at: dict[str, float] = {}
+        self._open_engine()
+        self._check_caregivers()
+
+    def close(self) -> None:
+        self._engine = None
+        self._engine_stack.close()
+
+    def reconfigure(self, config: Config, home_assistant: HomeAssistant) -> None:
+        """Replaces only the parts that the change concerns. If it raises, nothing has changed.
+
+        What is owed to caregivers is in the database, and history fills the moment between two listeners.
+        """
+        directory, old = Directory.of(config, home_assistant), self._config
+        relearns, reconnects = config.home != old.home, home_assistant is not self._home_assistant
+        if relearns or reconnects:
+            with self._holding_engine():
+                _describe(self._store, config)
+                self._config, self._home_assistant = config, home_assistant
+                if reconnects or config.sensors != old.sensors:
+                    self._stop_listener()
+                    self.listener = self._new_listener()
+                    self._start_listener()
+                if relearns:
+                    self.close()
+                    self._deputy = None
+                    self._attempt(_PIPELINE, self._open_engine, retry_after=0)
+        self._config, self._courier.directory = config, directory
+        self._check_caregivers()
+        if relearns or reconnects:
+            self._replace_publisher(self._new_publisher())
 
     def tick(self) -> None:
-        if (due := self._due_tick()) and not self._awaits_history(due):
-            self._attempt("The pipeline", lambda: self._advance(due), retry_after=TICK / 4)
+        with self._engine_lock:
+            if (due := self._due_tick()) and not self._awaits_history(due):
+                self._attempt(_PIPELINE, lambda: self._advance(due), retry_after=TICK / 4)
 
     def deputise(self) -> None:
         due, now = self._due_tick(), self._clock.steady()
@@ -87,9 +122,11 @@ class Service:
         """After each tick and each new connection, and once a minute in case the pipeline has stopped."""
         publisher, subscription, now = self._publisher, self.listener.subscription, self._clock.now()
         occasion = (subscription, self._ticked, tick_floor(now - TICK / 2))
-        if publisher and subscription and subscription.is_admin and occasion != self._published:
+        if not (publisher and subscription and subscription.is_admin):
+            self.troubles.withdraw(_PUBLISHING)
+        elif occasion != self._published:
             self._published = occasion
-            self._attempt("Showing results in Home Assistant", lambda: publisher.publish(now), retry_after=0)
+            self._attempt(_PUBLISHING, lambda: publisher.publish(now), retry_after=0)
 
     def do_chores(self) -> None:
         if self._is_advancing():
@@ -110,20 +147,54 @@ class Service:
             try:
                 yield
             finally:
-                self._stopping.set()
-        if self._publisher and self._published:
-            with suppress(KettleonError):
-                self._publisher.withdraw(self._clock.now())
+                self._interrupted.set()
+        self._replace_publisher(None)
 
     @contextmanager
     def listening(self) -> Iterator[None]:
-        thread = Thread(target=self.listener.run, name="listener", daemon=True)
-        thread.start()
+        self._start_listener()
         try:
             yield
         finally:
-            self.listener.stop()
-            thread.join(STOP_PATIENCE)
+            self._stop_listener()
+
+    def _new_listener(self) -> Listener:
+        sensors, on_action = self._config.sensors, self._actions.put
+        return Listener(self._store, sensors, self._home_assistant, self._clock, self.troubles, on_action)
+
+    def _start_listener(self) -> None:
+        self._listener_thread = Thread(target=self.listener.run, name="listener", daemon=True)
+        self._listener_thread.start()
+
+    def _stop_listener(self) -> None:
+        self.listener.stop()
+        if self._listener_thread:
+            self._listener_thread.join(STOP_PATIENCE)
+
+    def _new_publisher(self) -> Publisher | None:
+        home_assistant = self._home_assistant
+        return Publisher(self._store, self._config, home_assistant) if home_assistant.settings.publish else None
+
+    def _replace_publisher(self, successor: Publisher | None) -> None:
+        publisher, self._publisher = self._publisher, successor
+        if publisher and self._published:
+            with suppress(KettleonError):
+                publisher.withdraw(successor)
+
+    def _open_engine(self) -> Engine:
+        if self._engine is None:
+            self._engine = self._engine_stack.enter_context(Engine(self._store, self._config.home, live=True))
+        return self._engine
+
+    @contextmanager
+    def _holding_engine(self) -> Iterator[None]:
+        self._interrupted.set()
+        with self._engine_lock:
+            self._interrupted.clear()
+            yield
+
+    def _check_caregivers(self) -> None:
+        self.troubles.report(_CAREGIVERS, None if self._config.notify.caregivers else ConfigError(_NOBODY))
 
     def _attempt(self, part: str, work: Callable[[], object], retry_after: float) -> None:
         if self._clock.steady() >= self._retry_at.get(part, 0):
@@ -137,16 +208,17 @@ class Service:
         return due if due > self._ticked else None
 
     def _advance(self, due: int) -> None:
-        with suppress(_StoppingError):
-            self._engine.advance(due, self._on_progress)
+        with suppress(_InterruptedError):
+            self._open_engine().advance(due, self._on_progress)
             self._ticked, self._advanced_at, self._waiting_since = due, self._clock.steady(), None
         release_free_memory()
 
     def _deputise(self, due: int) -> None:
-        deputy, self._deputy = self._deputy or Deputy(self._store, self._config.home, self._ticked, due), None
+        config = self._config
+        deputy, self._deputy = self._deputy or Deputy(self._store, config.home, self._ticked, due), None
         if deputy.clock < due:
             deputy.watch(due)
-        self._deputy = deputy
+        self._deputy = deputy if config is self._config else None
 
     def _deliver(self) -> None:
         while not self._actions.empty():
@@ -162,8 +234,8 @@ class Service:
 
     def _on_progress(self, clock: float) -> None:
         systemd.notify(WATCHDOG=1)
-        if self._stopping.is_set():
-            raise _StoppingError
+        if self._interrupted.is_set():
+            raise _InterruptedError
 
     def _is_advancing(self) -> bool:
         return self._advanced_at is not None and self._clock.steady() - self._advanced_at < 2 * TICK
@@ -177,10 +249,16 @@ def open_service(
     clock: Callable[[float | None], TrustedClock] = TrustedClock,
 ) -> Iterator[Service]:
     """Takes the database's pipeline. `clock` makes the service's clock from the latest time in the database."""
-    with pipeline_lock(store.path), store.writing() as connection:
+    with pipeline_lock(store.path):
+        _describe(store, config)
+    with closing(Service(config, store, home_assistant, clock(_stored_clock(store)))) as service:
+        yield service
+
+
+def _describe(store: Store, config: Config) -> None:
+    with store.writing() as connection:
         adopt_new_names(connection, config.sensors)
-    with Engine(store, config.home, live=True) as engine:
-        yield Service(config, store, engine, home_assistant, clock(_stored_clock(store)))
+        save_home(connection, config.home)
 
 
 def _stored_clock(store: Store) -> float | None:

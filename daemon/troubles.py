@@ -9,6 +9,7 @@ from threading import Lock
 
 from ..home.errors import KettleonError, StoreError
 from ..home.failures import log_failure
+from ..rules.phrases import listed
 from ..store.database import Store
 from ..store.service import write_service
 
@@ -18,7 +19,7 @@ log = logging.getLogger(__name__)
 class Troubles:
     def __init__(self, store: Store) -> None:
         self._store, self._lock = store, Lock()
-        self._current: dict[str, str] = {}
+        self._causes: dict[str, str] = {}  # by part
         self._stored: dict[str, str] | None = None
 
     @contextmanager
@@ -34,22 +35,39 @@ class Troubles:
     def report(self, part: str, error: Exception | None) -> None:
         with self._lock:
             if error is None:
-                if self._current.pop(part, None):
+                if self._causes.pop(part, None):
                     log.info("%s works again", part)
             else:
                 self._add(part, error)
-            if self._stored != self._current:
-                with suppress(StoreError):  # a full disk, which the next report may find cleared
-                    with self._store.writing() as connection:
-                        write_service(connection, troubles=self._current)
-                    self._stored = dict(self._current)
+            self._save()
+
+    def withdraw(self, part: str) -> None:
+        """For a part that is no longer tried, and so can be said neither to fail nor to work."""
+        with self._lock:
+            self._causes.pop(part, None)
+            self._save()
 
     def _add(self, part: str, error: Exception) -> None:
         explained = isinstance(error, KettleonError)  # any other message could hold a token, or someone's movements
-        sentence = f"{part} failed: {error if explained else f'unexpected {type(error).__name__}; the log says where'}."
-        if self._current.get(part) != sentence:
-            self._current[part] = sentence
+        cause = str(error) if explained else f"unexpected {type(error).__name__}; the log says where"
+        if self._causes.get(part) != cause:
+            self._causes[part] = cause
             if explained:
-                log.warning("%s", sentence)
+                log.warning("%s failed: %s.", part, cause)
             else:
                 log_failure(part, error)
+
+    def _save(self) -> None:
+        """One cause is one sentence, however many parts it stops."""
+        stopped: dict[str, list[str]] = {}
+        for part, cause in self._causes.items():
+            stopped.setdefault(cause, []).append(part)
+        sentences = {
+            first: f"{listed([first, *(part[0].lower() + part[1:] for part in others)])} failed: {cause}."
+            for cause, (first, *others) in stopped.items()
+        }
+        if self._stored != sentences:
+            with suppress(StoreError):  # a full disk, which the next report may find cleared
+                with self._store.writing() as connection:
+                    write_service(connection, troubles=sentences)
+                self._stored = sentences

@@ -27,22 +27,12 @@ class Case(NamedTuple):
     deliver: bool = True  # raised live; nothing is sent for an alert that a replay raised
 
     @property
-    def reopened_at(self) -> float | None:
-        return next((answer.time for answer in reversed(self.answers) if answer.kind == "reopen"), None)
-
-    @property
-    def standing_answers(self) -> tuple[Answer, ...]:
-        """Reopening an alert takes back every answer before it."""
-        start = max((place for place, answer in enumerate(self.answers, 1) if answer.kind == "reopen"), default=0)
-        return self.answers[start:]
-
-    @property
     def acknowledged_at(self) -> float | None:
-        return next((answer.time for answer in self.standing_answers if answer.kind != "snooze"), None)
+        return next((answer.time for answer in self.answers if answer.kind != "snooze"), None)
 
     @property
     def snooze(self) -> Answer | None:
-        return next((answer for answer in reversed(self.standing_answers) if answer.kind == "snooze"), None)
+        return next((answer for answer in reversed(self.answers) if answer.kind == "snooze"), None)
 
     @property
     def awaits_answer(self) -> bool:
@@ -97,6 +87,10 @@ class Step(NamedTuple):
     caregiver: str
     channel: str
 
+    @property
+    def needs_home_assistant(self) -> bool:
+        return self == EVENT_BUS or self.channel.startswith("notify.")
+
 
 EVENT_BUS = Step("Home Assistant", "event")
 
@@ -108,3 +102,4 @@ class Attempt(NamedTuple):
     step: Step
     round: int  # how many times the whole route had been gone through
     error: str | None  # None if the channel took it, which is no proof that anyone read it
+    moot: bool = False  # its error says nothing of the channel as it is now: Home Assistant was down, or it was changed

@@ -5,9 +5,23 @@ An alert is therefore in the outbox from the moment that it is committed, and a 
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
-from sqlalchemy import Column, ColumnElement, Connection, ForeignKey, Integer, Table, Text, func, or_, select
+from sqlalchemy import (
+    Boolean,
+    Column,
+    ColumnElement,
+    Connection,
+    ForeignKey,
+    Integer,
+    Table,
+    Text,
+    false,
+    func,
+    or_,
+    select,
+    tuple_,
+)
 
 from ..home.alerts import Alert, Answer
 from ..home.errors import InputError
@@ -28,6 +42,7 @@ attempt_rows = Table(
     Column("channel", Text, nullable=False),
     Column("round", Integer, nullable=False),
     Column("error", Text),
+    Column("moot", Boolean, nullable=False, server_default=false()),
 )
 _OPEN = alert_rows.c.resolved_at.is_(None)
 
@@ -56,10 +71,16 @@ def read_attempts(connection: Connection, cases: Sequence[Case], since: float) -
 
 
 def failing_channels(connection: Connection, since: float) -> list[Attempt]:
-    """For each channel whose latest use since then was refused, that attempt."""
+    """For each channel whose latest use since then was refused, that attempt, unless it is moot."""
     each = select(func.max(attempt_rows.c.id)).where(attempt_rows.c.time >= since)
     latest = attempt_rows.c.id.in_(each.group_by(attempt_rows.c.caregiver, attempt_rows.c.channel))
-    return _attempts(connection, latest & attempt_rows.c.error.is_not(None))
+    return _attempts(connection, latest & attempt_rows.c.error.is_not(None) & ~attempt_rows.c.moot)
+
+
+def set_failures_aside(connection: Connection, unchanged: Collection[Step]) -> None:
+    """Makes those of every other channel moot, since it has been removed or given a new address."""
+    gone = tuple_(attempt_rows.c.caregiver, attempt_rows.c.channel).not_in(list(unchanged))
+    connection.execute(attempt_rows.update().where(gone, attempt_rows.c.error.is_not(None)).values(moot=True))
 
 
 def add_attempt(connection: Connection, attempt: Attempt) -> None:
@@ -77,7 +98,7 @@ def forget_attempts(connection: Connection, before: float) -> None:
 
 def _attempts(connection: Connection, which: ColumnElement[bool]) -> list[Attempt]:
     rows = connection.execute(select(attempt_rows).where(which).order_by(attempt_rows.c.id))
-    return [Attempt(r.letter, r.alert, r.time, Step(r.caregiver, r.channel), r.round, r.error) for r in rows]
+    return [Attempt(r.letter, r.alert, r.time, Step(r.caregiver, r.channel), r.round, r.error, r.moot) for r in rows]
 
 
 def _cases(connection: Connection, which: ColumnElement[bool]) -> list[Case]:

@@ -22,11 +22,12 @@ def open_channels(
     channels: dict[Step, Channel] = {EVENT_BUS: EventBus(home_assistant)}
     for name, person in people.items():
         for channel, address in person.addresses.items():
-            if channel.startswith("notify."):
-                channels[Step(name, channel)] = NotifyService(home_assistant, channel, page_url)
+            step = Step(name, channel)
+            if step.needs_home_assistant:
+                channels[step] = NotifyService(home_assistant, channel, page_url)
             else:
                 from .apprise_url import AppriseUrl  # a quarter of a second and 25 MB that most homes can do without
 
                 place = f"notify.caregivers.{name}.channels, {channel}"
-                channels[Step(name, channel)] = AppriseUrl(address.get_secret_value(), place, page_url)
+                channels[step] = AppriseUrl(address.get_secret_value(), place, page_url)
     return channels

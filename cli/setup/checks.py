@@ -8,12 +8,13 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from ...adapters.notifiers.channels import open_channels
+from ...daemon.config_in_use import OTHER_CONFIG, use_of
+from ...daemon.courier import Directory
 from ...daemon.history import read_frame
 from ...health.coverage import weakest_room
 from ...home.clock import DAY, HOUR
 from ...home.config import Config
-from ...rules.delivery.letters import caregivers
+from ...home.errors import ConfigError
 from ...store.backup import backup_folder, nightly_backups
 from ...store.database import Store
 from ...store.progress import read_progress
@@ -33,6 +34,7 @@ def examine(path: Path | None, database: Path | None) -> Iterator[Check]:
     config, database, settings = service_config(path, database)
     assert path is not None
     yield Check("ok", "config", f"Residents: {len(config.residents)}. Sensors: {len(config.sensors)}.")
+    yield from guarded("config", _in_use(config, database))
     yield from _secrecy(config, path, database)
     yield from guarded("connection", examine_home_assistant(config, settings, database))
     yield from guarded("alerts", _delivery(config))
@@ -40,6 +42,16 @@ def examine(path: Path | None, database: Path | None) -> Iterator[Check]:
     yield from guarded("disk", _disk(database))
     yield from guarded("database", _database(config, database))
     yield from guarded("coverage", _coverage(config, database))
+
+
+def _in_use(config: Config, database: Path) -> Iterator[Check]:
+    use = use_of(config, database)
+    if use == "other":
+        raise ConfigError(OTHER_CONFIG)
+    if use == "same":
+        yield Check("ok", "config", "The running service is using it.")
+    else:
+        yield Check("note", "config", f"No service is running on {database}, so it is not in use yet.")
 
 
 def _secrecy(config: Config, path: Path, database: Path) -> Iterator[Check]:
@@ -51,7 +63,7 @@ def _secrecy(config: Config, path: Path, database: Path) -> Iterator[Check]:
 
 
 def _delivery(config: Config) -> Iterator[Check]:
-    open_channels(caregivers(config), config.notify, None)
+    Directory.of(config, None)
     if not config.notify.caregivers:
         yield Check("warning", "alerts", "Nobody is under `notify.caregivers`, so alerts reach no phone.")
         return

@@ -11,6 +11,7 @@ from ...home.config import Config
 from ...home.measures import MEASURES, format_range, format_value
 from ...home.messages import Case, Message, Step
 from .letters import route_to
+from .wording import as_raised
 
 NOTE_LIFE = 6 * HOUR  # a note that could not go by then is dropped: tomorrow's says more
 
@@ -29,7 +30,7 @@ def notes_owed(config: Config, now: float) -> Iterator[tuple[str, list[Step]]]:
 def daily_note(config: Config, measures: Sequence[Measure], cases: Sequence[Case], troubles: Sequence[str]) -> Message:
     """From the measures of yesterday and today, the last day's alerts, and what is wrong with Kettleon itself."""
     lines = list(troubles)
-    lines += [f"{'Open' if case.resolved_at is None else 'Over'}: {case.alert.message}" for case in cases]
+    lines += [f"{'Open' if case.resolved_at is None else 'Over'}. {as_raised(config, case)}" for case in cases]
     if not lines:
         lines.append("No alerts in the last day.")
     latest = {(measure.resident, measure.name): measure for measure in sorted(measures, key=lambda m: m.day)}

@@ -6,6 +6,7 @@ A channel that takes a message has not shown that anyone read it, so a letter th
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 from ...home.clock import MINUTE
@@ -14,7 +15,6 @@ from ...home.messages import Attempt, Message, Step
 RETRY_AFTER = (10, 20)  # seconds before the second and third tries of a channel that refuses
 LONGEST_PAUSE = 10 * MINUTE  # between rounds in which every channel refused
 MOST_ROUNDS = 300  # which is two days of refusals
-URGENT_ROUNDS, URGENT_PAUSE = 3, 30 * MINUTE  # for an urgent alert that was taken but not answered
 
 
 class Letter(NamedTuple):
@@ -25,8 +25,9 @@ class Letter(NamedTuple):
     not_before: float = 0
     since: float = 0  # attempts before this belong to an earlier run, which a snooze ended
     patience: float | None = None  # how long each person has to answer; None if no answer is needed
+    pauses: Sequence[float] = ()  # after each round that was taken but not answered; the last one repeats for ever
     keeps_quiet: bool = False  # waits out the quiet hours
-    most_rounds: int = MOST_ROUNDS
+    most_rounds: float = MOST_ROUNDS
 
 
 class Turn(NamedTuple):
@@ -39,15 +40,15 @@ def next_turn(letter: Letter, attempts: Sequence[Attempt]) -> Turn | None:
     """None when there is no more to do. The attempts are the letter's own, oldest first."""
     route = letter.route
     attempts = [attempt for attempt in attempts if attempt.time > letter.since]
-    taken_in = {attempt.round for attempt in attempts if attempt.error is None}
-    if not route or (taken_in and letter.patience is None):
+    if not route or (letter.patience is None and any(attempt.error is None for attempt in attempts)):
         return None
+    # After a change of config, what went to people who are no longer named must not keep the new ones waiting.
+    attempts = [attempt for attempt in attempts if attempt.step in route]
     if not attempts:
         return Turn(letter.not_before, route[0], 0)
 
     last = attempts[-1]
-    known = last.step in route  # the config may have changed since
-    onward = route[route.index(last.step) + 1 :] if known else route
+    onward = route[route.index(last.step) + 1 :]
     if last.error is None:
         wait = letter.patience or 0
         if not letter.message.urgent:  # nobody wants the same notice by push and then by mail
@@ -55,17 +56,23 @@ def next_turn(letter: Letter, attempts: Sequence[Attempt]) -> Turn | None:
     else:
         wait = 0
         tries = sum(attempt.step == last.step for attempt in attempts if attempt.round == last.round)
-        if known and last.round == 0 and tries <= len(RETRY_AFTER):
+        if last.round == 0 and tries <= len(RETRY_AFTER):
             return Turn(last.time + RETRY_AFTER[tries - 1], last.step, 0)
     if onward:
         return Turn(last.time + wait, onward[0], last.round)
 
-    if len(taken_in) >= (URGENT_ROUNDS if letter.message.urgent else 1) or last.round + 1 >= letter.most_rounds:
+    taken_in = {attempt.round for attempt in attempts if attempt.error is None}
+    if (taken_in and not letter.pauses) or last.round + 1 >= letter.most_rounds:
         return None
-    pause = URGENT_PAUSE if last.round in taken_in else min(MINUTE * 2**last.round, LONGEST_PAUSE)
-    return Turn(last.time + pause, route[0], last.round + 1)
+    if last.round in taken_in:
+        pause = letter.pauses[min(len(taken_in), len(letter.pauses)) - 1]
+    else:
+        pause = min(MINUTE * 2**last.round, LONGEST_PAUSE)
+    return Turn(last.time + max(pause, wait), route[0], last.round + 1)
 
 
 def is_stranded(attempts: Sequence[Attempt]) -> bool:
-    """Every channel of the route has refused."""
-    return any(attempt.round for attempt in attempts) and all(attempt.error for attempt in attempts)
+    """Every channel of the route has refused, for a whole round and ever since."""
+    refusals = takewhile(lambda attempt: attempt.error, reversed(attempts))
+    taken_in = {attempt.round for attempt in attempts if attempt.error is None}
+    return len({attempt.round for attempt in refusals} - taken_in) > 1

@@ -110,9 +110,21 @@ class LiveHome:
         client = HomeAssistant(config.home_assistant, token or self.server.token, quiet)
         self.store = self._running.enter_context(Store(self.path, "create"))
         self.service = self._running.enter_context(open_service(config, self.store, client, self._make_clock))
-        self._retries = self.service.listener._stopping = Turnstile()
+        self._client, start_listener = client, self.service._start_listener
+
+        def start_at_turnstile():
+            self._retries = self.service.listener._stopping = Turnstile()
+            start_listener()
+
+        self.service._start_listener = start_at_turnstile
         self._running.enter_context(self.service.listening())
         self.connected() if connects else self.disconnected()
+
+    def reconfigure(self, **changes):
+        self.settle()
+        self.settings |= changes
+        self.service.reconfigure(self.config, self._client)
+        self.connected()
 
     def stop(self):
         if self.service:

@@ -2,7 +2,7 @@
 
 from datetime import UTC, datetime
 
-from kettleon.daemon.courier import Courier
+from kettleon.daemon.courier import Courier, Directory
 from kettleon.home.alerts import Alert, Resolution
 from kettleon.home.config import Config
 from kettleon.home.messages import DeliveryError
@@ -34,7 +34,11 @@ class PostOffice:
         self.restart()
 
     def restart(self):
-        self.courier = Courier(self.config, self.store, self._home_assistant)
+        self.courier = Courier(Directory.of(self.config, self._home_assistant), self.store)
+
+    def reconfigure(self, **notify):
+        self.config = Config.model_validate({**dict(self.config), "notify": notify})
+        self.courier.directory = Directory.of(self.config, self._home_assistant)
 
     def raise_alert(self, kind="inactivity", severity="urgent", message="Nothing has moved.", deliver=True):
         with self.store.writing() as connection:
