@@ -8,9 +8,16 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
+from itertools import chain, count
+from typing import Any, NamedTuple
 
-import yaml
+from ruamel.yaml import YAML, nodes
+from ruamel.yaml.composer import Composer
+from ruamel.yaml.error import MarkedYAMLError
+from ruamel.yaml.events import AliasEvent, CollectionStartEvent
+from ruamel.yaml.reader import ReaderError
+from ruamel.yaml.scanner import Scanner
+from ruamel.yaml.tokens import ScalarToken
 
 from ...home.limits import MAX_CONFIG_DEPTH, MAX_CONFIG_VALUES
 from ...home.spelling import is_printable
@@ -31,8 +38,6 @@ class Node(NamedTuple):
     value: str | list[Node] | dict[str, Node] | None
     line: int  # of its key, if it has one
     quoted: bool = False
-    size: int = 1  # values in it, with aliases written out
-    depth: int = 0
 
 
 class LineError(Exception):
@@ -48,54 +53,74 @@ def shown(text: str) -> str:
 
 
 def parse_yaml(text: str) -> Node:
-    events = yaml.parse(text, yaml.SafeLoader)
-    anchors: dict[str, Node] = {}
+    yaml = YAML(typ="base", pure=True)
+    yaml.version, yaml.Scanner, yaml.Composer = (1, 1), _Scanner, _Composer
     try:
-        documents = [_node(next(events), events, anchors, 0) for e in events if isinstance(e, yaml.DocumentStartEvent)]
-    except yaml.MarkedYAMLError as error:
+        documents = [_node(document, count(1)) for document in yaml.compose_all(text)]
+    except MarkedYAMLError as error:
         raise _syntax_error(error) from None
-    except yaml.reader.ReaderError as error:
+    except ReaderError as error:
         raise LineError(text.count("\n", 0, error.position) + 1, "a control character; save as UTF-8 text") from None
-    except (ValueError, OverflowError):  # PyYAML lets these out for an escape beyond Unicode
+    except (ValueError, OverflowError):  # the library lets these out for an escape beyond Unicode
         raise LineError(1, "a backslash in double quotes is wrong; use single quotes") from None
+    except AssertionError:  # and this for a version that it does not know
+        raise LineError(1, "remove the %YAML line") from None
     first, *others = [node for node in documents if node.value is not None] or [Node(None, 1)]
     if others:
         raise LineError(others[0].line, "a second document begins; remove the '---' above")
     return first
 
 
-def _node(event: yaml.Event, events: Iterator[yaml.Event], anchors: dict[str, Node], depth: int) -> Node:
-    line = event.start_mark.line + 1 if event.start_mark else 1
-    if getattr(event, "tag", None) not in (None, "tag:yaml.org,2002:str"):
-        raise LineError(line, "tags such as !secret and !include are not read; write the value, in quotes")
-    if isinstance(event, yaml.AliasEvent):
-        if event.anchor not in anchors:
+class _Scanner(Scanner):
+    def scan_plain(self) -> ScalarToken:
+        """In `{hall:, den:}` the colons end the keys, as YAML says. The library would make them part of the names."""
+        token = super().scan_plain()
+        reader = self.reader
+        if self.flow_level and token.value.endswith(":") and reader.index == token.end_mark.index:
+            token.value = token.value[:-1].rstrip()
+            reader.pointer, reader.index, reader.column = reader.pointer - 1, reader.index - 1, reader.column - 1
+        return token
+
+
+class _Composer(Composer):
+    def compose_node(self, parent: Any, index: Any) -> Any:
+        """Refuses what a config never holds, and gives an alias the line on which it is used."""
+        self.warn_double_anchors = False
+        event = self.parser.peek_event()
+        line = event.start_mark.line + 1
+        if getattr(event, "tag", None) not in (None, "tag:yaml.org,2002:str"):
+            raise LineError(line, "tags such as !secret and !include are not read; write the value, in quotes")
+        if event.anchor and not re.fullmatch(r"[\w-]+", event.anchor):  # more likely a value that begins with & or *
+            raise LineError(line, "this is not YAML: a value may need quotes")
+        if not isinstance(event, AliasEvent):
+            _check_depth(self.depth + isinstance(event, CollectionStartEvent), line)
+            return super().compose_node(parent, index)
+        if event.anchor not in self.anchors or self.anchors[event.anchor].end_mark is None:  # or is within itself
             raise LineError(line, "'*' refers to no '&' above; put quotes round a value that begins with it")
-        node = anchors[event.anchor]._replace(line=line)
-    elif isinstance(event, yaml.ScalarEvent):
-        if not is_printable("".join(event.value.split())):
+        return _Alias(super().compose_node(parent, index), line)
+
+
+class _Alias(NamedTuple):
+    node: nodes.Node
+    line: int
+
+
+def _node(node: nodes.Node | _Alias, counter: Iterator[int], depth: int = 0, used_on: int = 0) -> Node:
+    """Writes aliases out, within the limits. Within one, `used_on` is the line that brings it in."""
+    if isinstance(node, _Alias):
+        return _node(node.node, counter, depth, used_on or node.line)._replace(line=node.line)
+    line = node.start_mark.line + 1
+    if next(counter) > MAX_CONFIG_VALUES:
+        raise LineError(used_on or line, f"more than {MAX_CONFIG_VALUES:,} values, with aliases written out")
+    if isinstance(node, nodes.ScalarNode):
+        if not is_printable("".join(node.value.split())):
             raise LineError(line, "a character that cannot be shown; if it comes of a backslash, use single quotes")
-        quoted = event.style is not None
-        node = Node(None if event.value in _NULLS and not quoted else event.value, line, quoted)
-    else:
-        node = _collection(isinstance(event, yaml.MappingStartEvent), line, events, anchors, depth + 1)
-    _check_depth(depth + node.depth, line)
-    if anchor := getattr(event, "anchor", None):
-        anchors[anchor] = node
-    return node
-
-
-def _collection(keyed: bool, line: int, events: Iterator[yaml.Event], anchors: dict[str, Node], depth: int) -> Node:
-    _check_depth(depth, line)
-    items: list[Node] = []
-    size = 1
-    while not isinstance(event := next(events), yaml.CollectionEndEvent):
-        items.append(_node(event, events, anchors, depth))
-        size += items[-1].size
-        if size > MAX_CONFIG_VALUES:
-            raise LineError(items[-1].line, f"more than {MAX_CONFIG_VALUES:,} values, with aliases written out")
-    deepest = max((item.depth for item in items), default=0)
-    return Node(_mapping(items) if keyed else items, line, size=size, depth=deepest + 1)
+        quoted = node.style is not None
+        return Node(None if node.value in _NULLS and not quoted else node.value, line, quoted)
+    _check_depth(depth + 1, used_on or line)
+    keyed = isinstance(node, nodes.MappingNode)
+    items = [_node(item, counter, depth + 1, used_on) for item in (chain(*node.value) if keyed else node.value)]
+    return Node(_mapping(items) if keyed else items, line)
 
 
 def _check_depth(depth: int, line: int) -> None:
@@ -121,8 +146,8 @@ def _mapping(items: list[Node]) -> dict[str, Node]:
     return merged | own
 
 
-def _syntax_error(error: yaml.MarkedYAMLError) -> LineError:
-    """In our own words, since PyYAML's quote the line, token and all."""
+def _syntax_error(error: MarkedYAMLError) -> LineError:
+    """In our own words, since the library's quote the line, token and all."""
     said = f"{error.context} {error.problem}"
     hint = next((hint for sign, hint in _SYNTAX_HINTS.items() if re.search(sign, said)), "a value may need quotes")
     # Something left open is noticed only further down; the line to mend is where it began.

@@ -40,6 +40,11 @@ def test_yamls_traps_do_not_spring(tmp_path):
     assert config.alerts.night_from == time(22, 30)
 
 
+def test_a_colon_ends_a_key_before_a_comma_or_a_bracket(tmp_path):
+    config = load(tmp_path, "rooms: {hall:, den:}\nsensors: {a:{kind: door, formerly:[b]}}")
+    assert (list(config.rooms), config.sensors["a"].formerly) == (["hall", "den"], ("b",))
+
+
 def test_what_has_only_one_meaning_is_forgiven(tmp_path):
     config = load(
         tmp_path,
@@ -98,6 +103,9 @@ def test_paths_are_relative_to_the_file(tmp_path):
         ("residents: [a, b, c, d, e, f, g]", "line 1: residents: there are 7"),
         ("rooms:\n\thall:", "line 2: this is not YAML: indent with spaces"),
         ("rooms:\n  hall: {kind: hall\n  den: {}", "line 2: this is not YAML: a bracket or a comma is missing"),
+        ("pets: []\nweb: {host: &a:b}", "line 2: this is not YAML: a value may need quotes"),
+        ("pets: &p [[cat]]\nrooms: " + "[" * 14 + "\n  *p" + "]" * 14, "line 3: nested more than 16 deep"),
+        ("%YAML 1.3\n---\npets: []", "line 1: remove the %YAML line"),
         ("pets: []\n---\nrooms: {}", "line 3: a second document"),
         ("pets: !!python/object/apply:os.getcwd []", "line 1: tags such as"),
         ("pets: []\nresidents: [Zoë]".encode("cp1252"), "line 2: this is not UTF-8"),
