@@ -36,6 +36,7 @@ _LAST_RESORTS = {
 }
 _KNOWN = {*_COLUMNS, *(name for table in (_COLUMNS, _LAST_RESORTS) for names in table.values() for name in names)}
 _NUMBERED = re.compile(r"^(resident|task|activity|label)(?:_?id)?_?\d$")  # one pair for each resident
+_REMARKS = re.compile("(note|remark|comment)s?")
 _LIKE_A_LABEL = re.compile("activit|label|task|annotation")
 
 
@@ -50,6 +51,7 @@ def read_columns(titles: Sequence[str]) -> list[str]:
         raise InputError("this is Home Assistant's history; use `kettleon import`")
     columns = _by_name(words)
     unknown = [title for title, word, column in zip(titles, words, columns, strict=True) if word and not column]
+    unknown = [title for title in unknown if not _REMARKS.fullmatch(column_name(title))]
     if "time" in columns or not {"start", "end"} <= {*columns}:
         unused = {"start": "mark" if "begin" in words else "", "end": ""}
         columns = [unused.get(column, column) for column in columns]
@@ -62,7 +64,9 @@ def read_columns(titles: Sequence[str]) -> list[str]:
 def _by_name(words: list[str]) -> list[str]:
     columns = [name if name in _COLUMNS else "" for name in column_names(words, _COLUMNS)]
     for place, column in enumerate(columns):
-        if column and column in columns[:place]:
+        if column == "row" and any(word and not word.startswith("unnamed") for word in words[:place]):
+            columns[place] = ""  # row numbers come first
+        elif column and column in columns[:place]:
             if words[place] not in words[:place]:
                 columns[place] = ""  # as with sensor_id and sensor_name: the first counts
             elif column not in ("resident", "activity", "row"):

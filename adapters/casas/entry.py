@@ -203,7 +203,7 @@ def _named_note(residents: list[str], activities: list[str], ending: list[str]) 
 
 def _resident_key(text: str) -> str:
     number = _WHOLE_NUMBER.fullmatch(text.lower().removeprefix("r"))
-    return f"r{int(number[1])}" if number else "_".join(text.lower().split())
+    return f"r{int(number[1])}" if number else text.lower()
 
 
 @lru_cache(maxsize=1024)

@@ -8,7 +8,7 @@ from itertools import chain
 from pathlib import Path
 
 from ...home.errors import InputError
-from ..csv_table import MOST_TITLE_LINES, cells_of, is_null
+from ..csv_table import DELIMITERS, MOST_TITLE_LINES, is_null
 from ..timestamps import time_length
 from .columns import TIMES
 from .entry import Entry, end_of_spell, named_entry, parse_entry, start_of_spell
@@ -72,7 +72,8 @@ class _Table(Layout):
             columns[columns.index("date")] = ""  # the time has its own
         self.is_usual = _USUAL_ORDER.fullmatch(" ".join(columns)) is not None and not found.header.quoted
         self.has_spells = "start" in columns
-        self.left_out = tuple(title for title, c in zip(self.titles, columns, strict=False) if title and not c)
+        unused = [place for place, column in enumerate(columns) if not column and (place or self.titles[0])]
+        self.left_out = tuple(self.titles[place] or f"number {place + 1}" for place in unused)
 
         self._times = [columns.index(column) for column in TIMES[:3] if column in columns]
         self._end = columns.index("end") if self.has_spells else None
@@ -117,7 +118,11 @@ class _Table(Layout):
     def entry(self, text: str) -> Entry:
         if self.is_usual:
             text = text.lstrip("\"'").lstrip(" ")
-            cells = cells_of(text, text[0])[1:] if text.startswith(self._header.delimiter) else []
+            cells = self._header.cells(text)
+            if self._header.delimiter != " ":
+                cells = cells[1:] if text.startswith(self._header.delimiter) else []
+            elif text.startswith(tuple(DELIMITERS)):
+                cells = []
             return self._named(cells) if len(cells) > 1 else parse_entry(text)  # not delimited as the header is
         if not text.startswith("\t"):
             return Entry(Remark.AFTER_TIME)

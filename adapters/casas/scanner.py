@@ -29,7 +29,7 @@ NO_SENSOR = -1
 _COLUMNS = {"line": np.int32, "sensor": np.int32, "state": np.int8, "reading": np.float64, "note": np.int32}
 _BLANK = re.compile(r"""[\s"',;|\x1a]*""")
 _COMMENT = re.compile(r"\s*(#|//)")
-_RULE_OR_COUNT = re.compile(r"[-=+:|\s]+|\W*((length|total|count)\W+\d+|\d+ rows?)\W*", re.IGNORECASE)
+_RULE_OR_COUNT = re.compile(r"[-=+:|\s]+|```\w*|\W*((length|total|count)\W+\d+|\d+ rows?)\W*", re.IGNORECASE)
 _TITLE = re.compile(r"(?!\W*\d\S*\W\d+:\d\d|.*\d:\d\d.*\b(ON|OFF|OPEN|CLOSE)\b)")  # anything but an event gone wrong
 _DOUBTS = {
     Doubt.TWICE: Remark.TWICE,

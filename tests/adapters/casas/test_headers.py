@@ -33,6 +33,7 @@ def labelled(log):
         ("time,sensor,value,task,resident", "@,M01,ON,3,1", [("r1", "task_3")]),
         ("time,sensor,value,task,resident", "@,M01,ON,3.0,1.0", [("r1", "task_3")]),
         ("date time sensor value task resident", "@ M01 ON 3 1", [("r1", "task_3")]),
+        ("date time sensor value task", "@ M01 ON 3", [(None, "task_3")]),
         ("time,sensor,value,task", "@,M01,ON,3", [(None, "task_3")]),
         ("time,sensor,value,resident,activity", "@,M01,ON,R2,cook", [("r2", "cook")]),
         ("time,sensor,value,resident,activity", "@,M01,ON,NA,cook", [(None, "cook")]),
@@ -82,6 +83,7 @@ def test_a_null_is_an_empty_cell(tmp_path, null, header, row):
         ("id,location,date-time", ["a1,Kitchen,@", "a1,Front Door,@"]),
         ("id,location,date-time", ["1,Kitchen,@", "2,Front Door,@"]),
         (",patient_id,location_name,date", ["0,a1,Kitchen,@", "1,a1,Front Door,@"]),
+        ("id,location,date-time,Remarks", ["a1,Kitchen,@,checked", "a1,Front Door,@,"]),
         ("time;sensor", ["@;Kitchen", "@;Front Door"]),
     ],
 )
@@ -106,6 +108,7 @@ def test_columns_that_are_left_out_are_named(tmp_path):
         ("when,fridge,kettle", "@,1,0"),
         ("id,location,time,value", "7,kitchen,@,ON"),
         ("time,sensor,level", "@,M01,OFF"),
+        ("time,sensor,x", "@,M01,0"),
         ("start,duration,sensor,value", "@,12,M01,1"),
         ("", "@,87,true,ON"),
         ("", "@ | kitchen | 3 | closed"),
