@@ -11,6 +11,7 @@ from kettleon.store.answers import set_mode
 from kettleon.store.database import Store
 from kettleon.store.events import add_events
 from kettleon.store.moments import to_text
+from support.cottage import LAST, couple, mum_stops
 from support.live import BATHROOM, DOOR, HALL, HOME, KITCHEN
 from support.pipeline import rows
 
@@ -77,3 +78,14 @@ def test_it_knows_of_an_away_mode_that_was_set_before_its_memory_begins(store, d
     move(store, (left - MINUTE, KITCHEN), (left - 9, HALL), (left, DOOR))
     watch(store, left + 8 * HOUR, left + 13 * HOUR)
     assert [kind for kind, _, _ in alerts(store)] == expected
+
+
+def test_it_knows_enough_of_the_past_to_miss_one_of_two(tmp_path):
+    cottage = couple()
+    mum_stops(cottage, 10)
+    since, until = int(cottage.at(LAST, 14)), int(cottage.at(LAST, 15))
+    with Store(tmp_path / "home.db", "create") as store:
+        with store.writing() as connection:
+            add_events(connection, Events.of(cottage.events))
+        Deputy(store, cottage.home, since, since).watch(until)
+        assert [kind for kind, _, _ in alerts(store)] == ["inactivity"]

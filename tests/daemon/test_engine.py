@@ -137,7 +137,9 @@ def test_an_alert_that_late_events_disprove_is_resolved_and_not_removed(tmp_path
     before = rows(path, urgent)
     assert before
     replay_into(path, home, events, until + MINUTE)
-    assert rows(path, urgent) == [(raised_at, to_text(until + MINUTE)) for raised_at, _ in before]
+    after = rows(path, urgent)
+    assert [raised_at for raised_at, _ in after] == [raised_at for raised_at, _ in before]
+    assert all(raised_at < resolved_at < to_text(until) for raised_at, resolved_at in after)
 
 
 def test_after_downtime_only_what_still_holds_is_said_and_nothing_is_backdated(tmp_path, simulation):

@@ -5,32 +5,13 @@ import pytest
 from kettleon.evaluation.alerting.recordings import Watcher
 from kettleon.home.clock import DAY, HOUR, MINUTE, TICK
 from kettleon.home.events import Events, State
-from support.cottage import BED, COUPLE, SENSORS, SOFA, Cottage, endings
+from support.cottage import BED, BEDS, COUPLE, LAST, SENSORS, SOFA, Cottage, couple, endings, mum_stops
 from support.pipeline import raised
 
-BEDS = BED | {"other_bed": BED["bed"] | {"owner": "dad"}}
 BACK_DOOR = {"back_door": {"kind": "door", "room": "kitchen", "object": "exit"}}
 PILLBOXES = {
     f"pills_{key}": {"kind": "item", "room": "kitchen", "object": "pillbox", "owner": key} for key in (*COUPLE, "gran")
 }
-LAST = 8  # the first day after the rule's trial week
-
-
-def couple(extra=None, days=LAST + 1, residents=COUPLE, **description):
-    """Dad spends the day in the kitchen. Mum shows herself by sitting on the sofa every two hours."""
-    cottage = Cottage(BEDS | SOFA | (extra or {}), residents=residents, **description).days(days)
-    cottage.events = [event._replace(sensor=event.sensor.replace("living", "kitchen")) for event in cottage.events]
-    for day in range(days):
-        for hour in range(7, 22, 2):
-            cottage.use(cottage.at(day, hour) - MINUTE, "sofa", 35 * MINUTE)
-            cottage.use(cottage.at(day, hour + 0.5), "fridge")
-    return cottage
-
-
-def mum_stops(cottage, hour, until=float("inf")):
-    stopped = cottage.at(LAST, hour)
-    cottage.erase(stopped, until, "sofa", "bed")
-    return stopped
 
 
 def go_out(cottage, time):

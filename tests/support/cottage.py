@@ -19,6 +19,8 @@ SENSORS = {
 BED = {"bed": {"kind": "pressure", "room": "bedroom", "object": "bed", "owner": "mum"}}
 SOFA = {"sofa": {"kind": "pressure", "room": "living", "object": "sofa"}}
 COUPLE = {"mum": {"name": "Mum"}, "dad": {"name": "Dad"}}
+BEDS = BED | {"other_bed": BED["bed"] | {"owner": "dad"}}
+LAST = 8  # the first day after the missing-resident rule's trial week
 
 
 class Cottage:
@@ -78,6 +80,23 @@ class Cottage:
 
     def run(self, until=None, **inputs):
         return run(self.home, self.events, until, **inputs)
+
+
+def couple(extra=None, days=LAST + 1, residents=COUPLE, **description):
+    """Dad spends the day in the kitchen. Mum shows herself by sitting on the sofa every two hours."""
+    cottage = Cottage(BEDS | SOFA | (extra or {}), residents=residents, **description).days(days)
+    cottage.events = [event._replace(sensor=event.sensor.replace("living", "kitchen")) for event in cottage.events]
+    for day in range(days):
+        for hour in range(7, 22, 2):
+            cottage.use(cottage.at(day, hour) - MINUTE, "sofa", 35 * MINUTE)
+            cottage.use(cottage.at(day, hour + 0.5), "fridge")
+    return cottage
+
+
+def mum_stops(cottage, hour, until=float("inf")):
+    stopped = cottage.at(LAST, hour)
+    cottage.erase(stopped, until, "sofa", "bed")
+    return stopped
 
 
 def kinds(outcome):

@@ -95,6 +95,10 @@ class Site:
         return activity
 
 
+def tap(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
 def client_of(url):
     """Patient, and with no idle connection that the server might close just as it is used again."""
     limits = httpx.Limits(max_keepalive_connections=0)

@@ -1,45 +1,12 @@
-import shutil
-
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from kettleon.home.config import Resident
-from support.page import CLOCK, PAGES, PASSWORD, SCENARIO, ingress, password_file, site_of
+from support.page import CLOCK, PAGES, PASSWORD, SCENARIO, ingress, password_file, site_of, tap
 
 pytestmark = pytest.mark.browser
 
-OFFLINE = [
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--no-proxy-server",
-    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-]
 SCRIPT = "<script>alert(1)</script>"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    assert chromium, "these tests need Chromium on PATH"
-    expect.set_options(timeout=60_000)  # five seconds is too little on a busy machine
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=OFFLINE)
-
-
-@pytest.fixture
-def page(browser):
-    """A phone. A script error, a dialog or a request to another host fails the test."""
-    with browser.new_context(viewport={"width": 360, "height": 740}) as context:
-        page, surprises = context.new_page(), []
-        page.on("pageerror", lambda error: surprises.append(error))
-        page.on("dialog", lambda dialog: (surprises.append(dialog), dialog.dismiss()))
-        page.on("request", lambda request: request.url.startswith("http://127.0.0.1:") or surprises.append(request))
-        yield page
-    assert not surprises
-
-
-def tap(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
 
 
 def dads_night(page):
