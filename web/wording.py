@@ -2,34 +2,35 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 from datetime import date, timedelta
 from functools import cached_property
 
 from ..home.activities import Category, Question
-from ..home.clock import DAY, HOUR, MINUTE, local
+from ..home.activity_names import DOING, title_of
+from ..home.clock import DAY, HOUR, MINUTE, is_repeated, local
 from ..home.config import Home
 
 SURE, FAIRLY_SURE = 0.85, 0.6
-
-_DOING = {
-    "sleeping": "in bed", "away": "out", "bathroom": "in the bathroom", "cooking": "cooking", "eating": "eating",
-    "relaxing": "relaxing", "working": "working", "dressing": "getting dressed", "medication": "taking medication",
-}  # fmt: skip
-_ACTIVITIES = {"away": "Out", "other": "About the house", "unknown": "Not known", "sleeping": "In bed"}
 
 
 @dataclass(frozen=True)
 class Words:
     home: Home
     now: float
+    spellings: Mapping[str, str] = field(default_factory=dict)
+
+    def activity(self, name: str) -> str:
+        return title_of(name, self.spellings)
 
     def date_of(self, moment: float) -> date:
         return local(moment, self.home.zone).date()
 
     def time(self, moment: float) -> str:
-        return f"{local(moment, self.home.zone):%H:%M}"
+        """With the zone's letters, as in "01:30 BST", if the clocks showed it twice."""
+        time = local(moment, self.home.zone)
+        return f"{time:%H:%M %Z}" if is_repeated(moment, self.home.zone) else f"{time:%H:%M}"
 
     def day(self, day: date) -> str:
         """Such as "today" or "Mon 3 Mar", with the year if it is not this one."""
@@ -42,6 +43,23 @@ class Words:
         day = self.date_of(moment)
         same_day = seen_from is not None and day == self.date_of(seen_from)
         return self.time(moment) if same_day else f"{self.day(day)}, {self.time(moment)}"
+
+    def stretch(self, start: float, end: float) -> str:
+        """Such as "12:00 to 12:30", with both days if it runs over midnight."""
+        if self.date_of(start) == self.date_of(max(start, end - 1)):
+            return " to ".join(dict.fromkeys([self.time(start), self.time(end)]))
+        return f"{self.when(start)} to {self.when(end)}"
+
+    def clock_change(self, moment: float) -> str:
+        """Explains the day on which the clocks changed at `moment`."""
+        after = local(moment, self.home.zone)
+        before = local(moment - 1, self.home.zone) + timedelta(seconds=1)  # as the old clock would have shown it
+        step = (after.replace(tzinfo=None) - before.replace(tzinfo=None)).total_seconds()
+        change = f"from {before:%H:%M} to {after:%H:%M}, so this day lasts {duration(DAY - step)}"
+        if step > 0:
+            return f"The clocks went forward {change}."
+        zones = f"first as {local(moment - 1, self.home.zone):%Z}, then as {after:%Z}"
+        return f"The clocks went back {change}. The times between come twice: {zones}."
 
     def in_full(self, moment: float) -> str:
         """For print, where "today" means nothing."""
@@ -67,17 +85,16 @@ class Words:
         """Such as "Was Dad cooking from 12:40 to 13:05 yesterday?"."""
         name, day = self.home.resident_name(question.resident), self.day(self.date_of(question.start))
         time = f"from {self.time(question.start)} to {self.time(question.end)} {'on ' * day[0].isupper()}{day}"
-        if question.activity in _DOING:
-            return f"Was {name} {_DOING[question.activity]} {time}?"
-        guess = "" if question.activity == Category.UNKNOWN else f" Kettleon guessed “{activity(question.activity)}”."
+        if question.activity in DOING:
+            return f"Was {name} {DOING[question.activity]} {time}?"
+        guess = (
+            "" if question.activity == Category.UNKNOWN else f" Kettleon guessed “{self.activity(question.activity)}”."
+        )
         return f"What was {name} doing {time}?{guess}"
 
     def besides(self, message: str, sensors: Iterable[str]) -> list[str]:
         """The names of those sensors that the message does not mention."""
         return [name for name in map(self.home.sensor_name, sensors) if name.casefold() not in message.casefold()]
-
-    def for_input(self, moment: float) -> str:
-        return f"{local(moment, self.home.zone):%Y-%m-%dT%H:%M}"
 
 
 def short_date(day: date) -> str:
@@ -98,7 +115,8 @@ def duration(seconds: float) -> str:
 
 
 def activity(name: str) -> str:
-    return _ACTIVITIES.get(name) or sentence(" ".join("TV" if word == "tv" else word for word in name.split("_")))
+    """For a category. `Words.activity` knows the family's own names too."""
+    return title_of(name)
 
 
 def sentence(text: str) -> str:

@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ...home.clock import MINUTE
 from ...home.config import Home, Sensor
 from ...home.events import Events, State
 from .paths import runs
 from .window import Window
 
 COLUMNS = 720
+_SHORT_BREAK = 3 * MINUTE
 
 
 class Lane(NamedTuple):
@@ -25,12 +28,9 @@ class Lane(NamedTuple):
 
 def sensor_lanes(home: Home, events: Events, window: Window, clock: float) -> list[Lane]:
     """By room, without the sensors that have nothing to show. Events before the window give the first states."""
-    numbers = {name.casefold(): number for number, name in enumerate(events.names)}
     lanes = []
     for key, sensor in home.sensors.items():
-        is_own = [events.sensor == numbers.get(name.casefold(), -1) for name in (key, *sensor.formerly)]
-        own = events[np.flatnonzero(np.any(is_own, axis=0))]
-        until = np.append(own.time[1:], clock)[: len(own)]
+        own, until = _own_events(key, sensor, events, clock)
         reported, lost = own.state <= State.READING, own.state == State.UNAVAILABLE
         held = _holds(sensor, own)
         active = _cover(window, own.time[held | reported], np.where(held, until, own.time)[held | reported])
@@ -39,6 +39,36 @@ def sensor_lanes(home: Home, events: Events, window: Window, clock: float) -> li
             reports = np.count_nonzero(reported & (own.time >= window.start) & (own.time < window.end))
             lanes.append(Lane(key, sensor.room, int(reports), active, unavailable))
     return sorted(lanes, key=lambda lane: (lane.room is None, lane.room))
+
+
+def sensor_uses(key: str, sensor: Sensor, events: Events, window: Window, clock: float) -> list[Window]:
+    """The stretches of use that touch the window, with short breaks left out. A phone is "in use" while it is out."""
+    own, until = _own_events(key, sensor, events, clock)
+    held = _holds(sensor, own)
+    if sensor.kind == "presence" and sensor.room is None:
+        held = ~held & (own.state != State.UNAVAILABLE)
+    is_momentary = sensor.reports == "pulse" or sensor.threshold is None
+    fired = (own.state == (State.OFF if sensor.inverted else State.ON)) | (own.state == State.READING)
+    used = held | (fired & (is_momentary and sensor.kind != "presence"))
+    uses: list[Window] = []
+    for start, end in zip(own.time[used].tolist(), np.where(held, until, own.time)[used].tolist(), strict=True):
+        if start < window.end and end >= window.start:
+            joins = uses and start - uses[-1].end <= _SHORT_BREAK
+            uses.append(Window(uses.pop().start if joins else start, end))
+    return uses
+
+
+def marks(window: Window, stretches: Sequence[Window]) -> str:
+    """A path to lay over a lane."""
+    return _cover(window, *np.reshape(stretches, (-1, 2)).T)
+
+
+def _own_events(key: str, sensor: Sensor, events: Events, clock: float) -> tuple[Events, NDArray[np.float64]]:
+    """Under any name that the sensor has had, and until when each held."""
+    names = {name.casefold() for name in (key, *sensor.formerly)}
+    is_own = np.array([name.casefold() in names for name in events.names], bool)
+    own = events[np.flatnonzero(is_own[events.sensor])]
+    return own, np.append(own.time[1:], clock)[: len(own)]
 
 
 def _holds(sensor: Sensor, events: Events) -> NDArray[np.bool_]:

@@ -30,9 +30,15 @@ class Window(NamedTuple):
         left, right = self.share(start), self.share(end)
         return f"left:{left:.3%};width:{right - left:.3%}"
 
+    def clock_changes(self, zone: tzinfo) -> list[int]:
+        """The moments at which the clocks went forward or back."""
+        return [at for at in self._steps() if local(at - 1, zone).utcoffset() != local(at, zone).utcoffset()]
+
+    def _steps(self) -> range:
+        return range(-int(-self.start // _MARK_STEP) * _MARK_STEP, int(self.end), _MARK_STEP)
+
     def hour_marks(self, zone: tzinfo) -> list[tuple[float, str]]:
         """Shares and labels. They follow the local clock, also on a day of 23 or 25 hours."""
         every = 1 if self.end - self.start < _MOST_MARKS * HOUR else 3
-        moments = range(-int(-self.start // _MARK_STEP) * _MARK_STEP, int(self.end), _MARK_STEP)
-        times = ((moment, local(moment, zone)) for moment in moments)
+        times = ((moment, local(moment, zone)) for moment in self._steps())
         return [(self.share(at), f"{time:%H:%M}") for at, time in times if time.minute == 0 and time.hour % every == 0]

@@ -5,27 +5,27 @@ from __future__ import annotations
 from datetime import datetime
 from typing import Literal
 
-from pydantic import BaseModel, NaiveDatetime
+from pydantic import BaseModel
 
-from ...home.activities import Label
-from ...store.corrections import correct
+from ...home.activities import CorrectionKind, Label
+from ...home.clock import local, moments_showing
+from ...store.corrections import Saved, Slip, SlipError, correct
 from ...store.labels import withdraw_corrections
 from ...store.questions import dismiss_question
-from ..notices import Notice, undo_code
+from ..notices import Notice
 from ..rendering import link
-from ..visit import Day, Seconds, Visit
-from .day import Part
+from ..visit import Seconds, Visit
+from .day import Place
+from .selection import Typed
 
 
-class Origin(BaseModel):
+class Origin(Place):
     """Where the form was, and so where to return."""
 
     back: Literal["now", "day"] = "day"
-    date: Day | None = None
-    part: Part | None = None
 
-    def address(self, **notice: str) -> str:
-        return link("./", **notice) if self.back == "now" else link("day", date=self.date, part=self.part, **notice)
+    def address(self, **notice: object) -> str:
+        return link("./", **notice) + "#questions" if self.back == "now" else super().address(**notice)
 
 
 class Stretch(BaseModel):
@@ -34,22 +34,24 @@ class Stretch(BaseModel):
     end: Seconds
 
 
-class Correction(Stretch):
-    activity: str
+class Correction(Stretch, Typed):
     really: str | None = None  # who it was, if not `resident`
-    learn: bool = False
-    typed_start: NaiveDatetime | None = None
-    typed_end: NaiveDatetime | None = None
 
 
 def save(visit: Visit) -> str:
-    form = visit.parse(Correction)
-    start, end = _moved(visit, form.start, form.typed_start), _moved(visit, form.end, form.typed_end)
-    label = Label(form.really or form.resident, form.activity, start, end)
-    saved = correct(
-        visit.connection, visit.home, label, instead_of=form.resident if form.really else None, learn=form.learn
-    )
-    return visit.parse(Origin).address(done="corrected", undo=undo_code([saved.number]))
+    form, origin = visit.parse(Correction), visit.parse(Origin)
+    try:
+        start = _moved(visit, form.start, form.typed_start, form.start_fold)
+        end = _moved(visit, form.end, form.typed_end, form.end_fold)
+        label = Label(form.really or form.resident, form.activity or "", start, end)
+        saved = correct(
+            visit.connection, visit.home, label, form.resident, was=(form.start, form.end), learn=form.learn
+        )
+    except SlipError as error:
+        if form.typed_start is None:
+            raise
+        return link("day", **origin.fields(), **form.model_dump(mode="json"), slip=error.slip.name) + "#typed"
+    return origin.address(done=_thanks(saved), undo=saved.number)
 
 
 def undo(visit: Visit) -> str:
@@ -60,11 +62,25 @@ def undo(visit: Visit) -> str:
 def skip_question(visit: Visit) -> str:
     question = visit.parse(Stretch)
     dismiss_question(visit.connection, question.resident, question.start)
-    return link("./", done="skipped")
+    return Origin(back="now").address(done="skipped")
 
 
-def _moved(visit: Visit, moment: float, typed: datetime | None) -> float:
-    """A time that was left alone stays exact, even in the hour that the clocks repeat."""
-    if typed is None or typed.isoformat(timespec="minutes") == visit.say.for_input(moment):
+def _moved(visit: Visit, moment: float, typed: datetime | None, fold: int | None) -> float:
+    """A time that was left alone keeps its seconds."""
+    if typed is None:
         return moment
-    return typed.replace(tzinfo=visit.home.zone).timestamp()
+    shown, moments = local(moment, visit.home.zone), moments_showing(typed, visit.home.zone)
+    if typed == shown.replace(tzinfo=None, second=0, microsecond=0) and (
+        len(moments) == 1 or fold in (None, shown.fold)
+    ):
+        return moment
+    if not moments:
+        raise SlipError(Slip.SKIPPED)
+    if len(moments) > 1 and fold is None:
+        raise SlipError(Slip.TWICE)
+    return moments[-1 if fold else 0]
+
+
+def _thanks(saved: Saved) -> str:
+    """The key of the notice that is true of it."""
+    return "once" if not saved.teaches else "confirmed" if saved.kind == CorrectionKind.CONFIRMED else "corrected"

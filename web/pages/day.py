@@ -2,46 +2,47 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from datetime import timedelta
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
 
 from pydantic import BaseModel
 
 from ...home.clock import HOUR, at_local
-from ...home.events import Events, Gap, State
-from ...store.corrections import known_activities
 from ...store.events import read_events
 from ...store.gaps import read_gaps
-from ...store.timeline import Account, read_activities, read_concurrent, read_episodes
+from ...store.timeline import Account, read_episodes, read_whole_activities
 from ...store.trends import alerts_between
-from ..charts.lanes import COLUMNS, sensor_lanes
+from ..charts.lanes import COLUMNS, marks, sensor_lanes
 from ..charts.window import Window
+from ..rendering import link
 from ..visit import Day, Seconds, Visit
+from .selection import select
 
 Part = Literal["night", "morning", "afternoon", "evening"]
 PARTS: dict[Part, int] = {"night": 0, "morning": 6, "afternoon": 12, "evening": 18}
 _PART_HOURS = 6
-_LONGEST_SELECTION = 25 * HOUR
 _LEAD_IN = 6 * HOUR  # read this much before the day, to know who was already in bed
 
 
-class Query(BaseModel):
+class Place(BaseModel):
+    """Where on Day somebody was, so that a form can bring them back there."""
+
     date: Day | None = None
     part: Part | None = None
+    diary: str | None = None  # the resident in whose list they were, if not on the timeline
+    at: Seconds | None = None  # and the time in that list
+
+    def address(self, **notice: object) -> str:
+        return link("day", **self.fields(), **notice) + ("#here" if self.diary else "#timeline")
+
+    def fields(self) -> dict[str, Any]:
+        return self.model_dump(include=set(Place.model_fields), exclude_none=True)
+
+
+class Query(Place):
     resident: str | None = None
     start: Seconds | None = None
     end: Seconds | None = None
-
-
-class Selection(NamedTuple):
-    start: float
-    end: float
-    span: Account  # the longest in that time
-    evidence: list[tuple[str, int]]  # sensors, and how often each reported in that time
-    beside: list[str]
-    unseen: bool
-    choices: list[str]
 
 
 def read(visit: Visit) -> dict[str, Any]:
@@ -57,6 +58,14 @@ def read(visit: Visit) -> dict[str, Any]:
     recorded = visit.first_day <= day <= visit.last_day and seen.start < seen.end
     gaps = [gap._replace(end=gap.end or seen.end) for gap in read_gaps(connection, *seen)] if recorded else []
     events = read_events(connection, whole.start - _LEAD_IN, whole.end)
+    spans = {
+        resident: read_whole_activities(connection, resident, *window, visit.clock)
+        for resident in (visit.home.residents if recorded else ())
+    }
+    selection = None
+    if recorded and query.resident is not None and query.start is not None and query.end is not None:
+        selection = select(visit, visit.resident(query.resident), query.start, query.end)
+    place = Place(date=day, part=query.part, diary=query.diary, at=query.at)
     return {
         "day": day,
         "recorded": recorded,
@@ -65,12 +74,10 @@ def read(visit: Visit) -> dict[str, Any]:
         "part": query.part,
         "parts": PARTS,
         "window": window,
-        "spans": {
-            resident: [
-                span for span in read_activities(connection, resident, *seen) if window.touches(span.start, span.end)
-            ]
-            for resident in (visit.home.residents if recorded else ())
-        },
+        "place": place,
+        "here": _row_at(spans.get(place.diary or "", []), place.at or 0),
+        "clock_changes": whole.clock_changes(zone),
+        "spans": spans,
         "gaps": [gap for gap in gaps if window.touches(gap.start, gap.end or seen.end)],
         "episodes": [
             each for each in read_episodes(connection, *seen) if recorded and window.touches(each.start, each.end)
@@ -78,26 +85,10 @@ def read(visit: Visit) -> dict[str, Any]:
         "alerts": alerts_between(connection, *window),
         "lanes": sensor_lanes(visit.home, events, window, visit.clock),
         "lane_columns": COLUMNS,
-        "selection": _select(visit, query, events, gaps) if recorded else None,
+        "selection": selection,
+        "cited": {key: marks(window, uses) for key, uses in selection.evidence.items()} if selection else {},
     }
 
 
-def _select(visit: Visit, query: Query, events: Events, gaps: list[Gap]) -> Selection | None:
-    if query.resident is None or query.start is None or query.end is None:
-        return None
-    resident = visit.resident(query.resident)
-    time = Window(query.start, min(query.end, query.start + _LONGEST_SELECTION, visit.clock))
-    spans = read_activities(visit.connection, resident, *time) if time.start < time.end else []
-    if not spans:
-        return None
-    span = max(spans, key=lambda span: span.end - span.start)
-    inside = events.between(*time)
-    reports = Counter(inside.names[number] for number in inside.sensor[inside.state <= State.READING].tolist())
-    return Selection(
-        *time,
-        span=span,
-        evidence=[(sensor, reports[sensor]) for sensor in span.evidence],
-        beside=read_concurrent(visit.connection, resident, *time),
-        unseen=any(time.touches(gap.start, gap.end or time.end) for gap in gaps),
-        choices=known_activities(visit.connection),
-    )
+def _row_at(spans: list[Account], moment: float) -> Account | None:
+    return next((span for span in spans if span.end > moment), spans[-1] if spans else None)

@@ -9,7 +9,7 @@ from pydantic import BaseModel
 from ...home.clock import DAY
 from ...store.corrections import known_activities
 from ...store.routines import name_routine, read_discovery, read_namings, unname_routine
-from ...store.timeline import read_episodes
+from ...store.timeline import unnamed_novelties
 from ..charts.routine_map import draw_map
 from ..rendering import link
 from ..visit import Visit
@@ -29,12 +29,12 @@ class Name(Choice):
 
 def read(visit: Visit) -> dict[str, Any]:
     discovery, namings = read_discovery(visit.connection), read_namings(visit.connection)
-    episodes = read_episodes(visit.connection, visit.clock - NEW_FOR, visit.clock)
+    novel = unnamed_novelties(visit.connection, visit.clock - NEW_FOR, visit.clock)
     return {
         "routines": discovery.routines,
         "map": draw_map(discovery.units) if discovery.units else None,
         "namings": namings,
-        "novel": [episode for episode in reversed(episodes) if episode.kind == "novel"][:MOST_NEW],
+        "novel": novel[::-1][:MOST_NEW],
         "choices": known_activities(visit.connection),
     }
 
@@ -42,9 +42,15 @@ def read(visit: Visit) -> dict[str, Any]:
 def name(visit: Visit) -> str:
     form = visit.parse(Name)
     name_routine(visit.connection, visit.home, form.routine, form.activity, form.resident)
-    return link("routines", done="named")
+    return _back_to(visit, form.routine, "named")
 
 
 def unname(visit: Visit) -> str:
-    unname_routine(visit.connection, visit.parse(Choice).routine)
-    return link("routines", done="undone")
+    form = visit.parse(Choice)
+    unname_routine(visit.connection, form.routine)
+    return _back_to(visit, form.routine, "undone")
+
+
+def _back_to(visit: Visit, key: str, done: str) -> str:
+    keys = [routine.key for routine in read_discovery(visit.connection).routines]
+    return link("routines", done=done) + (f"#routine-{keys.index(key) + 1}" if key in keys else "")
