@@ -45,11 +45,10 @@ def sensor_uses(key: str, sensor: Sensor, events: Events, window: Window, clock:
     """The stretches of use that touch the window, with short breaks left out. A phone is "in use" while it is out."""
     own, until = _own_events(key, sensor, events, clock)
     held = _holds(sensor, own)
+    is_metered = (own.state == State.READING) & (sensor.threshold is None)
+    used = held | is_metered | (_is_on(sensor, own) & (own.state <= State.READING))
     if sensor.kind == "presence" and sensor.room is None:
-        held = ~held & (own.state != State.UNAVAILABLE)
-    is_momentary = sensor.reports == "pulse" or sensor.threshold is None
-    fired = (own.state == (State.OFF if sensor.inverted else State.ON)) | (own.state == State.READING)
-    used = held | (fired & (is_momentary and sensor.kind != "presence"))
+        used = held = ~held & (own.state != State.UNAVAILABLE)
     uses: list[Window] = []
     for start, end in zip(own.time[used].tolist(), np.where(held, until, own.time)[used].tolist(), strict=True):
         if start < window.end and end >= window.start:
@@ -72,8 +71,15 @@ def _own_events(key: str, sensor: Sensor, events: Events, clock: float) -> tuple
 
 
 def _holds(sensor: Sensor, events: Events) -> NDArray[np.bool_]:
-    changed, found = (State.OFF, State.FOUND_OFF) if sensor.inverted else (State.ON, State.FOUND_ON)
-    return ((events.state == changed) | (events.state == found)) & (sensor.reports == "state")
+    return _is_on(sensor, events) & (sensor.reports == "state")
+
+
+def _is_on(sensor: Sensor, events: Events) -> NDArray[np.bool_]:
+    on = np.isin(events.state, (State.OFF, State.FOUND_OFF) if sensor.inverted else (State.ON, State.FOUND_ON))
+    if sensor.threshold is None:
+        return on
+    is_reading = np.isin(events.state, (State.READING, State.FOUND_READING))
+    return on | (is_reading & ((events.reading > sensor.threshold) != sensor.inverted))
 
 
 def _cover(window: Window, starts: NDArray[np.float64], ends: NDArray[np.float64]) -> str:
