@@ -2,31 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from typing import Annotated
 
 from pydantic import BaseModel, Field
 
 MESSAGES = {
     "corrected": "Saved. Kettleon will learn from it.",
+    "confirmed": "Confirmed. Kettleon will learn from it.",
+    "once": "Saved, for this once.",
     "undone": "Undone.",
     "skipped": "Skipped.",
     "named": "Named. Kettleon will learn from it.",
     "outdated": "That alert had ended or been answered since you saw it, so nothing was changed.",
 }
 
+Number = Annotated[int, Field(ge=1, le=2**62)]  # of a correction
+
 
 class Notice(BaseModel):
     done: str | None = None
-    undo: str = Field("", pattern=r"^(\d{1,12}(\.\d{1,12}){0,9})?$")  # the ids of corrections
+    undo: Number | None = None
 
     @property
     def message(self) -> str | None:
         return MESSAGES.get(self.done or "")
-
-    @property
-    def corrections(self) -> list[int]:
-        return [int(number) for number in self.undo.split(".") if number]
-
-
-def undo_code(corrections: Sequence[int]) -> str:
-    return ".".join(map(str, corrections))

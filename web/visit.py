@@ -17,6 +17,7 @@ from ..home.clock import DAY, EPOCH_DAY
 from ..home.config import Home
 from ..home.errors import InputError
 from ..home.limits import FIRST_YEAR, LAST_YEAR
+from ..store.corrections import read_spellings
 from ..store.description import read_home
 from ..store.progress import read_progress
 from .headline import read_headline
@@ -41,15 +42,17 @@ class Visit:
     origin: float  # where the record starts
     clock: float  # where it ends, so far
     values: Mapping[str, Any]  # of the query or the form
+    spellings: Mapping[str, str]
 
     @classmethod
     def of(cls, connection: Connection, now: float, values: Mapping[str, Any]) -> Visit:
         progress = read_progress(connection)
-        return cls(connection, read_home(connection), now, progress.origin or now, progress.clock or now, values)
+        origin, clock = progress.origin or now, progress.clock or now
+        return cls(connection, read_home(connection), now, origin, clock, values, read_spellings(connection))
 
     @property
     def say(self) -> Words:
-        return Words(self.home, self.now)
+        return Words(self.home, self.now, self.spellings)
 
     @property
     def first_day(self) -> date:

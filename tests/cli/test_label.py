@@ -26,7 +26,7 @@ def test_only_shortens_the_span_and_one_number_undoes_that(database):
     assert not said.errors
     assert [activity for _, activity, _ in rows(database, CORRECTED)] == ["unknown", "sleeping", "unknown"]
     assert kettleon("label", "mum", "In bed", *NIGHT, "--only", "--db", database).output == said.output
-    assert len(re.findall(r"^\d+ +mum +sleeping", kettleon("label", "--db", database).output, re.M)) == 1
+    assert len(re.findall(r"^ *\d+ +mum +sleeping", kettleon("label", "--db", database).output, re.M)) == 1
     kettleon("label", "--undo", said.output.split()[-1], "--db", database)
     assert rows(database, CORRECTED) == []
 

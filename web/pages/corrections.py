@@ -12,7 +12,7 @@ from ...home.clock import local, moments_showing
 from ...store.corrections import Saved, Slip, SlipError, correct
 from ...store.labels import withdraw_corrections
 from ...store.questions import dismiss_question
-from ..notices import Notice
+from ..notices import Number
 from ..rendering import link
 from ..visit import Seconds, Visit
 from .day import Place
@@ -38,6 +38,10 @@ class Correction(Stretch, Typed):
     really: str | None = None  # who it was, if not `resident`
 
 
+class Undo(BaseModel):
+    undo: Number
+
+
 def save(visit: Visit) -> str:
     form, origin = visit.parse(Correction), visit.parse(Origin)
     try:
@@ -55,7 +59,7 @@ def save(visit: Visit) -> str:
 
 
 def undo(visit: Visit) -> str:
-    withdraw_corrections(visit.connection, visit.parse(Notice).corrections)
+    withdraw_corrections(visit.connection, [visit.parse(Undo).undo])
     return visit.parse(Origin).address(done="undone")
 
 

@@ -7,14 +7,14 @@ from typing import Any, Literal, NamedTuple
 from pydantic import BaseModel, Field
 from sqlalchemy import select
 
-from ...home.activities import Category
+from ...home.activities import Category, CorrectionKind
 from ...home.alerts import MODES
 from ...home.clock import DAY, HOUR, TICK
 from ...store.answers import mode_ends, set_mode
 from ...store.gaps import read_gaps
 from ...store.questions import REMEMBERED_FOR, open_questions
 from ...store.status import MODE_EFFECTS, read_status
-from ...store.timeline import Account, read_activities, read_episodes
+from ...store.timeline import Account, read_activities, read_whole_activities, unnamed_novelties
 from ...store.trends import alerts_between
 from ...store.views import residents, sensors
 from ..charts.window import Window
@@ -32,7 +32,7 @@ class Presence(NamedTuple):
     since: float | None
     confidence: float
     room: str | None
-    corrected: bool
+    correction_kind: CorrectionKind | None
     spans: list[Account]  # the last hours
 
 
@@ -44,7 +44,7 @@ class Mode(BaseModel):
 def read(visit: Visit) -> dict[str, Any]:
     connection, window = visit.connection, Window(visit.clock - LOOK_BACK, visit.clock)
     watched = connection.execute(select(sensors).where(sensors.c.kind.is_not(None))).all()
-    episodes = read_episodes(connection, visit.clock - REMEMBERED_FOR, visit.clock)
+    novel = unnamed_novelties(connection, visit.clock - REMEMBERED_FOR, visit.clock)
     raised = alerts_between(connection, visit.clock - DAY, visit.clock + 1)
     last_known = read_status(connection, visit.now).last_known or visit.clock
     return {
@@ -58,7 +58,7 @@ def read(visit: Visit) -> dict[str, Any]:
         "gaps": read_gaps(connection, *window),
         "people": [_presence(visit, resident, window, last_known) for resident in visit.home.residents],
         "questions": open_questions(connection, visit.clock),
-        "novel": [episode for episode in episodes if episode.kind == "novel"][-1:],
+        "novel": novel[-1:],
         "watched": len(watched),
         "working": sum(row.state == "working" for row in watched),
         "last_report": max(((row.last_seen, row.sensor) for row in watched if row.last_seen), default=None),
@@ -75,17 +75,24 @@ def switch_mode(visit: Visit) -> str:
 
 def _presence(visit: Visit, resident: str, window: Window, last_known: float) -> Presence:
     """The live belief, which is the freshest, unless the family has just corrected it."""
-    spans = read_activities(visit.connection, resident, *window)
+    spans = read_whole_activities(visit.connection, resident, *window, visit.clock)
     if spans and (last := spans[-1]).correction and last.end >= window.end:
-        return Presence(resident, last.activity, last.category, last.start, 1, None, True, spans)
+        return Presence(resident, last.activity, last.category, last.start, 1, last.room, last.correction_kind, spans)
     if last_known < visit.clock:  # the live belief has gone on without evidence
         seen = read_activities(visit.connection, resident, last_known - TICK, last_known - 1)
         for span in seen[:1]:
             return Presence(
-                resident, span.activity, span.category, span.start, span.confidence, span.room, False, spans
+                resident,
+                span.activity,
+                span.category,
+                span.start,
+                span.confidence,
+                span.room,
+                span.correction_kind,
+                spans,
             )
     live = visit.connection.execute(select(residents).where(residents.c.resident == resident)).one()
     activity = live.activity or Category.UNKNOWN
     categories = {span.activity: span.category for span in spans} | {category: category for category in Category}
     category = categories.get(activity, Category.OTHER)
-    return Presence(resident, activity, category, live.since, live.confidence or 0, live.room, False, spans)
+    return Presence(resident, activity, category, live.since, live.confidence or 0, live.room, None, spans)
