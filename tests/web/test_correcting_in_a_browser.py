@@ -1,15 +1,15 @@
 from datetime import date
+from zoneinfo import ZoneInfo
 
 import pytest
 from playwright.sync_api import expect
-from test_browser import browser, page, tap  # noqa: F401
 
 from kettleon.evaluation.simulator import Scenario, simulate
 from kettleon.home.clock import HOUR, MINUTE, local
 from kettleon.home.config import Resident
 from kettleon.store.estimates import episode_rows
 from kettleon.store.timeline import read_activities
-from support.page import CLOCK, SCENARIO, site_of
+from support.page import CLOCK, SCENARIO, site_of, tap
 from support.pipeline import replay_into
 
 pytestmark = pytest.mark.browser
@@ -32,7 +32,7 @@ def select(page, site, span):
 
 
 def wall(moment):
-    return f"{local(moment, SCENARIO.zone):%Y-%m-%dT%H:%M}"
+    return f"{local(moment, ZoneInfo(SCENARIO.timezone)):%Y-%m-%dT%H:%M}"
 
 
 def retype(page, **fields):
