@@ -17,14 +17,14 @@ from ..home.clock import DAY, MINUTE, local
 from ..home.config import Config
 from ..home.errors import InputError, KettleonError, StoreError
 from ..home.failures import log_failure
-from ..home.messages import EVENT_BUS, SNOOZE, Attempt, Button, Message, Step
+from ..home.messages import EVENT_BUS, Attempt, Button, Message, Step
 from ..rules.delivery.daily_note import daily_note, notes_owed
 from ..rules.delivery.escalation import Letter, Turn, is_stranded, next_turn
 from ..rules.delivery.letters import REMEMBERED, History, caregivers, first_due, letters_for
 from ..store import outbox
-from ..store.answers import answer_alert
+from ..store.answers import OutdatedAnswerError, UnconfirmedAnswerError, answer_alert
 from ..store.database import Store
-from ..store.status import read_status
+from ..store.status import mended_alerts, read_status
 from ..store.trends import read_measures
 
 log = logging.getLogger(__name__)
@@ -83,10 +83,10 @@ class Courier:
         with suppress(InputError), self._store.writing() as connection:  # the alert may have been erased
             case = outbox.read_case(connection, button.case)
             if int(case.alert.time) == button.raised_at:
-                # The pipeline applies answers by topic: one to an ended alert must not quieten that topic's next.
-                kind = button.kind if case.resolved_at is None else "acknowledge"
-                until = now + SNOOZE[case.alert.severity] if kind == "snooze" else None
-                answer_alert(connection, case.id, kind, now, until)
+                try:
+                    answer_alert(connection, case.id, button.kind, now)
+                except (OutdatedAnswerError, UnconfirmedAnswerError):  # the tap still shows that someone has seen it
+                    answer_alert(connection, case.id, "acknowledge", now)
 
     def heartbeat(self, now: float) -> None:
         """It also stops while an urgent alert can reach nobody, since the switch may be the last way left."""
@@ -122,7 +122,8 @@ class Courier:
             history: dict[str, list[Attempt]] = {}
             for attempt in [*outbox.read_attempts(connection, cases, now - DAY), *self._unsaved]:
                 history.setdefault(attempt.letter, []).append(attempt)
-            letters = list(letters_for(config, cases, history, now))
+            mended = mended_alerts(connection, now) if any(case.awaits_answer for case in cases) else ()
+            letters = list(letters_for(config, cases, mended, history, now))
             self._stranded = any(is_stranded(history.get(each.key, ())) for each in letters if each.message.urgent)
             return first_due(config, letters, history, now) or _note_due(connection, config, history, now)
 
@@ -179,8 +180,10 @@ def _write_note(connection: Connection, config: Config, now: float) -> Message:
     ]
     status = read_status(connection, now)
     unwell = status.verdict in ("stopped", "paused", "blind", "failing")
-    troubles = [status.headline, *status.problems] if unwell else status.problems
-    return daily_note(config, measures, outbox.recent_cases(connection, now - DAY), troubles)
+    troubles = [status.headline, *status.problems] if unwell else [*status.problems]
+    troubles += [f"{reduction.cause}. {reduction.effect}" for reduction in status.reductions]
+    cases = outbox.recent_cases(connection, now - DAY)
+    return daily_note(config, measures, cases, mended_alerts(connection, now), troubles)
 
 
 def _try(channel: Channel, message: Message) -> str | None:

@@ -23,10 +23,10 @@ from sqlalchemy import (
     tuple_,
 )
 
-from ..home.alerts import Alert, Answer
+from ..home.alerts import Answer
 from ..home.errors import InputError
 from ..home.messages import Attempt, Case, Step
-from .alerts import alert_rows
+from .alerts import alert_rows, as_alert
 from .answers import answer_rows
 from .moments import Moment
 from .tables import metadata
@@ -108,7 +108,6 @@ def _cases(connection: Connection, which: ColumnElement[bool]) -> list[Case]:
         answers.setdefault(number, []).append(Answer(*answer))
     cases = []
     for row in connection.execute(select(alert_rows).where(which).order_by(alert_rows.c.id)).mappings():
-        alert = Alert(row["raised_at"], *(row[field] for field in Alert._fields[1:]))
         own = tuple(answers.get(row["id"], ()))
-        cases.append(Case(row["id"], alert, row["resolved_at"], row["resolution"], own, row["deliver"]))
+        cases.append(Case(row["id"], as_alert(row), row["resolved_at"], row["resolution"], own, row["deliver"]))
     return cases

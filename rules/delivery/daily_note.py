@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from datetime import date, datetime, timedelta
 
 from ...home.alerts import Measure
@@ -27,10 +27,14 @@ def notes_owed(config: Config, now: float) -> Iterator[tuple[str, list[Step]]]:
                 yield f"note:{day}:{name}", route_to({name: person})
 
 
-def daily_note(config: Config, measures: Sequence[Measure], cases: Sequence[Case], troubles: Sequence[str]) -> Message:
+def daily_note(
+    config: Config, measures: Sequence[Measure], cases: Sequence[Case], mended: Container[int], troubles: Sequence[str]
+) -> Message:
     """From the measures of yesterday and today, the last day's alerts, and what is wrong with Kettleon itself."""
     lines = list(troubles)
-    lines += [f"{'Open' if case.resolved_at is None else 'Over'}. {as_raised(config, case)}" for case in cases]
+    for case in cases:
+        is_over = case.resolved_at is not None or case.id in mended
+        lines.append(f"{'Over' if is_over else 'Open'}: {as_raised(config, case)}")
     if not lines:
         lines.append("No alerts in the last day.")
     latest = {(measure.resident, measure.name): measure for measure in sorted(measures, key=lambda m: m.day)}

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from typing import get_args
 
-from ...home.alerts import Severity
+from ...home.alerts import LAPSED, Severity
 from ...home.clock import DAY, HOUR, MINUTE, local
 from ...home.config import Config
 from ...home.delivery_settings import Caregiver
@@ -35,17 +35,21 @@ def route_to(people: Mapping[str, Caregiver]) -> list[Step]:
     return [Step(name, channel) for name, person in people.items() for channel in person.addresses]
 
 
-def letters_for(config: Config, cases: Sequence[Case], history: History, now: float) -> Iterator[Letter]:
+def letters_for(
+    config: Config, cases: Sequence[Case], mended: Container[int], history: History, now: float
+) -> Iterator[Letter]:
+    """A `mended` alert is open only in case its trouble comes back, so its words are not true at present."""
     people = caregivers(config)
     told_of: set[str] = set()  # topics
     for case in cases:
         taken = [attempt for attempt in history.get(_alert_key(case), ()) if attempt.error is None]
         reached = {attempt.step.caregiver for attempt in taken}
         if case.awaits_answer:
-            letter = _call(config, case, people, taken, relapse=case.alert.topic in told_of, now=now)
-            yield letter
-            if case.alert.severity == "notice":
-                yield from _repeats(letter, case, taken)
+            if case.id not in mended:
+                letter = _call(config, case, people, taken, relapse=case.alert.topic in told_of, now=now)
+                yield letter
+                if case.alert.severity == "notice":
+                    yield from _repeats(letter, case, taken)
         elif reached:
             yield from _endings(config, case, {name: person for name, person in people.items() if name in reached})
         elif not case.answers and case.alert.kind != "sensor_fault":
@@ -108,8 +112,7 @@ def _repeats(notice: Letter, case: Case, taken: Sequence[Attempt]) -> Iterator[L
 
 
 def _endings(config: Config, case: Case, called: Mapping[str, Caregiver]) -> Iterator[Letter]:
-    lapsed = case.alert.kind == "missed" and not case.resolution  # only the next day has come
-    if case.resolved_at is not None and _is_pressing(case) and not lapsed:
+    if case.resolved_at is not None and _is_pressing(case) and case.resolution != LAPSED:
         for name, person in called.items():
             yield Letter(f"ended:{case.id}:{name}", case.id, ending_message(config, case), route_to({name: person}))
 

@@ -5,11 +5,15 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from kettleon.home.alerts import Measure
+from kettleon.home.alerts import LAPSED, Measure
 from kettleon.home.clock import DAY, HOUR, MINUTE
 from kettleon.home.errors import InputError, StoreError
-from kettleon.store.answers import answer_alert
+from kettleon.home.events import Gap
+from kettleon.home.gap_reasons import UNREACHABLE
+from kettleon.home.messages import Button
+from kettleon.store.answers import answer_alert, set_mode
 from kettleon.store.database import Store
+from kettleon.store.gaps import save_gap
 from kettleon.store.measures import replace_measures
 from kettleon.store.outbox import failing_channels, read_case
 from kettleon.store.progress import write_progress
@@ -163,6 +167,8 @@ def test_a_notice_that_is_never_to_escalate_is_repeated_to_the_first_caregiver_o
 
 def test_blindness_and_its_end_are_told_at_once_in_the_quiet_hours_as_ordinary_messages(store):
     office = PostOffice(store, now=MIDNIGHT)
+    with store.writing() as connection:
+        save_gap(connection, Gap(MIDNIGHT - HOUR, MIDNIGHT + HOUR, UNREACHABLE))
     office.raise_alert("blind", "notice")
     office.wait(HOUR)
     office.resolve("blind", "Kettleon can see the home again.")
@@ -170,6 +176,45 @@ def test_blindness_and_its_end_are_told_at_once_in_the_quiet_hours_as_ordinary_m
     assert office.tried == [(0, "anna"), (HOUR, "anna")]
     assert office.sent[1]["title"].startswith("Over: The home cannot be seen")
     assert not {"ttl", "priority", "push", "channel"} & {*office.sent[0]["data"], *office.sent[1]["data"]}
+
+
+def test_nobody_is_told_or_told_again_that_the_home_cannot_be_seen_once_it_can(office):
+    with office.store.writing() as connection:
+        save_gap(connection, Gap(NOON - HOUR, NOON + HOUR, UNREACHABLE))
+    office.refusing = {"anna", "tablet", "ben"}
+    office.raise_alert("blind", "notice")
+    office.wait(HOUR, every=10 * MINUTE)
+    office.refusing = set()
+    office.wait(15 * MINUTE)
+    office.resolve("blind", "Kettleon can see the home again.")
+    office.wait(DAY, every=HOUR)
+    assert [message["title"] for message in office.sent] == ["Earlier: The home cannot be seen (Mum)"]
+
+
+@pytest.mark.parametrize("kind", ["expected", "new_normal"])
+def test_no_tap_on_a_phone_closes_an_urgent_alert(office, kind):
+    office.raise_alert()
+    office.wait(0)
+    assert [button["title"] for button in office.sent[0]["data"]["actions"]] == ["Seen it", "Remind me"]
+    for _ in range(2):  # on a message from an earlier release, or by an automation
+        office.courier.on_action(Button(kind, 1, int(NOON)).action, office.now)
+    assert rows(office.store.path, "SELECT answer FROM alerts") == [("acknowledge",)]
+
+
+def test_an_urgent_rule_that_only_lapsed_is_not_said_to_be_over(office):
+    office.raise_alert("missed")
+    office.wait(0)
+    office.resolve("missed", LAPSED)
+    office.wait(MINUTE)
+    assert len(office.sent) == 1
+
+
+def test_the_note_says_what_a_mode_has_turned_off(store):
+    office = PostOffice(store, caregivers={"anna": {**FAMILY["anna"], "daily_note": "12:00"}})
+    with store.writing() as connection:
+        set_mode(connection, "away", NOON - HOUR, NOON + DAY)
+    office.wait(0)
+    assert "Away mode is on. Stillness" in office.sent[0]["message"]
 
 
 def test_blindness_that_ended_before_it_could_be_told_waits_for_the_morning(store):
