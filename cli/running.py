@@ -10,6 +10,7 @@ from contextlib import ExitStack, closing
 from pathlib import Path
 
 from ..adapters import systemd
+from ..adapters.home_assistant.client import HomeAssistant
 from ..daemon.config_in_use import ConfigInUse
 from ..daemon.service import open_service
 from ..daemon.troubles import Troubles
@@ -18,6 +19,7 @@ from ..home.web_settings import WebSettings
 from ..store.database import Store
 from ..web.server import serving
 from .config_watch import ConfigWatch
+from .home_zone import with_timezone
 
 log = logging.getLogger("kettleon")
 
@@ -29,6 +31,7 @@ def run_service(config_file: Path | None, database: Path | None) -> None:
     watch = ConfigWatch(config_file, database)
     config, database, _, home_assistant = watch.setup
     os.umask(0o077)
+    zoned = with_timezone(config, database)
     _start_log()
     signals, wakeup = os.pipe()  # a handler that took a lock could wait for ever on the thread it interrupted
     os.set_blocking(wakeup, False)
@@ -37,9 +40,12 @@ def run_service(config_file: Path | None, database: Path | None) -> None:
         signal.signal(number, lambda *_: None)
     with ExitStack() as stack:
         store = stack.enter_context(Store(database, "create"))
-        service = stack.enter_context(open_service(config, store, home_assistant))
+        service = stack.enter_context(open_service(zoned, store, home_assistant))
         in_use = stack.enter_context(closing(ConfigInUse(database)))
         page = stack.enter_context(closing(_Page(store, service.troubles)))
+
+        def take_up(config: Config, home_assistant: HomeAssistant) -> None:
+            service.reconfigure(with_timezone(config, store.path), home_assistant)
 
         def follow(config: Config) -> None:
             with service.troubles.watching("Noting which config is in use"):
@@ -51,7 +57,7 @@ def run_service(config_file: Path | None, database: Path | None) -> None:
         log.info("Watching %d sensors through %s", len(config.sensors), home_assistant.settings.url)
         systemd.notify(READY=1)
         while not select.select([signals], [], [], LOOK_EVERY)[0]:
-            watch.look(service.reconfigure, service.troubles)
+            watch.look(take_up, service.troubles)
             follow(watch.setup.config)
         systemd.notify(STOPPING=1)
         for number in STOP_SIGNALS:

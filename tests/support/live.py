@@ -27,6 +27,7 @@ HALL, KITCHEN, BATHROOM, DOOR, BED = (
     f"binary_sensor.{name}" for name in ("hall_motion", "kitchen_motion", "bathroom_motion", "front_door", "bed")
 )
 HOME = {
+    "timezone": "UTC",
     "residents": {"mum": {"name": "Mum"}},
     "rooms": {name: {"kind": name} for name in ("hall", "kitchen", "bathroom", "bedroom")},
     "sensors": {

@@ -46,7 +46,7 @@ class PostOffice:
 
     def resolve(self, kind="inactivity", message=""):
         with self.store.writing() as connection:
-            resolve_alert(connection, Resolution(self.now, kind, message))
+            resolve_alert(connection, Resolution(self.now + 0.001, kind, message))  # it must follow the alert
 
     def wait(self, seconds, every=60):
         """Works now, and then every so often up to the end."""
