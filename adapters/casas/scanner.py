@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import tzinfo
+from functools import lru_cache
 from itertools import count
 from pathlib import Path
 
@@ -26,6 +27,8 @@ from .layout import Layout, find_layout
 from .report import Remark, Report
 
 NO_SENSOR = -1
+_MOST_REMEMBERED = 8192  # texts, from one block to the next
+_Row = tuple[int, int, int, float, int]  # remark, sensor, state, reading and note
 _COLUMNS = {"line": np.int32, "sensor": np.int32, "state": np.int8, "reading": np.float64, "note": np.int32}
 _BLANK = re.compile(r"""[\s"',;|\x1a]*""")
 _COMMENT = re.compile(r"\s*(#|//)")
@@ -78,8 +81,9 @@ class _Scanner:
         self._starts.append(len(self._remarks))
         layout, blocks = find_layout(path, read_blocks(path, self._encoding, progress))
         first_row, begun = self._rows, False
+        parse = lru_cache(_MOST_REMEMBERED)(lambda text: self._row(layout.entry(text)))
         for lines in blocks:
-            begun |= self._take(path, lines, layout, begun)
+            begun |= self._take(path, lines, layout, parse, begun)
             check_lines(path, len(self._remarks))
             for found, most, what in (
                 (self._sensors, MAX_LOGGED_SENSORS, "sensors; are the columns date, time, sensor and value?"),
@@ -95,7 +99,7 @@ class _Scanner:
     def _rows(self) -> int:
         return len(self._columns["state"])
 
-    def _take(self, path: Path, written: list[str], layout: Layout, begun: bool) -> bool:
+    def _take(self, path: Path, written: list[str], layout: Layout, parse: Callable[[str], _Row], begun: bool) -> bool:
         """Says whether any line had a time."""
         lines, each = layout.time_first(written), 1 + layout.has_spells
         lengths = self._times.add_lines(lines, together=each)
@@ -116,15 +120,16 @@ class _Scanner:
             texts: defaultdict[str, int] = defaultdict(count().__next__)
             rests = [line[length:] for line, length in zip(lines, lengths.tolist(), strict=True) if length]
             text_of = np.fromiter(map(texts.__getitem__, rests), np.intp, len(rests))
-            remark, *columns = zip(*(self._row(layout.entry(text)) for text in texts), strict=True)
-            remarks[timed[::each] // each] = np.array(remark)[text_of].reshape(-1, each).max(axis=1)
-            self._columns["line"] += (timed // each + len(self._remarks)).astype(np.int32).data
+            remark, *columns = zip(*map(parse, texts), strict=True)
+            line = timed // each if layout.has_spells else timed
+            np.maximum.at(remarks, line, np.array(remark, np.int8)[text_of])
+            self._columns["line"] += (line + len(self._remarks)).astype(np.int32).data
             for name, values in zip(("sensor", "state", "reading", "note"), columns, strict=True):
                 self._columns[name] += np.array(values, _COLUMNS[name])[text_of].data
         self._remarks += remarks.data
         return len(timed) > 0
 
-    def _row(self, entry: Entry) -> tuple[int, int, int, float, int]:
+    def _row(self, entry: Entry) -> _Row:
         sensor = NO_SENSOR
         if entry.sensor:
             key = entry.room.casefold(), entry.sensor.casefold()
@@ -151,7 +156,7 @@ class _Scanner:
         """A spell is kept whole or not at all, or its sensor would stay on."""
         starts, ends = pairs.T
         for start, end in pairs[time[ends] < time[starts]].tolist():
-            time[end] = not_before(time[start], time[end], self._zone)
+            time[end] = not_before(float(time[start]), float(time[end]), self._zone)
         broken = pairs[~(time[ends] >= time[starts])]
         report.remark(line[broken[:, 0]], Remark.BAD_END)
         time[broken] = np.nan
