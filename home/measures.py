@@ -9,19 +9,28 @@ from .alerts import MeasureName
 # "clock" is hours since the midnight that starts the measure's day. A night belongs to the day on which it ends, so a
 # bedtime of 23:00 is -1.
 Unit = Literal["times", "minutes", "hours", "clock", "percent"]
+UNIT_WORDS: dict[Unit, str] = {
+    "times": "times", "minutes": "minutes", "hours": "hours", "clock": "hours from midnight", "percent": "percent",
+}  # fmt: skip
+SHOWN = 0.5  # the least coverage at which a value is given at all
 
 
 class Description(NamedTuple):
     title: str
     unit: Unit
     meaning: str
+    nightly: bool = False
 
 
 MEASURES: dict[MeasureName, Description] = {
-    "bed_time": Description("Bedtime", "clock", "When the night's rest began."),
-    "wake_time": Description("Getting up", "clock", "When the night's rest ended."),
-    "sleep_duration": Description("Night's rest", "hours", "From bedtime to getting up, less the time spent up."),
-    "night_bathroom": Description("Bathroom at night", "times", "Trips to the bathroom that broke the night's rest."),
+    "bed_time": Description("Bedtime", "clock", "When the night's rest began.", nightly=True),
+    "wake_time": Description("Getting up", "clock", "When the night's rest ended.", nightly=True),
+    "sleep_duration": Description(
+        "Night's rest", "hours", "From bedtime to getting up, less the time spent up.", nightly=True
+    ),
+    "night_bathroom": Description(
+        "Bathroom at night", "times", "Trips to the bathroom that broke the night's rest.", nightly=True
+    ),
     "kitchen_use": Description("Kitchen use", "minutes", "Time in which the kitchen was in use."),
     "movement": Description("Movement", "minutes", "Time in which something stirred in the home."),
     "time_out": Description("Time out", "hours", "Time spent away from home."),

@@ -1,13 +1,12 @@
-"""Which of a home's sensors speak of which habit."""
+"""The sensors' roles, as masks."""
 
 from __future__ import annotations
-
-from collections.abc import Callable
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ...home.config import Home, Sensor
+from ...home.config import Home
+from ...home.sensor_roles import SensorRoles
 from ..phrases import sole_resident
 
 Mask = NDArray[np.bool_]
@@ -17,33 +16,17 @@ class Roles:
     """Masks over `Home.sensors`, each of shape (sensors,)."""
 
     def __init__(self, home: Home) -> None:
-        def where(test: Callable[[Sensor], bool]) -> Mask:
-            return np.array([test(sensor) for sensor in home.sensors.values()], bool)
+        def mask(keys: set[str]) -> Mask:
+            return np.array([key in keys for key in home.sensors], bool)
 
-        def within(*kinds: str) -> Mask:
-            return where(lambda sensor: home.room_kind(sensor) in kinds)
-
-        def on(*objects: str) -> Mask:
-            return where(lambda sensor: sensor.object in objects)
-
+        roles = SensorRoles(home)
         self.residents = tuple(home.residents)
         self.household = sole_resident(home)  # whose the whole home's measures are
-        self.tags = where(lambda sensor: sensor.kind == "presence")
-        self.exits = on("exit")
-        self.beds = on("bed") & where(lambda sensor: sensor.kind == "pressure" and sensor.reports == "state")
-        # A fridge's plug switches with its compressor, whoever is at home.
-        by_itself = on("fridge") & where(lambda sensor: sensor.kind == "appliance")
-        self.stirring = ~self.tags & ~self.beds & ~by_itself
-        indoors = self.stirring & ~self.exits
-        self.bathroom = indoors & (within("bathroom") | on("toilet", "shower"))
-        self.kitchen = indoors & (within("kitchen") | on("fridge", "stove"))
-        self.bedroom = indoors & (within("bedroom") | on("bed")) & ~self.bathroom
-        self.hall = indoors & within("hall")
-        self.living = indoors & ~(self.bathroom | self.kitchen | self.bedroom | self.hall)
-        self.pillboxes = on("pillbox")
-        self.pets_trip = where(lambda sensor: bool(home.pets) and sensor.kind == "motion" and sensor.object is None)
-        alone = len(self.residents) == 1
-        self.owned = {key: where(lambda sensor, key=key: alone or home.owner(sensor) == key) for key in self.residents}
+        self.tags, self.exits, self.beds = mask(roles.tags), mask(roles.exits), mask(roles.beds)
+        self.stirring, self.pillboxes, self.pets_trip = map(mask, (roles.stirring, roles.pillboxes, roles.pets_trip))
+        self.bathroom, self.kitchen, self.bedroom = mask(roles.bathroom), mask(roles.kitchen), mask(roles.bedroom)
+        self.hall, self.living = mask(roles.hall), mask(roles.living)
+        self.owned = {resident: mask(keys) for resident, keys in roles.owned.items()}
 
     @property
     def shared(self) -> bool:
