@@ -123,7 +123,7 @@ def test_behind_ingress_forms_and_redirects_keep_the_prefix(database):
     with site_of(database, ingress_from="127.0.0.1") as site, ingress(site.url) as url, client_of(url) as client:
         origin = {"Origin": f"http://{urlsplit(url).netloc}"}
         reply = client.post("mode", data=MODE, headers=origin)
-        assert (reply.status_code, str(reply.url)) == (200, f"{url}?done=mode")
+        assert (reply.status_code, str(reply.url)) == (200, url)
         assert "frame-ancestors 'self'" in reply.headers["content-security-policy"]
 
 

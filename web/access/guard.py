@@ -13,6 +13,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from ...home.errors import ConfigError
 from ...home.web_settings import WebSettings
+from ..rendering import link
 from .logins import COOKIE, Logins
 from .passwords import PasswordHash
 
@@ -76,7 +77,7 @@ class Guard:
         is_public = path == "/login" or path.startswith("/static/")
         session, now = request.cookies.get(COOKIE, ""), request.app.state.wall_clock()
         if self._logins and not is_public and not self._logins.is_logged_in(session, now):
-            return RedirectResponse("../" * (path.count("/") - 1) + "login", 303)
+            return RedirectResponse("../" * (path.count("/") - 1) + link("login", next=_wanted(request)), 303)
         return None
 
     def _is_own(self, host: str) -> bool:
@@ -86,6 +87,15 @@ class Guard:
         except ValueError:
             return False
         return name in self._names or _address(name) is not None
+
+
+def _wanted(request: Request) -> str | None:
+    """Where to go on to after logging in. A form is not sent again, so for one it is the page that held it."""
+    if request.method in ("GET", "HEAD"):
+        path, query = request.scope["path"], request.scope["query_string"].decode("latin-1")
+    else:
+        path, _, query = request.headers.get("referer", "").partition("?")
+    return path.rpartition("/")[2] + (f"?{query}" if query else "") or None
 
 
 def _comes_from(request: Request, host: str) -> bool:
