@@ -6,10 +6,30 @@ from collections.abc import Sequence
 from datetime import date
 from typing import Any
 
-from sqlalchemy import Connection, Row, select
+from sqlalchemy import Connection, Row, or_, select
 
 from ..home.alerts import Measure
+from ..home.audience import Audience
+from ..home.clock import local
+from ..home.config import Home, Resident
+from .moves import read_moves
+from .residents import resident_names
 from .views import alerts, daily_measures
+
+
+def read_audience(connection: Connection, home: Home, resident: str | None) -> Audience:
+    """`resident` is a key or a name, as a user would write it."""
+    names = {key: home.resident_name(key) for key in home.residents}
+    names |= {key: name for key, name in resident_names(connection).items() if key not in names}
+    everyone = home.model_copy(update={"residents": {key: Resident(name=name) for key, name in names.items()}})
+    return Audience(home, everyone.find_resident(resident) if resident else None, names)
+
+
+def read_stay(connection: Connection, home: Home, resident: str | None) -> tuple[date | None, date | None]:
+    """The days on which a resident first moved in and last moved out, if they did. Outside them, all is others'."""
+    moves = [move for move in read_moves(connection) if move.resident == resident]
+    days = [local(move.time, home.zone).date() for move in moves]
+    return days[0] if moves and moves[0].moved_in else None, days[-1] if moves and not moves[-1].moved_in else None
 
 
 def read_measures(connection: Connection, resident: str | None, first: date, last: date) -> list[Measure]:
@@ -25,6 +45,13 @@ def read_measures(connection: Connection, resident: str | None, first: date, las
 def alerts_between(connection: Connection, start: float, end: float) -> Sequence[Row[Any]]:
     """Rows of `alerts`, oldest first."""
     query = select(alerts).where(alerts.c.raised_at >= start, alerts.c.raised_at < end)
+    return connection.execute(query.order_by(alerts.c.raised_at)).all()
+
+
+def alerts_during(connection: Connection, start: float, end: float) -> Sequence[Row[Any]]:
+    """Those that were open at any time from `start` to `end`, however long ago they were raised. Oldest first."""
+    lasting = or_(alerts.c.resolved_at.is_(None), alerts.c.resolved_at > start, alerts.c.raised_at >= start)
+    query = select(alerts).where(alerts.c.raised_at < end, lasting)
     return connection.execute(query.order_by(alerts.c.raised_at)).all()
 
 

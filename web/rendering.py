@@ -13,6 +13,7 @@ from ..home.activities import CATEGORIES
 from ..home.measures import format_value
 from ..home.messages import SNOOZE
 from . import wording
+from .charts.trend import day_label, reading
 
 STATIC = Path(__file__).parent / "static"
 
@@ -40,4 +41,5 @@ def _environment() -> Environment:
     filters = ("activity", "count", "duration", "long_date", "percent", "place", "sentence", "short_date", "sureness")
     environment.filters.update({name: getattr(wording, name) for name in filters})
     environment.globals.update({"link": link, "format_value": format_value, "categories": CATEGORIES, "snooze": SNOOZE})
+    environment.filters.update({"reading": reading, "day_label": day_label})
     return environment

@@ -1,21 +1,27 @@
-"""One printable page for a doctor's visit. It holds its own styles and pictures, and loads nothing."""
+"""One printable page for a doctor's visit. It holds its own styles and pictures; as a file, it loads nothing."""
 
 from __future__ import annotations
 
 import time
+from collections.abc import Sequence
 from datetime import date, timedelta
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+from sqlalchemy import Row
 
 from ..home.alerts import MeasureName
+from ..home.audience import Audience
 from ..home.errors import InputError
 from ..home.measures import MEASURES
 from ..store.database import Store
-from ..store.gaps import read_gaps
-from ..store.trends import alerts_between, read_measures
-from .charts.trend import Trend, typical_value
+from ..store.faults import FaultEffects
+from ..store.residents import residents_at
+from ..store.trends import alerts_during, read_audience
+from .charts.trend import Median, Trend, median_of
 from .charts.weeks import Weeks, read_weeks
 from .charts.window import Window
-from .pages.trends import MOST_DAYS, first_of, read_trends
+from .pages.trends import MOST_DAYS, faults_to_list, last_days, read_days, read_trends
+from .reliability import read_reliability
 from .rendering import render
 from .visit import Visit
 
@@ -24,54 +30,62 @@ _ABOUT_EQUIPMENT = ("sensor_fault", "blind")
 
 class Section(NamedTuple):
     resident: str | None  # None is the household
+    alerts: list[Row[Any]]
     trends: list[Trend]
-    before: dict[MeasureName, float | None]  # the medians over as many days again, just before
+    before: dict[MeasureName, Median]  # over as many days again, just before
     weeks: Weeks | None
 
 
-def render_report(store: Store, days: int = 28, resident: str | None = None) -> str:
-    """On the last `days` days. With a `resident`, it leaves out the others' measures and alerts."""
+def render_report(store: Store, days: int = 28, resident: str | None = None, back: str | None = None) -> str:
+    """On the last `days` days, for everyone or for one `resident`. `back` is the page that it was opened from."""
     if not 1 <= days <= MOST_DAYS:
         raise InputError(f"a report covers 1 to {MOST_DAYS} days")
     with store.reading() as connection:
         visit = Visit.of(connection, time.time(), {})
-        first, last = first_of(visit, days), visit.last_day
-        whole = Window.of_days(first, last, visit.home.zone)
-        period = Window(max(whole.start, visit.origin), visit.clock)
-        people = [visit.home.find_resident(resident)] if resident else list(visit.home.residents)
+        audience = read_audience(connection, visit.home, resident)
+        first, last = last_days(visit, audience.resident, days)
+        period = Window.of_days(first, last, visit.home.zone)
         alerts = [
-            row for row in alerts_between(connection, whole.start, whole.end + 1) if row.resident in (*people, None)
+            row
+            for row in alerts_during(connection, period.start, period.end + 1)
+            if row.kind not in _ABOUT_EQUIPMENT
+            and audience.includes_alert(row.kind, row.resident, row.measure, row.evidence)
         ]
+        then = [*residents_at(connection, period.start), *(row.resident for row in alerts if row.resident)]
+        people = [audience.resident] if audience.resident else list(dict.fromkeys([*visit.home.residents, *then]))
+        effects, reliability = FaultEffects(connection, visit.home), read_reliability(visit, first, last)
+        sections = [_section(visit, audience, effects, alerts, key, first, last) for key in (*people, None)]
         return render(
             "report.html",
             home=visit.home,
             say=visit.say,
+            audience=audience,
             first=first,
             last=last,
             people=people,
-            sections=[_section(visit, key, first, last) for key in (*people, None)],
-            alerts=[row for row in alerts if row.kind not in _ABOUT_EQUIPMENT],
-            faults=[row for row in alerts if row.kind == "sensor_fault"],
-            seen=_share_seen(visit, period),
+            sections=sections,
+            reliability=reliability,
+            faults=faults_to_list(reliability, audience, [trend for each in sections for trend in each.trends]),
+            back=back,
         )
 
 
-def _section(visit: Visit, resident: str | None, first: date, last: date) -> Section:
+def _section(
+    visit: Visit,
+    audience: Audience,
+    effects: FaultEffects,
+    alerts: Sequence[Row[Any]],
+    resident: str | None,
+    first: date,
+    last: date,
+) -> Section:
     day_before = first - timedelta(days=1)
-    earlier = read_measures(visit.connection, resident, day_before - (last - first), day_before)
+    earlier = read_days(visit, effects, resident, day_before - (last - first), day_before)
+    trends = read_trends(visit, effects, resident, first, last)
     return Section(
         resident,
-        trends=read_trends(visit, resident, first, last),
-        before={name: typical_value([each for each in earlier if each.name == name]) for name in MEASURES},
+        alerts=[row for row in alerts if row.resident == resident],
+        trends=[trend for trend in trends if audience.includes(resident, trend.name)],
+        before={name: median_of(earlier.get(name, [])) for name in MEASURES},
         weeks=read_weeks(visit, resident, first, last) if resident or not visit.home.residents else None,
     )
-
-
-def _share_seen(visit: Visit, period: Window) -> float:
-    if period.end <= period.start:
-        return 0
-    unseen = reached = 0.0
-    for gap in read_gaps(visit.connection, *period):  # they may overlap
-        start, end = max(period.share(gap.start), reached), period.share(gap.end or period.end)
-        unseen, reached = unseen + max(end - start, 0), max(reached, end)
-    return 1 - unseen

@@ -25,6 +25,7 @@ def export(
         datetime | None, typer.Option("--from", formats=_DAY, metavar="DAY", help="The first day.")
     ] = None,
     last: Annotated[datetime | None, typer.Option("--to", formats=_DAY, metavar="DAY", help="The last day.")] = None,
+    resident: Annotated[str | None, typer.Option(help="Leave the other residents out.")] = None,
     force: ForceOption = False,
 ) -> None:
     """Write a view as CSV that is safe to open in a spreadsheet.
@@ -39,7 +40,7 @@ def export(
     if out:
         check_destination(out, "export", force, inputs=(database, config))
     with Store(database, "read") as store:
-        chunks = export_csv(store, view, first and first.date(), last and last.date())
+        chunks = export_csv(store, view, first and first.date(), last and last.date(), resident)
         if out is None:
             if isinstance(sys.stdout, io.TextIOWrapper):
                 sys.stdout.reconfigure(encoding="utf-8")  # as its byte-order mark says, whatever the locale

@@ -12,7 +12,7 @@ from kettleon.home.config import Home, Sensor
 from kettleon.home.events import Event, Events, State
 from kettleon.store.alerts import resolve_alert
 from kettleon.web.charts.lanes import sensor_lanes
-from kettleon.web.charts.trend import draw_trend
+from kettleon.web.charts.trend import Point, draw_trend
 from kettleon.web.charts.window import Window
 from support.page import CLOCK, SCENARIO
 
@@ -100,5 +100,5 @@ def test_a_lane_holds_a_state_but_not_a_pulse():
 def test_a_trend_breaks_at_a_missing_day_and_leaves_poorly_seen_days_out_of_the_median():
     days = [(1, 2, 1), (2, 2, 1), (3, None, 0), (4, 9, 0.3), (5, 9, 0.3)]
     measures = [Measure(date(2024, 1, day), None, "night_bathroom", value, seen) for day, value, seen in days]
-    trend = draw_trend(measures, date(2024, 1, 1), date(2024, 1, 5), [])
-    assert (trend.line.count("M"), trend.hollow_dots.count("M"), trend.typical) == (2, 2, 2)
+    trend = draw_trend(list(map(Point, measures)), date(2024, 1, 1), date(2024, 1, 5), [])
+    assert (trend.line.count("M"), trend.hollow_dots.count("M"), *trend.typical) == (2, 2, 2, 2, False)

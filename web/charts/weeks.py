@@ -10,6 +10,7 @@ import numpy as np
 from ...home.clock import HOUR, MINUTE, at_local
 from ...store.gaps import read_gaps
 from ...store.timeline import read_categories, stirring
+from ..reliability import silent_days
 from ..visit import Visit
 from .paths import runs
 
@@ -61,6 +62,11 @@ def read_weeks(visit: Visit, resident: str | None, first: date, last: date) -> W
         spans = read_categories(visit.connection, resident, start, end)
         category, began, ended = map(np.array, zip(("", 0, 0), *spans, strict=True))  # the first holds no time
         row = np.searchsorted(began, middles, side="right") - 1
+        # On a day with no report at all, "up and about" or "in bed" would be a guess from nothing.
+        silent = np.isin(
+            [day.toordinal() for day in days], [day.toordinal() for day in silent_days(visit, first, last)]
+        )
+        unseen |= silent[:, None] & (category != "away")[row]
         seen = (middles < np.minimum(ended[row], end)) & ~unseen
         cells = [(shade, np.isin(category, shade.categories)[row] & seen) for shade in SHADES]
     layers = [(shade, runs(grid, _ROW_HEIGHT)) for shade, grid in [*cells, (UNSEEN, unseen)] if grid.any()]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from itertools import chain
 
 from pydantic import BaseModel
@@ -9,6 +10,7 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response, StreamingResponse
 
 from ...store.export import Exportable, export_csv
+from ..rendering import link
 from ..report import render_report
 from ..visit import Day, parse
 from .trends import Query
@@ -18,16 +20,19 @@ class Export(BaseModel):
     view: Exportable
     first: Day | None = None
     last: Day | None = None
+    resident: str | None = None
 
 
 def report(request: Request) -> Response:
     query = parse(Query, request.query_params)
-    return HTMLResponse(render_report(request.app.state.store, query.days, query.resident))
+    back = link("trends", resident=query.resident, household=None if query.resident else 1, days=query.days)
+    return HTMLResponse(render_report(request.app.state.store, query.days, query.resident, back))
 
 
 def export(request: Request) -> Response:
     query = parse(Export, request.query_params)
-    chunks = export_csv(request.app.state.store, query.view, query.first, query.last)
+    chunks = export_csv(request.app.state.store, query.view, query.first, query.last, query.resident)
     header = next(chunks)  # a database that cannot be read must fail before the reply begins
-    attachment = {"Content-Disposition": f'attachment; filename="kettleon-{query.view}.csv"'}
+    name = "-".join(["kettleon", *re.findall(r"\w+", query.resident or "", re.ASCII), query.view])
+    attachment = {"Content-Disposition": f'attachment; filename="{name}.csv"'}
     return StreamingResponse(chain([header], chunks), media_type="text/csv", headers=attachment)

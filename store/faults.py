@@ -1,0 +1,110 @@
+"""When each sensor was faulty, and what that leaves of the daily measures."""
+
+from __future__ import annotations
+
+import math
+from datetime import date, timedelta
+from functools import cache
+from itertools import groupby, pairwise
+from operator import attrgetter
+from typing import NamedTuple
+
+from sqlalchemy import Connection, func, select
+
+from ..home.alerts import FaultKind, Measure, MeasureName
+from ..home.clock import DAY, HOUR, at_local, local
+from ..home.config import Home
+from ..home.measures import MEASURES, SHOWN
+from ..home.sensor_roles import SensorRoles
+from .alerts import alert_rows
+from .sensors import fault_rows
+from .views import daily_measures
+
+_NIGHT = (-6 * HOUR, 12 * HOUR)  # about the midnight that starts a measure's day
+_DAYS_TO_WEIGH = 7
+
+
+class Fault(NamedTuple):
+    sensor: str
+    kind: FaultKind
+    start: float
+    found: float  # until then the sensor may have been believed
+    end: float | None
+
+    def seconds_within(self, start: float, end: float) -> float:
+        return max(min(self.end or math.inf, end) - max(self.start, start), 0)
+
+
+def read_faults(connection: Connection, home: Home, start: float, end: float) -> list[Fault]:
+    """Those that touch the time from `start` to `end`, oldest first, under their sensors' present keys."""
+    keys = {old: key for key, sensor in home.sensors.items() for old in sensor.formerly}
+    rows = connection.execute(select(fault_rows).order_by(fault_rows.c.sensor, fault_rows.c.time))
+    faults = []
+    for sensor, changes in groupby(rows, attrgetter("sensor")):
+        for change, following in pairwise([*changes, None]):
+            if change and change.fault:
+                ended = following.time if following else _left_config(connection, home, sensor)
+                faults.append(Fault(keys.get(sensor, sensor), change.fault, change.since, change.time, ended))
+    return sorted((fault for fault in faults if fault.seconds_within(start, end)), key=attrgetter("start"))
+
+
+def _left_config(connection: Connection, home: Home, sensor: str) -> float | None:
+    """A sensor that was taken out of the config is never found sound again, but its alert ends."""
+    if sensor in home.sensors:
+        return None
+    return connection.scalar(
+        select(func.max(alert_rows.c.resolved_at)).where(alert_rows.c.topic == f"sensor_fault:{sensor}")
+    )
+
+
+class FaultEffects:
+    """A measure is stored as it was judged on its day, when a fault that had begun may not have been known yet."""
+
+    def __init__(self, connection: Connection, home: Home) -> None:
+        self._connection, self._zone, self._roles = connection, home.zone, SensorRoles(home)
+        self._faults = read_faults(connection, home, 0, math.inf)
+        self._behind, self._weight = cache(self._faults_behind), cache(self._weigh)
+
+    def touching(self, measure: Measure) -> list[Fault]:
+        faults = self._behind(measure.name, measure.resident)
+        hours = self._hours(measure) if faults else (0, 0)
+        return [fault for fault in faults if fault.seconds_within(*hours)]
+
+    def discounted(self, measure: Measure) -> Measure:
+        """With the coverage that the faults leave it, and with no value if that is too little."""
+        if not (faults := self.touching(measure)):
+            return measure
+        start, end = self._hours(measure)
+        lost = max(
+            self._weight(fault, measure.name, measure.resident) * fault.seconds_within(start, end) for fault in faults
+        )
+        coverage = min(measure.coverage, round(1 - lost / (end - start), 2))
+        return measure._replace(coverage=coverage) if coverage >= SHOWN else Measure(*measure[:3], None, coverage)
+
+    def _faults_behind(self, name: MeasureName, resident: str | None) -> list[Fault]:
+        sensors = self._roles.behind(name, resident)
+        return [fault for fault in self._faults if fault.sensor in sensors]
+
+    def _hours(self, measure: Measure) -> tuple[float, float]:
+        midnight = at_local(measure.day, 0, self._zone)
+        start, end = _NIGHT if MEASURES[measure.name].nightly else (0, DAY)
+        return midnight + start, midnight + end
+
+    def _weigh(self, fault: Fault, name: MeasureName, resident: str | None) -> float:
+        """How much of a measure rests on the sensor, as the coverage shows on the first whole days without it.
+
+        With no such day, all of it may.
+        """
+        first = self._date(fault.found - _NIGHT[0] * MEASURES[name].nightly) + timedelta(days=1)
+        last = self._date(min(fault.end or math.inf, fault.found + (_DAYS_TO_WEIGH + 1) * DAY)) - timedelta(days=1)
+        if last < first:
+            return 1
+        best = select(func.max(daily_measures.c.coverage)).where(
+            daily_measures.c.day.between(first.isoformat(), last.isoformat()),
+            daily_measures.c.measure == name,
+            daily_measures.c.resident.is_not_distinct_from(resident),
+        )
+        return 1 - (self._connection.scalar(best) or 0)
+
+    def _date(self, moment: float) -> date:
+        return local(moment, self._zone).date()
