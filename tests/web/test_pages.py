@@ -20,11 +20,11 @@ from support.page import CLOCK, SCENARIO
 def test_a_day_lists_the_activities_of_the_view_in_local_time(site):
     diary = site.get("day", date="2024-01-10").text.split('aria-label="Dad"')[1]
     starts = site.rows(
-        "SELECT substr(local_start, 12, 5) FROM activities WHERE resident = 'dad' AND local_date = '2024-01-10'"
-        " AND substr(local_start, 12, 5) > '00:00' ORDER BY started_at"
+        "SELECT substr(local_start, 12, 5) FROM activities WHERE resident = 'dad'"
+        " AND local_end > '2024-01-10 00:00:00' AND local_start < '2024-01-11' ORDER BY started_at"
     )
     assert len(starts) > 5
-    assert re.findall(r'<time class="soft">(.*?)<', diary) == ["00:00", *(start for (start,) in starts)]
+    assert re.findall(r'<time class="soft">(.*?)<', diary) == [start for (start,) in starts]
 
 
 def test_a_selected_span_says_why(site):
