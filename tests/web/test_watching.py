@@ -1,5 +1,7 @@
 """The page, left open in a browser, beside the running service."""
 
+from math import ceil
+
 import pytest
 from playwright.sync_api import expect
 
@@ -18,7 +20,7 @@ def url(home, page):
     home.start()
     home.move(BED, BATHROOM, DOOR, HALL, KITCHEN)
     home.wait(2)
-    with serving(home.store, WebSettings(port=0), lambda: home.time) as url:
+    with serving(home.store, WebSettings(port=0), lambda: ceil(home.time)) as url:
         yield url
 
 
