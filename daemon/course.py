@@ -30,6 +30,8 @@ class Course(NamedTuple):
         """
         limit = self.speak_from if start < self.speak_from else self.until
         reach, end = min(limit, start + STRIDE, full_at or limit), next_review(start, zone)
+        if start < self.rework_since:  # a stride is rewritten whole, so it must not reach far back
+            reach = min(reach, self.rework_since)
         while (review := next_review(end, zone)) <= reach:
             end = review
         return min(end, limit)

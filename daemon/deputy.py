@@ -15,7 +15,7 @@ from ..store.answers import mode_ends
 from ..store.database import Store
 from ..store.events import first_event_time
 from .course import STRIDE
-from .inputs import read_inputs
+from .inputs import learned_by, read_inputs
 from .pipeline import Pipeline
 from .results import write_endings
 
@@ -29,7 +29,10 @@ class Deputy:
     def __init__(self, store: Store, home: Home, watched_until: float, now: int) -> None:
         with store.reading() as connection:
             start = tick_floor(max(now - MEMORY, first_event_time(connection) or now - TICK))
+            learned = learned_by(connection, start)
         self._store, self._pipeline = store, Pipeline(home, start, recognising=False)
+        if learned:
+            self._pipeline.recall(learned)
         self._news_since = max(watched_until, now - OLDEST_NEWS)
 
     @property

@@ -15,23 +15,28 @@ from sqlalchemy import Connection
 from ..home.clock import DAY, HOUR, MINUTE, TICK, next_review, tick_floor
 from ..home.config import Home
 from ..home.failures import log_failure
+from ..rules import learned
 from ..store import cache
+from ..store.corrected_measures import correct_measures, has_corrections_after
 from ..store.database import Store
 from ..store.description import save_home
 from ..store.events import first_event_time, time_of_nth_event
 from ..store.gaps import read_gaps
+from ..store.learned import Record, relearn_after, save_learned
 from ..store.lock import pipeline_lock
 from ..store.progress import read_progress, write_progress
 from .course import STRIDE_EVENTS, Course
-from .inputs import read_inputs
+from .inputs import learned_by, read_inputs
 from .pipeline import Outcome, Pipeline
 from .results import reconcile_alerts, write_absence, write_endings, write_revisable, write_spoken
 from .snapshots import fingerprint, pack, unpack
-from .training import Trainer
+from .taught import review_models
+from .training import Trainer, stored_fit
 
-WARM_UP = 120 * DAY  # with no checkpoint to start from, the home is learned afresh from this much of its past
+WARM_UP = 120 * DAY  # with no checkpoint to start from, what is not stored is learned from this much of the past
 STALE = 5 * MINUTE  # a live pipeline that is further behind than this catches up in silence
 FAILURES_KEPT = DAY
+UNSETTLED = 2 * DAY  # a review may still measure, or revise, this much of the past
 
 
 class Engine:
@@ -48,7 +53,7 @@ class Engine:
             stack.callback(self._trainer.stop)
             with store.writing() as connection:
                 save_home(connection, home)
-                cache.drop_cached_by_others(connection, self._fingerprint)
+                review_models(connection, home)
             self._cleanup = stack.pop_all()
 
     def __enter__(self) -> Self:
@@ -77,7 +82,10 @@ class Engine:
         """Moves the pipeline on, and commits what it found together with the new clock."""
         start, standing = pipeline.clock, dict(pipeline.open_alerts)
         with self._store.reading() as connection:
-            end = course.stride_end(start, time_of_nth_event(connection, start, STRIDE_EVENTS), self._home.zone)
+            # Measures are corrected as they are stored, so then each review must be stored before the next begins.
+            is_corrected = start >= course.written and has_corrections_after(connection, start - UNSETTLED)
+            full_at = start if is_corrected else time_of_nth_event(connection, start, STRIDE_EVENTS)
+            end = course.stride_end(start, full_at, self._home.zone)
         outcome = pipeline.advance(read_inputs(self._store, start, end), end, self._trainer)
         revises, is_up_to_date = end > course.rework_since, end >= course.written
         if revises and is_up_to_date:
@@ -85,6 +93,10 @@ class Engine:
         with self._store.writing() as connection:
             if revises:
                 write_revisable(connection, self._home, outcome, start, course.rework_since)
+            if outcome.judged:
+                correct_measures(connection, start - UNSETTLED, end)
+            for time, known in outcome.learned.items():
+                save_learned(connection, "rules", Record(time, 0, learned.VERSION, {}), known.encode())
             if start == course.speak_from:
                 reconcile_alerts(connection, standing, start, self._live)
             if start >= course.speak_from:
@@ -109,6 +121,7 @@ class Engine:
             self._pipeline = None
             self._trainer.forget(rework_since)
             cache.drop_cached_after(connection, rework_since)
+            relearn_after(connection, rework_since)
         if self._pipeline is None:
             self._pipeline = self._restore(connection, origin, rework_since)
         speak_from = until - TICK if self._live and until - written > STALE else written
@@ -117,11 +130,19 @@ class Engine:
     def _restore(self, connection: Connection, origin: int, rework_since: float) -> Pipeline:
         for time in cache.cached_times(connection, "checkpoint")[-1:]:
             try:
-                return unpack(cache.read_cached(connection, "checkpoint", time) or b"")
+                if content := cache.read_cached(connection, "checkpoint", time, self._fingerprint):
+                    return unpack(content, self._home)
             except Exception as error:
                 log_failure("reading the checkpoint", error)
+        cache.keep_cached(connection, "checkpoint", ())
         self._trainer.not_before = rework_since - 2 * DAY
-        return Pipeline(self._home, max(origin, next_review(rework_since - WARM_UP, self._home.zone)))
+        start = max(origin, next_review(rework_since - WARM_UP, self._home.zone))
+        past = learned_by(connection, start)
+        pipeline = Pipeline(self._home, start if past else origin)  # with nothing stored, from all that is kept
+        if past:
+            pipeline.recall(past)
+        pipeline.use(stored_fit(connection, pipeline.clock))
+        return pipeline
 
     def _failures(self, connection: Connection, outcome: Outcome, now: float) -> dict[str, float]:
         known = {part: time for part, time in read_progress(connection).failures.items() if time > now - FAILURES_KEPT}

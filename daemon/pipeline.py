@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol
@@ -21,10 +21,12 @@ from ..home.events import Events, Gap
 from ..home.frame import Frame
 from ..recognition.learning import Model
 from ..recognition.stage import Recognition
-from ..rules import detectors
+from ..rules import detectors, learned
 from ..rules.detector import Finding, Observation
+from ..rules.learned import Learned
 
 TRAINING_LEAD = HOUR  # a model takes effect this long after its data ends, however long the fit took
+REMEMBERING_DAY = 0  # what the rules have learned is handed out as each Monday begins
 
 
 class Inputs(NamedTuple):
@@ -32,6 +34,8 @@ class Inputs(NamedTuple):
     gaps: Sequence[Gap] = ()
     answers: Sequence[Answer] = ()
     standing: Sequence[Alert] = ()  # the urgent alerts that are open, each stamped with when to take it over
+    learned: Mapping[int, Learned] = {}  # what had been learned by each time, in a run that knew more of the past
+    corrected: Sequence[Measure] = ()  # of earlier days
 
 
 class Fit(NamedTuple):
@@ -60,6 +64,7 @@ class Outcome:
     hindsights: list[Hindsight] = field(default_factory=list)
     alerts: list[Alert | Resolution] = field(default_factory=list)
     judged: dict[int, list[Measure]] = field(default_factory=dict)  # by the review that found them
+    learned: dict[int, Learned] = field(default_factory=dict)  # likewise
     faults: list[FaultChange] = field(default_factory=list)
     doubts: dict[str, Doubt] = field(default_factory=dict)  # by sensor, as the clock stopped
     failures: dict[str, Exception] = field(default_factory=dict)
@@ -84,18 +89,33 @@ class Pipeline:
         self._mode_ends = dict.fromkeys(MODES, 0.0)
         self._fit: Fit | None = None
         self._next_fit: Fit | None = None
+        self._switch_at = 0  # when that takes effect
+
+    def recall(self, past: Learned) -> None:
+        """Takes up what the rules had learned by now, in place of what this run has learned."""
+        standing = learned.recall(self._detectors, self.home, past, self.clock)
+        others = {topic: alert for topic, alert in self.open_alerts.items() if alert.kind != "drift"}
+        self.open_alerts = others | {alert.topic: alert for alert in standing}
+
+    def use(self, fit: Fit | None) -> None:
+        """Names the model that was in force when this run starts."""
+        self._fit = fit
 
     def advance(self, inputs: Inputs, until: int, models: Models | None = None) -> Outcome:
         """Moves the clock on to the tick `until`. Inputs outside that time are ignored."""
         outcome = Outcome()
         while self.clock < until:
             review = next_review(self.clock, self.home.zone)
-            switch = self._next_fit.cutoff + TRAINING_LEAD if self._next_fit else review
-            self._watch(inputs, min(until, review, switch), models, outcome)
+            switch = self._switch_at if self._next_fit else review
+            recalls = (time for time in inputs.learned if time > self.clock)
+            self._watch(inputs, min(until, review, switch, *recalls), models, outcome)
             if self._next_fit and self.clock == switch:
                 self._fit, self._next_fit = self._next_fit, None
             if self.clock == review:
-                self._review(models, outcome)
+                self._review(inputs.corrected, models, outcome)
+            if self.clock in inputs.learned:
+                with _guard("recalling what was learned", outcome):
+                    self.recall(inputs.learned[self.clock])
         if models and self._next_fit:
             models.prepare(self._next_fit)
         outcome.doubts = self._monitor.doubts | self._sampler.out_of_reach
@@ -137,11 +157,13 @@ class Pipeline:
         categories[..., CATEGORIES.index(Category.UNKNOWN)] = 1
         return Beliefs((Category.UNKNOWN,), np.zeros(shape, np.intp), np.zeros(shape), categories)
 
-    def _review(self, models: Models | None, outcome: Outcome) -> None:
+    def _review(self, corrected: Sequence[Measure], models: Models | None, outcome: Outcome) -> None:
         if not self._recognition:
             return
         model = self._model(models)
         findings: list[Finding] = []
+        with _guard("Habits", outcome):
+            findings.extend(learned.amend(self._detectors, corrected, self.clock))
         with _guard("recognition", outcome):
             hindsight = self._recognition.review(model)
             outcome.hindsights.append(hindsight)
@@ -150,8 +172,14 @@ class Pipeline:
                     findings.extend(detector.review(hindsight))
         self._record(findings, outcome)
         outcome.judged[self.clock] = [finding for finding in findings if isinstance(finding, Measure)]
-        if models and local(self.clock, self.home.zone).hour < 12:
-            self._next_fit = models.plan(self.clock, self._fit)
+        now = local(self.clock, self.home.zone)
+        if now.hour >= 12:
+            return
+        if now.weekday() == REMEMBERING_DAY:
+            with _guard("storing what was learned", outcome):
+                outcome.learned[self.clock] = learned.remember(self._detectors)
+        if models:
+            self._next_fit, self._switch_at = models.plan(self.clock, self._fit), self.clock + TRAINING_LEAD
 
     def _model(self, models: Models | None) -> Model | None:
         return models.get(self._fit) if models and self._fit else None

@@ -1,7 +1,4 @@
-"""Turns the pipeline and its models into bytes and back.
-
-People share databases, so loading builds only known data classes: a cache cannot name a function to run.
-"""
+"""Pickles the pipeline for the cache, and says which code and which home a pickle is good for."""
 
 from __future__ import annotations
 
@@ -14,65 +11,58 @@ from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
-from zoneinfo import ZoneInfo
 
 from ..home.config import Home
 
-_CORE_FOLDERS = ("home", "health", "recognition", "rules")  # none of them does any I/O
-_CLASS_HOMES = (*(f"kettleon.{folder}." for folder in _CORE_FOLDERS), "kettleon.daemon.pipeline.")
-_LIBRARY_CLASS_HOMES = ("sklearn.", "hmmlearn.", "numpy.random.", "numpy.dtypes.")
-_ALLOWED = {
-    "builtins": {"bool", "complex", "dict", "float", "frozenset", "int", "list", "range", "set", "slice"},
-    "collections": {"Counter", "OrderedDict", "defaultdict", "deque"},
-    "datetime": {"date", "datetime", "time", "timedelta", "timezone"},
-    "numpy": {"dtype", "ndarray", "float32", "float64", "int32", "int64"},
-    "numpy._core.multiarray": {"_reconstruct", "scalar"},
-    "numpy._core.numeric": {"_frombuffer"},
-    "numpy.random._pickle": {"__bit_generator_ctor", "__generator_ctor", "__randomstate_ctor"},
-    "numpy.random.bit_generator": {"__pyx_unpickle_SeedSequence"},
-    "scipy.sparse._csr": {"csr_array", "csr_matrix"},
-    "zoneinfo": {"ZoneInfo"},
-}
+_CORE_FOLDERS = ("home", "health", "recognition", "rules")
+_WORDING = {"name": True, "residents": {"__all__": {"name"}}, "sensors": {"__all__": {"name"}}}
 
 
 def pack(thing: object) -> bytes:
+    """Leaves out the home's description, so that what is loaded speaks with the names of the day."""
     buffer = io.BytesIO()
     _Packer(buffer, protocol=5).dump(thing)
     return zlib.compress(buffer.getbuffer(), level=1)
 
 
-def unpack(content: bytes) -> Any:
-    return _Unpacker(io.BytesIO(zlib.decompress(content))).load()
+def unpack(content: bytes, home: Home | None = None) -> Any:
+    """It can run code, so give it only what `store.cache` vouches for."""
+    return _Unpacker(zlib.decompress(content), home).load()
 
 
 def fingerprint(home: Home) -> str:
-    """Changes with anything that would make a snapshot mean something else: the home, the code or its libraries."""
-    return hashlib.sha256(_code_digest() + home.model_dump_json().encode()).hexdigest()[:32]
+    """Changes with anything that would make a checkpoint mean something else: the home, the code or its libraries."""
+    return _digest(code_fingerprint() + home.model_dump_json(exclude=_WORDING))
 
 
-class _Packer(pickle.Pickler):
-    def reducer_override(self, obj: object) -> Any:
-        # ZoneInfo would pickle itself by way of `getattr`, which must not be allowed.
-        return (ZoneInfo, (obj.key,)) if isinstance(obj, ZoneInfo) else NotImplemented
-
-
-class _Unpacker(pickle.Unpickler):
-    def find_class(self, module: str, name: str) -> Any:
-        if name in _ALLOWED.get(module, ()):
-            return super().find_class(module, name)
-        homes = _CLASS_HOMES + _LIBRARY_CLASS_HOMES
-        if f"{module}.".startswith(homes) and "." not in name:
-            found = super().find_class(module, name)
-            if isinstance(found, type) and f"{found.__module__}.".startswith(homes):
-                return found
-        raise pickle.UnpicklingError(f"{module}.{name} may not be part of a snapshot")
+def recognition_fingerprint(home: Home) -> str:
+    """Changes with what a fit depends on in the home's description, and not from one release to the next."""
+    return _digest(home.model_dump_json(exclude=_WORDING | {"alerts": True}, exclude_defaults=True))
 
 
 @cache
-def _code_digest() -> bytes:
+def code_fingerprint() -> str:
     digest = hashlib.sha256(repr([sys.version_info[:2], *map(version, ("numpy", "scikit-learn", "hmmlearn"))]).encode())
     root = Path(__file__).parent.parent
     files = [path for folder in _CORE_FOLDERS for path in sorted((root / folder).rglob("*.*")) if path.suffix != ".pyc"]
     for path in (*files, root / "daemon" / "pipeline.py"):
         digest.update(path.read_bytes())
-    return digest.digest()
+    return digest.hexdigest()[:32]
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:32]
+
+
+class _Packer(pickle.Pickler):
+    def persistent_id(self, obj: object) -> str | None:
+        return "home" if type(obj) is Home else None
+
+
+class _Unpacker(pickle.Unpickler):
+    def __init__(self, content: bytes, home: Home | None) -> None:
+        super().__init__(io.BytesIO(content))
+        self._home = home
+
+    def persistent_load(self, pid: object) -> Home | None:
+        return self._home

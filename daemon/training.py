@@ -1,26 +1,38 @@
-"""Fits models from the stored labels, in this process or in a child, and keeps them in the cache."""
+"""Fits models from the stored labels, in this process or in a child, and has them stored."""
 
 from __future__ import annotations
 
 import multiprocessing
 import os
 import time
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
 from multiprocessing.process import BaseProcess
 from pathlib import Path
 
-from ..home.clock import MINUTE
+from sqlalchemy import Connection
+
+from ..home.activities import Label
+from ..home.clock import DAY, MINUTE, tick_floor
 from ..home.config import Home
 from ..home.failures import log_failure
 from ..recognition import learning
 from ..recognition.learning import Model
-from ..store import cache
+from ..recognition.personal.inherited import stand_in_labels
 from ..store.database import Store
+from ..store.events import first_event_time
 from ..store.labels import read_labels, tally_labels
-from .history import choose_labels, frames_around
+from ..store.learned import Record, note_loss
+from ..store.overlay import Overlay
+from ..store.progress import read_progress
+from .history import choose_labels, frames_around, read_frame
 from .pipeline import TRAINING_LEAD, Fit
-from .snapshots import fingerprint, pack, unpack
+from .taught import About, Lesson, load_as_taught, load_model, newest_record, save_model
 
+_STAND_IN_DAYS = 28
+_FORGOTTEN = (
+    "Kettleon no longer knows these activities, which it had not seen for weeks, and whose labels are gone: {}."
+)
 _PATIENCE = TRAINING_LEAD - 10 * MINUTE  # a child that takes longer has failed
 
 
@@ -36,13 +48,19 @@ class Trainer:
         self._child: tuple[Fit, BaseProcess, float] | None = None
 
     def plan(self, cutoff: int, last: Fit | None) -> Fit | None:
-        if cutoff < self.not_before:
-            return None
+        """A new fit if one is due, or else a stored one that the pipeline has not taken up yet."""
+        with self._store.reading() as connection:
+            stored = stored_fit(connection, cutoff)
+        unused = stored if stored and (last is None or stored.cutoff > last.cutoff) else None
+        return (cutoff >= self.not_before and self._due(cutoff, unused or last)) or unused
+
+    def _due(self, cutoff: int, last: Fit | None) -> Fit | None:
         fitted_at, fitted_seconds = last or (None, 0.0)
         with self._store.reading() as connection:
-            tally = tally_labels(connection, fitted_at or 0, cutoff)
+            tally, record = tally_labels(connection, fitted_at or 0, cutoff), newest_record(connection, cutoff)
         if tally is None:
-            return None
+            is_another_wanted = record and About.of(record).model != self._home.recognition.model
+            return Fit(cutoff, fitted_seconds) if is_another_wanted else None
         due = tally.corrected or learning.is_due(tally.seconds, fitted_seconds, tally.changed_at, fitted_at, cutoff)
         return Fit(cutoff, tally.seconds) if due else None
 
@@ -51,7 +69,7 @@ class Trainer:
             return
         self.stop()
         # Not forked: the daemon has threads, and open SQLite connections must not cross a fork.
-        arguments = (self._store.path, self._home, fit.cutoff)
+        arguments = (self._store.path, self._home, fit)
         child = multiprocessing.get_context("spawn").Process(target=_fit_in_child, args=arguments, daemon=True)
         child.start()
         self._child = (fit, child, time.monotonic() + _PATIENCE)
@@ -60,7 +78,8 @@ class Trainer:
         if self._loaded is None or self._loaded[0] != fit:
             self._finish(fit)
             self.failed = not self._is_stored(fit)
-            self._loaded = (fit, _newest_model(self._store, fit.cutoff))
+            with self._store.reading() as connection:
+                self._loaded = (fit, load_model(connection, self._home, newest_record(connection, fit.cutoff)))
         return self._loaded[1]
 
     def forget(self, after: float) -> None:
@@ -85,35 +104,76 @@ class Trainer:
                 child.join(1)
             self.stop()
         elif not self._is_stored(fit):
-            _fit(self._store, self._home, fit.cutoff)
+            _fit(self._store, self._home, fit)
 
     def _is_stored(self, fit: Fit) -> bool:
         with self._store.reading() as connection:
-            return fit.cutoff in cache.cached_times(connection, "model")
+            record = newest_record(connection, fit.cutoff)
+        return record is not None and record.time == fit.cutoff
 
 
-def _newest_model(store: Store, cutoff: float) -> Model | None:
-    with store.reading() as connection:
-        times = [time for time in cache.cached_times(connection, "model") if time <= cutoff]
-        content = cache.read_cached(connection, "model", times[-1]) if times else None
-    return unpack(content) if content else None
+def stored_fit(connection: Connection, time: float) -> Fit | None:
+    """The newest by then."""
+    record = newest_record(connection, time)
+    return record and Fit(int(record.time), About.of(record).labelled_seconds)
 
 
-def _fit_in_child(database: Path, home: Home, cutoff: int) -> None:
+def _fit_in_child(database: Path, home: Home, fit: Fit) -> None:
     os.nice(10)  # ingest and alerts come first
     with Store(database) as store:
-        _fit(store, home, cutoff)
+        _fit(store, home, fit)
 
 
-def _fit(store: Store, home: Home, cutoff: int) -> None:
+def _fit(store: Store, home: Home, fit: Fit) -> None:
     try:
         with store.reading() as connection:
-            known = [label for label in read_labels(connection, cutoff) if label.resident in (None, *home.residents)]
+            record = newest_record(connection, fit.cutoff)
+            previous = load_model(connection, home, record)
+            known = read_labels(connection, fit.cutoff)
+            known = [label for label in known if label.resident in (None, *home.residents)]
+            inherited = _inherited_lessons(connection, record) if record and previous else {}
+            if record and previous and inherited:
+                known = _with_stand_ins(connection, home, known, record, previous, fit.cutoff)
             labels = choose_labels(known)
-            frames = frames_around(connection, home, labels, cutoff)
-        content = pack(learning.fit(home, frames, labels, _newest_model(store, cutoff)) if frames else None)
+            frames = frames_around(connection, home, labels, fit.cutoff)
+        # The previous model would win any exam on its own stand-ins.
+        model = learning.fit(home, frames, labels, None if inherited else previous) if frames else None
+        about = About.new(home, fit.labelled_seconds, _lessons(labels, inherited) if model else {})
         with store.writing() as connection:
-            cache.keep_cached(connection, "model", cache.cached_times(connection, "model")[-1:])  # still in use
-            cache.save_cached(connection, "model", cutoff, fingerprint(home), content)
+            if record and model and model is previous:
+                about = About.of(record)._replace(labelled_seconds=fit.labelled_seconds)
+                model = load_as_taught(connection, record)
+            if lost := sorted(inherited.keys() - about.lessons.keys()):
+                note_loss(connection, _FORGOTTEN.format(", ".join(lost)))
+            save_model(connection, fit.cutoff, about, model)
     except Exception as error:
         log_failure("training", error)
+
+
+def _inherited_lessons(connection: Connection, record: Record) -> dict[str, Lesson]:
+    """Those from which `keep_days` has removed labels."""
+    horizon = read_progress(connection).forgotten_before or 0
+    return {name: lesson for name, lesson in About.of(record).lessons.items() if lesson.since < horizon}
+
+
+def _with_stand_ins(
+    connection: Connection, home: Home, labels: Sequence[Label], record: Record, model: Model, cutoff: int
+) -> list[Label]:
+    """In order of start. Where the model's word and a label overlap, the label holds."""
+    left = Counter(label.activity for label in labels if label.end <= record.time)
+    wanted = {name: max(own.labels - left[name], 1) for name, own in _inherited_lessons(connection, record).items()}
+    start = tick_floor(max(cutoff - _STAND_IN_DAYS * DAY, first_event_time(connection) or 0))
+    stand_ins = stand_in_labels(home, read_frame(connection, home, start, cutoff), model, wanted)
+    given: Overlay[None] = Overlay()
+    for label in labels:
+        for resident in [label.resident] if label.resident else home.residents:
+            given.lay(label._replace(resident=resident), None)
+    pieces = (piece for label in stand_ins for piece in given.uncovered(label))
+    return sorted([*labels, *pieces], key=lambda label: label.start)
+
+
+def _lessons(labels: Sequence[Label], inherited: Mapping[str, Lesson]) -> dict[str, Lesson]:
+    """`labels` are in order of start."""
+    first = {label.activity: label.start for label in reversed(labels)}
+    first |= {name: lesson.since for name, lesson in inherited.items()}
+    return {name: Lesson(first[name], count) for name, count in Counter(label.activity for label in labels).items()}

@@ -15,6 +15,7 @@ from ..adapters.config_file import load_config
 from ..adapters.labels_file import read_labels
 from ..health.recording import judged_frames
 from ..home.activities import CATEGORIES, Category, Label, Span
+from ..home.activity_names import category_of
 from ..home.beliefs import Hindsight
 from ..home.clock import DAY, TICK, cut_at_reviews
 from ..home.config import Home
@@ -22,7 +23,6 @@ from ..home.events import Events
 from ..home.frame import Frame
 from ..recognition.learning import fit, is_due
 from ..recognition.personal.model import Model
-from ..recognition.personal.naming import category_of
 from .protocols.rehearsal import Account, Rehearsal
 from .simulator import Scenario, simulate
 

@@ -28,13 +28,13 @@ class Limit:
         self._least, self._most, self._margin = least, most, margin
         self._at_first, self._first_days = at_first, first_days
         self._stopwatch, self.usual = Stopwatch(), Usual()
-        self._accepted = self._last_excess = 0.0
+        self.accepted = self._last_excess = 0.0
         self._accepting = False
 
     @property
     def seconds(self) -> float:
         least = max(self._least, self._at_first if self.usual.days < self._first_days else 0)
-        return max(least, min(self._margin * float(self.usual.highest), self._most), self._accepted)
+        return max(least, min(self._margin * float(self.usual.highest), self._most), self.accepted)
 
     def exceeded(self, scene: Scene, running: Mask, reset: Mask, teaches: Mask | bool = True) -> Mask:
         """(ticks,). The time that a reset wipes out is learned from, where it `teaches`."""
@@ -64,4 +64,4 @@ class Limit:
         self.usual.close_day()
 
     def _allow(self, seconds: float) -> None:
-        self._accepted = max(self._accepted, ACCEPTED_MARGIN * seconds)
+        self.accepted = max(self.accepted, ACCEPTED_MARGIN * seconds)

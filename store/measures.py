@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 
-from sqlalchemy import Column, Connection, Float, Text
+from sqlalchemy import Boolean, Column, Connection, Float, Index, Text
 
 from ..home.alerts import Measure
 from ..home.clock import DAY
@@ -23,7 +23,10 @@ measure_rows = clustered(
     Column("usual_low", Float),
     Column("usual_high", Float),
     Column("judged_at", Moment),
+    Column("corrected", Boolean, nullable=False, server_default="0"),  # now or in the past
+    Column("uncorrected", Float),  # if so, the value as it was measured
 )
+Index("corrected_measures", measure_rows.c.day, sqlite_where=measure_rows.c.corrected == 1)
 _OLDEST_DAY_JUDGED = 7 * DAY
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from sqlalchemy import JSON, Column, Connection, Integer, Table, or_, select
+from sqlalchemy import JSON, Column, Connection, Integer, Table, Text, or_, select
 
 from .moments import Moment
 from .tables import metadata
@@ -18,6 +18,9 @@ progress = Table(
     Column("changed_since", Moment),
     Column("rework_since", Moment),
     Column("failures", JSON, nullable=False),
+    Column("forgotten_before", Moment),
+    Column("loss", Text),
+    Column("loss_noticed_at", Moment),
 )
 
 
@@ -27,6 +30,7 @@ class Progress(NamedTuple):
     changed_since: float | None  # the earliest input that the pipeline has not looked at
     rework_since: float | None  # results from here on are out of date; kept until they are rewritten
     failures: dict[str, float]  # the parts that have lately thrown an error, and when
+    forgotten_before: float | None  # `keep_days` has removed the inputs up to here
 
 
 def read_progress(connection: Connection) -> Progress:

@@ -15,6 +15,7 @@ from ..home.clock import DAY, MINUTE
 from ..home.gap_reasons import PAUSED
 from . import views
 from .answers import closing_answers, mode_ends
+from .learned import read_losses
 from .moments import Moment
 from .outbox import failing_channels
 from .progress import read_progress
@@ -73,6 +74,7 @@ def read_status(connection: Connection, now: float) -> Status:
         verdict="recording",
         headline="This is a recording: no service has run on this database.",
         problems=[
+            *read_losses(connection),
             *(service.troubles.values() if service else ()),
             *(
                 f"Part of Kettleon has failed in the last day: {part}. Its log says where."

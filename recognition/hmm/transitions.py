@@ -39,14 +39,14 @@ class Transitions(Protocol):
 
 class Dense:
     def __init__(self, matrix: Array) -> None:
-        self._matrix = matrix
+        self.matrix = matrix
         self._log = log(matrix)
 
     def push(self, belief: Array) -> Array:
-        return belief.dot(self._matrix)
+        return belief.dot(self.matrix)
 
     def pull(self, future: Array) -> Array:
-        return self._matrix.dot(future)
+        return self.matrix.dot(future)
 
     def best(self, scores: Array) -> Array:
         return (scores[:, None] + self._log).max(axis=0)

@@ -11,12 +11,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...home.activities import CATEGORIES, Category, Label
+from ...home.activity_names import category_of
 from ...home.clock import DAY, MINUTE, TICK, cut_at_reviews
 from ...home.config import Home
 from ...home.frame import Frame
 from ..models.recogniser import UNLABELLED
 from ..perception import Perception
-from .naming import category_of
 from .surroundings import REACH, Scene
 from .vocabulary import Vocabulary
 
@@ -101,7 +101,7 @@ class _Placed(NamedTuple):
 
 def prepare(home: Home, frames: Sequence[Frame], labels: Sequence[Label]) -> Lessons | None:
     """None if no label covers any time that the sensors saw. Where labels overlap, the one that began last holds."""
-    days = list(_days(home, frames))
+    days = list(relive_days(home, frames))
     if not days or not home.residents:
         return None
     times = np.concatenate([day.live.frame.start + day.live.instants * TICK for day in days])
@@ -158,7 +158,7 @@ def _doers(beliefs: NDArray[np.float64], category: Category) -> list[int]:
     return np.flatnonzero(fit >= JOINING_IN * fit.max()).tolist()
 
 
-def _days(home: Home, frames: Sequence[Frame]) -> Iterator[Day]:
+def relive_days(home: Home, frames: Sequence[Frame]) -> Iterator[Day]:
     row = 0
     for frame, live, later in (_relive(home, frame) for frame in frames if len(frame) > 1):
         midnights = np.flatnonzero(np.diff(frame.wall_clock[:-1] // DAY) > 0) + 2

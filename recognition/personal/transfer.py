@@ -15,14 +15,13 @@ from numpy.typing import NDArray
 
 from ...home.config import Home, Sensor
 from ...home.errors import InputError
-from ...home.frame import Edges, Frame
 from ..hmm.transitions import Array
+from .adapted import UNMATCHED, rearranged
 from .model import Model
 from .surroundings import Scene
 from .vocabulary import Vocabulary
 
 SEATS = {"sofa", "chair", "dining_chair", "desk"}
-UNMATCHED = -1
 
 
 @dataclass(frozen=True)
@@ -44,19 +43,9 @@ class CarriedModel:
 
     def recognise(self, scene: Scene, state: Any = None) -> tuple[Array, Any]:
         """The new home's label-free model decides the category, and the old home's labels the name within it."""
-        chances, state = self.model.recognise(scene._replace(frame=self._as_at_home(scene.frame)), state)
+        chances, state = self.model.recognise(scene._replace(frame=rearranged(scene.frame, self.stand_ins)), state)
         membership, chances = self.vocabulary.membership, chances + 1e-12
         return chances * ((scene.beliefs / (chances @ membership)) @ membership.T), state
-
-    def _as_at_home(self, frame: Frame) -> Frame:
-        matched = self.stand_ins != UNMATCHED
-        old_position = np.full(frame.held.shape[1], UNMATCHED)
-        old_position[self.stand_ins[matched]] = np.flatnonzero(matched)
-        edges = frame.edges[old_position[frame.edges.sensor] != UNMATCHED]
-        per_sensor = (frame.rises, frame.falls, frame.held, frame.level, frame.available, frame.trusted)
-        columns = (column[:, self.stand_ins] * matched for column in per_sensor)
-        renamed = Edges(edges.time, old_position[edges.sensor], edges.on)
-        return Frame(frame.start, renamed, *columns, blind=frame.blind, wall_clock=frame.wall_clock)
 
 
 def carry(model: Model, source: Home, target: Home) -> CarriedModel:

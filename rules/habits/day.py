@@ -8,8 +8,10 @@ import numpy as np
 
 from ...home.activities import Category
 from ...home.clock import HOUR, MINUTE, TICK
+from ...home.day_parts import DAWN
+from ...home.runs import runs
 from .roles import Mask
-from .stretch import Reading, Stretch, runs
+from .stretch import Reading, Stretch
 
 # Signs this close together are one spell: motion sensors rest between reports, and a kettle takes a while.
 ONE_MOVE, ONE_MEAL = 5 * MINUTE // TICK, 15 * MINUTE // TICK
@@ -18,7 +20,6 @@ NEXT_TO_NOTHING = 10  # minutes, added so that a day with none has a logarithm
 WAKING_DAY = 16 * HOUR // TICK
 LEAST_EXPOSURE = 0.5  # chores are not skipped in proportion to a long day out
 BUSTLE = 0.6  # the power of the other rooms' use that the kitchen's follows from day to day
-DAWN = 4  # o'clock: pills taken before it are the last of the evening's
 
 
 def measure_day(day: Stretch) -> Iterator[Reading]:

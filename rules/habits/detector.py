@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import date, timedelta
+from itertools import compress
 
 import numpy as np
 
@@ -11,15 +12,18 @@ from ...home.alerts import Alert, Answer, FaultChange, Measure, Resolution
 from ...home.beliefs import Hindsight
 from ...home.clock import DAY, HOUR, TICK, at_local, local, tick_after
 from ...home.config import Home
+from ...home.day_parts import EVENING
 from ...home.measures import MEASURES
 from ..detector import Detector, Finding, Observation
+from .carrying_over import carry_over, sensor_uses
 from .diary import Diary
 from .drift import Drift, News
 from .measuring import Measuring, Sheet
-from .night import EVENING
+from .memory import HabitsMemory, TrackMemory
 from .norms import Norms
 from .roles import Roles
-from .stretch import Stretch
+from .shift import Baseline, Shift
+from .stretch import Reading, Stretch
 from .track import Track
 from .wording import describe_change, describe_return
 
@@ -63,6 +67,39 @@ class Habits(Detector):
             findings += self._record(self._measuring.day(stretch), now)
         return findings
 
+    def amend(self, corrected: Sequence[Measure], now: int) -> Iterator[Resolution]:
+        """Takes in what corrections have made of past days, and withdraws the alerts that rested on the old values."""
+        for track in self._drift.tracks.values():
+            own = (each for each in corrected if (each.name, each.resident) == (track.name, track.resident))
+            was_told = track.told
+            track.amend({each.day: each.value for each in own if each.value is not None})
+            if was_told and not track.episode:
+                yield Resolution(now, track.topic, "Withdrawn: the days behind it have been corrected.")
+
+    def remember(self) -> HabitsMemory:
+        home, keys, tracks = self._home, list(self._home.sensors), []
+        for track in self._drift.tracks.values():
+            latest = track.latest
+            basis = list(compress(keys, latest.sensors)), latest.inferred, latest.people, latest.detail
+            tracks.append(TrackMemory(track.name, track.resident, *basis, *track.remember()))
+        measuring = self._measuring.remember(keys)
+        return HabitsMemory(home.timezone, list(home.residents), sensor_uses(home), measuring, tracks)
+
+    def recall(self, memory: HabitsMemory, now: int) -> list[Alert]:
+        """Replaces what has been learned. Returns the alerts that stand: told of, and not yet answered."""
+        memory, keys, standing = carry_over(memory, self._home), list(self._home.sensors), []
+        self._measuring.recall(keys, memory.measuring)
+        self._drift.tracks.clear()
+        for past in memory.tracks:
+            sensors = np.isin(keys, past.sensors)
+            track = self._drift.track(
+                Reading(past.measure, past.resident, None, sensors, None, past.inferred, past.people, past.detail)
+            )
+            track.recall(past.days, past.reference, past.episode)
+            if past.episode and past.episode.told and not past.episode.remind_on and (shift := track.ongoing()):
+                standing.append(self._alert(track, shift, shift.baseline, self._measuring.days, now))
+        return standing
+
     def _record(self, sheet: Sheet, now: int) -> Iterator[Finding]:
         updated, slack = [], self._clock_change(now)
         for reading, coverage, ordinary in sheet.entries:
@@ -86,10 +123,15 @@ class Habits(Detector):
             return
         if track.usual is not shift.baseline:
             yield Resolution(now, track.topic, "It has gone further since.")
+        yield self._alert(track, shift, track.usual, norms, now)
+
+    def _alert(self, track: Track, shift: Shift, usual: Baseline, norms: Norms, now: int) -> Alert:
         keys = list(self._home.sensors)
         evidence = tuple(keys[position] for position in norms.busiest(track.latest.sensors)[:MOST_EVIDENCE])
-        message = describe_change(self._home, track, shift, track.usual, evidence)
-        yield Alert(now, track.topic, "drift", "notice", message, track.resident, track.name, shift.direction, evidence)
+        message = describe_change(self._home, track, shift, usual, evidence)
+        about = track.resident, track.name, shift.direction, evidence
+        since = at_local(shift.days[0].date, 0, self._home.zone)
+        return Alert(now, track.topic, "drift", "notice", message, *about, since=since)
 
     def _heed(self, answer: Answer) -> Iterator[Resolution]:
         track = next((track for track in self._drift.tracks.values() if track.topic == answer.topic), None)

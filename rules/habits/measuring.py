@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import date
 from statistics import median
 from typing import NamedTuple
@@ -13,6 +13,7 @@ import numpy as np
 from ...home.clock import MINUTE, TICK
 from .concerns import CONCERNS
 from .day import measure_day
+from .memory import MeasuringMemory
 from .night import Night
 from .norms import MEMORY, Norms
 from .roles import Mask, Roles
@@ -58,6 +59,17 @@ class Measuring:
         self._rests: deque[tuple[float, float]] = deque(maxlen=MEMORY)  # the whole home's bedtimes and risings
         self._nights_away: dict[str, int] = {}  # in a row, for each resident who did not sleep here last night
 
+    def remember(self, sensors: Sequence[str]) -> MeasuringMemory:
+        nights, days = self._nights.remember(sensors), self.days.remember(sensors)
+        routines = [routine.remember() for routine in self._routines.values()]
+        return MeasuringMemory(nights, days, routines, list(self._rests), dict(self._nights_away))
+
+    def recall(self, sensors: Sequence[str], memory: MeasuringMemory) -> None:
+        self._nights.recall(sensors, memory.nights)
+        self.days.recall(sensors, memory.days)
+        self._routines = {routine.resident: Routine.recalled(routine) for routine in memory.routines}
+        self._rests, self._nights_away = deque(memory.rests, MEMORY), dict(memory.nights_away)
+
     def night(self, stretch: Stretch, may_wait: bool) -> Sheet | None:
         """None if someone is still in bed, and the night can be judged later."""
         usual = (median(bed for bed, _ in self._rests), median(up for _, up in self._rests)) if self._rests else None
@@ -89,7 +101,7 @@ class Measuring:
         return Sheet(stretch.day, entries, norms, norms.learn(stretch) if learn else stretch.seen < 0)
 
     def _entry(self, stretch: Stretch, reading: Reading, norms: Norms, unusual: Circumstances) -> Entry:
-        coverage = norms.coverage(reading.sensors, stretch.seen)
+        coverage = norms.coverage_of_those_in_use(reading.sensors, stretch.seen)
         gone = unusual.empty or reading.resident in self._nights_away
         if coverage < SHOWN or stretch.cut_short or (gone and reading.name != "time_out"):
             reading = reading._replace(value=None)
@@ -98,7 +110,8 @@ class Measuring:
         skewed = self._short_handed and (reading.resident is None or reading.inferred)
         # A guess at guests does not outweigh a bed sensor, or recognition could hide a change by taking it for one.
         guests = unusual.set_aside or (unusual.crowded and not (reading.sensors & self._roles.beds).any())
-        return Entry(reading, coverage, bool(seen and not (gone or skewed or guests)))
+        ordinary = bool(seen and not (gone or skewed or guests))
+        return Entry(reading, norms.coverage(reading.sensors, stretch.seen), ordinary)
 
     @property
     def _short_handed(self) -> bool:

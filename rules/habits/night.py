@@ -7,15 +7,15 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
+from ...home import day_parts
 from ...home.activities import Category
 from ...home.clock import HOUR, MINUTE, TICK
+from ...home.runs import runs
 from .rest import SMALL_HOURS, rest_from_lying, rest_from_stillness
 from .roles import Mask
-from .stretch import Reading, Stretch, runs
+from .stretch import Reading, Stretch
 
-EVENING = 18  # o'clock: the earliest that a night can start
-ONE_VISIT = 10 * MINUTE // TICK  # signs in the bathroom this close together are one visit
-SETTLING = 20 * MINUTE // TICK  # a visit this close to either end of the rest belongs to the evening or the morning
+ONE_VISIT, SETTLING = day_parts.ONE_VISIT // TICK, day_parts.SETTLING // TICK
 WALK = 5 * MINUTE // TICK  # the longest from a bed to the bathroom
 FRINGE = 1.25  # hours at either end of the usual night in which someone may as well be up
 UP_ANYWAY = 4  # ticks of activity in the day rooms around a visit that show it broke nobody's rest

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections import deque
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ...home.clock import HOUR, TICK
+from .memory import NormsMemory, SensorNorm
 from .roles import Mask, Roles
 from .stretch import Stretch
 
@@ -20,6 +22,7 @@ A_VISIT = HOUR // TICK  # only part of a visit shows, since a guest is taken for
 LONGEST_STAY, MOST_GUEST_DAYS, FORTNIGHT = 3, 6, 14
 WHOLE = 0.9  # of a stretch: a sensor seen for this long was there
 GIVEN_UP_AFTER = 14  # days without a sensor, after which its measures go on with the others
+LEAST_WEIGHT = 0.1  # of a sensor, so that all are equal before anything is learned
 
 
 class Norms:
@@ -30,7 +33,22 @@ class Norms:
         self._days = np.zeros(len(roles.beds))  # how many went into `_activity`, up to MEMORY
         self._activity = np.zeros(len(roles.beds))  # the usual number of ticks in which it goes on
         self._missing = np.zeros(len(roles.beds), np.intp)  # days in a row
+        self._awaited = np.zeros(len(roles.beds), bool)  # added to the config, and not heard since
         self._crowded: deque[bool] = deque(maxlen=FORTNIGHT + LONGEST_STAY)
+
+    def remember(self, keys: Sequence[str]) -> NormsMemory:
+        norms = map(SensorNorm, self._days.tolist(), self._activity.tolist(), self._missing.tolist())
+        known = {key: norm for key, norm, awaited in zip(keys, norms, self._awaited, strict=True) if not awaited}
+        return NormsMemory(known, list(self._crowded))
+
+    def recall(self, keys: Sequence[str], memory: NormsMemory) -> None:
+        """A new sensor is like one that was given up on: when it speaks, the measures that it sways start afresh."""
+        norms = [memory.sensors.get(key, SensorNorm(0, 0, GIVEN_UP_AFTER)) for key in keys]
+        self._days = np.array([norm.days for norm in norms], np.float64)
+        self._activity = np.array([norm.activity for norm in norms], np.float64)
+        self._missing = np.array([norm.missing for norm in norms], np.intp)
+        self._awaited = np.array([key not in memory.sensors for key in keys], bool)
+        self._crowded = deque(memory.crowded, self._crowded.maxlen)
 
     def is_empty(self, stretch: Stretch) -> bool:
         """Nobody lived here. Someone who is ill at home still uses the bed, the bedroom or the bathroom."""
@@ -51,15 +69,23 @@ class Norms:
 
     def learn(self, stretch: Stretch) -> Mask:
         """Returns the sensors that have just been given up on, or have come back since they were."""
-        whole, given_up = stretch.seen > WHOLE, self._missing >= GIVEN_UP_AFTER
+        self._awaited &= stretch.activity == 0
+        seen = np.where(self._awaited, 0, stretch.seen)
+        whole, given_up = seen > WHOLE, self._missing >= GIVEN_UP_AFTER
         self._days[whole] = np.minimum(self._days[whole] + 1, MEMORY)
         self._activity[whole] += (stretch.activity - self._activity)[whole] / self._days[whole]
-        self._missing = np.where(stretch.seen > 1 - WHOLE, 0, self._missing + whole.any())
+        self._missing = np.where(seen > 1 - WHOLE, 0, self._missing + whole.any())
         return given_up != (self._missing >= GIVEN_UP_AFTER)
 
     def coverage(self, sensors: Mask, seen: NDArray[np.float64]) -> float:
         """The share of a measure's usual signs that could be seen. Its beds and its other sensors are both needed."""
-        weights = np.where(self._missing >= GIVEN_UP_AFTER, 1e-6, self._weights)
+        return self._coverage(sensors, seen, self._weights)
+
+    def coverage_of_those_in_use(self, sensors: Mask, seen: NDArray[np.float64]) -> float:
+        """The same, leaving out the sensors that have been given up on."""
+        return self._coverage(sensors, seen, np.where(self._missing >= GIVEN_UP_AFTER, 1e-6, self._weights))
+
+    def _coverage(self, sensors: Mask, seen: NDArray[np.float64], weights: NDArray[np.float64]) -> float:
         return min(float(weights[group] @ seen[group] / weights[group].sum()) for group in self._groups(sensors))
 
     def share(self, some: Mask, sensors: Mask) -> float:
@@ -74,7 +100,7 @@ class Norms:
 
     @property
     def _weights(self) -> NDArray[np.float64]:
-        return self._activity + 0.1  # equal before anything is learned
+        return self._activity + LEAST_WEIGHT
 
     def _groups(self, sensors: Mask) -> list[Mask]:
         return [group for group in (sensors & self._roles.beds, sensors & ~self._roles.beds) if group.any()]

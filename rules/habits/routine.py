@@ -5,6 +5,7 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import NDArray
 
+from .memory import RoutineMemory
 from .stretch import Reading, Stretch
 
 BLOCK = 3  # hours
@@ -22,6 +23,15 @@ class Routine:
         self._days = 0
         self._usual = np.zeros(len(PLACES) * BLOCKS)
         self._lately = np.zeros_like(self._usual)
+
+    def remember(self) -> RoutineMemory:
+        return RoutineMemory(self._resident, self._inferred, self._days, self._usual.tolist(), self._lately.tolist())
+
+    @classmethod
+    def recalled(cls, memory: RoutineMemory) -> Routine:
+        routine = cls(memory.resident, memory.inferred)
+        routine._days, routine._usual, routine._lately = memory.days, np.array(memory.usual), np.array(memory.lately)
+        return routine
 
     def measure(self, day: Stretch, learn: bool) -> Reading:
         reading = Reading("routine", self._resident, None, day.roles.stirring, inferred=self._inferred)

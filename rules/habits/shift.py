@@ -6,9 +6,9 @@ spread ignores its outliers, and no few days can carry the test however wild the
 
 from __future__ import annotations
 
+import datetime
 import math
 from collections.abc import Sequence
-from datetime import date
 from statistics import fmean
 from typing import NamedTuple
 
@@ -23,7 +23,7 @@ SIGN: dict[Direction, int] = {"up": 1, "down": -1}
 
 
 class Day(NamedTuple):
-    date: date
+    date: datetime.date
     value: float  # as people read it
     score: float  # as it is tested
 

@@ -12,6 +12,7 @@ from ...home.activities import Category
 from ...home.alerts import MeasureName
 from ...home.beliefs import NOBODY
 from ...home.clock import DAY, EPOCH_DAY, HOUR, MINUTE, TICK
+from ...home.runs import runs
 from .diary import Diary
 from .roles import Mask, Roles
 
@@ -77,12 +78,3 @@ class Stretch:
         for start, end in zip(starts[left & back], ends[left & back], strict=True):
             out[start:end] = True
         return out
-
-
-def runs(mask: Mask, bridge: int = 0) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
-    """Where each run of true values starts and ends. Runs at most `bridge` apart are one."""
-    rows = np.flatnonzero(mask)
-    if not len(rows):
-        return rows, rows
-    breaks = rows[1:] - rows[:-1] > bridge + 1
-    return np.concatenate([rows[:1], rows[1:][breaks]]), np.concatenate([rows[:-1][breaks], rows[-1:]]) + 1

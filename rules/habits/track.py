@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from datetime import date
 from statistics import median
 
@@ -30,6 +32,11 @@ class Episode:
     told: bool  # false if another alert accounted for it
     remind_on: date | None = None  # set when a caregiver said that it was expected
 
+    def is_gone_from(self, days: Sequence[Day]) -> bool:
+        sign, usual = SIGN[self.direction], self.usual.centre
+        remaining = sign * (middle([day.score for day in days]) - usual)
+        return remaining <= RECOVERED * sign * (self.level.centre - usual)
+
 
 class Track:
     def __init__(self, reading: Reading) -> None:
@@ -56,6 +63,15 @@ class Track:
     def told(self) -> bool:
         return self.episode is not None and self.episode.told
 
+    def remember(self) -> tuple[list[Day], list[Day], Episode | None]:
+        """Copies of its days, its reference and its episode, from which all else follows."""
+        return list(self._days), list(self._reference), self.episode and replace(self.episode)
+
+    def recall(self, days: Sequence[Day], reference: Sequence[Day], episode: Episode | None) -> None:
+        self._days, self._reference, self.episode = list(days), list(reference), episode and replace(episode)
+        self._fixed = None
+        self._refit()
+
     def add(self, day: date, reading: Reading, value: float, slack: float = 0) -> None:
         """`slack` is how far the value may be off for an innocent reason: the clocks have just changed."""
         self.latest = reading
@@ -66,6 +82,27 @@ class Track:
         if len(self._reference) < BASELINE_DAYS and not self.episode:
             self._reference.append(self._days[-1])
         self._refit()
+
+    def amend(self, values: Mapping[date, float]) -> None:
+        """Gives past days other values, and ends an episode that they no longer show."""
+        changed = {
+            day.date: self._revalued(day, values[day.date])
+            for day in (*self._reference, *self._days)
+            if day.date in values and values[day.date] != round(day.value, 2)
+        }
+        if not changed:
+            return
+        episode = self.episode
+        days, reference = ([changed.get(day.date, day) for day in own] for own in (self._days, self._reference))
+        during = [day for day in days if episode and day.date >= episode.since]
+        is_disproved = episode and any(day.date in changed for day in during) and episode.is_gone_from(during)
+        self.recall(days, reference, None if is_disproved else episode)
+
+    def _revalued(self, day: Day, value: float) -> Day:
+        """The score moves as the value does, so that it keeps its allowances, such as for a change of the clocks."""
+        least = 1 if self.concern.scale == "log" else -math.inf
+        old, new = (self.concern.score(max(each, least)) for each in (day.value, value))
+        return Day(day.date, value, day.score + new - old)
 
     def shift(self, direction: Direction, threshold: float) -> Shift | None:
         """The best evidence of a change, if it passes the threshold; during an episode, of a further one."""
@@ -113,9 +150,7 @@ class Track:
         episode, days = self.episode, self._days[-RECOVERY_DAYS:]
         if not episode or len(days) < RECOVERY_DAYS or days[0].date <= episode.noticed:
             return False
-        sign, usual = SIGN[episode.direction], episode.usual.centre
-        remaining = sign * (middle([day.score for day in days]) - usual)
-        return remaining <= RECOVERED * sign * (episode.level.centre - usual)
+        return episode.is_gone_from(days)
 
     def recover(self) -> None:
         """Ends the episode, and leaves its days out of the baseline."""

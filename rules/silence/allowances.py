@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections import deque
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -31,6 +32,15 @@ class Allowances:
 
     def add(self, silence: Silence) -> None:
         self._silences.append(silence)
+        self.measure()
+
+    def remember(self) -> list[Silence]:
+        return [replace(silence) for silence in self._silences]
+
+    def recall(self, silences: Sequence[Silence]) -> None:
+        """One that is held already stays the same object, so that it is still told when it ends."""
+        held = {silence.start: silence for silence in self._silences}
+        self._silences = deque((held.get(silence.start) or replace(silence) for silence in silences), MOST_KEPT)
         self.measure()
 
     def measure(self) -> None:

@@ -105,7 +105,7 @@ class Trial:
     def is_training(self):
         """Whether labels are waiting for a fit that was cut short."""
         query = (
-            "SELECT max(known_at) > coalesce((SELECT max(time) FROM cache WHERE kind = 'model'), '') FROM label_rows"
+            "SELECT max(known_at) > coalesce((SELECT max(time) FROM learned WHERE kind = 'model'), '') FROM label_rows"
         )
         return rows(self.home.path, query) == [(1,)]
 
@@ -137,5 +137,5 @@ def test_no_kill_loses_an_event_or_an_alert_or_damages_the_database(tmp_path):
         assert sorted(home.events()) == sorted(trial.made)
         assert [kind for kind, _ in home.alerts()].count("door_open") == trial.doors_left_open
         assert trial.has_told_of_every_door()
-        assert rows(home.path, "SELECT count(*) FROM cache WHERE kind = 'model'") != [(0,)]
+        assert rows(home.path, "SELECT count(*) FROM learned WHERE kind = 'model'") != [(0,)]
         assert rows(home.path, "SELECT failures FROM status") == [("{}",)]

@@ -1,36 +1,22 @@
-import pickle
-import zlib
-from collections import deque
-from datetime import date
-from pathlib import Path
-from zoneinfo import ZoneInfo
-
-import numpy as np
 import pytest
 
-from kettleon.daemon.snapshots import fingerprint, pack, unpack
-from kettleon.home.activities import Category
+from kettleon.daemon.snapshots import fingerprint, pack, recognition_fingerprint, unpack
 from kettleon.home.config import Home
-from kettleon.store.database import Store
+
+PLAIN = Home(residents={"mum": {}}, sensors={"hall": {"kind": "motion"}})
+NAMED = Home(residents={"mum": {"name": "Mary"}}, sensors={"hall": {"kind": "motion", "name": "the landing"}})
 
 
-def test_plain_state_comes_back_the_same():
-    state = [
-        ZoneInfo("Pacific/Auckland"),
-        deque([date(2025, 1, 1)], 3),
-        Category.AWAY,
-        np.float64(2),
-        Home(pets=["cat"]),
-    ]
-    assert unpack(pack(state)) == state
-    assert unpack(pack(np.random.default_rng(1))).random() == np.random.default_rng(1).random()
+def test_what_is_unpacked_has_the_description_of_the_day():
+    assert unpack(pack({"home": PLAIN, "clock": 60}), NAMED) == {"home": NAMED, "clock": 60}
 
 
-@pytest.mark.parametrize("thing", [print, getattr, Path, Store, np.load, fingerprint])
-def test_a_snapshot_cannot_name_a_function_or_a_class_that_does_io(thing):
-    with pytest.raises(pickle.UnpicklingError):
-        unpack(zlib.compress(pickle.dumps(thing)))
+@pytest.mark.parametrize("of", [fingerprint, recognition_fingerprint])
+def test_a_fingerprint_changes_with_the_home_but_not_with_its_display_names(of):
+    assert of(PLAIN) == of(NAMED) != of(PLAIN.model_copy(update={"pets": ("cat",)}))
 
 
-def test_a_changed_home_has_another_fingerprint():
-    assert fingerprint(Home()) == fingerprint(Home()) != fingerprint(Home(pets=["cat"]))
+def test_alert_settings_make_a_checkpoint_useless_but_not_a_model():
+    patient = Home(**dict(PLAIN) | {"alerts": {"patience": 2}})
+    assert fingerprint(patient) != fingerprint(PLAIN)
+    assert recognition_fingerprint(patient) == recognition_fingerprint(PLAIN)

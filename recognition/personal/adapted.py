@@ -1,0 +1,81 @@
+"""Uses a model in its own home after the config has been edited, by finding its sensors and residents by their keys.
+
+A sensor that is gone is treated as faulty, which the model has been trained to bear, and a resident who is gone as out.
+A new sensor counts by way of the label-free beliefs, which are also the answer for a new resident.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...home.activities import CATEGORIES, Category
+from ...home.config import Home, Resident, Sensor
+from ...home.former_keys import current_keys
+from ...home.frame import Edges, Frame
+from ..hmm.transitions import Array
+from .model import Model
+from .surroundings import Scene
+from .vocabulary import Vocabulary
+
+UNMATCHED = -1
+FEWEST_SENSORS = 0.5  # of those that it was taught with
+
+
+@dataclass(frozen=True)
+class AdaptedModel:
+    model: Model
+    sensors: NDArray[np.intp]  # for each that it was taught with, its position in the home now, or UNMATCHED
+    residents: NDArray[np.intp]  # likewise
+
+    @property
+    def vocabulary(self) -> Vocabulary:
+        return self.model.vocabulary
+
+    @property
+    def serial(self) -> int:
+        return self.model.serial
+
+    @property
+    def taught_until(self) -> int:
+        return self.model.taught_until
+
+    def recognise(self, scene: Scene, state: Any = None) -> tuple[Array, Any]:
+        here = self.residents != UNMATCHED
+        out = np.eye(len(CATEGORIES))[CATEGORIES.index(Category.AWAY)]
+        beliefs = np.where(here[:, None], scene.beliefs[:, self.residents], out)
+        as_taught = scene._replace(frame=rearranged(scene.frame, self.sensors), beliefs=beliefs)
+        taught, state = self.model.recognise(as_taught, state)
+        chances = np.pad(scene.beliefs, [(0, 0), (0, 0), (0, len(self.vocabulary.names) - len(CATEGORIES))])
+        chances[:, self.residents[here]] = taught[:, here]
+        return chances, state
+
+
+def adapt(model: Model, sensors: Sequence[str], residents: Sequence[str], home: Home) -> Model | None:
+    """`model` was taught with these keys. None if too little of that home is left."""
+    if (list(sensors), list(residents)) == (list(home.sensors), list(home.residents)):
+        return model
+    columns, people = _positions(sensors, home.sensors), _positions(residents, home.residents)
+    is_enough = np.mean(columns != UNMATCHED) >= FEWEST_SENSORS and (people != UNMATCHED).any()
+    return AdaptedModel(model, columns, people) if is_enough else None
+
+
+def rearranged(frame: Frame, stand_ins: NDArray[np.intp]) -> Frame:
+    """Column `i` is the frame's sensor `stand_ins[i]`, or an unavailable one where that is UNMATCHED."""
+    matched = stand_ins != UNMATCHED
+    old_position = np.full(frame.held.shape[1], UNMATCHED)
+    old_position[stand_ins[matched]] = np.flatnonzero(matched)
+    edges = frame.edges[old_position[frame.edges.sensor] != UNMATCHED]
+    per_sensor = (frame.rises, frame.falls, frame.held, frame.level, frame.available, frame.trusted)
+    columns = (column[:, stand_ins] * matched for column in per_sensor)
+    renamed = Edges(edges.time, old_position[edges.sensor], edges.on)
+    return Frame(frame.start, renamed, *columns, blind=frame.blind, wall_clock=frame.wall_clock)
+
+
+def _positions(keys: Sequence[str], section: Mapping[str, Resident] | Mapping[str, Sensor]) -> NDArray[np.intp]:
+    current, present = current_keys(section), list(section)
+    return np.array([present.index(current[key]) if key in current else UNMATCHED for key in keys], np.intp)

@@ -1,0 +1,37 @@
+"""Hands on what labels taught after they have been deleted: the old model labels recent days for the new one.
+
+This is learning without forgetting (Li and Hoiem 2016), with as many stand-ins for each name as it has lost labels.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from itertools import pairwise
+
+import numpy as np
+
+from ...home.activities import Label
+from ...home.clock import TICK
+from ...home.config import Home
+from ...home.frame import Frame
+from .lessons import relive_days
+from .model import Model
+
+
+def stand_in_labels(home: Home, frame: Frame, model: Model, wanted: Mapping[str, int]) -> list[Label]:
+    """For each name, so many of the spans that `model` gives it: those that hold the most of its belief."""
+    spans = sorted(_spans(home, frame, model), key=lambda span: -span[1])
+    return [
+        label for name, count in wanted.items() for label in [one for one, _ in spans if one.activity == name][:count]
+    ]
+
+
+def _spans(home: Home, frame: Frame, model: Model) -> Iterator[tuple[Label, float]]:
+    for day in relive_days(home, [frame]):
+        scene = day.later
+        times = (scene.frame.start + scene.instants * TICK).tolist()
+        for resident, chances in zip(home.residents, model.recognise(scene)[0].swapaxes(0, 1), strict=True):
+            said = chances.argmax(axis=1)
+            for first, last in pairwise([*np.flatnonzero(np.diff(said, prepend=-1)).tolist(), len(said)]):
+                label = Label(resident, model.vocabulary.names[said[first]], times[first], times[last - 1] + TICK)
+                yield label, float(chances[first:last, said[first]].sum())

@@ -1,0 +1,105 @@
+"""Fits what was learned of the habits to the home as it is described now.
+
+A baseline is kept unless its measure has come to mean something else, when keeping it would raise a false alert.
+"""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from ...home.config import Home
+from ...home.former_keys import current_keys
+from ...home.measures import MEASURES
+from .concerns import CONCERNS
+from .memory import HabitsMemory, NormsMemory, SensorUse, TrackMemory
+from .norms import LEAST_WEIGHT
+from .roles import Roles
+
+_ROLES = ("tags", "exits", "beds", "pillboxes", "stirring", "bathroom", "kitchen", "bedroom", "hall", "living")
+_PERSONAL = {"tags", "beds", "pillboxes"}  # they measure their owner, whoever else lives here
+_OF_THE_NIGHT = ("bed_time", "wake_time", "sleep_duration", "night_bathroom")
+
+
+def sensor_uses(home: Home) -> dict[str, SensorUse]:
+    roles = Roles(home)
+    return {
+        key: SensorUse([role for role in _ROLES if getattr(roles, role)[column]], roles.household or home.owner(sensor))
+        for column, (key, sensor) in enumerate(home.sensors.items())
+    }
+
+
+def carry_over(memory: HabitsMemory, home: Home) -> HabitsMemory:
+    """It has today's keys. A sensor that is now used for something else counts as one removed and another added."""
+    edit, measuring = _Edit(memory, home), memory.measuring
+    tracks = [
+        replace(track, resident=edit.resident(track.resident), sensors=edit.kept(track.sensors))
+        for track in memory.tracks
+        if edit.spares(track)
+    ]
+    with_routine = {track.resident for track in tracks if track.measure == "routine"}
+    routines = [replace(routine, resident=edit.resident(routine.resident)) for routine in measuring.routines]
+    measuring = replace(
+        measuring,
+        nights=edit.norms(measuring.nights),
+        days=edit.norms(measuring.days),
+        routines=[routine for routine in routines if routine.resident in with_routine],
+        rests=measuring.rests if edit.same_zone and edit.same_people else [],
+        nights_away={edit.residents[key]: n for key, n in measuring.nights_away.items() if key in edit.residents},
+    )
+    return HabitsMemory(home.timezone, list(home.residents), edit.uses, measuring, tracks)
+
+
+class _Edit:
+    """How the home differs from the one in which the habits were learned."""
+
+    def __init__(self, memory: HabitsMemory, home: Home) -> None:
+        self._memory, self.uses = memory, sensor_uses(home)
+        self.residents = current_keys(home.residents)
+        self.sensors = {
+            old: key
+            for old, key in current_keys(home.sensors).items()
+            if old in memory.sensors and memory.sensors[old].roles == self.uses[key].roles
+        }
+        self.same_zone = memory.timezone == home.timezone
+        self.same_people = {self.residents.get(key) for key in memory.residents} == set(home.residents)
+
+    def resident(self, old: str | None) -> str | None:
+        return old and self.residents.get(old, old)
+
+    def kept(self, sensors: list[str]) -> list[str]:
+        return [self.sensors[old] for old in sensors if old in self.sensors]
+
+    def norms(self, norms: NormsMemory) -> NormsMemory:
+        kept = {self.sensors[old]: norm for old, norm in norms.sensors.items() if old in self.sensors}
+        return replace(norms, sensors=kept)
+
+    def spares(self, track: TrackMemory) -> bool:
+        by_the_clock = MEASURES[track.measure].unit == "clock" or track.measure == "routine"
+        return (
+            (self.same_zone or not by_the_clock)
+            and self._is_of_the_same_people(track)
+            and (track.measure not in _OF_THE_NIGHT or self._has_the_same_beds(track))
+            and self._lost_share(track) <= 1 - CONCERNS[track.measure].coverage
+        )
+
+    def _is_of_the_same_people(self, track: TrackMemory) -> bool:
+        personal = [key for key in self.kept(track.sensors) if _PERSONAL & set(self.uses[key].roles)]
+        if track.resident and personal:
+            return all(self.uses[key].owner == self.resident(track.resident) for key in personal)
+        return self.same_people
+
+    def _has_the_same_beds(self, track: TrackMemory) -> bool:
+        """A night measured by a bed sensor is not like one measured by the home's stillness."""
+
+        def beds(uses: dict[str, SensorUse], resident: str | None) -> set[str]:
+            return {key for key, use in uses.items() if "beds" in use.roles and resident in (None, use.owner)}
+
+        before = {self.sensors.get(old) for old in beds(self._memory.sensors, track.resident)}
+        return before == beds(self.uses, self.resident(track.resident))
+
+    def _lost_share(self, track: TrackMemory) -> float:
+        """Of its usual signs, those that came from sensors that are gone."""
+        measuring = self._memory.measuring
+        norms = (measuring.nights if track.measure in _OF_THE_NIGHT else measuring.days).sensors
+        weights = {old: LEAST_WEIGHT + (norms[old].activity if old in norms else 0) for old in track.sensors}
+        return sum(weight for old, weight in weights.items() if old not in self.sensors) / (sum(weights.values()) or 1)
