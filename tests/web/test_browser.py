@@ -55,7 +55,7 @@ def test_correcting_a_person_by_keyboard(page, site):
     expect(page.locator("#why")).to_be_focused()
     for key in ("Tab", "Tab", "Tab", "Enter"):  # past Close and That is right
         page.keyboard.press(key)
-    expect(page.get_by_role("button", name="Undo")).to_be_focused()
+    expect(page.locator("#here")).to_be_focused()
     assert set(site.rows("SELECT resident, activity FROM labels")) == {("mum", "sleeping"), ("dad", "unknown")}
 
 
