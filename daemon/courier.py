@@ -155,10 +155,10 @@ def send_test(
     config: Config, home_assistant: HomeAssistant | None, urgent: bool, to: str | None = None
 ) -> Iterator[tuple[Step, str | None]]:
     """Tries each channel of one caregiver, or of all, and gives its error."""
-    body = "This is a test. Nothing is wrong." + (f" {BANNER_ADVICE}" if urgent else "")
-    message = Message("Kettleon: test", body, urgent, "kettleon-test")
     for step, channel in Directory.of(config, home_assistant).channels.items():
         if step != EVENT_BUS and to in (None, step.caregiver):
+            advice = f" {BANNER_ADVICE}" if urgent and step.needs_home_assistant else ""
+            message = Message("Kettleon: test", f"This is a test. Nothing is wrong.{advice}", urgent, "kettleon-test")
             yield step, _try(channel, message)
 
 
