@@ -23,7 +23,7 @@ def config_text(
 ) -> str:
     left_out = {key: sensor for key, sensor in guesses.doubtful.items() if key not in {*home.sensors, *duplicates}}
     lines = [
-        "# Written by `kettleon init`. Edit it freely, check it with `kettleon doctor`, then restart the service.",
+        "# Written by `kettleon init`. Edit it freely: the service takes up a change, and `kettleon doctor` checks it.",
         _entry("timezone", home.timezone),
         _entry("database", database),
         _entry("home_assistant", dict(home_assistant)),

@@ -113,6 +113,14 @@ def test_an_outage_in_which_a_file_stops_ends_with_the_file(take_in, database):
     assert stored_gaps(database) == [(4 * HOUR, 4 * HOUR + 60, ALL_UNAVAILABLE)]
 
 
+def test_a_replayed_log_gets_the_same_gap(tmp_path, database):
+    words = (("08:00", "ON"), ("09:00", "unavailable"), ("10:00", "OFF"))
+    lines = [f"2024-03-04 {clock}:00 {sensor} {word}" for clock, word in words for sensor in ("M01", "M02")]
+    (log := tmp_path / "log.txt").write_text("\n".join([*lines[:4], "2024-03-04 09:30:00 M03 ON", *lines[4:]]))
+    assert kettleon("replay", log, "--db", database).status == 0
+    assert stored_gaps(database) == [(9 * HOUR, 10 * HOUR, MOST_UNAVAILABLE)]
+
+
 def test_nothing_from_a_pause_is_taken_in(take_in, database):
     add_gap(database, HOUR, 2 * HOUR, PAUSED)
     take_in(morning(0))

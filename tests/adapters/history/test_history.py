@@ -89,6 +89,14 @@ def test_a_csv_that_a_spreadsheet_has_saved_reads_the_same(tmp_path):
     assert activity(read_history(path, HOME)) == clean == [(60, HALL, "ON"), (70, KETTLE, 20.5)]
 
 
+@pytest.mark.parametrize("inner", ["{}", '""{}""'], ids=["plain cells", "quoted cells"])
+def test_a_csv_with_each_whole_row_in_quotes_reads_the_same(tmp_path, inner):
+    path = write_csv(tmp_path / "h.csv", [*OPENING, (60, HALL, "on"), (70, KETTLE, "20.5")])
+    lines = (",".join(map(inner.format, line.split(","))) for line in path.read_text().splitlines())
+    path.write_text("".join(f'"{line}"\r\n' for line in lines))
+    assert activity(read_history(path, HOME)) == [(60, HALL, "ON"), (70, KETTLE, 20.5)]
+
+
 def test_a_csv_whose_times_have_lost_their_zone_is_refused(tmp_path):
     path = write_csv(tmp_path / "h.csv", OPENING)
     path.write_text(path.read_text().replace("Z", ""))
