@@ -67,6 +67,12 @@ def test_clocks_zones_and_phones_that_do_not_match(doctor, server):
     assert "notify.mobile_app_phone_2" in said("FAILED", "alerts")
 
 
+def test_a_config_with_no_zone_is_told_which_to_add(doctor, server, monkeypatch):
+    server.time_zone = "Europe/Oslo"
+    monkeypatch.delitem(HOME, "timezone")
+    assert "Add `timezone: Europe/Oslo`" in doctor()("warning", "clock")
+
+
 def test_notify_entities_are_checked_and_their_limits_are_told(doctor, server):
     server.add("notify.chat", "unknown")
     server.add("notify.sms", "unavailable")

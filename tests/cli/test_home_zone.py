@@ -5,9 +5,11 @@ import yaml
 
 from kettleon.home.clock import DAY, HOUR
 from support.cli import kettleon
+from support.daemon_process import running, write_config
 from support.fake_home_assistant import FakeHomeAssistant
 from support.histories import DOOR, HALL, HOME, write_csv
 from support.pipeline import rows
+from support.waiting import wait_until
 
 ZONE = "America/Los_Angeles"
 
@@ -65,6 +67,18 @@ def test_a_zone_that_was_given_is_remembered_for_when_home_assistant_cannot_be_a
     for options in ((*config, "--timezone", ZONE.lower()), config, ()):
         assert kettleon("import", history, "--db", "home.db", *options).status == 0
         assert going_out(tmp_path) == ("17", 0)
+
+
+def test_the_service_takes_home_assistants_zone_and_does_not_start_without_one(tmp_path, server):
+    config, database = write_config(tmp_path, server, HOME.model_dump(exclude_defaults=True)), tmp_path / "home.db"
+    server.stop()
+    with running(config) as process:
+        assert (process.wait(120), database.exists()) == (1, False)
+    assert "set `timezone`" in (tmp_path / "service.log").read_text()
+    server.reachable = True
+    with running(config):
+        query = ("sql", "SELECT home FROM description", "--db", database, "--json")
+        wait_until(lambda: ZONE in kettleon(*query).output, 120, every=0.2)
 
 
 @pytest.mark.parametrize(("zone", "words"), [("Los Angeles", f"did you mean '{ZONE}'"), (ZONE, "says Europe/Oslo")])
