@@ -6,6 +6,10 @@ import hashlib
 from statistics import median
 from typing import NamedTuple
 
+from .clock import MINUTE
+
+RESOLUTION = 5 * MINUTE  # occurrences begin and end on multiples of this
+
 
 class Routine(NamedTuple):
     room: str | None

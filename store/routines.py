@@ -13,7 +13,7 @@ from sqlalchemy import JSON, Column, Connection, LargeBinary, Table, Text, func,
 from ..home.activities import Category, CorrectionKind, Label
 from ..home.config import Home
 from ..home.errors import InputError
-from ..home.routines import Discovery, Routine
+from ..home.routines import RESOLUTION, Discovery, Routine
 from .corrections import resolve_name
 from .labels import IS_STANDING_CORRECTION, Reasons, add_corrections, label_rows, withdraw_corrections
 from .tables import metadata
@@ -72,7 +72,9 @@ def name_routine(connection: Connection, home: Home, key: str, name: str, reside
     period = (routine.occurrences[0][0], routine.occurrences[-1][1])
     residents = dict.fromkeys([*_candidates(home, routine), *([always] if always else [])])
     accounts = {who: read_activities(connection, who, *period) for who in residents}
-    occurrences = [{who: _during(own, *times) for who, own in accounts.items()} for times in routine.occurrences]
+    occurrences = [
+        {who: _during(own, *times, slack=RESOLUTION) for who, own in accounts.items()} for times in routine.occurrences
+    ]
     own = _own_activity(routine, [span for each in occurrences for spans in each.values() for span in spans])
     reasons: dict[Label, Reasons] = {}
     renamed: list[Label] = []
@@ -111,10 +113,15 @@ def _candidates(home: Home, routine: Routine) -> list[str]:
     return [resident for resident in home.residents if resident in owners] or list(home.residents)
 
 
-def _during(spans: Sequence[Account], start: float, end: float) -> list[Account]:
-    """Of spans in order, the parts in that time."""
-    first, last = bisect_right(spans, start, key=lambda span: span.end), bisect_left(spans, end, key=lambda s: s.start)
-    return [span._replace(start=max(span.start, start), end=min(span.end, end)) for span in spans[first:last]]
+def _during(spans: Sequence[Account], start: float, end: float, slack: float = 0) -> list[Account]:
+    """Of spans in order, the parts in that time. One that reaches out by less than `slack` is not cut."""
+    first = bisect_right(spans, start, key=lambda span: span.end)
+    return [
+        span._replace(
+            start=span.start if span.start > start - slack else start, end=span.end if span.end < end + slack else end
+        )
+        for span in spans[first : bisect_left(spans, end, key=lambda span: span.start)]
+    ]
 
 
 def _own_activity(routine: Routine, spans: Sequence[Account]) -> Callable[[Account], bool]:

@@ -10,11 +10,12 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from ...home.clock import HOUR, MINUTE, TICK
+from ...home.clock import HOUR, TICK
 from ...home.config import Home, Sensor
 from ...home.frame import Frame
+from ...home.routines import RESOLUTION
 
-LENGTH = 5 * MINUTE
+LENGTH = RESOLUTION
 _TICKS = LENGTH // TICK
 _IN_USE_WHILE_ON = ("motion", "pressure", "appliance")  # a door left open says nothing of what people are doing
 

@@ -55,8 +55,7 @@ def test_a_brief_routine_names_its_own_minutes_and_not_what_went_on_around_them(
         name_routine(connection, read_home(connection), routine.key, "Morning dose")
         labels = read_labels(connection, CLOCK + 60)
     assert labels
-    for label in labels:
-        assert any(who == label.resident and start <= label.start < label.end <= end for who, start, end in doses)
+    assert {(label.resident, label.start, label.end) for label in labels} <= doses
 
 
 def test_a_routine_given_to_one_resident_is_taken_from_whoever_was_mistaken_for_them(store):

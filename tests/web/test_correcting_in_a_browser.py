@@ -160,7 +160,7 @@ def test_naming_a_routine_keeps_the_place_and_every_dose(page, site):
     doses = "SELECT * FROM activities WHERE activity = 'medication' ORDER BY started_at, resident"
     before = site.rows(doses)
     page.goto(f"{site.url}routines")
-    card = page.locator(".routine").filter(has=page.get_by_role("heading", name="TV, living room sofa"))
+    card = page.locator(".routine").filter(has=page.get_by_role("heading", name="Living TV, living sofa"))
     card.get_by_text("Name it").click()
     card.get_by_label("What is it?").fill("Watching the BBC")
     card.get_by_role("button").click()
