@@ -53,7 +53,7 @@ class Service:
         self._courier = Courier(Directory.of(config, home_assistant), store, lambda: bool(self.listener.subscription))
         self._publisher = self._new_publisher()
         self._actions: SimpleQueue[str] = SimpleQueue()
-        self.listener = self._new_listener()
+        self.listener = self._new_listener(config, home_assistant)
         self._listener_thread: Thread | None = None
         self._engine: Engine | None = None
         self._engine_stack, self._engine_lock = ExitStack(), Lock()
@@ -73,7 +73,7 @@ class Service:
         self._engine_stack.close()
 
     def reconfigure(self, config: Config, home_assistant: HomeAssistant) -> None:
-        """Replaces only the parts that the change concerns. If it raises, nothing has changed.
+        """Replaces only the parts that the change concerns. If it raises, the old config is still in force.
 
         What is owed to caregivers is in the database, and history fills the moment between two listeners.
         """
@@ -82,11 +82,11 @@ class Service:
         if relearns or reconnects:
             with self._holding_engine():
                 _describe(self._store, config)
-                self._config, self._home_assistant = config, home_assistant
                 if reconnects or config.sensors != old.sensors:
                     self._stop_listener()
-                    self.listener = self._new_listener()
+                    self.listener = self._new_listener(config, home_assistant)
                     self._start_listener()
+                self._config, self._home_assistant = config, home_assistant
                 if relearns:
                     self.close()
                     self._deputy = None
@@ -158,9 +158,8 @@ class Service:
         finally:
             self._stop_listener()
 
-    def _new_listener(self) -> Listener:
-        sensors, on_action = self._config.sensors, self._actions.put
-        return Listener(self._store, sensors, self._home_assistant, self._clock, self.troubles, on_action)
+    def _new_listener(self, config: Config, home_assistant: HomeAssistant) -> Listener:
+        return Listener(self._store, config.sensors, home_assistant, self._clock, self.troubles, self._actions.put)
 
     def _start_listener(self) -> None:
         self._listener_thread = Thread(target=self.listener.run, name="listener", daemon=True)
