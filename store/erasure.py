@@ -2,32 +2,69 @@
 
 from __future__ import annotations
 
-from datetime import tzinfo
+import re
+from collections.abc import Callable, Iterator
+from datetime import timedelta, tzinfo
+from itertools import product
+from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, Table, func, or_, select
+from sqlalchemy import Column, ColumnElement, Connection, Row, Table, func, or_, select
 
-from ..home.clock import local, tick_floor
+from ..home.clock import DAY, HOUR, local, tick_floor
+from ..home.errors import StoreError
 from ..home.events import Gap, State
 from ..home.gap_reasons import ERASED, PRIVATE
 from ..home.levels import LEVEL_OF
+from . import database
 from .alerts import alert_rows
 from .answers import answer_rows
 from .cache import drop_cached_after
 from .database import Store
 from .description import read_home
+from .downtime import downtime_rows
 from .estimates import causes, concurrent_spans, episode_rows, estimates, question_rows
 from .events import event_rows, first_event_time, last_event_time
 from .gaps import gap_rows, save_gap
 from .labels import label_rows, rebuild_patches
 from .measures import measure_rows
-from .moments import DAWN_OF_TIME, END_OF_TIME
+from .moments import DAWN_OF_TIME, END_OF_TIME, Moment
+from .moves import move_rows
 from .progress import mark_changed, read_progress, write_progress
 from .residents import live_spans, resident_rows
-from .routines import discoveries
+from .routines import discoveries, routine_names
 from .sensors import fault_rows, sensor_rows
 from .service import read_service, write_service
 
-_SPANS = (live_spans, estimates, concurrent_spans, episode_rows, question_rows)
+_SPANS = (live_spans, estimates, concurrent_spans, episode_rows, question_rows, downtime_rows)
+_QUOTED_TIME = re.compile(
+    r"\b([01]\d|2[0-3]):([0-5]\d)(?:( yesterday)| on (\w+ \d+ \w+))?"
+)  # as `rules.phrases.when` writes
+_TELLING = HOUR  # less than this cannot be read from figures for whole days
+
+
+class Extent(NamedTuple):
+    """What erasing a stretch touches."""
+
+    events: int
+    alerts: int  # raised in it, and so removed
+    quoting_alerts: int  # raised after it, and left without their text
+    labels: int  # labels and corrections that lie inside it
+    cut_labels: int  # those that keep their time outside it
+
+
+def measure_extent(connection: Connection, start: float, end: float) -> Extent:
+    def count(table: Table, *conditions: ColumnElement[bool]) -> int:
+        return connection.execute(select(func.count()).select_from(table).where(*conditions)).scalar_one()
+
+    began, ended, standing = label_rows.c.started_at, label_rows.c.ended_at, label_rows.c.withdrawn_at.is_(None)
+    inside = count(label_rows, standing, began >= start, ended <= end)
+    return Extent(
+        events=count_events(connection, start, end),
+        alerts=count(alert_rows, _within(alert_rows.c.raised_at, start, end)),
+        quoting_alerts=len(_quoting_alerts(connection, start, end)),
+        labels=inside,
+        cut_labels=count(label_rows, standing, began < end, ended > start) - inside,
+    )
 
 
 def count_events(connection: Connection, start: float, end: float) -> int:
@@ -36,19 +73,29 @@ def count_events(connection: Connection, start: float, end: float) -> int:
 
 
 def erase(store: Store, start: float, end: float) -> None:
-    """All that was learned from that time goes too: the pipeline, running or not, works forward again without it."""
+    """All that was learned from that time goes too: the pipeline, running or not, works forward again without it.
+
+    Old pages stay in the files until `wipe`.
+    """
     with store.writing() as connection:
         progress = read_progress(connection)
         first = min(time for time in (progress.origin, first_event_time(connection), end) if time is not None)
         if first < end and (last_event_time(connection) or 0) >= end:
             _carry_levels(connection, start, end)
         _remove(connection, start, end)
+        _remove_echoes(connection, start, end)
         _unlearn(connection, start)
         if max(start, first) < end:
             save_gap(connection, Gap(max(start, first), end, ERASED))
         if start <= first and progress.clock is not None:
             write_progress(connection, origin=max(first, tick_floor(min(end, progress.clock))))
-    store.empty_log(patience=0)
+
+
+def wipe(store: Store) -> None:
+    """Leaves no byte of what was erased in the database's files, or else raises."""
+    store.vacuum()
+    if not store.empty_log(database.LOCK_PATIENCE):
+        raise StoreError(f"another program is still reading {store.path}; close it")
 
 
 def erase_future(store: Store, now: float) -> None:
@@ -56,6 +103,7 @@ def erase_future(store: Store, now: float) -> None:
     with store.writing() as connection:
         progress, service, present = read_progress(connection), read_service(connection), tick_floor(now)
         _remove(connection, present, END_OF_TIME)
+        connection.execute(move_rows.update().where(move_rows.c.time > present).values(time=present))
         _unlearn(connection, present - 1)
         connection.execute(gap_rows.delete().where(gap_rows.c.started_at >= now))
         spanning = (gap_rows.c.ended_at > now) & gap_rows.c.reason.not_in(PRIVATE)
@@ -65,6 +113,22 @@ def erase_future(store: Store, now: float) -> None:
         if service:
             times = {"heard_at": service.heard_at, "complete_until": service.complete_until}
             write_service(connection, **{name: time and min(time, present) for name, time in times.items()})
+
+
+def start_afresh(connection: Connection, moved: Callable[[float], float]) -> None:
+    """Removes all events and results. What people gave stays, at the `moved` times."""
+    given = {table: connection.execute(select(table)).all() for table in (label_rows, gap_rows, answer_rows)}
+    for table in given:
+        connection.execute(table.delete())
+    _remove(connection, DAWN_OF_TIME, END_OF_TIME)
+    _unlearn(connection, DAWN_OF_TIME)
+    write_progress(connection, origin=None, clock=None, changed_since=None, rework_since=None)
+    for table, rows in given.items():
+        for row in rows:
+            times = [column.name for column in table.c if isinstance(column.type, Moment) and row._mapping[column]]
+            values = {**row._mapping, "alert": None} | {name: moved(row._mapping[name]) for name in times}
+            connection.execute(table.insert().prefix_with("OR IGNORE"), values)
+    rebuild_patches(connection)
 
 
 def forget_before(store: Store, cutoff: float) -> None:
@@ -85,22 +149,26 @@ def forget_before(store: Store, cutoff: float) -> None:
 
 
 def _remove(connection: Connection, start: float, end: float, keep_open_alerts: bool = False) -> None:
-    def within(table: Table, time: str) -> list:
-        return [table.c[time] >= start, table.c[time] < end]
-
-    for table, time in ((event_rows, "time"), (causes, "since"), (fault_rows, "time")):
-        connection.execute(table.delete().where(*within(table, time)))
-    for table in _SPANS:
+    for time in (event_rows.c.time, causes.c.since, fault_rows.c.time):
+        connection.execute(time.table.delete().where(_within(time, start, end)))
+    for table in (*_SPANS, label_rows):
         _cut(connection, table, start, end)
-    ended = [alert_rows.c.resolved_at.is_not(None)] * keep_open_alerts
-    connection.execute(alert_rows.delete().where(*within(alert_rows, "raised_at"), *ended))
-    lapsed = answer_rows.c.alert.is_(None) & or_(answer_rows.c.until.is_(None), answer_rows.c.until < end)
-    connection.execute(answer_rows.delete().where(*within(answer_rows, "time"), lapsed))
-    connection.execute(label_rows.delete().where(label_rows.c.started_at < end, label_rows.c.ended_at > start))
+    for time in label_rows.c["known_at", "withdrawn_at"]:
+        _restamp(connection, time, start, end, max(start - 1e-6, 0))
     rebuild_patches(connection)
-    zone = read_home(connection).zone
-    connection.execute(measure_rows.delete().where(measure_rows.c.day.between(_day(start, zone), _day(end - 1, zone))))
-    connection.execute(sensor_rows.update().where(*within(sensor_rows, "last_seen")).values(last_seen=None))
+    ended = [alert_rows.c.resolved_at.is_not(None)] * keep_open_alerts
+    connection.execute(alert_rows.delete().where(_within(alert_rows.c.raised_at, start, end), *ended))
+    lapsed = answer_rows.c.alert.is_(None) & or_(answer_rows.c.until.is_(None), answer_rows.c.until < end)
+    connection.execute(answer_rows.delete().where(_within(answer_rows.c.time, start, end), lapsed))
+    zone, judged_at = read_home(connection).zone, measure_rows.c.judged_at
+    # A night's measures are dated by one of its two days, and rest on both.
+    last_day = _day(end - 1 if keep_open_alerts else end + DAY, zone)
+    near = measure_rows.c.day.between(_day(start - DAY, zone), last_day)
+    connection.execute(measure_rows.delete().where(near, or_(judged_at.is_(None), judged_at > start)))
+    _restamp(connection, sensor_rows.c.last_seen, start, end, None)
+    for time in move_rows.c["origin", "time"]:
+        _restamp(connection, time, start, end, _resumption(connection, end))
+    connection.execute(move_rows.delete().where(move_rows.c.origin >= move_rows.c.time))
     lasting = select(live_spans.c.started_at).where(
         live_spans.c.resident == resident_rows.c.key, live_spans.c.ended_at.is_(None)
     )
@@ -108,6 +176,64 @@ def _remove(connection: Connection, start: float, end: float, keep_open_alerts: 
     connection.execute(
         resident_rows.update().where(resident_rows.c.since.is_(None)).values(activity=None, confidence=None, room=None)
     )
+
+
+def _remove_echoes(connection: Connection, start: float, end: float) -> None:
+    """What rows from outside the stretch say about it."""
+    for alert in _quoting_alerts(connection, start, end):
+        evidence = [sensor for sensor in alert.evidence if alert.topic.endswith(f":{sensor}")]
+        blanked = alert_rows.update().where(alert_rows.c.id == alert.id)
+        connection.execute(blanked.values(message=_blank_text(alert.kind), evidence=evidence))
+    resumption = _resumption(connection, end)
+    ended_within = alert_rows.update().where(_within(alert_rows.c.resolved_at, start, end))
+    connection.execute(ended_within.values(resolved_at=resumption, resolution="It ended in time that has been erased."))
+    for time in (fault_rows.c.since, sensor_rows.c.doubt_since, alert_rows.c.since, answer_rows.c.raised_at):
+        _restamp(connection, time, start, end, resumption)
+    later = measure_rows.update().where(measure_rows.c.judged_at > start)
+    connection.execute(later.values(usual_low=None, usual_high=None))
+    named = select(label_rows.c.routine).where(label_rows.c.routine.is_not(None))
+    connection.execute(routine_names.delete().where(routine_names.c.key.not_in(named)))
+
+
+def _quoting_alerts(connection: Connection, start: float, end: float) -> list[Row[Any]]:
+    """Those raised after the stretch that give a time in it, or that sum up days of which it is a telling part."""
+    zone = read_home(connection).zone
+
+    def quotes(alert: Row[Any]) -> bool:
+        sums_up = alert.since is not None and alert.since < end and end - start >= _TELLING
+        return sums_up or any(
+            tick_floor(start) <= time < end for time in _times_in(alert.message, alert.raised_at, zone)
+        )
+
+    later = connection.execute(select(alert_rows).where(alert_rows.c.raised_at >= end))
+    return [alert for alert in later if alert.message != _blank_text(alert.kind) and quotes(alert)]
+
+
+def _times_in(message: str, raised_at: float, zone: tzinfo) -> Iterator[float]:
+    """What the times in an alert's text stand for, in both passes of an hour that comes twice."""
+    raised = local(raised_at, zone)
+    days = [raised - timedelta(days=ago) for ago in range(366)]
+    for hour, minute, yesterday, date in _QUOTED_TIME.findall(message):
+        named = [day for day in days if f"{day:%A} {day.day} {day:%B}" == date] if date else [days[bool(yesterday)]]
+        for day, fold in product(named, (0, 1)):
+            yield day.replace(hour=int(hour), minute=int(minute), second=0, microsecond=0, fold=fold).timestamp()
+
+
+def _blank_text(kind: str) -> str:
+    return f"{kind.replace('_', ' ').capitalize()}. The details told of time that has been erased."
+
+
+def _within(time: Column[Any], start: float, end: float) -> ColumnElement[bool]:
+    return (time >= start) & (time < end)
+
+
+def _restamp(connection: Connection, time: Column[Any], start: float, end: float, stamp: float | None) -> None:
+    connection.execute(time.table.update().where(_within(time, start, end)).values({time: stamp}))
+
+
+def _resumption(connection: Connection, end: float) -> float:
+    """The end of the stretch, or the clock if that has not got there."""
+    return min(end, read_progress(connection).clock or end)
 
 
 def _unlearn(connection: Connection, since: float) -> None:
@@ -122,10 +248,15 @@ def _cut(connection: Connection, table: Table, start: float, end: float) -> None
     touching = (began < end) & or_(ended.is_(None), ended > start)
     across = connection.execute(select(table).where(touching, or_(began < start, ended.is_(None), ended > end))).all()
     connection.execute(table.delete().where(touching))
-    heads = [{**row._mapping, "ended_at": start} for row in across if row.started_at < start]
-    tails = [{**row._mapping, "started_at": end} for row in across if (row.ended_at or clock) > end]
-    if heads or tails:
-        connection.execute(table.insert().prefix_with("OR IGNORE"), [*heads, *tails])
+    parts = [{**row._mapping, "evidence": []} for row in across]  # the sensors may have spoken in the removed time
+    heads = [part | {"ended_at": start} for part in parts if part["started_at"] < start]
+    tails = [part | {"started_at": end} for part in parts if (part["ended_at"] or clock) > end]
+    # Where rows have ids, the second half of one needs its own, which SQLite gives once the old ones are back.
+    halved = {head["id"] for head in heads if "id" in head}
+    rows = [*heads, *(tail for tail in tails if tail.get("id") not in halved)]
+    rows += [tail | {"id": None} for tail in tails if tail.get("id") in halved]
+    if rows:
+        connection.execute(table.insert().prefix_with("OR IGNORE"), rows)
 
 
 def _carry_levels(connection: Connection, start: float, end: float) -> None:

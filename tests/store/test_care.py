@@ -73,6 +73,7 @@ def test_erasing_leaves_no_trace_of_that_time_in_any_table_or_in_the_file(path, 
     )
     with Store(path) as store:
         erasure.erase(store, START, END)
+        erasure.wipe(store)
         contents = b"".join(file.read_bytes() for file in path.parent.iterdir())
     assert times_within(path, START, END) == set()
     assert moment.encode() not in contents
@@ -133,8 +134,8 @@ def test_a_backup_taken_during_a_write_is_whole_and_private(path):
 
 
 def test_a_backup_replaces_nothing_unasked_and_never_the_database(path):
-    assert "--force" in kettleon("backup", path, "--db", path).errors
-    assert "the database itself" in kettleon("backup", path, "--force", "--db", path).errors
+    assert "must not be replaced" in kettleon("backup", path, "--db", path).errors
+    assert "must not be replaced" in kettleon("backup", path, "--force", "--db", path).errors
     assert "cannot write" in kettleon("backup", path.parent / "absent/copy.db", "--db", path).errors
 
 
