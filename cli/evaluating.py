@@ -23,6 +23,7 @@ from ..home.config import Home
 from ..home.errors import InputError, KettleonError
 from ..home.spelling import listed, same_word
 from ..recognition.models.registry import BASELINES, NAMES
+from .known_home import Known
 from .private_file import replacing
 from .recording import Recording, read_recording
 
@@ -49,7 +50,7 @@ class Request(NamedTuple):
         return read_labels(self.labels, self.home, self.dialect) if self.labels else []
 
     def recording(self) -> Recording:
-        return read_recording(self.logs, self.labels, self.home, self.dialect)
+        return read_recording(self.logs, self.labels, Known(self.home), self.dialect)
 
 
 class Run(NamedTuple):
@@ -117,7 +118,8 @@ def _leave_one_out(request: Request) -> tuple[list[Run], list[str]]:
 
 
 def _forward(request: Request) -> tuple[list[Run], list[str]]:
-    home, events, labels, notes = request.recording()
+    recording = request.recording()
+    home, events, labels, notes = recording.home, recording.events, recording.labels, recording.notes
     runs = [Run(partial(forward, home, events, labels, train_days=request.train_days), residents=len(home.residents))]
     for count in request.thin:
         thin = Thinning(home, events, count)

@@ -11,6 +11,7 @@ from ..adapters.dialect import Dialect
 from ..adapters.guess_home import guess_home
 from ..adapters.history import History, read_history
 from ..adapters.home_assistant.duplicates import find_duplicates
+from ..daemon import admission
 from ..daemon.importing import add_history
 from ..daemon.replay import replay
 from ..home.clock import DAY, local, tick_after
@@ -20,24 +21,33 @@ from ..home.events import Events
 from ..store.database import Store
 from ..store.lock import PipelineBusyError
 from ..store.outages import add_outages
-from .recording import known_home
+from .known_home import Known, known_home
 from .replaying import progress_bar
 from .summary import summary
 from .terminal import printable
 
 
-def import_and_summarise(file: Path, database: Path, config: Path | None, dialect: Dialect, zone: str) -> None:
-    home = known_home(config, database).model_copy(update={"timezone": zone})
+def import_and_summarise(
+    file: Path, database: Path, config: Path | None, dialect: Dialect, zone: str, same_home: bool
+) -> None:
+    known = known_home(config, database)
+    known = known._replace(given=known.given.model_copy(update={"timezone": zone}))
+    home = known.given if known.is_guess else known.completed(Home())
     with progress_bar("Reading") as on_progress:
         history = read_history(file, home, on_progress, dialect)
     if history.end > time.time() + DAY:  # the pipeline's clock never goes back
         raise InputError(f"{file} runs on to {local(history.end, home.zone):%Y-%m-%d}; is this machine's clock right?")
     if not home.sensors:
-        home, history = _with_guessed_sensors(home, history, file)
+        home, history = _with_guessed_sensors(known, history, file)
     print("\n".join(map(printable, history.notes)))
 
     with Store(database, "create") as store:
         with store.writing() as connection:
+            if not same_home:
+                admission.check_description(connection, home)
+                admission.check_events(connection, home, history.events)
+            admission.check_residents(connection, home)
+            news = admission.household_news(connection, home)
             added = add_history(connection, history)
             gaps = len(history.gaps) + add_outages(connection, home, history.events, tick_after(history.end))
         print(f"{len(history.events):,} events, {added:,} of them new to {database}; {gaps:,} gaps")
@@ -47,10 +57,10 @@ def import_and_summarise(file: Path, database: Path, config: Path | None, dialec
         except PipelineBusyError:
             print("Kettleon is running on this database, and will work through them.")
         else:
-            print("\n".join(summary(store, home)))
+            print("\n".join([*map(printable, news), *summary(store, home)]))
 
 
-def _with_guessed_sensors(home: Home, history: History, file: Path) -> tuple[Home, History]:
+def _with_guessed_sensors(known: Known, history: History, file: Path) -> tuple[Home, History]:
     """The other entities are none of Kettleon's business, and are not stored."""
     guess, _ = guess_home(history.events, [])
     if not guess.sensors:
@@ -60,12 +70,7 @@ def _with_guessed_sensors(home: Home, history: History, file: Path) -> tuple[Hom
     names = tuple(name for name in events.names if name in sensors)
     number = np.array([names.index(name) if name in names else -1 for name in events.names], np.int32)[events.sensor]
     events = Events(names, events.time, number, events.state, events.reading)[number >= 0]
-    guessed = {
-        "sensors": sensors,
-        "rooms": guess.rooms | home.rooms,
-        "residents": home.residents or guess.residents,
-    }
-    home = home.model_copy(update=guessed)
+    home = known.completed(guess.model_copy(update={"sensors": sensors}))
     notes = [
         f"Assumed from their names: {', '.join(f'{key} ({sensor.kind})' for key, sensor in sensors.items())}.",
         f"Residents: {', '.join(home.residents)}. `kettleon init` writes a config that tells far more.",

@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..adapters.casas import read_logs
-from ..adapters.config_file import load_config
 from ..adapters.dialect import Dialect
 from ..adapters.guess_home import guess_home
 from ..adapters.labels_file import read_labels
@@ -18,48 +17,47 @@ from ..home.config import Home
 from ..home.errors import ConfigError, InputError
 from ..home.events import Events
 from ..home.spelling import listed
-from ..store.database import Store
-from ..store.description import find_home
+from .known_home import Known
 from .replaying import progress_bar
 
 
 class Recording(NamedTuple):
     home: Home
     events: Events
-    labels: list[Label]
+    label_files: dict[str, list[Label]]  # by the full path of the labels file, or those of the logs for their marks
     notes: list[str]  # what was repaired, rejected or assumed
+
+    @property
+    def labels(self) -> list[Label]:
+        return [label for labels in self.label_files.values() for label in labels]
 
 
 def read_recording(
     logs: Sequence[Path],
     labels: Path | None,
-    home: Home,
+    known: Known,
     dialect: Dialect,
     strict: bool = False,
     ignore_marks: bool = False,
 ) -> Recording:
-    """What `home` leaves unsaid is guessed from the logs."""
+    """What is not `known` of the home is guessed from the logs."""
+    home = known.given
     with progress_bar("Reading") as on_progress:
         log = read_logs(logs, home.zone, strict, on_progress, dialect)
-    given = read_labels(labels, home, dialect) if labels else []
-    notes = log.report.lines() + (_unused_sensors(home, log.events) if home.sensors else [])
+    notes = log.report.lines()
+    given = read_labels(labels, home, dialect, notes.append) if labels else []
+    if home.sensors:
+        notes += _unused_sensors(home, log.events)
     if not home.sensors or not home.residents:
-        guess, assumptions = guess_home(log.events, [*log.labels, *given], log.rooms)
-        assumed = [f"Residents: {', '.join(guess.residents)}."] if home.sensors else assumptions
-        notes += ["Assumed, as no config says:", *(f"  {line}" for line in assumed)]
-        guessed = {"sensors": home.sensors or guess.sensors, "residents": home.residents or guess.residents}
-        home = home.model_copy(update={**guessed, "rooms": home.rooms if home.sensors else guess.rooms | home.rooms})
-    return Recording(home, log.events, _of_residents(given if ignore_marks else [*log.labels, *given], home), notes)
-
-
-def known_home(config: Path | None, database: Path) -> Home:
-    """From the config, or else from an earlier replay into this database."""
-    if config:
-        return load_config(config).home
-    if not database.is_file():
-        return Home()
-    with Store(database, "create") as store, store.reading() as connection:
-        return find_home(connection) or Home()
+        named = [label for label in (*log.labels, *given) if label.resident]
+        guess, assumptions = guess_home(log.events, named, log.rooms)
+        home = known.completed(guess, names_residents=bool(named))
+        if known.given.sensors or known.earlier.sensors:
+            assumptions = known.additions(home)
+        notes += ["Assumed, as no config says:"] * bool(assumptions) + [f"  {line}" for line in assumptions]
+    files = {} if ignore_marks else {", ".join(sorted(str(path.resolve()) for path in logs)): log.labels}
+    files |= {str(labels.resolve()): given} if labels else {}
+    return Recording(home, log.events, {file: _of_residents(own, home) for file, own in files.items()}, notes)
 
 
 def clock_end(until: str, recording: Recording) -> float:

@@ -31,7 +31,7 @@ def add_history(connection: Connection, history: History) -> int:
     events, new = history.events, []
     for start in np.arange(events.time[0], events.time[-1] + _STRIDE, _STRIDE).tolist():
         stored = read_events(connection, start - 1, start + _STRIDE + 1)
-        new.append(~_among(events.between(start, start + _STRIDE), stored))
+        new.append(~among(events.between(start, start + _STRIDE), stored))
     return add_events(connection, without_private(connection, events[np.concatenate(new)]))
 
 
@@ -62,7 +62,7 @@ def _is_news(connection: Connection, gap: Gap) -> bool:
     return not known and not (read_events(connection, start, end).state <= State.READING).any()
 
 
-def _among(events: Events, stored: Events) -> NDArray[np.bool_]:
+def among(events: Events, stored: Events) -> NDArray[np.bool_]:
     """Which events are stored already: the same word from the same sensor, whether as a change or as a level."""
     numbers = {name.casefold(): number for number, name in enumerate(stored.names)}
     sensor = np.array([numbers.get(name.casefold(), -1) for name in events.names])[events.sensor]

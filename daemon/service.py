@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from functools import partial
@@ -19,6 +20,7 @@ from ..store.description import save_home
 from ..store.entities import adopt_new_names
 from ..store.lock import pipeline_lock
 from ..store.progress import read_progress
+from . import admission
 from .courier import Courier, Directory
 from .deputy import Deputy
 from .engine import STALE, Engine
@@ -28,6 +30,8 @@ from .publisher import Publisher
 from .schedule import scheduled
 from .troubles import Troubles
 from .trusted_clock import TrustedClock
+
+log = logging.getLogger(__name__)
 
 BEAT = 2  # seconds between two looks at whether there is a tick to make, or something to send
 SLOW_BEAT = 20
@@ -257,6 +261,9 @@ def open_service(
 def _describe(store: Store, config: Config) -> None:
     with store.writing() as connection:
         adopt_new_names(connection, config.sensors)
+        admission.check_description(connection, config.home, admission.SAME_SENSORS)
+        for sentence in admission.household_news(connection, config.home):
+            log.warning("%s", sentence)
         save_home(connection, config.home)
 
 

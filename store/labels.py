@@ -32,7 +32,7 @@ from .estimates import estimates
 from .moments import Moment
 from .overlay import Overlay
 from .progress import mark_changed, read_progress
-from .residents import resident_rows
+from .residents import residents_at
 from .tables import clustered, metadata
 
 label_rows = Table(
@@ -47,6 +47,7 @@ label_rows = Table(
     Column("category", Text),  # of a correction
     Column("known_at", Moment, nullable=False),  # on the pipeline's clock
     Column("withdrawn_at", Moment),
+    Column("file", Text),  # the path that a label from a file was last read from
     # The rest are of corrections only.
     Column("batch", Integer),  # the rows of one save share the id of its first, and are undone together
     Column("kind", Text),
@@ -218,11 +219,10 @@ def rebuild_patches(connection: Connection) -> None:
 
 
 def _corrections(connection: Connection, wanted: ColumnElement[bool]) -> Overlay[Row[Any]]:
-    residents = connection.scalars(select(resident_rows.c.key)).all()
     overlay: Overlay[Row[Any]] = Overlay()
     in_order = select(label_rows).where(label_rows.c.batch.is_not(None), wanted).order_by(*label_rows.c["batch", "id"])
     for row in connection.execute(in_order):
-        for resident in [row.resident] if row.resident else residents:
+        for resident in [row.resident] if row.resident else residents_at(connection, row.started_at):
             overlay.lay(_label(row)._replace(resident=resident), row)
     return overlay
 

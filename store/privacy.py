@@ -3,13 +3,18 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
+from itertools import product
 
 import numpy as np
 from sqlalchemy import Connection
 
+from ..home.activities import Label
 from ..home.events import Events, Gap
 from ..home.gap_reasons import PAUSED
 from .gaps import read_gaps, save_gap
+from .moments import DAWN_OF_TIME, END_OF_TIME
+from .overlay import Overlay
 
 
 def pause(connection: Connection, now: float, until: float | None) -> None:
@@ -34,11 +39,22 @@ def private_gaps(connection: Connection, start: float, end: float) -> list[Gap]:
 
 
 def without_private(connection: Connection, events: Events) -> Events:
-    """Whatever takes in Home Assistant's history passes it through here, since that history knows of no pause."""
+    """Whatever takes in a log or Home Assistant's history passes it through here, since those know of no pause."""
+    gaps = private_gaps(connection, float(events.time[0]), float(events.time[-1])) if len(events) else []
+    if not gaps:
+        return events
     keep = np.ones(len(events), bool)
-    for gap in private_gaps(connection, float(events.time[0]), float(events.time[-1])) if len(events) else ():
+    for gap in gaps:
         keep &= (events.time < gap.start) | (events.time >= (gap.end or math.inf))
     return events[keep]
+
+
+def labels_without_private(connection: Connection, labels: Sequence[Label]) -> list[Label]:
+    """Each is cut just as erasing would have cut it."""
+    gaps, private = private_gaps(connection, DAWN_OF_TIME, END_OF_TIME), Overlay[None]()
+    for resident, gap in product({label.resident for label in labels}, gaps):
+        private.lay(Label(resident, gap.reason, gap.start, gap.end or END_OF_TIME), None)
+    return [piece for label in labels for piece in private.uncovered(label)]
 
 
 def covers(gap: Gap, moment: float) -> bool:

@@ -18,6 +18,9 @@ def import_history(
     timezone: Annotated[
         str | None, typer.Option(metavar="ZONE", help="The home's, such as Europe/London, if no config gives it.")
     ] = None,
+    same_home: Annotated[
+        bool, typer.Option("--same-home", help="Go on, though the database seems to hold another home.")
+    ] = False,
     date_order: DateOrderOption = None,
     encoding: EncodingOption = "utf-8",
 ) -> None:
@@ -30,4 +33,5 @@ def import_history(
     from ..importing import import_and_summarise
 
     database = database_path(db, config)
-    import_and_summarise(file, database, config, Dialect(date_order, encoding), import_zone(config, database, timezone))
+    zone = import_zone(config, database, timezone)
+    import_and_summarise(file, database, config, Dialect(date_order, encoding), zone, same_home)

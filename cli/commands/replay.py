@@ -18,6 +18,12 @@ def replay(
     labels: Annotated[Path | None, typer.Option(metavar="FILE", help="A CSV of resident,activity,start,end.")] = None,
     until: Annotated[str | None, typer.Option(metavar="TIME", help="Run the clock to this time.")] = None,
     ignore_labels: Annotated[bool, typer.Option("--ignore-labels", help="Learn nothing from the logs' marks.")] = False,
+    withdraw_labels: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Take back the labels that this file gave before.")
+    ] = None,
+    same_home: Annotated[
+        bool, typer.Option("--same-home", help="Go on, though the database seems to hold another home.")
+    ] = False,
     strict: Annotated[bool, typer.Option("--strict", help="Stop at the first line that needs repair.")] = False,
     date_order: DateOrderOption = None,
     encoding: EncodingOption = "utf-8",
@@ -27,13 +33,16 @@ def replay(
     Example: kettleon replay events.txt --config home.yaml --db home.db
     """
     from ...adapters.dialect import Dialect
-    from ..recording import clock_end, known_home, read_recording
+    from ..admitting import admit
+    from ..known_home import known_home
+    from ..recording import clock_end, read_recording
     from ..replaying import replay_and_summarise
     from ..terminal import printable
 
     database = database_path(db, config)
-    home, dialect = known_home(config, database), Dialect(date_order, encoding)
-    recording = read_recording(logs, labels, home, dialect, strict, ignore_labels)
+    known, dialect = known_home(config, database), Dialect(date_order, encoding)
+    recording = read_recording(logs, labels, known, dialect, strict, ignore_labels)
     end = None if until is None else clock_end(until, recording)
-    print("\n".join(map(printable, recording.notes)))
+    changes = admit(database, recording, same_home, withdraw_labels, dialect)
+    print("\n".join(map(printable, [*recording.notes, *changes])))
     replay_and_summarise(database, recording.home, recording.events, recording.labels, end)

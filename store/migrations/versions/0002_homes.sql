@@ -1,3 +1,5 @@
+ALTER TABLE label_rows ADD COLUMN file TEXT;
+
 CREATE TABLE move_rows (
     id INTEGER NOT NULL PRIMARY KEY,
     time TEXT NOT NULL,
