@@ -17,10 +17,13 @@ from ..store.events import add_events
 from ..store.label_files import add_label_files, labels_from, remove_labels
 from ..store.lock import pipeline_lock
 from ..store.privacy import labels_without_private, without_private
+from .known_home import Known
 from .recording import Recording
 
 
-def admit(database: Path, recording: Recording, same_home: bool, withdrawn: Path | None, dialect: Dialect) -> list[str]:
+def admit(
+    database: Path, known: Known, recording: Recording, same_home: bool, withdrawn: Path | None, dialect: Dialect
+) -> list[str]:
     """All or nothing. Returns sentences that say what it changed."""
     home, events = recording.home, recording.events
     with Store(database, "create") as store, pipeline_lock(database), store.writing() as connection:
@@ -32,7 +35,7 @@ def admit(database: Path, recording: Recording, same_home: bool, withdrawn: Path
         if moved := rezone(connection, home, events, recording.labels, trusted=same_home):
             notes.append(moved)
         elif not same_home:
-            admission.check_events(connection, home, events)
+            admission.check_events(connection, known.given, events)
         describe(connection, home, events)
         kept = without_private(connection, events)
         if moved:

@@ -45,7 +45,7 @@ def import_and_summarise(
         with store.writing() as connection:
             if not same_home:
                 admission.check_description(connection, home)
-                admission.check_events(connection, home, history.events)
+                admission.check_events(connection, known.given, history.events)
             admission.check_residents(connection, home)
             news = admission.household_news(connection, home)
             added = add_history(connection, history)

@@ -2,20 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 
 import numpy as np
 from sqlalchemy import Connection, select
 
 from ..home.clock import DAY, HOUR
-from ..home.config import Home
+from ..home.config import Home, Sensor
 from ..home.errors import ConfigError, InputError
 from ..home.events import Events, State
 from ..home.spelling import listed
 from ..store.description import find_home
 from ..store.events import first_event_time, last_event_time, read_events
 from ..store.residents import compare_residents
-from ..store.sensors import sensor_rows
+from ..store.sensors import sensor_keys, sensor_rows
 from .importing import among
 
 SAME_HOME = "if it is the same home, add --same-home"
@@ -33,15 +33,17 @@ def check_description(connection: Connection, home: Home, way_on: str = SAME_HOM
     if stored.simulated != home.simulated:
         held, given = ("simulated", "real") if stored.simulated else ("real", "simulated")
         raise InputError(f"the database holds a {held} home, and this one is {given}; name another database")
-    _check_sensors(connection, home, home.sensors, way_on)
+    known = _known_sensors(connection)
+    carrying_on = {key.casefold() for key, sensor in home.sensors.items() if known & _spellings({key: sensor})}
+    _check_sensors(connection, home.sensors, carrying_on, way_on)
 
 
-def check_events(connection: Connection, home: Home, events: Events) -> None:
-    """Refuses events from other sensors, and those that tell another story of the same hours."""
+def check_events(connection: Connection, config: Home, events: Events) -> None:
+    """Refuses sensors that neither the database nor the config knows, and another story of the same hours."""
     first, last = first_event_time(connection), last_event_time(connection)
     if first is None or last is None or not len(events):
         return
-    _check_sensors(connection, home, events.names, SAME_HOME)
+    _check_sensors(connection, events.names, {*_known_sensors(connection), *_spellings(config.sensors)}, SAME_HOME)
     start = max(first, float(events.time[0]))
     given, stored = (
         _switchings(events.between(start, start + _COMPARED)),
@@ -96,11 +98,17 @@ def _open_question(connection: Connection, home: Home) -> str | None:
     )
 
 
-def _check_sensors(connection: Connection, home: Home, names: Collection[str], way_on: str) -> None:
+def _known_sensors(connection: Connection) -> set[str]:
+    return {key.casefold() for key in sensor_keys(connection).values()}
+
+
+def _spellings(sensors: Mapping[str, Sensor]) -> set[str]:
+    return {name.casefold() for key, sensor in sensors.items() for name in (key, *sensor.formerly)}
+
+
+def _check_sensors(connection: Connection, names: Collection[str], known: set[str], way_on: str) -> None:
     """Half of the smaller set must be in both, so that sensors may be added, and others removed."""
-    rows = connection.execute(select(*sensor_rows.c["key", "kind"])).all()
-    known, described = {row.key.casefold() for row in rows}, [row.key for row in rows if row.kind]
-    known |= {key.casefold() for key, sensor in home.sensors.items() if known & set(map(str.casefold, sensor.formerly))}
+    described = connection.scalars(select(sensor_rows.c.key).where(sensor_rows.c.kind.is_not(None))).all()
     shared = sum(name.casefold() in known for name in names)
     if shared < min(len(names), len(described)) / 2:
         raise _another_home(f"its sensors are {listed(described, 3)}, and these are {listed(names, 3)}", way_on)

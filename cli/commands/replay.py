@@ -43,6 +43,6 @@ def replay(
     known, dialect = known_home(config, database), Dialect(date_order, encoding)
     recording = read_recording(logs, labels, known, dialect, strict, ignore_labels)
     end = None if until is None else clock_end(until, recording)
-    changes = admit(database, recording, same_home, withdraw_labels, dialect)
+    changes = admit(database, known, recording, same_home, withdraw_labels, dialect)
     print("\n".join(map(printable, [*recording.notes, *changes])))
     replay_and_summarise(database, recording.home, recording.events, recording.labels, end)
