@@ -8,6 +8,7 @@ from sqlalchemy import Connection
 
 from ..home.clock import DAY
 from ..home.errors import InputError
+from ..store.cache import cache_path
 from ..store.database import Store
 from ..store.description import find_home
 from ..store.events import first_event_time, last_event_time
@@ -49,6 +50,7 @@ def discard_earlier_demo(database: Path, simulation: Simulation) -> None:
                 )
         for suffix in ("", "-wal", "-shm"):
             Path(f"{database}{suffix}").unlink(missing_ok=True)
+        cache_path(database).unlink(missing_ok=True)
 
 
 def _holds_only_demo(connection: Connection, simulation: Simulation) -> bool:

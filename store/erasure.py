@@ -26,6 +26,7 @@ from .estimates import causes, concurrent_spans, episode_rows, estimates, questi
 from .events import event_rows, first_event_time, last_event_time
 from .gaps import gap_rows, save_gap
 from .labels import label_rows, rebuild_patches
+from .learned import outlive, unlearn_after
 from .measures import measure_rows
 from .moments import DAWN_OF_TIME, END_OF_TIME, Moment
 from .moves import move_rows
@@ -123,6 +124,7 @@ def start_afresh(connection: Connection, moved: Callable[[float], float]) -> Non
     _remove(connection, DAWN_OF_TIME, END_OF_TIME)
     _unlearn(connection, DAWN_OF_TIME)
     write_progress(connection, origin=None, clock=None, changed_since=None, rework_since=None)
+    write_progress(connection, forgotten_before=None, loss=None, loss_noticed_at=None)
     for table, rows in given.items():
         for row in rows:
             times = [column.name for column in table.c if isinstance(column.type, Moment) and row._mapping[column]]
@@ -145,6 +147,7 @@ def forget_before(store: Store, cutoff: float) -> None:
         _remove(connection, DAWN_OF_TIME, cutoff, keep_open_alerts=True)
         connection.execute(gap_rows.delete().where(gap_rows.c.ended_at <= cutoff))
         write_progress(connection, origin=cutoff)
+        outlive(connection, cutoff)
     store.empty_log(patience=0)
 
 
@@ -238,6 +241,7 @@ def _resumption(connection: Connection, end: float) -> float:
 
 def _unlearn(connection: Connection, since: float) -> None:
     drop_cached_after(connection, since)
+    unlearn_after(connection, since)
     connection.execute(discoveries.delete())
     mark_changed(connection, max(since, read_progress(connection).origin or since))
 

@@ -27,6 +27,7 @@ from sqlalchemy import (
 from ..home.activities import CATEGORIES, Category, CorrectionKind, Label
 from ..home.activity_names import category_of
 from ..home.clock import DAY, local
+from .corrected_measures import correct_measures
 from .description import read_home
 from .estimates import estimates
 from .moments import Moment
@@ -213,9 +214,13 @@ def rebuild_patches(connection: Connection) -> None:
     rows = [
         {**_columns(label), "label": row.id, **{name: getattr(row, name) for name in kept}} for label, row in standing
     ]
+    extents = select(*patches.c["started_at", "ended_at", "resident", "category"])
+    before = set(connection.execute(extents))
     connection.execute(patches.delete())
     if rows:
         connection.execute(patches.insert(), rows)
+    if changed := before ^ set(connection.execute(extents)):
+        correct_measures(connection, min(row.started_at for row in changed), max(row.ended_at for row in changed))
 
 
 def _corrections(connection: Connection, wanted: ColumnElement[bool]) -> Overlay[Row[Any]]:

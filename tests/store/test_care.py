@@ -79,7 +79,7 @@ def test_erasing_leaves_no_trace_of_that_time_in_any_table_or_in_the_file(path, 
     assert moment.encode() not in contents
     assert b"A private matter" not in contents
     assert rows(path, *outside) == before
-    assert rows(path, "SELECT count(*) FROM cache WHERE time > ?", to_text(START)) == [(0,)]
+    assert rows(path, "SELECT count(*) FROM cached WHERE time > ?", to_text(START)) == [(0,)]
 
 
 def test_after_erasing_the_pipeline_goes_on_and_takes_that_time_for_a_gap(path, simulation):
@@ -99,11 +99,11 @@ def test_retention_keeps_later_results_open_alerts_and_what_was_learned(path):
     with writing(path) as connection:
         raise_alert(connection, Alert(START, "sensor", "sensor_fault", "notice", "Still so."), deliver=True)
     later = "SELECT * FROM events WHERE time >= ?", to_text(END)
-    before, cached = rows(path, *later), rows(path, "SELECT time FROM cache")
+    before, cached = rows(path, *later), rows(path, "SELECT time FROM cached")
     with Store(path) as store:
         erasure.forget_before(store, END)
     assert times_within(path, 1, END) <= {"alert_rows.raised_at", "fault_rows.since", "utc_offsets.since"}
-    assert (rows(path, *later), rows(path, "SELECT time FROM cache")) == (before, cached)
+    assert (rows(path, *later), rows(path, "SELECT time FROM cached")) == (before, cached)
     assert ("Still so.",) in rows(path, "SELECT message FROM alerts")
 
 
