@@ -69,7 +69,8 @@ def log(tmp_path, simulation):
 def past(db, start=BEGIN):
     """All that the views say of the time up to the move."""
     start, end = to_text(start), to_text(MOVE)
-    spans = "SELECT resident, activity, started_at, min(coalesce(ended_at, ?2), ?2) FROM {} WHERE started_at >= ?1 AND started_at < ?2"
+    spans = "SELECT resident, activity, started_at, min(coalesce(ended_at, ?2), ?2) FROM {}"
+    spans += " WHERE started_at >= ?1 AND started_at < ?2"
     found = {view: rows(db, spans.format(view), start, end) for view in ("activities", "live_activities", "labels")}
     found["events"] = rows(db, "SELECT resident, time FROM events WHERE time >= ? AND time < ?", start, end)
     found["alerts"] = rows(db, "SELECT resident, raised_at, message FROM alerts WHERE raised_at < ?", end)

@@ -28,9 +28,9 @@ SCENARIO = Scenario(days=5, collapses=[Collapse(day=1, hour=14, resident="mum", 
 START, END = SCENARIO.time(1, 3), SCENARIO.time(1, 14) + 15 * MINUTE
 
 EMPTIED = {
-    "alert_rows", "answer_rows", "cached", "learned", "causes", "concurrent_spans", "discoveries", "downtime_rows", "episode_rows",
-    "estimates", "event_rows", "fault_rows", "label_rows", "live_spans", "measure_rows", "move_rows", "patches",
-    "question_rows", "routine_names", "attempt_rows",
+    "alert_rows", "answer_rows", "attempt_rows", "cached", "causes", "concurrent_spans", "discoveries", "downtime_rows",
+    "episode_rows", "estimates", "event_rows", "fault_rows", "label_rows", "learned", "live_spans", "measure_rows",
+    "move_rows", "patches", "question_rows", "routine_names",
 }  # fmt: skip
 # These say what the home has and when Kettleon could see it, and nothing of what anyone did.
 KEPT = {
