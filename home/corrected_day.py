@@ -18,6 +18,7 @@ from .clock import HOUR, MINUTE, TICK, at_local, local
 from .config import Home
 from .day_parts import DAWN, EVENING, ONE_VISIT, SETTLING
 from .runs import runs
+from .sensor_roles import SensorRoles
 
 Stretch = tuple[str, str, float, float]  # resident, category, start and end
 Values = Mapping[tuple[MeasureName, str | None], float | None]
@@ -81,8 +82,7 @@ class CorrectedDay:
 
     def _trips(self, resident: str | None, doing: NDArray[np.str_]) -> float | None:
         """The household's are those of the residents who have no bed sensor."""
-        home = self._home
-        with_bed = {home.owner(sensor) for sensor in home.sensors.values() if sensor.object == "bed"}
+        with_bed = SensorRoles(self._home).measured_apart("night_bathroom")
         own = doing[[key == resident if resident else key not in with_bed for key in self._residents]]
         rest = (resident and self._rest(resident, own)) or self._measured_rest(resident)
         if not rest:

@@ -10,21 +10,21 @@ from dataclasses import replace
 from ...home.config import Home
 from ...home.former_keys import current_keys
 from ...home.measures import MEASURES
+from ...home.sensor_roles import SensorRoles
+from ..phrases import sole_resident
 from .concerns import CONCERNS
 from .memory import HabitsMemory, NormsMemory, SensorUse, TrackMemory
 from .norms import LEAST_WEIGHT
-from .roles import Roles
 
 _ROLES = ("tags", "exits", "beds", "pillboxes", "stirring", "bathroom", "kitchen", "bedroom", "hall", "living")
 _PERSONAL = {"tags", "beds", "pillboxes"}  # they measure their owner, whoever else lives here
-_OF_THE_NIGHT = ("bed_time", "wake_time", "sleep_duration", "night_bathroom")
 
 
 def sensor_uses(home: Home) -> dict[str, SensorUse]:
-    roles = Roles(home)
+    roles, alone = SensorRoles(home), sole_resident(home)
     return {
-        key: SensorUse([role for role in _ROLES if getattr(roles, role)[column]], roles.household or home.owner(sensor))
-        for column, (key, sensor) in enumerate(home.sensors.items())
+        key: SensorUse([role for role in _ROLES if key in getattr(roles, role)], alone or home.owner(sensor))
+        for key, sensor in home.sensors.items()
     }
 
 
@@ -78,7 +78,7 @@ class _Edit:
         return (
             (self.same_zone or not by_the_clock)
             and self._is_of_the_same_people(track)
-            and (track.measure not in _OF_THE_NIGHT or self._has_the_same_beds(track))
+            and (not MEASURES[track.measure].nightly or self._has_the_same_beds(track))
             and self._lost_share(track) <= 1 - CONCERNS[track.measure].coverage
         )
 
@@ -100,6 +100,6 @@ class _Edit:
     def _lost_share(self, track: TrackMemory) -> float:
         """Of its usual signs, those that came from sensors that are gone."""
         measuring = self._memory.measuring
-        norms = (measuring.nights if track.measure in _OF_THE_NIGHT else measuring.days).sensors
+        norms = (measuring.nights if MEASURES[track.measure].nightly else measuring.days).sensors
         weights = {old: LEAST_WEIGHT + (norms[old].activity if old in norms else 0) for old in track.sensors}
         return sum(weight for old, weight in weights.items() if old not in self.sensors) / (sum(weights.values()) or 1)

@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...home.clock import MINUTE, TICK
+from ...home.measures import SHOWN
 from .concerns import CONCERNS
 from .day import measure_day
 from .memory import MeasuringMemory
@@ -20,7 +21,6 @@ from .roles import Mask, Roles
 from .routine import Routine
 from .stretch import Reading, Stretch
 
-SHOWN = 0.5  # the least coverage at which a value is given at all
 SEEN_THROUGHOUT = 0.85  # of the time, by at least one of a measure's sensors
 A_WHILE = 30 * MINUTE // TICK
 LONGEST_ABSENCE = 21  # nights, after which the others' life without a resident is the household's life
@@ -103,7 +103,8 @@ class Measuring:
     def _entry(self, stretch: Stretch, reading: Reading, norms: Norms, unusual: Circumstances) -> Entry:
         coverage = norms.coverage_of_those_in_use(reading.sensors, stretch.seen)
         gone = unusual.empty or reading.resident in self._nights_away
-        if coverage < SHOWN or stretch.cut_short or (gone and reading.name != "time_out"):
+        seen_out = reading.name == "time_out" and reading.value
+        if coverage < SHOWN or stretch.cut_short or (gone and not seen_out):
             reading = reading._replace(value=None)
         seen = coverage >= CONCERNS[reading.name].coverage and stretch.seen[reading.sensors].max() >= SEEN_THROUGHOUT
         # With one resident away, neither the household's figures nor any share of them are the usual ones.
