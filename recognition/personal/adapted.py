@@ -7,7 +7,7 @@ A new sensor counts by way of the label-free beliefs, which are also the answer 
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -70,10 +70,10 @@ def rearranged(frame: Frame, stand_ins: NDArray[np.intp]) -> Frame:
     old_position = np.full(frame.held.shape[1], UNMATCHED)
     old_position[stand_ins[matched]] = np.flatnonzero(matched)
     edges = frame.edges[old_position[frame.edges.sensor] != UNMATCHED]
-    per_sensor = (frame.rises, frame.falls, frame.held, frame.level, frame.available, frame.trusted)
-    columns = (column[:, stand_ins] * matched for column in per_sensor)
+    per_sensor = ("rises", "falls", "held", "level", "available", "trusted")
+    columns = {name: getattr(frame, name)[:, stand_ins] * matched for name in per_sensor}
     renamed = Edges(edges.time, old_position[edges.sensor], edges.on)
-    return Frame(frame.start, renamed, *columns, blind=frame.blind, wall_clock=frame.wall_clock)
+    return replace(frame, edges=renamed, **columns)
 
 
 def _positions(keys: Sequence[str], section: Mapping[str, Resident] | Mapping[str, Sensor]) -> NDArray[np.intp]:

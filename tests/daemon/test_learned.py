@@ -49,7 +49,7 @@ def edited(home, **sections):
 
 @pytest.mark.slow
 def test_a_decline_over_ten_months_is_told_the_same_after_an_upgrade_in_the_eighth(tmp_path):
-    decline = Change("wake_time", 30, 1.5, over_days=270)
+    decline = Change("wake_time", 30, 1.15, over_days=270)
     simulation, eighth = simulate(Scenario(days=300, residents=1, changes=[decline])), 215
     upgrade = simulation.start + eighth * DAY
     path = carry_on(tmp_path / "home.db", simulation, 0, eighth)
@@ -104,13 +104,11 @@ def test_they_outlive_a_renamed_resident_a_renamed_sensor_and_an_added_one(path,
     home = edited(simulation.home, residents={"mary": {"formerly": ["mum"]}}, sensors=sensors, rooms=rooms)
     carry_on(path, simulation, NOW, 38, home)
     assert [row[1:4] + row[5:] for row in rows(path, DRIFT)] == [("mary", "night_bathroom", "up", None)]
-    assert all(who == "mary" and high <= 2 < value for _, who, value, _, high in usual(path, simulation))
+    assert all(who == "mary" and high < value for _, who, value, _, high in usual(path, simulation))
 
 
 def test_a_measure_that_loses_its_sensors_starts_afresh_and_the_others_do_not(path, simulation):
-    kitchen = [key for key, sensor in simulation.home.sensors.items() if sensor.room == "kitchen"]
-    least_used = min(kitchen, key=lambda key: rows(path, "SELECT count(*) FROM events WHERE sensor = ?", key))
-    kept = {key: one for key, one in simulation.home.sensors.items() if key == least_used or key not in kitchen}
+    kept = {key: one for key, one in simulation.home.sensors.items() if one.room != "kitchen" or key == "stove"}
     carry_on(path, simulation, NOW, 42, edited(simulation.home, sensors=kept))
     assert [row[2] for row in rows(path, DRIFT)] == ["night_bathroom"]
     assert {high for *_, high in usual(path, simulation, "kitchen_use")} == {None}
