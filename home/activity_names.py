@@ -48,10 +48,11 @@ def title_of(name: str, spellings: Mapping[str, str] | None = None) -> str:
 
 
 def name_for(typed: str, known: Iterable[str] = ()) -> str:
-    """The activity that somebody means. The words shown for one stand for it, so "Out" is `away`."""
-    shown = {activity_key(words): name for table in (DOING, _TITLES) for name, words in table.items()}
-    name = same_word(activity_key(typed), [*known, *shown])
-    return shown.get(name, name)
+    """The activity that somebody means: one of `known`, one whose words these are, as "Out" is `away`, or a new one."""
+    names = {activity_key(words): name for table in (DOING, _TITLES) for name, words in table.items()}
+    names |= {name: name for name in known}
+    key = same_word(activity_key(typed), names)
+    return names.get(key, key)
 
 
 def category_of(name: str, seen: NDArray[np.float64]) -> Category:

@@ -119,9 +119,10 @@ def read_spellings(connection: Connection) -> dict[str, str]:
 
 def known_activities(connection: Connection) -> list[str]:
     """The basic activities, then the names that labels and corrections have lately used."""
-    standing = select(label_rows.c.activity).where(label_rows.c.withdrawn_at.is_(None))
-    named = set(connection.scalars(standing.order_by(label_rows.c.id.desc()).limit(_RECENT_LABELS)))
-    own = sorted(name for name in named - set(Category) if name_for(name) not in tuple(Category))
+    standing = select(*label_rows.c["activity", "source"]).where(label_rows.c.withdrawn_at.is_(None))
+    named = set(connection.execute(standing.order_by(label_rows.c.id.desc()).limit(_RECENT_LABELS)))
+    # A file may have an activity `out` of its own. In a correction, that could only have meant `away`.
+    own = sorted({name for name, source in named if source == "file" or name_for(name) == name} - set(Category))
     return [*(category.value for category in Category if category != Category.UNKNOWN), *own]
 
 

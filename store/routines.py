@@ -70,7 +70,7 @@ def name_routine(connection: Connection, home: Home, key: str, name: str, reside
     always = home.find_resident(resident) if resident else None
     unname_routine(connection, key)
     period = (routine.occurrences[0][0], routine.occurrences[-1][1])
-    residents = dict.fromkeys([*_candidates(home, routine), *([always] if always else [])])
+    residents = [who for who in home.residents if who == always or who in _candidates(home, routine)]
     accounts = {who: read_activities(connection, who, *period) for who in residents}
     occurrences = [
         {who: _during(own, *times, slack=RESOLUTION) for who, own in accounts.items()} for times in routine.occurrences

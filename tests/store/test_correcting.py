@@ -110,6 +110,11 @@ def test_typed_words_mean_what_they_say(connection, typed, name, category):
     assert [own[1:3] for own in read_activities(connection, "mum", span.start, span.end)] == [(name, category)]
 
 
+def test_a_labels_files_own_name_goes_before_the_pages_words(connection):
+    add_labels(connection, [Label("dad", "out", NOON - DAY, NOON - DAY + HOUR)])
+    assert say(connection, "mum", "Out", NOON, NOON + HOUR).label.activity == "out"
+
+
 def test_capitals_outlast_a_later_use_of_the_name_without_them(connection):
     first = say(connection, "mum", "GP visit", NOON, NOON + HOUR)
     assert say(connection, "dad", "Gp-visit", NOON, NOON + HOUR).label.activity == "gp_visit"

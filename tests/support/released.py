@@ -43,8 +43,6 @@ def build(path):
             add_attempt(connection, Attempt("alert:1", 1, simulation.end, Step("daughter", "mailto"), 0, None))
             answer_alert(connection, 1, "acknowledge", simulation.end)
             set_mode(connection, "visitors", simulation.end, at(5))
-            # No other release reads them, so a few bytes stand in for each.
-            connection.exec_driver_sql("UPDATE cache SET content = substr(content, 1, 16), fingerprint = 'released'")
     rows(path, "VACUUM")
 
 
