@@ -17,7 +17,8 @@ _NO_NAMES = r"\d (?:April|May|June|August)\b|may (?:be|need|have)\b"  # though s
 class Audience:
     def __init__(self, home: Home, resident: str | None, names: Mapping[str, str]) -> None:
         """With no `resident`, nothing is left out. `names` has everyone who has lived in the home, by key."""
-        self.resident, self._home, self.names, self._roles = resident, home, names, SensorRoles(home)
+        self.resident, self._home, self.names = resident, home, names
+        self._apart = cache(SensorRoles(home).measured_apart)
         self._own_words = self._words_for(resident) if resident else set()
         others = {word for key in names if resident for word in self._words_for(key)} - self._own_words
         words = "|".join(map(re.escape, sorted(others | self._own_words, key=len, reverse=True)))
@@ -28,13 +29,13 @@ class Audience:
         """Such as "Dad", "the whole home" or "everyone but Dad"."""
         if resident:
             return self.names.get(resident, resident)
-        apart = self._roles.measured_apart(measure) if measure and len(self._home.residents) > 1 else []
+        apart = self._apart(measure) if measure and len(self._home.residents) > 1 else []
         return self.masked(f"everyone but {' and '.join(map(self.whose, apart))}") if apart else "the whole home"
 
     def includes(self, resident: str | None, measure: MeasureName | None = None) -> bool:
         if self.resident is None or resident == self.resident:
             return True
-        return resident is None and not (measure and self.resident in self._roles.measured_apart(measure))
+        return resident is None and not (measure and self.resident in self._apart(measure))
 
     def includes_alert(
         self, kind: AlertKind, resident: str | None, measure: MeasureName | None, evidence: Sequence[str]
@@ -45,7 +46,7 @@ class Audience:
 
     def includes_room(self, room: str | None) -> bool:
         owner = self._home.rooms[room].owner if room in self._home.rooms else None
-        return self.includes(owner) and not self._names_another(room or "")
+        return not room or (self.includes(owner) and not self._names_another(room))
 
     def sensor_name(self, key: str) -> str:
         return self._home.sensor_name(key) if self.includes_sensor(key) else f"{ANOTHER}'s sensor"

@@ -100,12 +100,10 @@ def _annotated(record: Record, audience: Audience, effects: FaultEffects | None)
         record["room"] = None
     if effects:
         figures = (record[name] for name in ("resident", "measure", "value", "coverage"))
-        measure = Measure(date.fromisoformat(record["day"]), *figures)
-        value = effects.discounted(measure).value
+        measure, faults = effects.on(Measure(date.fromisoformat(record["day"]), *figures))
         record["unit"] = UNIT_WORDS[MEASURES[measure.name].unit]
-        record["in_words"] = None if value is None else format_value(measure.name, value)
-        faulty = (audience.sensor_name(fault.sensor) for fault in effects.touching(measure))
-        record["faulty_sensors"] = ", ".join(dict.fromkeys(faulty))
+        record["in_words"] = None if measure.value is None else format_value(measure.name, measure.value)
+        record["faulty_sensors"] = ", ".join(dict.fromkeys(audience.sensor_name(fault.sensor) for fault in faults))
     return record | {"whose": audience.whose(record.get("resident"), record.get("measure"))}
 
 

@@ -43,8 +43,8 @@ def read_faults(connection: Connection, home: Home, start: float, end: float) ->
     for sensor, changes in groupby(rows, attrgetter("sensor")):
         for change, following in pairwise([*changes, None]):
             if change and change.fault:
-                ended = following.time if following else _left_config(connection, home, sensor)
-                faults.append(Fault(keys.get(sensor, sensor), change.fault, change.since, change.time, ended))
+                ended = following.time if following else _left_config(connection, home, change.sensor)
+                faults.append(Fault(keys.get(sensor) or sensor, change.fault, change.since, change.time, ended))
     return sorted((fault for fault in faults if fault.seconds_within(start, end)), key=attrgetter("start"))
 
 
@@ -63,31 +63,31 @@ class FaultEffects:
     def __init__(self, connection: Connection, home: Home) -> None:
         self._connection, self._zone, self._roles = connection, home.zone, SensorRoles(home)
         self._faults = read_faults(connection, home, 0, math.inf)
-        self._behind, self._weight = cache(self._faults_behind), cache(self._weigh)
+        self._behind, self._weight, self._hours = cache(self._faults_behind), cache(self._weigh), cache(self._span)
 
-    def touching(self, measure: Measure) -> list[Fault]:
-        faults = self._behind(measure.name, measure.resident)
-        hours = self._hours(measure) if faults else (0, 0)
-        return [fault for fault in faults if fault.seconds_within(*hours)]
-
-    def discounted(self, measure: Measure) -> Measure:
-        """With the coverage that the faults leave it, and with no value if that is too little."""
-        if not (faults := self.touching(measure)):
-            return measure
-        start, end = self._hours(measure)
-        lost = max(
-            self._weight(fault, measure.name, measure.resident) * fault.seconds_within(start, end) for fault in faults
+    def on(self, measure: Measure) -> tuple[Measure, list[Fault]]:
+        """With the coverage that its faults leave it, and with no value if that is too little; and those faults."""
+        day, resident, name = measure[:3]
+        if not (behind := self._behind(name, resident)):
+            return measure, []
+        start, end = self._hours(day, MEASURES[name].nightly)
+        shares = {fault: seconds / (end - start) for fault in behind if (seconds := fault.seconds_within(start, end))}
+        if not shares:
+            return measure, []
+        lost = max(self._weight(fault, name, resident) * share for fault, share in shares.items())
+        coverage = min(measure.coverage, round(1 - lost, 2))
+        left = (
+            measure._replace(coverage=coverage) if coverage >= SHOWN else Measure(day, resident, name, None, coverage)
         )
-        coverage = min(measure.coverage, round(1 - lost / (end - start), 2))
-        return measure._replace(coverage=coverage) if coverage >= SHOWN else Measure(*measure[:3], None, coverage)
+        return left, list(shares)
 
     def _faults_behind(self, name: MeasureName, resident: str | None) -> list[Fault]:
         sensors = self._roles.behind(name, resident)
         return [fault for fault in self._faults if fault.sensor in sensors]
 
-    def _hours(self, measure: Measure) -> tuple[float, float]:
-        midnight = at_local(measure.day, 0, self._zone)
-        start, end = _NIGHT if MEASURES[measure.name].nightly else (0, DAY)
+    def _span(self, day: date, nightly: bool) -> tuple[float, float]:
+        midnight = at_local(day, 0, self._zone)
+        start, end = _NIGHT if nightly else (0, DAY)
         return midnight + start, midnight + end
 
     def _weigh(self, fault: Fault, name: MeasureName, resident: str | None) -> float:

@@ -211,3 +211,12 @@ def test_days_on_which_nothing_reported_are_named(page, tmp_path):
         expect(page.locator(".unseen")).to_contain_text("No sensor reported at all from 9 Jan 2024 to 10 Jan 2024")
         expect(page.locator(".legend").last).to_contain_text("Could not see")
         expect(page.get_by_role("row", name="Wed 10 Jan")).not_to_contain_text(re.compile(r"\D0 min"))
+
+
+def test_a_fault_that_has_ended_gives_both_dates_and_spares_later_days(page, site):
+    measure(site, "kitchen_use", "dad", [(9, 1), (300, 1), (320, 1)], last=date(2024, 1, 11))
+    for time, fault in ((SCENARIO.time(1, 20), "stuck"), (SCENARIO.time(2, 0), None)):
+        site.insert(fault_rows, sensor="kitchen_motion", time=time, fault=fault, since=SCENARIO.time(1, 0))
+    page.goto(f"{site.url}report?resident=dad")
+    expect(page.locator(".unseen")).to_contain_text("was stuck on from 9 Jan 2024, 00:00 to 10 Jan 2024, 00:00.")
+    assert medians(page, "Kitchen use")[1] == "5 h 10 min 2 days"

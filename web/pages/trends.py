@@ -70,7 +70,7 @@ def read_days(
     for stored in read_measures(visit.connection, resident, first, last):
         # A day with no report may be a day out, but is no evidence of a day at home.
         measure = stored._replace(value=None) if stored.day in silent and not stored.value else stored
-        points.setdefault(measure.name, []).append(Point(effects.discounted(measure), effects.touching(measure)))
+        points.setdefault(measure.name, []).append(Point(*effects.on(measure)))
     return points
 
 
