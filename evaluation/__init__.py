@@ -1,1 +1,1 @@
-"""Protocols, metrics, the home simulator and benchmarks."""
+"""Protocols, metrics and the home simulator."""

@@ -4,9 +4,9 @@ from pathlib import Path
 import pytest
 import typer.main
 
+from benchmarks.__main__ import topics
+from benchmarks.interfaces import documented_queries
 from kettleon.cli.main import build_app
-from kettleon.evaluation.benchmarks.catalogue import topics
-from kettleon.evaluation.benchmarks.interfaces import documented_queries
 from kettleon.evaluation.simulator import Collapse, Scenario, simulate
 from kettleon.home.clock import DAY, MINUTE
 from kettleon.home.config import Home
@@ -43,8 +43,7 @@ def test_every_command_option_and_benchmark_shown_exists(page):
     for name, *words in invocations(page):
         assert name in COMMANDS
         assert {word.split("=")[0] for word in words if word.startswith("--")} <= options_of(COMMANDS[name])
-        if name == "benchmark" and words and words[0].islower() and not words[0].startswith("-"):
-            assert words[0] in {*topics(), "all"}
+    assert set(re.findall(r"python -m benchmarks ([a-z_]+)", page.read_text())) <= {*topics(), "all"}
 
 
 def test_every_command_is_documented():

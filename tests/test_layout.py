@@ -14,6 +14,7 @@ MAY_IMPORT = {
     "web": {"home", "store"},
     "cli": CORE | {"daemon", "evaluation", "web"},
 }
+NOT_INSTALLED = {"benchmarks", "support", "tests"}
 
 
 def imported_modules(path):
@@ -31,6 +32,7 @@ def test_imports_go_one_way(folder):
     for path in (ROOT / folder).rglob("*.py"):
         used = {module[1] for module in imported_modules(path) if module[0] == "kettleon"}
         assert used <= MAY_IMPORT[folder] | {folder}, path
+        assert not {module[0] for module in imported_modules(path)} & NOT_INSTALLED, path
 
 
 def loaded_by(code):

@@ -4,8 +4,8 @@ from typing import get_args
 import numpy as np
 import pytest
 
+from benchmarks.corrections import mistakes
 from kettleon.daemon.snapshots import pack, unpack
-from kettleon.evaluation.benchmarks.corrections import mistakes
 from kettleon.evaluation.simulator import Change, Scenario
 from kettleon.evaluation.taught import LabelledHome, live_through, percent_wrong
 from kettleon.home.activities import Category, Label

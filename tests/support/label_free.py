@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from kettleon.evaluation.benchmarks.tracking import frame_of, recall_all
+from benchmarks.tracking import frame_of, recall_all
 from kettleon.evaluation.simulator import Scenario, simulate
 from kettleon.health.sampler import Sampler
 from kettleon.home.activities import CATEGORIES

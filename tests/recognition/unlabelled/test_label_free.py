@@ -5,7 +5,7 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from kettleon.evaluation.benchmarks.tracking import frame_of, recall_all
+from benchmarks.tracking import frame_of, recall_all
 from kettleon.evaluation.simulator import Change, Fault, Scenario, simulate
 from kettleon.home.beliefs import NOBODY
 from kettleon.home.clock import DAY, HOUR, TICK

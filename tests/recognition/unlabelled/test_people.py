@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from kettleon.evaluation.benchmarks.tracking import true_causes
+from benchmarks.tracking import true_causes
 from kettleon.evaluation.simulator import PET, Absence, Change, Collapse, Visit
 from kettleon.home.beliefs import NOBODY
 from kettleon.home.clock import TICK

@@ -1,0 +1,64 @@
+"""The silences of a recording, described exactly as the live rule would have described them."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kettleon.evaluation.alerting.recordings import Observer, Recording
+from kettleon.home.clock import MINUTE, TICK, local
+from kettleon.rules.lookout import Scenes
+from kettleon.rules.senses import Senses
+from kettleon.rules.silence.features import describe
+from kettleon.rules.silence.patience import Patience
+from kettleon.rules.silence.rhythm import LONGEST
+
+FEWEST_SENSORS = 3
+# Short silences are many and alike, so only a share of those up to each length is kept.
+_LENGTHS, _KEPT = np.array([5, 15, 30]) * MINUTE, np.array([0.03, 0.12, 0.5, 1])
+
+
+class Samples(NamedTuple):
+    whole: NDArray[np.float32]  # (silences, features)
+    steps: NDArray[np.float16]  # (silences, steps, features)
+    clock: NDArray[np.int64]  # (silences,): the time of day at which each began
+    length: NDArray[np.int64]  # (silences,)
+    weight: NDArray[np.float64]  # (silences,): how many it stands for
+
+    @classmethod
+    def join(cls, parts: Sequence[Samples]) -> Samples:
+        return cls(*map(np.concatenate, zip(*parts, strict=True)))
+
+
+def collect(recording: Recording, random: np.random.Generator) -> Samples:
+    home = recording.home
+    scenes, patience = Scenes(home, Senses(home)), Patience(home)
+    observations = Observer(home, recording.start).advance(recording.events, recording.end)
+    all_scenes = [scenes.cut(seen, seen.frame.start, seen.frame.end) for seen in observations]
+    signs = np.concatenate([scene.frame.ends[scene.life.alive] for scene in all_scenes])
+    lengths = np.diff(signs, append=signs[-1] + LONGEST + TICK)
+
+    parts = []
+    for scene in all_scenes:
+        rows = np.flatnonzero(scene.life.alive)
+        length = lengths[np.searchsorted(signs, scene.frame.ends[rows])]
+        share = _KEPT[np.searchsorted(_LENGTHS, length)]
+        kept = (random.random(len(rows)) < share) & (length <= LONGEST) & ~scene.life.out[rows]
+        onsets = patience.follow(scene, rows[kept])
+        if kept.any():
+            whole, steps = describe(onsets, patience.rhythm)
+            parts.append(Samples(whole.astype("f4"), steps.astype("f2"), onsets.clock, length[kept], 1 / share[kept]))
+        if local(scene.frame.end, home.zone).hour < 12:
+            patience.rhythm.close_day()
+    return Samples.join(parts)
+
+
+def thinned(recording: Recording, random: np.random.Generator) -> Recording:
+    """The same home with fewer sensors, and often with none on its outer doors, as many real homes have."""
+    sensors, no_doors = recording.home.sensors, random.random() < 0.5
+    keys = [key for key in sensors if not (no_doors and sensors[key].object == "exit")]
+    kept = random.permutation(keys)[: max(len(keys) - 2, FEWEST_SENSORS)].tolist()
+    return recording._replace(home=recording.home.model_copy(update={"sensors": {key: sensors[key] for key in kept}}))

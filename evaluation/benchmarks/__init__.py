@@ -1,1 +1,0 @@
-"""One module a topic. Each has `run(data)`, which yields figures."""
