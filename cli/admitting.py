@@ -28,7 +28,7 @@ def admit(
     home, events = recording.home, recording.events
     with Store(database, "create") as store, pipeline_lock(database), store.writing() as connection:
         if not same_home:
-            admission.check_description(connection, home)
+            admission.check_description(connection, home, log=events)
             admission.check_nearness(connection, events)
         admission.check_residents(connection, home)
         notes = admission.household_news(connection, home)

@@ -25,12 +25,14 @@ _COMPARED = 14 * DAY
 _FEWEST_COMPARED = 20  # events
 
 
-def check_description(connection: Connection, home: Home, way_on: str = SAME_HOME) -> None:
-    """Refuses the description of another home."""
-    stored = find_home(connection)
-    if stored is None or first_event_time(connection) is None:
+def check_description(connection: Connection, home: Home, way_on: str = SAME_HOME, log: Events | None = None) -> None:
+    """Refuses another home's description. With a `log` of all the stored time, it may say if that is simulated."""
+    stored, first, last = find_home(connection), first_event_time(connection), last_event_time(connection)
+    if stored is None or first is None or last is None:
         return
-    if stored.simulated != home.simulated:
+    # A day's leeway, for another time zone. `check_events` sees to it that it is the same recording.
+    is_again = log is not None and log.time[0] - DAY <= first and last <= log.time[-1] + DAY
+    if stored.simulated != home.simulated and not is_again:
         held, given = ("simulated", "real") if stored.simulated else ("real", "simulated")
         raise InputError(f"the database holds a {held} home, and this one is {given}; name another database")
     known = _known_sensors(connection)

@@ -180,7 +180,5 @@ def test_formerly_given_late_joins_two_keys_that_the_service_kept_apart(db, simu
 def test_the_residents_that_a_config_names_replace_the_guessed_one(tmp_path, config, log):
     db, file = tmp_path / "new.db", log(BEGIN, SCENARIO.time(2))
     succeeds("replay", file, "--db", db)
-    settings = config(MUM | DAD)
-    settings.write_text(settings.read_text().replace("simulated: true", ""))
-    succeeds("replay", file, "--config", settings, "--db", db)
+    succeeds("replay", file, "--config", config(MUM | DAD), "--db", db)
     assert rows(db, "SELECT DISTINCT resident FROM activities ORDER BY 1") == [("dad",), ("mum",)]

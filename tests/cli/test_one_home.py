@@ -58,12 +58,14 @@ def test_another_homes_log_is_refused_with_a_way_to_go_on(db, tmp_path, other, c
 
 
 def test_a_simulated_home_is_not_replayed_into_a_real_one(db, tmp_path):
-    simulation = simulate(Scenario(days=1))
-    log = write_log(tmp_path / "log.txt", simulation.events, UTC)
-    succeeds("replay", log, "--db", db)
-    assert "holds a real home" in refusal(
-        db, "replay", log, "--config", write_config(tmp_path / "c.yaml", simulation.home)
-    )
+    scenario = Scenario(days=4)
+    simulation = simulate(scenario)
+    config = write_config(tmp_path / "c.yaml", simulation.home)
+    first = write_log(tmp_path / "a.txt", simulation.events.between(0, scenario.time(1)), UTC)
+    later = write_log(tmp_path / "b.txt", simulation.events.between(scenario.time(3), simulation.end), UTC)
+    succeeds("replay", first, "--db", db)
+    assert "holds a real home" in refusal(db, "replay", later, "--config", config)
+    succeeds("replay", first, "--config", config, "--db", db)  # the same log, which its config now calls simulated
 
 
 def test_another_homes_history_is_refused(db, tmp_path):

@@ -14,4 +14,5 @@ INSERT INTO move_rows (time, resident, name, moved_in, origin)
 SELECT max(coalesce(e.ended_at, p.clock)), e.resident, e.resident, 0, p.origin
 FROM estimates e, progress p
 WHERE e.resident NOT IN (SELECT "key" FROM resident_rows) AND p.clock IS NOT NULL AND p.origin IS NOT NULL
+    AND e.resident NOT GLOB 'r[0-9]' -- a guess, for a log with no config
 GROUP BY e.resident;
