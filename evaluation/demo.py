@@ -4,10 +4,17 @@ from __future__ import annotations
 
 from pathlib import Path
 
+from sqlalchemy import Connection
+
+from ..home.clock import DAY
 from ..home.errors import InputError
+from ..store.cache import cache_path
 from ..store.database import Store
 from ..store.description import find_home
+from ..store.events import first_event_time, last_event_time
 from ..store.lock import pipeline_lock
+from ..store.sensors import sensor_keys
+from ..store.service import read_service
 from .simulator import Absence, Change, Collapse, Fault, Scenario, Simulation, simulate
 
 STORY = """\
@@ -31,13 +38,26 @@ def simulate_demo(seed: int) -> Simulation:
     )
 
 
-def discard_earlier_demo(database: Path) -> None:
+def discard_earlier_demo(database: Path, simulation: Simulation) -> None:
     """Simulated events must never be mixed into, or replace, a real home's."""
     if not database.exists():
         return
     with pipeline_lock(database):
         with Store(database, "create") as store, store.reading() as connection:
-            home = find_home(connection)
-        if home and not home.simulated:
-            raise InputError(f"{database} holds a real home, and the demo will not touch it; name another with --db")
-        database.unlink()
+            if not _holds_only_demo(connection, simulation):
+                raise InputError(
+                    f"{database} may hold data of a real home, and the demo will not touch it; name another with --db"
+                )
+        for suffix in ("", "-wal", "-shm"):
+            Path(f"{database}{suffix}").unlink(missing_ok=True)
+        cache_path(database).unlink(missing_ok=True)
+
+
+def _holds_only_demo(connection: Connection, simulation: Simulation) -> bool:
+    """The description alone does not tell, since it is only that of the last replay."""
+    home, first, last = find_home(connection), first_event_time(connection), last_event_time(connection)
+    if home is None:
+        return first is None
+    within = first is None or last is None or simulation.events.time[0] - DAY <= first <= last <= simulation.end + DAY
+    own_sensors = set(sensor_keys(connection).values()) <= {*simulation.home.sensors, *simulation.events.names}
+    return home.simulated and within and own_sensors and read_service(connection) is None

@@ -29,9 +29,9 @@ def demo(
     from ..replaying import replay_and_summarise
     from ..showing import show
 
-    discard_earlier_demo(db)
-    print(STORY, end="\n\n", flush=True)
     simulation = simulate_demo(seed)
+    discard_earlier_demo(db, simulation)
+    print(STORY, end="\n\n", flush=True)
     replay_and_summarise(db, simulation.home, simulation.events)
     where = f"--db {shlex.quote(str(db))}"
     print(f'\nAsk it something: kettleon sql "SELECT resident, activity, local_since FROM residents" {where}')
