@@ -12,6 +12,7 @@ from ..home.config import Home
 from ..home.frame import Frame
 from ..home.stopwatch import Stopwatch
 from .chatter import Chatter
+from .hold_time import HoldTimes
 from .silent import Silent
 from .stuck import Stuck
 from .suspicion import Suspicion
@@ -27,12 +28,13 @@ class Monitor:
         self._zone = home.zone
         self._sensors = tuple(home.sensors)
         self._stuck, self._chatter, self._silent = Stuck(home), Chatter(home), Silent(home)
+        self._holds = HoldTimes(home)
         self._still, self._unavailable = Stopwatch(len(home.sensors)), Stopwatch(len(home.sensors))
         self._fault = np.zeros(len(home.sensors), np.int8)  # positions in _FAULTS
         self.doubts: dict[str, Doubt] = {}  # of the sensors that were within reach as the last frame ended
 
     def judge(self, frame: Frame) -> tuple[Frame, list[FaultChange]]:
-        """The frame with `trusted` narrowed, and each change in what is known for sure."""
+        """The frame with `trusted` narrowed and `hold` filled in, and each change in what is known for sure."""
         if not self._sensors or not len(frame):
             return frame, []
         trusted, changes = [], []
@@ -50,7 +52,8 @@ class Monitor:
             if end == next_review(start, self._zone) and local(end, self._zone).hour < 12:
                 for check in (self._stuck, self._chatter, self._silent):
                     check.close_day()
-        return replace(frame, trusted=np.concatenate(trusted)), changes
+        frame = replace(frame, trusted=np.concatenate(trusted))
+        return replace(frame, hold=self._holds.learn(frame)), changes
 
     def _suspect(self, frame: Frame) -> tuple[Suspicion, Suspicion, Suspicion, Suspicion]:
         """In the order of _FAULTS."""

@@ -93,6 +93,7 @@ class Sampler:
             trusted=available,
             blind=available.sum(axis=1) == 0,
             wall_clock=_wall_clock(np.arange(start + TICK, end + 1, TICK), self._zone),
+            hold=np.zeros(available.shape, np.float32),
         )
 
 

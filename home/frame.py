@@ -50,6 +50,7 @@ class Frame:
     trusted: NDArray[np.bool_]  # (ticks, sensors): available, and not thought faulty
     blind: NDArray[np.bool_]  # (ticks,): no sensor is available
     wall_clock: NDArray[np.int64]  # (ticks,): the home's local time at `ends`, in seconds since 1970
+    hold: NDArray[np.float32]  # (ticks, sensors): seconds that a motion sensor stays on, or rests, after a movement
 
     def __len__(self) -> int:
         return len(self.blind)
@@ -71,6 +72,11 @@ class Frame:
     def edge_ticks(self) -> NDArray[np.intp]:
         """The row in which each edge falls."""
         return ((self.edges.time - self.start) // TICK).astype(np.intp)
+
+    @property
+    def last_movements(self) -> NDArray[np.float64]:
+        """For each edge, the time less its sensor's hold: for an "off", when something last moved."""
+        return self.edges.time - self.hold[self.edge_ticks, self.edges.sensor]
 
     def between(self, start: float, end: float) -> Frame:
         """The ticks from `start` to `end`, as far as this frame has them."""

@@ -166,4 +166,4 @@ def try_channels(
     """
     from ..trying_channels import send_tests
 
-    send_tests(config or context.obj["config"], urgent, to)
+    send_tests(config or context.obj["config"], urgent, to, context.obj["db"])

@@ -11,6 +11,7 @@ from ...home.clock import MINUTE
 from ...home.config import Home
 from ..senses import Senses
 
+LAG = 2 * MINUTE  # while a sensor inside is on, something has moved within about this time
 PASSAGE = 3 * MINUTE  # whoever walks in or out sets something off within this time
 SETTLED = 5 * MINUTE  # a room that has been still for this long has nobody moving about in it
 

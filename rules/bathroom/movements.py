@@ -12,10 +12,9 @@ from math import inf
 import numpy as np
 
 from ...home.stopwatch import Latest
-from ..holds import HOLD, Hold
 from ..rule import Scene
 from ..senses import Mask, Senses, held
-from .layout import PASSAGE, SETTLED, Comings, Layout
+from .layout import LAG, PASSAGE, SETTLED, Comings, Layout
 
 WAY_IN = 30  # seconds from the doorway, or from a thing put down or a seat left, to the first movement inside
 WAY_OUT = 90  # seconds from the last movement inside to the next in a doorway
@@ -37,7 +36,7 @@ class Movements:
         self._holding = (layout.moving | layout.doorways) & senses.motion & senses.stateful
         self._inside, self._doorways, self._human = _numbers(inside), _numbers(layout.doorways), _numbers(senses.human)
         self._rooms = {sensor: room for room, mask in enumerate(layout.other_rooms) for sensor in _numbers(mask)}
-        self._holds = {sensor: Hold() for sensor in _numbers(self._holding)}
+        self._holds = _numbers(self._holding)
         self._on_since: dict[int, float] = {}
         self._room_stirred = [-inf] * len(layout.other_rooms)
         self._spells: deque[tuple[float, float]] = deque(maxlen=RECENT_SPELLS)  # see `_move_outside`
@@ -52,22 +51,25 @@ class Movements:
         stirring = believed & senses.telling[edges.sensor] & (edges.on | self._layout.ended_by_hand[edges.sensor])
         settling = edges.on & senses.mats[edges.sensor]
         used = stirring | self._holding[edges.sensor]
-        columns = (column[used].tolist() for column in (edges.time, edges.sensor, stirring, believed, settling))
+        columns = (
+            column[used].tolist()
+            for column in (edges.time, frame.last_movements, edges.sensor, stirring, believed, settling)
+        )
         states = [self._state]
-        for time, sensor, stirs, is_believed, settles in zip(*columns, strict=True):
+        for time, last, sensor, stirs, is_believed, settles in zip(*columns, strict=True):
             since = self._on_since.pop(sensor, None)
             if stirs:
                 self._stir(time, sensor)
                 if settles:  # whoever has just sat or lain down is on their way nowhere
                     self._person_outside = self._set_out = -inf
             elif is_believed and since is not None:
-                self._go_off(since, time, sensor)
+                self._go_off(since, max(since, last), sensor)
             states.append(self._state)
         newest = np.searchsorted(rows[used], np.arange(len(frame)), side="right")
         moved, entered, glimpsed, left, followed = np.array(states, np.float64)[newest].T
         # While a sensor inside is on, its last movement is recent but not yet dated.
         moving = held(frame, self._layout.moving)
-        moved = np.maximum(moved, self._last_moving.run(frame.ends - HOLD, moving))
+        moved = np.maximum(moved, self._last_moving.run(frame.ends - LAG, moving))
         left = np.maximum(left, self._last_left.run(moved, (followed > 0) & ~moving))
         return Comings(moved, entered, glimpsed, left)
 
@@ -94,8 +96,7 @@ class Movements:
                 self._move_outside(time - WAY_ON, time)
             self._room_stirred[room] = time
 
-    def _go_off(self, since: float, time: float, sensor: int) -> None:
-        last = self._holds[sensor].last_movement(since, time)
+    def _go_off(self, since: float, last: float, sensor: int) -> None:
         if sensor in self._inside:
             if last > since + JITTER and sensor in self._human:  # a draught or a sunbeam does not last
                 self._entered = max(self._entered, last)

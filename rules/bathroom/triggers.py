@@ -6,10 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...home.stopwatch import Latest, Previous
-from ..holds import HOLD
 from ..rule import Scene
 from ..senses import Mask, Senses, any_of, held
-from .layout import PASSAGE, SETTLED, Comings, Layout
+from .layout import LAG, PASSAGE, SETTLED, Comings, Layout
 
 
 class Triggers:
@@ -21,7 +20,7 @@ class Triggers:
     def read(self, scene: Scene) -> Comings:
         frame, life, layout = scene.frame, scene.life, self._layout
         last_in, last_doorway = life.last_of(layout.inside), life.last_stir(layout.doorways)
-        moved = np.maximum(last_in, self._last_moving.run(frame.ends - HOLD, held(frame, layout.moving)))
+        moved = np.maximum(last_in, self._last_moving.run(frame.ends - LAG, held(frame, layout.moving)))
         moved_before = self._moved_before.run(moved)
         # One sign out of nowhere is a draught or a sunbeam, but motion that lasts is someone, or a pet.
         entering = any_of(life.signs, layout.inside) & (np.maximum(moved_before, last_doorway) > last_in - PASSAGE)

@@ -5,11 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from math import inf
 
-import numpy as np
-
 from ...home.clock import MINUTE
 from ...home.frame import Frame
-from ..holds import Hold
 from ..senses import Mask
 from ..sieve import DOORSTEP, ONE_PASSING
 
@@ -20,24 +17,25 @@ class Threshold:
     def __init__(self, door: int, watching: Mask) -> None:
         """`watching` marks the on/off motion sensors that would see someone walk up to it."""
         self.door, self._watching = door, watching
-        self._holds = {sensor: Hold() for sensor in np.flatnonzero(watching).tolist()}
         self._on_since: dict[int, float] = {}
         self._moved = self._arrived = -inf
         self._awaited_until = inf  # someone is expected inside, after an opening with nobody near
 
     def openings(self, frame: Frame) -> Iterator[tuple[float, bool]]:
         """When each was understood, and whether someone came in by it."""
-        edges = frame.edges[self._watching[frame.edges.sensor] | (frame.edges.sensor == self.door) & frame.edges.on]
-        for time, sensor, on in zip(edges.time.tolist(), edges.sensor.tolist(), edges.on.tolist(), strict=True):
+        edges = frame.edges
+        near = self._watching[edges.sensor] | (edges.sensor == self.door) & edges.on
+        columns = (column[near].tolist() for column in (edges.time, frame.last_movements, edges.sensor, edges.on))
+        for time, last_movement, sensor, on in zip(*columns, strict=True):
             yield from self._give_up(time)
             awaiting = self._awaited_until < inf
             if sensor != self.door:
-                self._follow(time, sensor, on)
+                self._follow(time if on else last_movement, sensor, on)
                 if on and awaiting:
                     self._awaited_until, self._arrived = inf, time
                     yield time, True
             elif not awaiting and time > self._arrived + ONE_PASSING:
-                if self._holds and not self._on_since and time > self._moved + NOBODY_NEAR:
+                if self._watching.any() and not self._on_since and time > self._moved + NOBODY_NEAR:
                     self._awaited_until = time + DOORSTEP
                 else:
                     yield time, False
@@ -47,7 +45,7 @@ class Threshold:
         if on:
             self._on_since[sensor] = time
         elif (since := self._on_since.pop(sensor, None)) is not None:
-            self._moved = max(self._moved, self._holds[sensor].last_movement(since, time))
+            self._moved = max(self._moved, since, time)
 
     def _give_up(self, now: float) -> Iterator[tuple[float, bool]]:
         if self._awaited_until < now:
