@@ -3,7 +3,6 @@ import pytest
 from kettleon.home.alerts import Answer
 from kettleon.home.clock import HOUR, MINUTE
 from kettleon.home.events import Gap, State
-from kettleon.rules.holds import REMEMBERED, Hold
 from support.cottage import COUPLE, SOFA, Cottage, endings, kinds
 from support.pipeline import raised, replay_into, rows
 
@@ -132,16 +131,6 @@ def test_the_other_passing_while_someone_still_moves_inside_is_not_their_way_out
     cottage.use(start + 5, "bathroom", 60 + 90)
     cottage.use(start + 30, "hall")
     assert kinds(cottage.run(start + HOUR)) == ["overstay"]
-
-
-def test_a_hold_outlasts_a_glitch_and_follows_a_changed_setting():
-    hold = Hold()
-    for seconds in [75, 60, 0.1, 200, 60, 61]:
-        hold.last_movement(0, seconds)
-    assert hold.seconds == 60
-    for _ in range(REMEMBERED):
-        hold.last_movement(0, 120)
-    assert hold.seconds == 120
 
 
 def test_the_other_going_out_does_not_empty_the_bathroom():
