@@ -13,7 +13,10 @@ from ..home.events import Event, Events, Gap, State
 from ..home.gap_reasons import OUTAGES
 from ..home.outages import Outages
 from . import views
+from .events import time_of_nth_event
 from .gaps import FAR_FUTURE, read_gaps, remove_gap, reword_gap, save_gap
+
+_INSTANT = 0.0011  # a history CSV has only milliseconds
 
 
 def save_outage(connection: Connection, outage: Gap) -> None:
@@ -41,6 +44,8 @@ def add_outages(connection: Connection, home: Home, events: Events, end: float) 
         for key, sensor in home.sensors.items()
         if any(name.casefold() in known for name in (key, *sensor.formerly))
     }
+    if len(events):  # what the database holds of a later time speaks for itself
+        end = min(end, time_of_nth_event(connection, float(events.time[-1]) + _INSTANT, 0) or end)
     found = [gap._replace(end=gap.end or end) for gap in Outages(sensors).follow(_comings_and_goings(events))]
     outages = [gap for gap in found if gap.start < (gap.end or end)]
     for outage in outages:  # a recording may stop in the middle of one whose end is known

@@ -121,6 +121,13 @@ def test_a_replayed_log_gets_the_same_gap(tmp_path, database):
     assert stored_gaps(database) == [(9 * HOUR, 10 * HOUR, MOST_UNAVAILABLE)]
 
 
+def test_an_earlier_log_that_stops_in_an_outage_does_not_hide_a_later_one(tmp_path, database):
+    for words in ((("10:00", "ON"), ("12:00", "OFF")), (("08:00", "ON"), ("09:00", "unavailable"))):
+        (log := tmp_path / "log.txt").write_text("".join(f"2024-03-04 {at}:00 M01 {word}\n" for at, word in words))
+        assert kettleon("replay", log, "--db", database).status == 0
+    assert stored_gaps(database) == [(9 * HOUR, 10 * HOUR, ALL_UNAVAILABLE)]
+
+
 def test_nothing_from_a_pause_is_taken_in(take_in, database):
     add_gap(database, HOUR, 2 * HOUR, PAUSED)
     take_in(morning(0))
