@@ -2,11 +2,10 @@ from itertools import compress
 
 import pytest
 
-from kettleon.evaluation.alerting.habit_watcher import HabitWatcher
 from kettleon.evaluation.simulator import Scenario, simulate
-from kettleon.home.clock import tick_floor
 from kettleon.home.sensor_roles import SensorRoles
 from kettleon.rules.habits.drift import Drift
+from support.pipeline import run
 
 
 @pytest.mark.parametrize("without", [(), ("bed_mum",), ("bed_mum", "bed_dad")])
@@ -19,9 +18,7 @@ def test_the_sensors_said_to_be_behind_a_measure_are_those_that_it_was_taken_fro
     simulation = simulate(Scenario(days=2, **scenario))
     sensors = {key: sensor for key, sensor in simulation.home.sensors.items() if key not in without}
     home = simulation.home.model_copy(update={"sensors": sensors})
-    HabitWatcher(home, tick_floor(simulation.start), (), False).advance(
-        simulation.events, tick_floor(simulation.end), ()
-    )
+    run(home, simulation.events, simulation.end)
     assert len(readings) > 10
     for reading in readings:
         assert SensorRoles(home).behind(reading.name, reading.resident) == set(compress(sensors, reading.sensors))
