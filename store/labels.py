@@ -209,18 +209,22 @@ def read_labels(connection: Connection, at: float) -> list[Label]:
 
 
 def rebuild_patches(connection: Connection) -> None:
+    """Writes only those that differ, and measures their time again."""
     standing = _corrections(connection, label_rows.c.withdrawn_at.is_(None))
+    wanted = {(label.resident, label.start, label.end, row.id): (label, row) for label, row in standing}
+    stored = {
+        tuple(row) for row in connection.execute(select(*patches.c["resident", "started_at", "ended_at", "label"]))
+    }
+    for resident, start, _, _ in stored - wanted.keys():
+        connection.execute(patches.delete().filter_by(resident=resident, started_at=start))
     kept = ("category", "kind", *Reasons._fields)
-    rows = [
-        {**_columns(label), "label": row.id, **{name: getattr(row, name) for name in kept}} for label, row in standing
-    ]
-    extents = select(*patches.c["started_at", "ended_at", "resident", "category"])
-    before = set(connection.execute(extents))
-    connection.execute(patches.delete())
-    if rows:
+    added = (wanted[key] for key in wanted.keys() - stored)
+    if rows := [
+        {**_columns(label), "label": row.id, **{name: getattr(row, name) for name in kept}} for label, row in added
+    ]:
         connection.execute(patches.insert(), rows)
-    if changed := before ^ set(connection.execute(extents)):
-        correct_measures(connection, min(row.started_at for row in changed), max(row.ended_at for row in changed))
+    if changed := stored ^ wanted.keys():
+        correct_measures(connection, min(key[1] for key in changed), max(key[2] for key in changed))
 
 
 def _corrections(connection: Connection, wanted: ColumnElement[bool]) -> Overlay[Row[Any]]:
@@ -255,7 +259,7 @@ def _label(row: Row[Any]) -> Label:
     return Label(row.resident or None, row.activity, row.started_at, row.ended_at)
 
 
-def _categories(connection: Connection, labels: Sequence[Label]) -> dict[str, str]:
+def _categories(connection: Connection, labels: Sequence[Label]) -> Mapping[str, str]:
     """A name keeps the category that it has had. A new one gets it from its words and the time that it names."""
     recent = select(estimates).order_by(estimates.c.started_at.desc()).limit(_RECENT_ESTIMATES).subquery()
     named = select(*label_rows.c["activity", "category"]).where(IS_STANDING_CORRECTION)
