@@ -12,6 +12,7 @@ from kettleon.home.clock import DAY, MINUTE
 from kettleon.home.config import Home
 from kettleon.home.events import Event, State
 from kettleon.rules import detectors
+from support.cli import options_of
 from support.pipeline import replay_into, rows, run
 
 ROOT = Path(__file__).parent.parent
@@ -25,11 +26,6 @@ def invocations(page):
     return [
         words.split() for words in re.findall(r"(?:^|`|\$ |sudo |bin/)kettleon ([a-z][^`\n#|]*)", text, re.MULTILINE)
     ]
-
-
-def options_of(command):
-    own = {name for parameter in command.params for name in (*parameter.opts, *parameter.secondary_opts)}
-    return own.union(["--help"], *map(options_of, getattr(command, "commands", {}).values()))
 
 
 @pytest.fixture(scope="module")

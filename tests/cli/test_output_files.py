@@ -22,7 +22,6 @@ WRITERS = {
     "report": "report --db home.db --out",
     "backup": "backup --db home.db",
     "password": "password",
-    "refit-prior": "refit-prior . --out",
     "evaluate": "evaluate log.txt --protocol segments --confusion",
 }
 

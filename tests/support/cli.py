@@ -29,3 +29,8 @@ def kettleon(*arguments):
     if isinstance(status, str):
         return Done(1, output.getvalue(), errors.getvalue() + status + "\n")
     return Done(status, output.getvalue(), errors.getvalue())
+
+
+def options_of(command):
+    own = {name for parameter in command.params for name in (*parameter.opts, *parameter.secondary_opts)}
+    return own.union(["--help"], *map(options_of, getattr(command, "commands", {}).values()))
