@@ -45,9 +45,10 @@ class CorrectedDay:
             return measured
         if name in ("bed_time", "wake_time", "medication_time"):
             return after and round(after, 2)
-        if measured is None or before is None or after is None:  # it could not be seen, and a part is not the whole
-            return measured
-        return after if name == "night_bathroom" and resident else round(max(measured + after - before, 0), 2)
+        if measured is None or after is None:  # of time that could not be seen, a correction is only a part
+            return None
+        is_read_off = before is None or (name == "night_bathroom" and resident)
+        return round(after if is_read_off else max(measured + after - (before or 0), 0), 2)
 
     def _read(self, name: MeasureName, resident: str | None, doing: NDArray[np.str_]) -> float | None:
         """What these activities say of a measure. None if nothing, as of those that are the sensors' word alone."""
@@ -63,7 +64,7 @@ class CorrectedDay:
             case "time_out":
                 return np.count_nonzero((own[:, today] == Category.AWAY).all(axis=0)) * TICK / HOUR
             case "kitchen_use" if resident:
-                return self._share_of_cooking(own[:, today], doing[:, today])
+                return self._share_of_cooking(own, doing)
             case "medication_time":
                 taken = np.flatnonzero((own[:, self._row(DAWN) :] == Category.MEDICATION).any(axis=0))
                 return self._hours(self._row(DAWN) + int(taken[0])) if len(taken) else None
@@ -93,10 +94,10 @@ class CorrectedDay:
 
     def _share_of_cooking(self, own: NDArray[np.str_], doing: NDArray[np.str_]) -> float:
         """In minutes. A correction can say whose the time in the kitchen was; that it was in use, the sensors say."""
-        today = slice(self._row(0), None)
-        before, after = ((each[:, today] == Category.COOKING).any(axis=0) for each in (self._before, self._after))
-        cooks = np.count_nonzero(doing[:, before & after] == Category.COOKING, axis=0)
-        return float(((own[:, before & after] == Category.COOKING) / cooks).sum() * TICK / MINUTE)
+        in_use = (self._before == Category.COOKING).any(axis=0) & (self._after == Category.COOKING).any(axis=0)
+        in_use[: self._row(0)] = False
+        cooks = np.count_nonzero(doing[:, in_use] == Category.COOKING, axis=0)
+        return float(((own[:, in_use] == Category.COOKING) / cooks).sum() * TICK / MINUTE)
 
     def _by_tick(self, stretches: Iterable[Stretch]) -> NDArray[np.str_]:
         """(residents, ticks): the category. Where two overlap, the later holds."""

@@ -17,7 +17,7 @@ from .memory import HabitsMemory, NormsMemory, SensorUse, TrackMemory
 from .norms import LEAST_WEIGHT
 
 _ROLES = ("tags", "exits", "beds", "pillboxes", "stirring", "bathroom", "kitchen", "bedroom", "hall", "living")
-_PERSONAL = {"tags", "beds", "pillboxes"}  # they measure their owner, whoever else lives here
+_PERSONAL = {"time_out": "tags", "medication_time": "pillboxes"}  # and beds, for the measures of the night
 
 
 def sensor_uses(home: Home) -> dict[str, SensorUse]:
@@ -83,7 +83,9 @@ class _Edit:
         )
 
     def _is_of_the_same_people(self, track: TrackMemory) -> bool:
-        personal = [key for key in self.kept(track.sensors) if _PERSONAL & set(self.uses[key].roles)]
+        """A sensor of one's own measures its owner, whoever else lives here."""
+        role = "beds" if MEASURES[track.measure].nightly else _PERSONAL.get(track.measure)
+        personal = [key for key in self.kept(track.sensors) if role in self.uses[key].roles]
         if track.resident and personal:
             return all(self.uses[key].owner == self.resident(track.resident) for key in personal)
         return self.same_people

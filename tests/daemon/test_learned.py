@@ -47,7 +47,6 @@ def edited(home, **sections):
     return Home(**home.model_dump() | sections)
 
 
-@pytest.mark.slow
 def test_a_decline_over_ten_months_is_told_the_same_after_an_upgrade_in_the_eighth(tmp_path):
     decline = Change("wake_time", 30, 1.15, over_days=270)
     simulation, eighth = simulate(Scenario(days=300, residents=1, changes=[decline])), 215

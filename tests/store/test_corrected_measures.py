@@ -99,6 +99,12 @@ def test_a_later_bedtime_moves_the_bedtime_and_shortens_the_rest(path, simulatio
     assert found["sleep_duration", "mum"] == -0.5
 
 
+def test_a_night_spent_elsewhere_has_no_bedtime_and_no_rest(path, simulation):
+    save(path, simulation.home, [Label("mum", "away", SCENARIO.time(2, -5), SCENARIO.time(2, 11))])
+    after = measures(path, 2)
+    assert {after[name, "mum"] for name in ("bed_time", "wake_time", "sleep_duration")} == {None}
+
+
 def test_a_shortened_outing_shortens_the_time_out(path, simulation):
     outing = max(spans(path, "mum", "away", SCENARIO.time(1), SCENARIO.time(5)), key=lambda one: one.end - one.start)
     day = int((outing.start - SCENARIO.time(0)) // DAY)
