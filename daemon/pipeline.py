@@ -22,7 +22,7 @@ from ..home.frame import Frame
 from ..recognition.learning import Model
 from ..recognition.stage import Recognition
 from ..rules import detectors, learned
-from ..rules.detector import Finding, Observation
+from ..rules.detector import Detector, Finding, Observation
 from ..rules.learned import Learned
 
 TRAINING_LEAD = HOUR  # a model takes effect this long after its data ends, however long the fit took
@@ -77,15 +77,22 @@ class Outcome:
 class Pipeline:
     """Where time is cut into calls of `advance`, and a checkpoint in between, change nothing."""
 
-    def __init__(self, home: Home, start: int, recognising: bool = True) -> None:
-        """Without `recognising`, only the minute-by-minute rules run, and there are no activities or measures."""
+    def __init__(
+        self, home: Home, start: int, recognising: bool = True, watchers: Sequence[Detector] | None = None
+    ) -> None:
+        """Without `recognising`, only the minute-by-minute rules run, and there are no activities or measures.
+
+        `watchers` stand in for the home's own detectors.
+        """
         self.home = home
         self.clock = start
         self.open_alerts: dict[str, Alert] = {}
         self._sampler = Sampler(home)
         self._monitor = Monitor(home)
         self._recognition = Recognition(home) if recognising else None
-        self._detectors = detectors.build(home) if recognising else [detectors.lookout(home)]
+        if watchers is None:
+            watchers = detectors.build(home) if recognising else [detectors.lookout(home)]
+        self._detectors = list(watchers)
         self._mode_ends = dict.fromkeys(MODES, 0.0)
         self._fit: Fit | None = None
         self._next_fit: Fit | None = None

@@ -59,7 +59,7 @@ CONCERNS: dict[MeasureName, Concern] = {
 }
 
 # A test that may raise `rate` false alerts a month has the threshold BASE + SLOPE * ln(1 / rate). Real habits wander
-# with far heavier tails than a normal law's, so both are fitted: `kettleon benchmark drift` shows how well they hold.
+# with far heavier tails than a normal law's, so both are fitted: `python -m benchmarks drift` shows how they hold.
 BASE, SLOPE = 1.17, 0.62
 HIGHEST = 4.5  # however small its share, a change that is plain on every day must get through
 

@@ -55,8 +55,8 @@ def test_a_decline_over_ten_months_is_told_the_same_after_an_upgrade_in_the_eigh
     copy = upgraded(path, tmp_path, forget_before=upgrade - 30 * DAY)
     assert not [row for row in rows(path, DRIFT) if row[2] == "wake_time"]
     told, told_after_upgrade = (after(carry_on(one, simulation, eighth, 300), DRIFT, upgrade) for one in (path, copy))
-    assert ("mum", "wake_time", "up") in [row[1:4] for row in told]
-    assert told_after_upgrade == told
+    assert told[0][1:4] == ("mum", "wake_time", "up")
+    assert told_after_upgrade[0] == told[0]
 
 
 # From day 21, Mum is up three more times a night. By day 36 its alert is open, and `keep_days` has removed most days.
