@@ -3,6 +3,7 @@ import re
 import pytest
 
 from kettleon.home.clock import HOUR
+from kettleon.home.config import Resident
 from kettleon.store.estimates import episode_rows
 from kettleon.store.labels import read_labels
 from support.page import CLOCK, SCENARIO
@@ -79,3 +80,11 @@ def test_something_new_is_shown_and_can_be_named(site):
     assert "Something new happened yesterday, 12:00" in site.get("").text
     address = re.search(r'href="([^"#]+)#why">Name it for Dad', site.get("routines").text)[1]
     assert "12:00 to 12:30" in site.get(address.replace("&amp;", "&")).text.split('id="why"')[1]
+
+
+def test_the_days_of_someone_who_has_moved_out_can_still_be_read(site):
+    site.redescribe(residents={"mum": Resident(name="Mum")}, rooms={}, sensors={})
+    text = site.get("day", **SPAN).text
+    assert 'aria-label="Dad"' in text
+    assert "Dad has moved out" in text
+    assert 'action="correct"' not in text

@@ -10,6 +10,7 @@ from pydantic import BaseModel
 from ...home.clock import HOUR, at_local
 from ...store.events import read_events
 from ...store.gaps import read_gaps
+from ...store.residents import resident_names, residents_at
 from ...store.timeline import Account, read_episodes, read_whole_activities
 from ...store.trends import alerts_between
 from ..charts.lanes import COLUMNS, marks, sensor_lanes
@@ -58,13 +59,15 @@ def read(visit: Visit) -> dict[str, Any]:
     recorded = visit.first_day <= day <= visit.last_day and seen.start < seen.end
     gaps = [gap._replace(end=gap.end or seen.end) for gap in read_gaps(connection, *seen)] if recorded else []
     events = read_events(connection, whole.start - _LEAD_IN, whole.end)
+    names = resident_names(connection)
+    residents = dict.fromkeys([*visit.home.residents, *(key for at in seen for key in residents_at(connection, at))])
     spans = {
         resident: read_whole_activities(connection, resident, *window, visit.clock)
-        for resident in (visit.home.residents if recorded else ())
+        for resident in (residents if recorded else ())
     }
     selection = None
-    if recorded and query.resident is not None and query.start is not None and query.end is not None:
-        selection = select(visit, visit.resident(query.resident), query.start, query.end)
+    if query.resident in spans and query.start is not None and query.end is not None:
+        selection = select(visit, query.resident, query.start, query.end)
     place = Place(date=day, part=query.part, diary=query.diary, at=query.at)
     return {
         "day": day,
@@ -78,6 +81,7 @@ def read(visit: Visit) -> dict[str, Any]:
         "here": _row_at(spans.get(place.diary or "", []), place.at or 0),
         "clock_changes": whole.clock_changes(zone),
         "spans": spans,
+        "names": names,
         "gaps": [gap for gap in gaps if window.touches(gap.start, gap.end or seen.end)],
         "episodes": [
             each for each in read_episodes(connection, *seen) if recorded and window.touches(each.start, each.end)
