@@ -1,6 +1,10 @@
 """What labels taught outlives the labels. The home is simulated, and only its first two days are labelled."""
 
+import gzip
+import io
 import shutil
+import sqlite3
+from contextlib import closing
 
 import numpy as np
 import pytest
@@ -19,6 +23,7 @@ from kettleon.store.labels import add_labels
 from kettleon.store.moments import to_text
 from kettleon.store.status import read_status
 from support.pipeline import replay_into, rows
+from support.released import FOLDER
 from support.taught_home import OWN_NAMES, days, taught_home, taught_model
 
 SCENARIO = Scenario(days=9)
@@ -78,6 +83,24 @@ def test_the_stored_form_gives_the_same_beliefs():
     one, other = (Recognition(case.home).advance(frame, each) for each in (model, restored))
     assert one.names == other.names
     assert np.array_equal(one.categories, other.categories)
+
+
+def test_version_1_still_has_the_inputs_that_stored_models_were_taught_with():
+    """Nine measures of each sensor, six of the clock, and eleven beliefs about each resident."""
+    home = taught_home().home
+    with np.load(io.BytesIO(stored.encode(taught_model()))) as arrays:
+        assert (stored.VERSION, len(arrays.files)) == (1, 22)
+        assert arrays["live.into"].shape[1] == 9 * len(home.sensors) + 6 + 11 * len(home.residents)
+
+
+@pytest.mark.parametrize(("labels_removed", "told"), [(0, 0), (5, 1), (10**6, 1)])
+def test_a_pickled_model_of_format_1_is_wiped_and_reported_if_its_labels_are_gone(tmp_path, labels_removed, told):
+    (path := tmp_path / "home.db").write_bytes(gzip.decompress((FOLDER / "0001.db.gz").read_bytes()))
+    with closing(sqlite3.connect(path)) as connection, connection:
+        connection.execute("UPDATE cache SET content = ?", (b"a pickle " * 100,))
+        connection.execute("DELETE FROM label_rows WHERE id <= ?", (labels_removed,))
+    assert sum("this upgrade" in problem for problem in problems(path)) == told
+    assert b"a pickle" not in path.read_bytes()
 
 
 def test_it_outlives_an_upgrade(path, simulation):

@@ -20,11 +20,13 @@ ALTER TABLE progress ADD COLUMN forgotten_before TEXT;
 ALTER TABLE progress ADD COLUMN loss TEXT;
 ALTER TABLE progress ADD COLUMN loss_noticed_at TEXT;
 
--- A pickled model is fitted again from its labels, if they are still there. A pickle this short holds no model.
+-- A pickled model is fitted again from its labels. Unless it was erased, a missing first label went with `keep_days`.
+-- A pickle of 100 bytes or less holds no model.
 UPDATE progress SET loss_noticed_at = clock,
-    loss = 'What labels taught before this upgrade cannot be used, and `keep_days` has removed those labels. Correct those activities again.'
+    loss = 'What older labels taught could not be carried through this upgrade, because `keep_days` had removed them. Correct those activities again.'
 WHERE (SELECT length(content) FROM cache WHERE kind = 'model' ORDER BY time DESC LIMIT 1) > 100
-    AND NOT EXISTS (SELECT 1 FROM label_rows WHERE known_at < (SELECT max(time) FROM cache WHERE kind = 'model'));
+    AND NOT EXISTS (SELECT 1 FROM label_rows WHERE id = 1)
+    AND NOT (EXISTS (SELECT 1 FROM label_rows) AND EXISTS (SELECT 1 FROM gap_rows WHERE reason = 'erased'));
 
 DROP TABLE cache;
 
