@@ -42,8 +42,10 @@ def has_corrections_after(connection: Connection, time: float) -> bool:
 
 def read_corrected(connection: Connection) -> list[Measure]:
     """Those that a correction has changed, even if it has been undone since."""
-    query = select(*measure_rows.c["day", "resident", "measure", "value", "coverage"]).where(measure_rows.c.corrected)
-    return [Measure(date.fromisoformat(day), who or None, *rest) for day, who, *rest in connection.execute(query)]
+    rows = connection.execute(select(measure_rows).where(measure_rows.c.corrected))
+    return [
+        Measure(date.fromisoformat(row.day), row.resident or None, row.measure, row.value, row.coverage) for row in rows
+    ]
 
 
 def _correct_day(connection: Connection, home: Home, day: date, corrections: list[Stretch]) -> None:

@@ -119,8 +119,8 @@ def withdraw_loss(connection: Connection, sentence: str) -> None:
 
 
 def read_losses(connection: Connection) -> list[str]:
-    loss, noticed_at, clock = connection.execute(select(*progress.c["loss", "loss_noticed_at", "clock"])).one()
-    return [loss] if loss and (clock or 0) < (noticed_at or 0) + LOSS_TOLD_FOR else []
+    row = connection.execute(select(progress)).one()
+    return [row.loss] if row.loss and (row.clock or 0) < (row.loss_noticed_at or 0) + LOSS_TOLD_FOR else []
 
 
 def _drop(connection: Connection, *unwanted: ColumnElement[bool]) -> None:

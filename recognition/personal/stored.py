@@ -8,9 +8,9 @@ from __future__ import annotations
 
 import io
 from dataclasses import fields
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ...home.activities import Category
 from ..hmm.transitions import Dense
@@ -24,7 +24,7 @@ VERSION = 1
 
 
 def encode(model: PersonalModel) -> bytes:
-    arrays: dict[str, NDArray] = {
+    arrays: dict[str, Any] = {
         "names": np.array(model.vocabulary.names, str),
         "categories": np.array([category.value for category in model.vocabulary.categories]),
         "serial": np.array(model.serial),
