@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Callable, Iterator
-from datetime import timedelta, tzinfo
-from itertools import product
+from collections.abc import Callable
+from datetime import tzinfo
 from typing import Any, NamedTuple
 
-from sqlalchemy import Column, ColumnElement, Connection, Row, Table, func, or_, select
+from sqlalchemy import Column, ColumnElement, Connection, Table, func, or_, select
 
-from ..home.clock import DAY, HOUR, local, tick_floor
+from ..home.clock import DAY, local, tick_floor
 from ..home.errors import StoreError
 from ..home.events import Gap, State
 from ..home.gap_reasons import ERASED, PRIVATE
@@ -31,16 +29,13 @@ from .measures import measure_rows
 from .moments import DAWN_OF_TIME, END_OF_TIME, Moment
 from .moves import move_rows
 from .progress import mark_changed, read_progress, write_progress
+from .redaction import quoting_alerts, redact_alerts
 from .residents import live_spans, resident_rows
 from .routines import discoveries, routine_names
 from .sensors import fault_rows, sensor_rows
 from .service import read_service, write_service
 
 _SPANS = (live_spans, estimates, concurrent_spans, episode_rows, question_rows, downtime_rows)
-_QUOTED_TIME = re.compile(
-    r"\b([01]\d|2[0-3]):([0-5]\d)(?:( yesterday)| on (\w+ \d+ \w+))?"
-)  # as `rules.phrases.when` writes
-_TELLING = HOUR  # less than this cannot be read from figures for whole days
 
 
 class Extent(NamedTuple):
@@ -62,7 +57,7 @@ def measure_extent(connection: Connection, start: float, end: float) -> Extent:
     return Extent(
         events=count_events(connection, start, end),
         alerts=count(alert_rows, _within(alert_rows.c.raised_at, start, end)),
-        quoting_alerts=len(_quoting_alerts(connection, start, end)),
+        quoting_alerts=len(quoting_alerts(connection, start, end)),
         labels=inside,
         cut_labels=count(label_rows, standing, began < end, ended > start) - inside,
     )
@@ -144,14 +139,15 @@ def forget_before(store: Store, cutoff: float) -> None:
         for table, time in ((causes, "since"), (fault_rows, "time")):
             if rows := _last_of_each_sensor(connection, table, time, DAWN_OF_TIME, cutoff):
                 connection.execute(table.insert().prefix_with("OR IGNORE"), rows)
-        _remove(connection, DAWN_OF_TIME, cutoff, keep_open_alerts=True)
+        _remove(connection, DAWN_OF_TIME, cutoff, retention=True)
         connection.execute(gap_rows.delete().where(gap_rows.c.ended_at <= cutoff))
         write_progress(connection, origin=cutoff)
         outlive(connection, cutoff)
     store.empty_log(patience=0)
 
 
-def _remove(connection: Connection, start: float, end: float, keep_open_alerts: bool = False) -> None:
+def _remove(connection: Connection, start: float, end: float, retention: bool = False) -> None:
+    """`retention` spares open alerts, and the measures of later days."""
     for time in (event_rows.c.time, causes.c.since, fault_rows.c.time):
         connection.execute(time.table.delete().where(_within(time, start, end)))
     for table in (*_SPANS, label_rows):
@@ -159,13 +155,13 @@ def _remove(connection: Connection, start: float, end: float, keep_open_alerts: 
     for time in label_rows.c["known_at", "withdrawn_at"]:
         _restamp(connection, time, start, end, max(start - 1e-6, 0))
     rebuild_patches(connection)
-    ended = [alert_rows.c.resolved_at.is_not(None)] * keep_open_alerts
+    ended = [alert_rows.c.resolved_at.is_not(None)] * retention
     connection.execute(alert_rows.delete().where(_within(alert_rows.c.raised_at, start, end), *ended))
     lapsed = answer_rows.c.alert.is_(None) & or_(answer_rows.c.until.is_(None), answer_rows.c.until < end)
     connection.execute(answer_rows.delete().where(_within(answer_rows.c.time, start, end), lapsed))
     zone, judged_at = read_home(connection).zone, measure_rows.c.judged_at
     # A night's measures are dated by one of its two days, and rest on both.
-    last_day = _day(end - 1 if keep_open_alerts else end + DAY, zone)
+    last_day = _day(end - 1 if retention else end + DAY, zone)
     near = measure_rows.c.day.between(_day(start - DAY, zone), last_day)
     connection.execute(measure_rows.delete().where(near, or_(judged_at.is_(None), judged_at > start)))
     _restamp(connection, sensor_rows.c.last_seen, start, end, None)
@@ -183,10 +179,7 @@ def _remove(connection: Connection, start: float, end: float, keep_open_alerts: 
 
 def _remove_echoes(connection: Connection, start: float, end: float) -> None:
     """What rows from outside the stretch say about it."""
-    for alert in _quoting_alerts(connection, start, end):
-        evidence = [sensor for sensor in alert.evidence if alert.topic.endswith(f":{sensor}")]
-        blanked = alert_rows.update().where(alert_rows.c.id == alert.id)
-        connection.execute(blanked.values(message=_blank_text(alert.kind), evidence=evidence))
+    redact_alerts(connection, start, end)
     resumption = _resumption(connection, end)
     ended_within = alert_rows.update().where(_within(alert_rows.c.resolved_at, start, end))
     connection.execute(ended_within.values(resolved_at=resumption, resolution="It ended in time that has been erased."))
@@ -196,34 +189,6 @@ def _remove_echoes(connection: Connection, start: float, end: float) -> None:
     connection.execute(later.values(usual_low=None, usual_high=None))
     named = select(label_rows.c.routine).where(label_rows.c.routine.is_not(None))
     connection.execute(routine_names.delete().where(routine_names.c.key.not_in(named)))
-
-
-def _quoting_alerts(connection: Connection, start: float, end: float) -> list[Row[Any]]:
-    """Those raised after the stretch that give a time in it, or that sum up days of which it is a telling part."""
-    zone = read_home(connection).zone
-
-    def quotes(alert: Row[Any]) -> bool:
-        sums_up = alert.since is not None and alert.since < end and end - start >= _TELLING
-        return sums_up or any(
-            tick_floor(start) <= time < end for time in _times_in(alert.message, alert.raised_at, zone)
-        )
-
-    later = connection.execute(select(alert_rows).where(alert_rows.c.raised_at >= end))
-    return [alert for alert in later if alert.message != _blank_text(alert.kind) and quotes(alert)]
-
-
-def _times_in(message: str, raised_at: float, zone: tzinfo) -> Iterator[float]:
-    """What the times in an alert's text stand for, in both passes of an hour that comes twice."""
-    raised = local(raised_at, zone)
-    days = [raised - timedelta(days=ago) for ago in range(366)]
-    for hour, minute, yesterday, date in _QUOTED_TIME.findall(message):
-        named = [day for day in days if f"{day:%A} {day.day} {day:%B}" == date] if date else [days[bool(yesterday)]]
-        for day, fold in product(named, (0, 1)):
-            yield day.replace(hour=int(hour), minute=int(minute), second=0, microsecond=0, fold=fold).timestamp()
-
-
-def _blank_text(kind: str) -> str:
-    return f"{kind.replace('_', ' ').capitalize()}. The details told of time that has been erased."
 
 
 def _within(time: Column[Any], start: float, end: float) -> ColumnElement[bool]:

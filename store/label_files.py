@@ -81,9 +81,8 @@ class _Labelled:
 
 
 def _rows(connection: Connection) -> Iterable[tuple[int, str | None, Label]]:
-    columns = label_rows.c["id", "file", "resident", "activity", "started_at", "ended_at"]
-    for number, file, resident, *rest in connection.execute(select(*columns).where(label_rows.c.source == "file")):
-        yield number, file, Label(resident or None, *rest)
+    for row in connection.execute(select(label_rows).where(label_rows.c.source == "file")):
+        yield row.id, row.file, Label(row.resident or None, row.activity, row.started_at, row.ended_at)
 
 
 def _stored(connection: Connection) -> dict[str | None, list[Label]]:

@@ -1,6 +1,8 @@
 """People move in, move out and get renamed, and their past stays."""
 
 import shutil
+import sqlite3
+from contextlib import closing
 from datetime import UTC
 
 import pytest
@@ -15,7 +17,7 @@ from kettleon.store.answers import answer_alert
 from kettleon.store.database import Store
 from kettleon.store.description import read_home, save_home
 from kettleon.store.labels import add_corrections
-from kettleon.store.moments import to_text
+from kettleon.store.moments import from_text, to_text
 from kettleon.store.moves import read_moves
 from kettleon.store.residents import resident_names
 from support import histories
@@ -43,12 +45,9 @@ def original(tmp_path_factory, simulation):
         )
         add_corrections(connection, [Label(None, "party", BEGIN + 11 * 3600, BEGIN + 12 * 3600)])
         raise_alert(connection, Alert(MOVE - 600, "drift:wake_time:mum", "drift", "notice", "Later.", "mum"), False)
-        answer_alert(connection, rows_of(connection, "SELECT max(id) FROM alerts"), "acknowledge", MOVE - 300)
+        number = connection.exec_driver_sql("SELECT max(id) FROM alerts").scalar_one()
+        answer_alert(connection, number, "acknowledge", MOVE - 300)
     return path
-
-
-def rows_of(connection, query):
-    return connection.exec_driver_sql(query).scalar_one()
 
 
 @pytest.fixture
@@ -182,3 +181,12 @@ def test_the_residents_that_a_config_names_replace_the_guessed_one(tmp_path, con
     succeeds("replay", file, "--db", db)
     succeeds("replay", file, "--config", config(MUM | DAD), "--db", db)
     assert rows(db, "SELECT DISTINCT resident FROM activities ORDER BY 1") == [("dad",), ("mum",)]
+
+
+def test_someone_who_left_under_the_last_release_has_moved_out_after_the_upgrade(tmp_path):
+    db = released_database(tmp_path / "home.db")
+    with closing(sqlite3.connect(db)) as connection, connection:
+        connection.execute("DELETE FROM resident_rows WHERE key = 'dad'")
+    ((clock,),) = rows(db, "SELECT clock FROM status")
+    with Store(db) as store, store.reading() as connection:
+        assert read_moves(connection) == [(from_text(clock), "dad", "dad", False)]

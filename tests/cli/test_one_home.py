@@ -117,3 +117,11 @@ def test_a_sensor_that_a_config_left_out_stays_out(db, tmp_path):
     used = rows(db, "SELECT sensor, owner FROM sensors WHERE kind IS NOT NULL ORDER BY 1")
     assert used == [("M001", "mum"), ("M003", None)]
     assert rows(db, "SELECT resident FROM residents") == [("mum",)]
+
+
+def test_with_no_config_the_new_sensors_of_a_second_history_are_used(db, tmp_path):
+    landing = "binary_sensor.landing_motion"
+    for start, entities in ((0, [HALL]), (600, [HALL, landing])):
+        states = [(start + after, entity, state) for entity in entities for after, state in ((0, "off"), (60, "on"))]
+        succeeds("import", write_csv(tmp_path / "h.csv", states), "--timezone", "UTC", "--db", db)
+    assert rows(db, "SELECT sensor FROM sensors WHERE kind = 'motion' ORDER BY 1") == [(HALL,), (landing,)]

@@ -111,7 +111,9 @@ def test_alerts_lose_the_text_that_quotes_the_stretch_and_no_other(db, simulatio
     with Store(db) as store, store.writing() as connection:
         for text, (_, days) in later.items():
             raise_alert(
-                connection, Alert(END + days * DAY, text[6:8] + str(hash(text)), "door_open", "notice", text), False
+                connection,
+                Alert(END + days * DAY, f"door:{len(text)}:{text[6:11]}", "door_open", "notice", text),
+                False,
             )
         raise_alert(connection, Alert(START - HOUR, "early", "door_open", "notice", "Before it."), False)
         resolve_alert(connection, Resolution(START + HOUR, "early", "She came back at four."))
