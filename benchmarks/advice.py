@@ -13,12 +13,12 @@ from pathlib import Path
 
 import numpy as np
 
-from kettleon.evaluation.taught import LabelledHome, labelled_homes
 from kettleon.health.coverage import weakest_room
 from kettleon.home.activities import CATEGORIES
 from kettleon.recognition.unlabelled import LabelFree
 
 from .figure import Figure
+from .labelled_home import LabelledHome, labelled_homes
 from .tracking import recall_all
 from .unlabelled import WARM_UP_DAYS, score
 

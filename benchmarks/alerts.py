@@ -14,7 +14,8 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from kettleon.evaluation.alerting.recordings import Recording, Watcher
+from kettleon.daemon.pipeline import Pipeline
+from kettleon.evaluation.backtest import alerts_raised
 from kettleon.evaluation.simulator import Absence, Fault, Scenario, simulate
 from kettleon.home.clock import DAY, HOUR
 
@@ -22,6 +23,7 @@ from .alerting import peers, prior
 from .alerting.emergencies import EMERGENCIES, ON_DAY, try_out
 from .alerting.trials import COLLAPSE, SILENCE_KINDS, Exposure, collapses, measure, watched
 from .figure import Figure
+from .recorded_home import RecordedHome
 
 FOLDS = 7
 PEERS = (("timer", peers.timer, (4, 5)), ("learned thresholds", peers.learned_thresholds, (1.5, 2.2)))
@@ -51,17 +53,17 @@ SIMULATED_MONTHS, SIMULATED_COLLAPSES = 24, 42
 
 def run(data: Path | None) -> Iterator[Figure]:
     if data:
-        if alone := [Recording.read(folder) for folder in sorted(data.glob("homes/tihm-*"))]:
+        if alone := [RecordedHome.read(folder) for folder in sorted(data.glob("homes/tihm-*"))]:
             yield from _left_out(alone)
         for folder in sorted(data.glob("homes/aras-*")):
-            severities = _severities(Recording.read(folder))
+            severities = _severities(RecordedHome.read(folder))
             yield Figure(f"{folder.name}: urgent alerts", severities["urgent"], "")
             yield Figure(f"{folder.name}: notices", severities["notice"], "")
     yield from _simulated_months()
     yield from _simulated_emergencies()
 
 
-def _left_out(recordings: Sequence[Recording]) -> Iterator[Figure]:
+def _left_out(recordings: Sequence[RecordedHome]) -> Iterator[Figure]:
     examples = [prior.examples(recording, seed) for seed, recording in enumerate(recordings)]
     cases = [collapses(recording, np.random.default_rng(seed)) for seed, recording in enumerate(recordings)]
     priors = [prior.fit([home for n, home in enumerate(examples) if n % FOLDS != fold]) for fold in range(FOLDS)]
@@ -81,7 +83,7 @@ def _left_out(recordings: Sequence[Recording]) -> Iterator[Figure]:
     yield from _peers(recordings, cases)
 
 
-def _peers(recordings: Sequence[Recording], cases: Sequence[Mapping[str, NDArray[np.float64]]]) -> Iterator[Figure]:
+def _peers(recordings: Sequence[RecordedHome], cases: Sequence[Mapping[str, NDArray[np.float64]]]) -> Iterator[Figure]:
     for name, peer, settings in PEERS:
         for setting in settings:
             false, months, hours = 0, 0.0, []
@@ -98,7 +100,7 @@ def _peers(recordings: Sequence[Recording], cases: Sequence[Mapping[str, NDArray
 def _simulated_months() -> Iterator[Figure]:
     for name, scenario in HOUSEHOLDS.items():
         homes = (simulate(replace(scenario, days=30, seed=seed)) for seed in range(SIMULATED_MONTHS))
-        severities = sum((_severities(Recording(name, home.home, home.events)) for home in homes), Counter())
+        severities = sum((_severities(RecordedHome(name, home.home, home.events)) for home in homes), Counter())
         yield Figure(f"simulated, {name}: urgent alerts", severities["urgent"] / SIMULATED_MONTHS, "a month")
         yield Figure(f"simulated, {name}: notices", severities["notice"] / SIMULATED_MONTHS, "a month")
 
@@ -116,8 +118,10 @@ def _simulated_emergencies() -> Iterator[Figure]:
                 yield Figure(f"{what}: told within an hour", 100 * float(np.mean(urgently < 1)), "%")
 
 
-def _severities(recording: Recording) -> Counter[str]:
-    alerts = Watcher(recording.home, recording.start).advance(recording.events, recording.end)
+def _severities(recording: RecordedHome) -> Counter[str]:
+    alerts = alerts_raised(
+        Pipeline(recording.home, recording.start, recognising=False), recording.events, recording.end
+    )
     return Counter(alert.severity for alert in alerts)
 
 

@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kettleon.adapters.casas import read_logs
+from kettleon.evaluation.backtest import backtest
 from kettleon.evaluation.protocols.datasets import by_event, by_tick
 from kettleon.evaluation.protocols.forward import frames_of
 from kettleon.evaluation.simulator import Scenario, Simulation, simulate
@@ -23,7 +24,6 @@ from kettleon.recognition.concurrent import RESUMABLE, broken_off
 from kettleon.recognition.models.epsicar.model import EpSicar
 from kettleon.recognition.models.recogniser import NOT_INVOLVED, UNLABELLED, Labelled
 from kettleon.recognition.models.registry import create
-from kettleon.recognition.stage import Recognition
 
 from .figure import Figure
 
@@ -54,7 +54,7 @@ def run(data: Path | None) -> Iterator[Figure]:
 
 
 class _SimulatedTrial:
-    """Each account is (2, minutes, residents, CATEGORIES) after the labelled days: main and second activities."""
+    """Each hindsight is (2, minutes, residents, CATEGORIES) after the labelled days: main and second activities."""
 
     def __init__(self, simulation: Simulation) -> None:
         self._simulation, self._home = simulation, simulation.home
@@ -69,13 +69,11 @@ class _SimulatedTrial:
     def by_rules(self, taught: bool) -> NDArray[np.bool_]:
         past = Frame.join([frame for frame in self._frames if frame.end <= self._split])
         model = learning.fit(self._home, [past], self._labels, None) if taught else None
-        stage, grids = Recognition(self._home), self._painted((), ())
-        for frame in self._frames:
-            current = model if frame.start >= self._split else None
-            stage.advance(frame, current)
-            account = stage.review(current)
-            revised = self._minutes >= account.start
-            grids[:, revised] = self._painted(account.spans, account.concurrent)[:, revised]
+        grids, start, end = self._painted((), ()), self._frames[0].start, self._frames[-1].end
+        for outcome in backtest(self._home, self._simulation.events, start, end, model, self._split + TICK):
+            (hindsight,) = outcome.hindsights
+            revised = self._minutes >= hindsight.start
+            grids[:, revised] = self._painted(hindsight.spans, hindsight.concurrent)[:, revised]
         return grids
 
     def by_epsicar(self) -> NDArray[np.bool_]:

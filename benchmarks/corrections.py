@@ -15,8 +15,7 @@ import numpy as np
 
 from kettleon.daemon.replay import replay
 from kettleon.daemon.routines import refresh
-from kettleon.evaluation.protocols.rehearsal import Account
-from kettleon.evaluation.taught import LabelledHome, labelled_homes, live_through
+from kettleon.evaluation.backtest import Predictions
 from kettleon.home.activities import Label
 from kettleon.home.clock import DAY, TICK
 from kettleon.store.database import Store
@@ -24,6 +23,7 @@ from kettleon.store.labels import read_labels
 from kettleon.store.routines import name_routine, read_discovery, unname_routine
 
 from .figure import Figure
+from .labelled_home import LabelledHome, labelled_homes
 
 TAUGHT_DAYS = 14
 ROUTINES = 8  # the longest, each named alone
@@ -33,14 +33,14 @@ SHORTEST_MINUTES = 10
 
 def run(data: Path | None) -> Iterator[Figure]:
     for case in labelled_homes(data):
-        unlabelled = live_through(case, 0, case.days)
+        unlabelled = case.backtest(0, case.days)
         before = _error(case, unlabelled)
         yield Figure(f"{case.name}: wrong with no labels", before, "%")
         wrong = mistakes(case, unlabelled, TAUGHT_DAYS, SHORTEST_MINUTES)
         corrections = {f"{many} corrections": _drawn(wrong, counts) for many, counts in CORRECTIONS.items()}
         for what, trials in {"a named routine": namings(case), **corrections}.items():
             models = (replace(case, labels=labels).fit(0, TAUGHT_DAYS) for labels in trials)
-            after = [_error(case, live_through(case, 0, case.days, model, since=TAUGHT_DAYS)) for model in models]
+            after = [_error(case, case.backtest(0, case.days, model, since=TAUGHT_DAYS)) for model in models]
             yield Figure(f"{case.name}: wrong after {what}, mean of {len(after)} trials", float(np.mean(after)), "%")
             yield Figure(f"{case.name}: wrong after {what}, worst trial", max(after), "%")
 
@@ -61,9 +61,9 @@ def namings(case: LabelledHome) -> list[list[Label]]:
     return trials
 
 
-def mistakes(case: LabelledHome, account: Account, days: int, shortest_minutes: int) -> list[Label]:
+def mistakes(case: LabelledHome, predicted: Predictions, days: int, shortest_minutes: int) -> list[Label]:
     """A correction for each stretch of the first `days` that was put in a wrong category."""
-    wrong = (account.category != case.true_categories)[case.on_days(0, days)]
+    wrong = (predicted.category != case.true_categories)[case.on_days(0, days)]
     corrections = []
     for resident, own in zip(case.home.residents, wrong.T, strict=True):
         for first, last in np.flatnonzero(np.diff(own, prepend=False, append=False)).reshape(-1, 2).tolist():
@@ -83,6 +83,6 @@ def _commonest(case: LabelledHome, labels: list[Label]) -> str:
     return minutes.most_common(1)[0][0]
 
 
-def _error(case: LabelledHome, account: Account) -> float:
+def _error(case: LabelledHome, predicted: Predictions) -> float:
     rows = case.on_days(TAUGHT_DAYS, case.days)
-    return 100 * float((account.category[rows] != case.true_categories[rows]).mean())
+    return 100 * float((predicted.category[rows] != case.true_categories[rows]).mean())

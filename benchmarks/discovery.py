@@ -33,7 +33,7 @@ from .figure import Figure
 SEEDS = 5
 
 
-class Case(NamedTuple):
+class DiscoveryCase(NamedTuple):
     name: str
     home: Home
     frame: Frame
@@ -53,7 +53,7 @@ def run(data: Path | None) -> Iterator[Figure]:
             yield Figure(f"{case.name}, {name}: CPU time", seconds, "s")
 
 
-def cases(data: Path | None) -> Iterator[Case]:
+def cases(data: Path | None) -> Iterator[DiscoveryCase]:
     simulation = simulate(Scenario(days=28))
     yield _case("simulated", simulation.home, simulation.events, simulation.labels)
     for folder in sorted(data.glob("homes/aras-*")) if data else ():
@@ -62,7 +62,7 @@ def cases(data: Path | None) -> Iterator[Case]:
         yield _case(folder.name, home, events, read_labels(folder / "labels.csv", home))
 
 
-def score(case: Case, method: Method, seed: int) -> tuple[int, float, float]:
+def score(case: DiscoveryCase, method: Method, seed: int) -> tuple[int, float, float]:
     """The number of routines, the percentage of named time that is right, and the F1 averaged over activities."""
     routines = discover(case.home, case.frame, method, seed).routines
     found = np.array([_steps(case.frame, routine.occurrences) for routine in routines])
@@ -78,13 +78,13 @@ def _by_room(patterns: Patterns, random: np.random.Generator) -> NDArray[np.intp
     return np.zeros(len(patterns.hour), np.intp)
 
 
-def _case(name: str, home: Home, events: Events, labels: Sequence[Label]) -> Case:
+def _case(name: str, home: Home, events: Events, labels: Sequence[Label]) -> DiscoveryCase:
     frame = Sampler(home).sample(events, (), int(events.time[0] // DAY * DAY), tick_after(events.time[-1]))
     truth = [
         _steps(frame, [(label.start, label.end) for label in labels if label.activity == activity])
         for activity in sorted({label.activity for label in labels})
     ]
-    return Case(name, home, frame, np.array(truth))
+    return DiscoveryCase(name, home, frame, np.array(truth))
 
 
 def _steps(frame: Frame, spans: Iterable[tuple[float, float]]) -> NDArray[np.bool_]:

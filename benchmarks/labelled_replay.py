@@ -9,11 +9,11 @@ from pathlib import Path
 import numpy as np
 
 from kettleon.evaluation.simulator import Scenario, simulate
-from kettleon.evaluation.taught import LabelledHome, labelled_homes
 from kettleon.home.clock import TICK
 from kettleon.recognition.features.ticks import TickFeatures
 
 from .figure import Figure, best_seconds
+from .labelled_home import LabelledHome, labelled_homes
 from .processes import KETTLEON, cost_of
 
 ASKED = 200  # events that the forest is timed on

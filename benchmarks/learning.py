@@ -15,9 +15,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from kettleon.evaluation.backtest import Predictions
 from kettleon.evaluation.protocols.forward import fit_as
-from kettleon.evaluation.protocols.rehearsal import Account
-from kettleon.evaluation.taught import LabelledHome, labelled_homes, live_through, percent_wrong
 from kettleon.home.events import Event, Events, State
 from kettleon.recognition.hmm.transitions import Array
 from kettleon.recognition.personal.model import Model, PersonalModel
@@ -25,6 +24,7 @@ from kettleon.recognition.personal.surroundings import Scene
 from kettleon.recognition.personal.vocabulary import Vocabulary
 
 from .figure import Figure
+from .labelled_home import LabelledHome, labelled_homes, percent_wrong
 
 PEERS = ("forest", "joint-hmm")
 FEW_DAYS = 3
@@ -82,15 +82,15 @@ def _compare(
     rows = draws[0].on_days(first, last)
     truth = draws[0].truth[rows]
     for name, model in models.items():
-        accounts = [live_through(case, 0, last, model, since=first) for case in draws]
+        backtests = [case.backtest(0, last, model, since=first) for case in draws]
         live, final = np.array(
-            [[percent_wrong(said[rows], truth) for said in (a.live, a.activity)] for a in accounts]
+            [[percent_wrong(said[rows], truth) for said in (a.live, a.activity)] for a in backtests]
         ).T
         each = f" ({', '.join(f'{error:.1f}' for error in final)})" if len(draws) > 1 else ""
         yield Figure(f"{what}, {name}: wrong live", float(live.mean()), "%")
         yield Figure(f"{what}, {name}: wrong with hindsight{each}", float(final.mean()), "%")
         if name == "default":
-            gaps = [_calibration_error(account, rows, truth) for account in accounts]
+            gaps = [_calibration_error(predicted, rows, truth) for predicted in backtests]
             yield Figure(f"{what}, default: calibration error", float(np.mean(gaps)), "points")
 
 
@@ -104,13 +104,13 @@ def _vary(case: LabelledHome, default: Model | None, cut: int) -> Iterator[Figur
         }
         rows = case.on_days(cut, case.days)
         for how, variant in variants.items():
-            said = live_through(case, 0, case.days, variant, since=cut).activity
+            said = case.backtest(0, case.days, variant, since=cut).activity
             yield Figure(f"{case.name}, default {how}", percent_wrong(said[rows], case.truth[rows]), "% wrong")
 
 
-def _calibration_error(account: Account, rows: slice, truth: NDArray[np.object_]) -> float:
+def _calibration_error(predicted: Predictions, rows: slice, truth: NDArray[np.object_]) -> float:
     """The mean gap between confidence and accuracy, over bins of confidence (Naeini, Cooper and Hauskrecht 2015)."""
-    confidence, right = account.confidence[rows].ravel(), (account.activity[rows] == truth).ravel()
+    confidence, right = predicted.confidence[rows].ravel(), (predicted.activity[rows] == truth).ravel()
     gaps = np.bincount((confidence * CONFIDENCE_BINS).astype(np.intp), confidence - right)
     return 100 * float(np.abs(gaps).sum()) / len(right)
 

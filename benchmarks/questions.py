@@ -15,12 +15,12 @@ from pathlib import Path
 
 import numpy as np
 
-from kettleon.evaluation.taught import LabelledHome, labelled_homes, live_through
 from kettleon.home.activities import Label, Question
 from kettleon.home.beliefs import Hindsight
 from kettleon.recognition.questions import PER_REVIEW, answerable, question_about
 
 from .figure import Figure
+from .labelled_home import LabelledHome, labelled_homes
 
 QUESTIONS = 50
 ASKING_DAYS = 14
@@ -80,5 +80,5 @@ def run(data: Path | None) -> Iterator[Figure]:
 
 def _error(case: LabelledHome, family: Family | None) -> float:
     rows = case.on_days(ASKING_DAYS, case.days)
-    said = live_through(case, 0, case.days, teacher=family, corrects=True).category
+    said = (case.backtest_taught(family, corrects=True) if family else case.backtest(0, case.days)).category
     return 100 * float((said[rows] != case.true_categories[rows]).mean())

@@ -8,10 +8,10 @@ import typer
 
 from kettleon.cli.options import ForceOption
 from kettleon.cli.private_file import check_destination, replacing
-from kettleon.evaluation.alerting.recordings import Recording
 from kettleon.home.errors import KettleonError
 
 from .alerting import prior
+from .recorded_home import RecordedHome
 
 app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
 
@@ -30,7 +30,7 @@ def refit_prior(
     Example: python -m benchmarks.refit_prior data/homes/tihm-* --out prior.npz
     """
     check_destination(out, "fitted model", force)
-    examples = [prior.examples(Recording.read(folder), seed) for seed, folder in enumerate(homes)]
+    examples = [prior.examples(RecordedHome.read(folder), seed) for seed, folder in enumerate(homes)]
     hazard = prior.fit(examples)
     with replacing(out) as draft:
         prior.save(hazard, draft)

@@ -13,7 +13,6 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from kettleon.evaluation.alerting.recordings import Recording
 from kettleon.evaluation.simulator import Scenario, simulate
 from kettleon.health.monitor import Monitor
 from kettleon.health.sampler import Sampler
@@ -22,6 +21,7 @@ from kettleon.home.frame import Frame
 from kettleon.home.stopwatch import Stopwatch
 
 from .figure import Figure
+from .recorded_home import RecordedHome
 
 ONSET = 14 * DAY // TICK
 
@@ -29,7 +29,7 @@ ONSET = 14 * DAY // TICK
 def run(data: Path | None) -> Iterator[Figure]:
     simulation = simulate(Scenario(days=20))
     folders = sorted(data.glob("homes/aras-*")) if data else []
-    for recording in (*map(Recording.read, folders), Recording("simulated", simulation.home, simulation.events)):
+    for recording in (*map(RecordedHome.read, folders), RecordedHome("simulated", simulation.home, simulation.events)):
         name, home = recording.name, recording.home
         frame = Sampler(home).sample(recording.events, (), recording.start, recording.end)
         judged, faults = Monitor(home).judge(frame)

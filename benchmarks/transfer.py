@@ -13,10 +13,10 @@ from pathlib import Path
 import numpy as np
 
 from kettleon.evaluation.protocols.transfer import commonest_names
-from kettleon.evaluation.taught import labelled_homes, live_through, percent_wrong
 from kettleon.recognition.personal.transfer import carry
 
 from .figure import Figure
+from .labelled_home import labelled_homes, percent_wrong
 
 
 def run(data: Path | None) -> Iterator[Figure]:
@@ -27,11 +27,11 @@ def run(data: Path | None) -> Iterator[Figure]:
         commonest = commonest_names(model, source.labels)
         days, daily = [target.on_days(day, day + 1) for day in range(1, target.days)], {}
         for how, used in (("label-free", None), ("carried", carry(model, source.home, target.home))):
-            account = live_through(target, 0, target.days, used, since=1)
-            renamed = np.vectorize(commonest.get, [object])(account.category, account.category)
-            said = account.activity if used else renamed
+            predicted = target.backtest(0, target.days, used, since=1)
+            renamed = np.vectorize(commonest.get, [object])(predicted.category, predicted.category)
+            said = predicted.activity if used else renamed
             daily[how] = np.array([percent_wrong(said[day], target.truth[day]) for day in days])
-            in_category = [percent_wrong(account.category[day], target.true_categories[day]) for day in days]
+            in_category = [percent_wrong(predicted.category[day], target.true_categories[day]) for day in days]
             yield Figure(f"{what}, {how}: a wrong name", float(daily[how].mean()), "%")
             yield Figure(f"{what}, {how}: a wrong category", float(np.mean(in_category)), "%")
         better = np.count_nonzero(daily["carried"] < daily["label-free"])

@@ -15,7 +15,6 @@ from kettleon.adapters.casas import read_logs
 from kettleon.adapters.config_file import load_config
 from kettleon.evaluation.simulator import PET, Absence, Change, Scenario, Visit, simulate
 from kettleon.evaluation.simulator.resident import HOBBY
-from kettleon.evaluation.taught import LabelledHome, labelled_homes, percent_wrong
 from kettleon.home.activities import CATEGORIES, Category
 from kettleon.home.beliefs import NOBODY
 from kettleon.home.clock import DAY, HOUR, MINUTE, TICK
@@ -24,6 +23,7 @@ from kettleon.home.frame import Frame
 from kettleon.recognition.unlabelled import LabelFree
 
 from .figure import Figure
+from .labelled_home import LabelledHome, labelled_homes, percent_wrong
 from .tracking import frame_of, recall_all, true_causes
 
 SCORED = (Category.SLEEPING, Category.AWAY, Category.BATHROOM, Category.COOKING)  # the rest count as one

@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kettleon.evaluation.alerting.recordings import Watcher
+from kettleon.daemon.pipeline import Pipeline
+from kettleon.evaluation.backtest import alerts_raised
 from kettleon.evaluation.simulator import Collapse, Fault, Scenario, Simulation, simulate
 from kettleon.evaluation.simulator.floor_plan import bedroom_of
 from kettleon.home.clock import DAY, HOUR, MINUTE, tick_floor
@@ -48,10 +49,10 @@ def try_out(household: Scenario, names: Iterable[str]) -> dict[str, Told]:
     """Each emergency befalls its own copy of the home. One in which someone is found at once is left out."""
     household = replace(household, days=ON_DAY + 2)
     calm = simulate(household)
-    watcher = Watcher(calm.home, int(calm.start))
-    watcher.advance(calm.events, int(household.time(ON_DAY)))
+    pipeline = Pipeline(calm.home, int(calm.start), recognising=False)
+    alerts_raised(pipeline, calm.events, int(household.time(ON_DAY)))
     befallen = {name: _befall(household, EMERGENCIES[name]) for name in names}
-    return {name: _told(deepcopy(watcher), one) for name, one in befallen.items() if not _found_at_once(one)}
+    return {name: _told(deepcopy(pipeline), one) for name, one in befallen.items() if not _found_at_once(one)}
 
 
 def _befall(household: Scenario, emergency: Emergency) -> Simulation:
@@ -73,9 +74,11 @@ def _found_at_once(simulation: Simulation) -> bool:
     return collapse.room == "bathroom" and bool(((rooms == collapse.room).sum(axis=1) > 1).any())
 
 
-def _told(watcher: Watcher, simulation: Simulation) -> Told:
+def _told(pipeline: Pipeline, simulation: Simulation) -> Told:
     moment = simulation.collapses[0].start
-    alerts = [one for one in watcher.advance(simulation.events, tick_floor(moment + COLLAPSE)) if one.time > moment]
+    alerts = [
+        one for one in alerts_raised(pipeline, simulation.events, tick_floor(moment + COLLAPSE)) if one.time > moment
+    ]
     urgent = min((alert.time for alert in alerts if alert.severity == "urgent"), default=np.inf)
     notice = min((alert.time for alert in alerts if alert.kind == "not_returned"), default=np.inf)
     return Told((urgent - moment) / HOUR, (min(urgent, notice) - moment) / HOUR)

@@ -10,17 +10,18 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from kettleon.evaluation.alerting.recordings import Recording
 from kettleon.home.alerts import Direction, MeasureName
 from kettleon.home.clock import DAY, HOUR, MINUTE
 from kettleon.home.events import Event, Events, State
 from kettleon.rules.habits.roles import Mask, Roles
 
+from ..recorded_home import RecordedHome
+
 
 class Original:
     """A recording, and when its change is to begin: a local midnight."""
 
-    def __init__(self, recording: Recording, onset: int) -> None:
+    def __init__(self, recording: RecordedHome, onset: int) -> None:
         self.events, self.onset, self.roles = recording.events, onset, Roles(recording.home)
         self.keys = list(recording.home.sensors)
         self.day = ((self.events.time - onset) // DAY).astype(np.intp)  # (events,): negative before the onset

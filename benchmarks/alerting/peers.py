@@ -5,9 +5,9 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import NDArray
 
-from kettleon.evaluation.alerting.recordings import Recording
 from kettleon.home.clock import DAY, HOUR, MINUTE, local
 
+from ..recorded_home import RecordedHome
 from .trials import OUTAGE, seconds_since_exit
 
 _AWAKE_FROM, _AWAKE_UNTIL = 8 * HOUR, 23 * HOUR
@@ -15,7 +15,7 @@ _MARK = 30 * MINUTE
 _MARKS = DAY // _MARK
 
 
-def timer(recording: Recording, hours: float) -> NDArray[np.float64]:
+def timer(recording: RecordedHome, hours: float) -> NDArray[np.float64]:
     """An automation: so many unbroken hours of the waking day, and never just after an outer door."""
     clock = _wall_clock(recording) % DAY
     starts = np.maximum(clock, _AWAKE_FROM)
@@ -23,7 +23,7 @@ def timer(recording: Recording, hours: float) -> NDArray[np.float64]:
     return np.where(seconds_since_exit(recording) < 5 * MINUTE, np.inf, starts + hours * HOUR - clock)
 
 
-def learned_thresholds(recording: Recording, scale: float) -> NDArray[np.float64]:
+def learned_thresholds(recording: RecordedHome, scale: float) -> NDArray[np.float64]:
     """A threshold for each half hour, from the longest silences seen near it, in the manner of Cuddihy et al. 2007."""
     times = _wall_clock(recording)
     first_day, day = times[0] // DAY, (times // DAY - times[0] // DAY).astype(int)
@@ -39,6 +39,6 @@ def learned_thresholds(recording: Recording, scale: float) -> NDArray[np.float64
     return np.where(passed.any(axis=1), waits[passed.argmax(axis=1)], np.inf)
 
 
-def _wall_clock(recording: Recording) -> NDArray[np.float64]:
+def _wall_clock(recording: RecordedHome) -> NDArray[np.float64]:
     offset = local(recording.start, recording.home.zone).utcoffset()
     return recording.events.time + (offset.total_seconds() if offset else 0)

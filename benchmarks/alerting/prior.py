@@ -11,12 +11,12 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from kettleon.evaluation.alerting.recordings import Recording
 from kettleon.home.clock import DAY, HOUR
 from kettleon.home.errors import InputError
 from kettleon.rules.silence.features import STEPS
 from kettleon.rules.silence.hazard import Hazard
 
+from ..recorded_home import RecordedHome
 from .samples import FEWEST_SENSORS, Samples, collect, thinned
 
 NETWORKS, UNITS, EPOCHS, BATCH = 4, 24, 6, 512
@@ -29,7 +29,7 @@ DAY_BEGINS, DAY_LENGTH = 8 * HOUR, 14 * HOUR
 LOST_DAY = 9 * HOUR  # a silence that takes this much of the daytime is a hole in the recording
 
 
-def examples(recording: Recording, seed: int = 0) -> Samples:
+def examples(recording: RecordedHome, seed: int = 0) -> Samples:
     """The home as recorded, and again with fewer sensors."""
     if recording.end - recording.start < LEAST_DAYS * DAY or len(recording.home.sensors) < FEWEST_SENSORS:
         raise InputError(f"{recording.name}: a fit needs at least {LEAST_DAYS} days and {FEWEST_SENSORS} sensors")

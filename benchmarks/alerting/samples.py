@@ -8,13 +8,17 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from kettleon.evaluation.alerting.recordings import Observer, Recording
+from kettleon.daemon.pipeline import Inputs, Pipeline
+from kettleon.evaluation.backtest import advance
 from kettleon.home.clock import MINUTE, TICK, local
+from kettleon.rules.detector import Detector, Finding, Observation
 from kettleon.rules.lookout import Scenes
 from kettleon.rules.senses import Senses
 from kettleon.rules.silence.features import describe
 from kettleon.rules.silence.patience import Patience
 from kettleon.rules.silence.rhythm import LONGEST
+
+from ..recorded_home import RecordedHome
 
 FEWEST_SENSORS = 3
 # Short silences are many and alike, so only a share of those up to each length is kept.
@@ -33,11 +37,21 @@ class Samples(NamedTuple):
         return cls(*map(np.concatenate, zip(*parts, strict=True)))
 
 
-def collect(recording: Recording, random: np.random.Generator) -> Samples:
+class _ObservationLog(Detector):
+    def __init__(self) -> None:
+        self.observations: list[Observation] = []
+
+    def watch(self, observation: Observation) -> Sequence[Finding]:
+        self.observations.append(observation)
+        return ()
+
+
+def collect(recording: RecordedHome, random: np.random.Generator) -> Samples:
     home = recording.home
     scenes, patience = Scenes(home, Senses(home)), Patience(home)
-    observations = Observer(home, recording.start).advance(recording.events, recording.end)
-    all_scenes = [scenes.cut(seen, seen.frame.start, seen.frame.end) for seen in observations]
+    log = _ObservationLog()
+    advance(Pipeline(home, recording.start, recognising=False, watchers=[log]), Inputs(recording.events), recording.end)
+    all_scenes = [scenes.cut(seen, seen.frame.start, seen.frame.end) for seen in log.observations]
     signs = np.concatenate([scene.frame.ends[scene.life.alive] for scene in all_scenes])
     lengths = np.diff(signs, append=signs[-1] + LONGEST + TICK)
 
@@ -56,7 +70,7 @@ def collect(recording: Recording, random: np.random.Generator) -> Samples:
     return Samples.join(parts)
 
 
-def thinned(recording: Recording, random: np.random.Generator) -> Recording:
+def thinned(recording: RecordedHome, random: np.random.Generator) -> RecordedHome:
     """The same home with fewer sensors, and often with none on its outer doors, as many real homes have."""
     sensors, no_doors = recording.home.sensors, random.random() < 0.5
     keys = [key for key in sensors if not (no_doors and sensors[key].object == "exit")]

@@ -9,10 +9,14 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from kettleon.evaluation.alerting.recordings import Recording, Watcher
+from kettleon.daemon.pipeline import Pipeline
+from kettleon.evaluation.backtest import alerts_raised
 from kettleon.home.alerts import Alert
 from kettleon.home.clock import DAY, HOUR, MINUTE, local, tick_floor
+from kettleon.rules.detectors import lookout
 from kettleon.rules.silence.hazard import Hazard
+
+from ..recorded_home import RecordedHome
 
 WARM_UP = 14 * DAY
 OUTAGE = 16 * HOUR  # a longer silence is taken for a hole in the recording, and counts neither way
@@ -41,7 +45,7 @@ class Results(NamedTuple):
     hours: dict[str, list[float]]  # to the alert after each collapse, by case; infinite where it was missed
 
 
-def collapses(recording: Recording, random: np.random.Generator) -> dict[str, NDArray[np.float64]]:
+def collapses(recording: RecordedHome, random: np.random.Generator) -> dict[str, NDArray[np.float64]]:
     """For each case, the times of the last event before each collapse."""
     home, events = recording.home, recording.events
     rooms = np.array([home.room_kind(sensor) for sensor in recording.sensors])[events.sensor]
@@ -67,16 +71,17 @@ def collapses(recording: Recording, random: np.random.Generator) -> dict[str, ND
     }
 
 
-def measure(recording: Recording, cases: Mapping[str, NDArray[np.float64]], hazard: Hazard | None = None) -> Results:
-    """One pass over the recording, with a copy of the rules branching off at each collapse."""
-    watcher, events, alerts = Watcher(recording.home, recording.start, hazard), recording.events, []
+def measure(recording: RecordedHome, cases: Mapping[str, NDArray[np.float64]], hazard: Hazard | None = None) -> Results:
+    """One pass over the recording, with a copy of the pipeline branching off at each collapse."""
+    home, events, alerts = recording.home, recording.events, []
+    pipeline = Pipeline(home, recording.start, recognising=False, watchers=[lookout(home, hazard)])
     hours: dict[str, list[float]] = {case: [] for case in cases}
     for moment, case in sorted((moment, case) for case, moments in cases.items() for moment in moments.tolist()):
-        alerts += watcher.advance(events, tick_floor(moment))
-        after = deepcopy(watcher).advance(events[events.time <= moment], tick_floor(moment + COLLAPSE))
+        alerts += alerts_raised(pipeline, events, tick_floor(moment))
+        after = alerts_raised(deepcopy(pipeline), events[events.time <= moment], tick_floor(moment + COLLAPSE))
         told = [alert.time for alert in after if alert.kind in SILENCE_KINDS]
         hours[case].append((min(told, default=np.inf) - moment) / HOUR)
-    alerts += watcher.advance(events, recording.end)
+    alerts += alerts_raised(pipeline, events, recording.end)
 
     pauses = np.diff(events.time, append=np.inf)
     follows = np.searchsorted(events.time, [alert.time for alert in alerts], side="right") - 1
@@ -89,14 +94,14 @@ def measure(recording: Recording, cases: Mapping[str, NDArray[np.float64]], haza
     return Results(settling, settled, hours)
 
 
-def watched(recording: Recording) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
+def watched(recording: RecordedHome) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
     """The events whose following pause counts: those of the first two weeks, and the later ones."""
     times = recording.events.time
     recorded, settled = np.diff(times, append=np.inf) < OUTAGE, times > times[0] + WARM_UP
     return recorded & ~settled, recorded & settled
 
 
-def seconds_since_exit(recording: Recording) -> NDArray[np.float64]:
+def seconds_since_exit(recording: RecordedHome) -> NDArray[np.float64]:
     events = recording.events
     at_exit = np.array([sensor.object == "exit" for sensor in recording.sensors])[events.sensor]
     return events.time - np.maximum.accumulate(np.where(at_exit, events.time, -np.inf))

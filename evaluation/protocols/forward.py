@@ -1,4 +1,4 @@
-"""Train on the past and test on the future, minute by minute, with the very stages that the daemon runs."""
+"""Train on the past and test on the future, minute by minute, in the daemon's own pipeline."""
 
 from __future__ import annotations
 
@@ -19,8 +19,8 @@ from ...home.frame import Frame
 from ...recognition import learning
 from ...recognition.models.recogniser import UNLABELLED
 from ...recognition.personal.model import Model
+from ..backtest import Predictions, backtest
 from .datasets import NO_LABELS, labels_at
-from .rehearsal import Rehearsal
 from .scores import Score
 from .trial import Trial
 
@@ -50,7 +50,7 @@ def forward(
             f"no {missing} {local(split, home.zone):%Y-%m-%d %H:%M}, where training ends and testing starts; "
             "forward needs labels on at least two days, and --train-days moves the cut"
         )
-    results = trial.run(_fit_and_answer, [(home, frames_of(home, events, end), taught, split, activities)])
+    results = trial.run(_fit_and_answer, [(home, events, frames_of(home, events, split), taught, end, activities)])
     return [
         Score(name, tuple(map(str, activities)), truth, final, tuple(home.residents), live)
         for name, ((final, live),) in results.items()
@@ -87,18 +87,22 @@ def fit_as(name: str, home: Home, frames: Sequence[Frame], labels: Sequence[Labe
 
 
 def answers(
-    home: Home, frames: Sequence[Frame], model: Model | None, since: int, first: int, activities: tuple[str, ...]
+    home: Home, events: Events, model: Model | None, since: int, first: int, end: int, activities: tuple[str, ...]
 ) -> Answers:
-    """For each minute from the tick `first`, with `model` in use from the tick `since`."""
-    rehearsal = Rehearsal(home, first, frames[-1].end)
-    for frame in frames:
-        rehearsal.advance(frame, model if frame.end >= since else None)  # the frame that ends then answers first
+    """For each minute from the tick `first` up to `end`, with `model` in use from the tick `since`."""
+    said = Predictions.of(home, backtest(home, events, tick_floor(events.time[0]), end, model, since), first, end)
     position = np.vectorize(activities.index, [np.intp])
-    return position(rehearsal.account.activity), position(rehearsal.account.live)
+    return position(said.activity), position(said.live)
 
 
 def _fit_and_answer(
-    name: str, home: Home, frames: Sequence[Frame], taught: Sequence[Label], split: int, activities: tuple[str, ...]
+    name: str,
+    home: Home,
+    events: Events,
+    past: Sequence[Frame],
+    taught: Sequence[Label],
+    end: int,
+    activities: tuple[str, ...],
 ) -> Answers:
-    model = fit_as(name, home, [frame for frame in frames if frame.end <= split], taught)
-    return answers(home, frames, model, split, split, activities)
+    split = past[-1].end
+    return answers(home, events, fit_as(name, home, past, taught), split, split, end, activities)

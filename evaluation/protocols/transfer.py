@@ -53,9 +53,9 @@ def transfer(source: LabelledLog, target: LabelledLog, trial: Trial, skip_days: 
     if (truth == UNLABELLED).all():
         raise InputError("no resident has a labelled minute to score; name residents in --labels, or lower --skip-days")
 
-    model, frames = _carried(source, home), frames_of(home, events, end)
+    model = _carried(source, home)
     carried, label_free = trial.run(
-        lambda _, used: answers(home, frames, used, frames[0].start, first, activities), [(model,), (None,)]
+        lambda _, used: answers(home, events, used, 0, first, end, activities), [(model,), (None,)]
     )[CARRIED]
     commonest = commonest_names(model, source.labels)
     renamed = np.array([activities.index(commonest.get(name, name)) for name in activities])

@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 
 from benchmarks.corrections import mistakes
+from benchmarks.labelled_home import LabelledHome, percent_wrong
 from kettleon.daemon.snapshots import pack, unpack
 from kettleon.evaluation.simulator import Change, Scenario
-from kettleon.evaluation.taught import LabelledHome, live_through, percent_wrong
 from kettleon.home.activities import Category, Label
 from kettleon.home.clock import DAY, HOUR, MINUTE
 from kettleon.home.recognition_settings import RecognitionSettings
@@ -17,8 +17,8 @@ from support.taught_home import DAYS, TAUGHT_DAYS, days, taught_home, taught_mod
 
 
 def later_days(case, model):
-    account, later = live_through(case, TAUGHT_DAYS, DAYS, model), case.on_days(TAUGHT_DAYS, DAYS)
-    return account._make(grid[later] for grid in account), case.truth[later], case.true_categories[later]
+    predicted, later = case.backtest(TAUGHT_DAYS, DAYS, model), case.on_days(TAUGHT_DAYS, DAYS)
+    return predicted._make(grid[later] for grid in predicted), case.truth[later], case.true_categories[later]
 
 
 def mean_recall(said, truth):
@@ -45,12 +45,12 @@ def test_the_last_labels_are_learned_once_they_stop_coming():
 
 
 def test_labels_bring_their_own_names_and_fewer_errors():
-    account, truth, categories = later_days(taught_home(), taught_model())
+    predicted, truth, categories = later_days(taught_home(), taught_model())
     unlabelled, _, _ = later_days(taught_home(), None)
-    assert percent_wrong(account.activity, truth) < percent_wrong(unlabelled.category, categories)
-    assert mean_recall(account.category, categories) > mean_recall(unlabelled.category, categories)
-    assert set(account.category[account.activity == "making_a_meal"]) == {Category.COOKING}
-    assert account.confidence.mean() == pytest.approx((account.activity == truth).mean(), abs=0.06)
+    assert percent_wrong(predicted.activity, truth) < percent_wrong(unlabelled.category, categories)
+    assert mean_recall(predicted.category, categories) > mean_recall(unlabelled.category, categories)
+    assert set(predicted.category[predicted.activity == "making_a_meal"]) == {Category.COOKING}
+    assert predicted.confidence.mean() == pytest.approx((predicted.activity == truth).mean(), abs=0.06)
 
 
 def test_the_same_labels_give_the_same_small_model():
@@ -62,53 +62,53 @@ def test_the_same_labels_give_the_same_small_model():
 def test_labels_for_one_activity_leave_the_others_their_basic_names():
     case = taught_home()
     model = replace(case, labels=renamed(case, "making_a_meal", "baking")).fit(0, TAUGHT_DAYS)
-    (account, truth, _), (unlabelled, _, _) = later_days(case, model), later_days(case, None)
+    (predicted, truth, _), (unlabelled, _, _) = later_days(case, model), later_days(case, None)
     seen_cooking = (truth == "making_a_meal") & (unlabelled.activity == "cooking")
-    assert (account.activity[seen_cooking] == "baking").mean() > 0.7
-    assert set(unlabelled.activity.ravel()) - {"cooking", "unknown"} <= set(account.activity.ravel())
-    assert (account.category == unlabelled.category).mean() > 0.92
+    assert (predicted.activity[seen_cooking] == "baking").mean() > 0.7
+    assert set(unlabelled.activity.ravel()) - {"cooking", "unknown"} <= set(predicted.activity.ravel())
+    assert (predicted.category == unlabelled.category).mean() > 0.92
 
 
 def test_a_named_routine_with_rounded_ends_keeps_its_category_and_does_not_spread():
     case = taught_home()
     washing = renamed(case, "bathroom", "washing")
     loose = [label._replace(start=label.start // 300 * 300, end=-(-label.end // 300) * 300) for label in washing]
-    account, _, categories = later_days(case, replace(case, labels=loose).fit(0, TAUGHT_DAYS))
+    predicted, _, categories = later_days(case, replace(case, labels=loose).fit(0, TAUGHT_DAYS))
     unlabelled, _, _ = later_days(case, None)
-    assert set(account.category[account.activity == "washing"]) == {Category.BATHROOM}
-    assert (account.category != categories).mean() < (unlabelled.category != categories).mean() + 0.015
+    assert set(predicted.category[predicted.activity == "washing"]) == {Category.BATHROOM}
+    assert (predicted.category != categories).mean() < (unlabelled.category != categories).mean() + 0.015
 
 
 def test_fully_labelled_time_with_no_outing_does_not_teach_that_nobody_goes_out():
     case = taught_home()
     first_outing = min(label.start for label in case.labels if label.activity == "gone_out")
     model = case.fit(0, (first_outing - HOUR - case.time(0)) // HOUR / 24)
-    (account, _, _), (unlabelled, _, _) = later_days(case, model), later_days(case, None)
-    assert (account.category[unlabelled.category == Category.AWAY] == Category.AWAY).mean() > 0.8
+    (predicted, _, _), (unlabelled, _, _) = later_days(case, model), later_days(case, None)
+    assert (predicted.category[unlabelled.category == Category.AWAY] == Category.AWAY).mean() > 0.8
 
 
 def test_one_correction_does_not_overturn_every_night():
     case = taught_home()
     correction = Label("mum", "reading", case.time(2) + HOUR, case.time(2) + HOUR + 30 * MINUTE)
-    account, truth, _ = later_days(case, replace(case, labels=[correction]).fit(1, TAUGHT_DAYS))
-    assert (account.category[truth == "asleep"] == Category.SLEEPING).mean() > 0.93
+    predicted, truth, _ = later_days(case, replace(case, labels=[correction]).fit(1, TAUGHT_DAYS))
+    assert (predicted.category[truth == "asleep"] == Category.SLEEPING).mean() > 0.93
 
 
 def test_many_corrections_and_no_confirmation_do_not_overturn_what_was_right():
     case = taught_home()
-    stretches = mistakes(case, live_through(case, 0, TAUGHT_DAYS), TAUGHT_DAYS, shortest_minutes=3)
+    stretches = mistakes(case, case.backtest(0, TAUGHT_DAYS), TAUGHT_DAYS, shortest_minutes=3)
     assert len(stretches) > 25
-    account, _, categories = later_days(case, replace(case, labels=stretches).fit(0, TAUGHT_DAYS))
+    predicted, _, categories = later_days(case, replace(case, labels=stretches).fit(0, TAUGHT_DAYS))
     unlabelled, _, _ = later_days(case, None)
-    assert (account.category != categories).mean() < (unlabelled.category != categories).mean() + 0.02
+    assert (predicted.category != categories).mean() < (unlabelled.category != categories).mean() + 0.02
 
 
 def test_a_households_label_goes_to_whoever_seemed_to_be_doing_it():
     case = taught_home()
     labels = [label._replace(resident=None) for label in renamed(case, "making_a_meal", "baking")]
-    account, truth, _ = later_days(case, replace(case, labels=labels).fit(0, TAUGHT_DAYS))
-    assert (account.activity == "baking").any(axis=1)[(truth == "making_a_meal").any(axis=1)].mean() > 0.6
-    assert (account.activity[np.isin(truth, ["asleep", "gone_out"])] == "baking").mean() < 0.01
+    predicted, truth, _ = later_days(case, replace(case, labels=labels).fit(0, TAUGHT_DAYS))
+    assert (predicted.activity == "baking").any(axis=1)[(truth == "making_a_meal").any(axis=1)].mean() > 0.6
+    assert (predicted.activity[np.isin(truth, ["asleep", "gone_out"])] == "baking").mean() < 0.01
 
 
 @pytest.mark.parametrize(
@@ -148,7 +148,7 @@ def test_an_activity_last_labelled_months_ago_is_still_known():
     hobby = (Change("hobby", 0, 1, "mum", days=2), Change("hobby", 94, 1, "mum"))
     case = LabelledHome.simulated(Scenario(days=96, changes=hobby))
     model = fit(case.home, [days(case, 0, 2), days(case, 90, 94)], case.labels, None)
-    said, later = live_through(case, 94, 96, model).activity, case.on_days(94, 96)
+    said, later = case.backtest(94, 96, model).activity, case.on_days(94, 96)
     assert (said[later][case.truth[later] == "hobby"] == "hobby").mean() > 0.5
 
 
@@ -158,8 +158,8 @@ def test_an_activity_last_labelled_months_ago_is_still_known():
 def test_every_named_model_can_be_fitted_stored_and_run(name):
     case = taught_home()
     case = replace(case, home=case.home.model_copy(update={"recognition": RecognitionSettings(model=name)}))
-    account, day = live_through(case, 1, 2, unpack(pack(case.fit(0.25, 1)))), case.on_days(1, 2)
-    for said in (account.live, account.activity):
+    predicted, day = case.backtest(1, 2, unpack(pack(case.fit(0.25, 1)))), case.on_days(1, 2)
+    for said in (predicted.live, predicted.activity):
         assert (said[day] == case.truth[day]).mean() > 0.25
 
 

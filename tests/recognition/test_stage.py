@@ -2,13 +2,14 @@ import subprocess
 import sys
 from dataclasses import replace
 from itertools import pairwise
+from pathlib import Path
 
 import numpy as np
 import pytest
 
+from benchmarks.labelled_home import LabelledHome
 from kettleon.daemon.snapshots import pack, unpack
 from kettleon.evaluation.simulator import Fault, Scenario
-from kettleon.evaluation.taught import LabelledHome
 from kettleon.health.sampler import Sampler
 from kettleon.home.activities import Category
 from kettleon.home.clock import HOUR, TICK
@@ -47,7 +48,7 @@ def test_cuts_checkpoints_and_looking_back_change_nothing(get_model, faults):
 
     def meddle(stage):
         stage.hindsight(model)
-        return unpack(pack(stage))
+        return unpack(pack(stage), case.home)
 
     assert run(case.home, frame, model, cuts, meddle) == run(case.home, frame, model)
 
@@ -110,8 +111,8 @@ def test_a_home_with_nobody_or_nothing_is_no_error(missing):
 
 def test_the_default_model_needs_neither_scikit_learn_nor_scipy():
     script = (
-        "import sys; from kettleon.evaluation.taught import *\n"
-        "case = LabelledHome.simulated(Scenario(days=1)); live_through(case, 0, 1, case.fit(0, 1))\n"
+        "import sys; from benchmarks.labelled_home import *\n"
+        "case = LabelledHome.simulated(Scenario(days=1)); case.backtest(0, 1, case.fit(0, 1))\n"
         "sys.exit(bool({'sklearn', 'scipy'} & set(sys.modules)))"
     )
-    assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0
+    assert subprocess.run([sys.executable, "-c", script], cwd=Path(__file__).parents[2], check=False).returncode == 0

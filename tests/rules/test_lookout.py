@@ -4,8 +4,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from benchmarks.recorded_home import RecordedHome
 from kettleon.daemon.pipeline import Inputs, Pipeline
-from kettleon.evaluation.alerting.recordings import Recording, Watcher
+from kettleon.evaluation.backtest import alerts_raised
 from kettleon.evaluation.simulator import Absence, Collapse, Fault, Scenario, simulate
 from kettleon.home.alert_settings import AlertSettings
 from kettleon.home.alerts import Answer
@@ -63,5 +64,6 @@ def test_a_rule_that_throws_is_reported_and_silences_no_other(monkeypatch):
 @pytest.mark.parametrize("changes", [{"residents": 1}, {"residents": 2}, {"residents": 2, "pet": True}])
 def test_a_simulated_fortnight_raises_nothing(changes):
     simulation = simulate(Scenario(**changes))
-    recording = Recording("simulated", simulation.home, simulation.events)
-    assert Watcher(recording.home, recording.start).advance(recording.events, recording.end) == []
+    recording = RecordedHome("simulated", simulation.home, simulation.events)
+    pipeline = Pipeline(recording.home, recording.start, recognising=False)
+    assert alerts_raised(pipeline, recording.events, recording.end) == []

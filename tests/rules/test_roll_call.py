@@ -2,7 +2,8 @@ import pickle
 
 import pytest
 
-from kettleon.evaluation.alerting.recordings import Watcher
+from kettleon.daemon.pipeline import Pipeline
+from kettleon.evaluation.backtest import alerts_raised
 from kettleon.home.clock import DAY, HOUR, MINUTE, TICK
 from kettleon.home.events import Events, State
 from support.cottage import BED, BEDS, COUPLE, LAST, SENSORS, SOFA, Cottage, couple, endings, mum_stops
@@ -23,7 +24,8 @@ def come_in(cottage, time):
 
 
 def alerts(cottage, until):
-    told = Watcher(cottage.home, cottage.at(0, 6)).advance(Events.of(sorted(cottage.events)), until)
+    pipeline = Pipeline(cottage.home, cottage.at(0, 6), recognising=False)
+    told = alerts_raised(pipeline, Events.of(sorted(cottage.events)), until)
     return [alert for alert in told if alert.topic == "roll_call"]
 
 
@@ -224,11 +226,12 @@ def test_where_time_is_cut_and_a_restart_change_nothing():
     cottage = couple(BACK_DOOR)
     go_out(cottage, mum_stops(cottage, 10))
     come_in(cottage, cottage.at(LAST, 12))
-    events, watcher, told = Events.of(sorted(cottage.events)), Watcher(cottage.home, cottage.at(0, 6)), []
+    events, told = Events.of(sorted(cottage.events)), []
+    pipeline = Pipeline(cottage.home, cottage.at(0, 6), recognising=False)
     around_doors = [cottage.at(LAST, hour) + ticks * TICK for hour in (10, 12) for ticks in range(-2, 6)]
     for cut in sorted({*around_doors, *range(cottage.at(LAST, 7), cottage.at(LAST, 18), 23 * TICK)}):
-        told += watcher.advance(events, cut)
-        watcher = pickle.loads(pickle.dumps(watcher))
+        told += alerts_raised(pipeline, events, cut)
+        pipeline = pickle.loads(pickle.dumps(pipeline))
     assert len(told) == 1
     assert told == alerts(cottage, cottage.at(LAST, 18))
 

@@ -3,8 +3,8 @@
 from dataclasses import replace
 from functools import cache
 
+from benchmarks.labelled_home import LabelledHome
 from kettleon.evaluation.simulator import Scenario
-from kettleon.evaluation.taught import LabelledHome
 
 TAUGHT_DAYS, DAYS = 3, 5
 OWN_NAMES = {"sleeping": "asleep", "cooking": "making_a_meal", "away": "gone_out"}

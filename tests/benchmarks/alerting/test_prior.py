@@ -8,7 +8,7 @@ import pytest
 from benchmarks.alerting import peers, prior
 from benchmarks.alerting.samples import Samples
 from benchmarks.alerting.trials import collapses, measure
-from kettleon.evaluation.alerting.recordings import Recording
+from benchmarks.recorded_home import RecordedHome
 from kettleon.evaluation.simulator import Scenario, simulate
 from kettleon.home.clock import HOUR, MINUTE
 from kettleon.home.events import Events
@@ -45,7 +45,7 @@ def test_the_command_writes_a_prior_that_the_rule_can_use(tmp_path):
     assert refit_prior(tmp_path).returncode == 0
     with np.load(tmp_path / "prior.npz") as arrays:
         hazard = Hazard(**arrays)
-    recording = Recording.read(tmp_path)
+    recording = RecordedHome.read(tmp_path)
     results = measure(recording, collapses(recording, np.random.default_rng(0)), hazard)
     assert 1 < min(results.hours["on day two"]) <= max(results.hours["on day two"]) < 14
 
@@ -67,7 +67,7 @@ def test_the_trials_count_a_false_alarm_but_not_a_hole_in_the_recording():
     cottage = Cottage().days(20)
     cottage.erase(cottage.at(15, 10), cottage.at(15, 19))
     cottage.erase(cottage.at(17, 10), cottage.at(18, 10))
-    recording = Recording("cottage", cottage.home, Events.of(cottage.events))
+    recording = RecordedHome("cottage", cottage.home, Events.of(cottage.events))
     settled = measure(recording, {}).settled
     assert [alert.kind for alert in settled.alerts] == ["inactivity"]
     assert settled.months * 30 == pytest.approx(4.7, abs=0.1)

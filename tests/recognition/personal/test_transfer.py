@@ -1,7 +1,7 @@
 import pytest
 
+from benchmarks.labelled_home import LabelledHome
 from kettleon.evaluation.simulator import Scenario
-from kettleon.evaluation.taught import LabelledHome, live_through
 from kettleon.home.config import Home
 from kettleon.home.errors import InputError
 from kettleon.recognition.personal.transfer import UNMATCHED, carry
@@ -22,9 +22,9 @@ def test_sensors_stand_in_by_object_and_owner_whatever_their_ids():
 
 def test_a_carried_model_brings_its_names_to_a_home_with_other_sensors():
     target = LabelledHome.simulated(Scenario(days=1, seed=5, sensors=14))
-    carried = live_through(target, 0, 1, carry(taught_model(), taught_home().home, target.home))
+    carried = target.backtest(0, 1, carry(taught_model(), taught_home().home, target.home))
     assert (carried.activity[target.truth == "sleeping"] == "asleep").mean() > 0.9
-    assert (carried.category == live_through(target, 0, 1).category).mean() > 0.97
+    assert (carried.category == target.backtest(0, 1).category).mean() > 0.97
 
 
 def test_the_homes_must_have_equally_many_residents():

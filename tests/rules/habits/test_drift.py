@@ -145,11 +145,11 @@ def test_a_dead_kitchen_sensor_is_not_eating_less_and_does_not_blind_the_rest_fo
 @pytest.mark.parametrize(("start", "lag"), [(date(2027, 9, 5), 1), (date(2027, 3, 14), -1)])
 def test_keeping_to_the_old_clock_for_a_week_after_it_changes_is_no_drift(start, lag):
     changes = [Change(habit, ONSET, lag, days=7) for habit in ("wake_time", "bed_time")]
-    assert not Watched(budgets=[2], days=32, start=start, timezone="Pacific/Auckland", changes=changes).alerts
+    assert not Watched(budget=2, days=32, start=start, timezone="Pacific/Auckland", changes=changes).alerts
 
 
 def test_a_budget_of_nothing_gives_measures_but_no_alerts():
-    watched = Watched(budgets=[0], days=ONSET + 8, changes=[TRIPS])
+    watched = Watched(budget=0, days=ONSET + 8, changes=[TRIPS])
     assert not watched.alerts
     assert watched.measures("night_bathroom")[-1].value >= 2
 
@@ -158,10 +158,10 @@ def test_a_budget_of_nothing_gives_measures_but_no_alerts():
 @pytest.mark.parametrize("scenario", [{"visits": GUESTS}, {"absences": [Absence(ONSET, 14)], "pet": True}])
 @pytest.mark.parametrize("seed", [0, 1])
 def test_with_recognition_guests_and_a_holiday_are_no_drift_of_either_resident(scenario, seed):
-    assert not Watched(recognise=True, days=42, residents=2, seed=seed, **scenario).alerts
+    assert not Watched(days=42, residents=2, seed=seed, **scenario).alerts
 
 
 @pytest.mark.slow
 def test_with_recognition_and_bedrooms_of_their_own_motion_sensors_are_enough_for_a_name():
-    watched = Watched(recognise=True, days=32, residents=2, shared_bedrooms=False, pulse=True, changes=[TRIPS])
+    watched = Watched(days=32, residents=2, shared_bedrooms=False, pulse=True, changes=[TRIPS])
     assert [alert.resident for alert in watched.alerts if alert.measure == "night_bathroom"] == ["mum"]

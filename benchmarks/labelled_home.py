@@ -1,4 +1,4 @@
-"""Labelled homes, lived through by the recognition stage and scored each minute."""
+"""A home with true labels, for backtests that are scored each minute."""
 
 from __future__ import annotations
 
@@ -10,21 +10,23 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from ..adapters.casas import read_logs
-from ..adapters.config_file import load_config
-from ..adapters.labels_file import read_labels
-from ..health.recording import judged_frames
-from ..home.activities import CATEGORIES, Category, Label, Span
-from ..home.activity_names import category_of
-from ..home.beliefs import Hindsight
-from ..home.clock import DAY, TICK, cut_at_reviews
-from ..home.config import Home
-from ..home.events import Events
-from ..home.frame import Frame
-from ..recognition.learning import fit, is_due
-from ..recognition.personal.model import Model
-from .protocols.rehearsal import Account, Rehearsal
-from .simulator import Scenario, simulate
+from kettleon.adapters.labels_file import read_labels
+from kettleon.daemon.pipeline import Fit, Inputs, Pipeline
+from kettleon.evaluation.backtest import Predictions, advance, backtest
+from kettleon.evaluation.simulator import Scenario, simulate
+from kettleon.health.recording import judged_frames
+from kettleon.home.activities import CATEGORIES, Category, Label, Span
+from kettleon.home.activity_names import category_of
+from kettleon.home.beliefs import Hindsight
+from kettleon.home.clock import DAY, TICK
+from kettleon.home.config import Home
+from kettleon.home.events import Events
+from kettleon.home.frame import Frame
+from kettleon.recognition.learning import fit, is_due
+from kettleon.recognition.personal.model import Model
+from kettleon.rules.detector import Detector, Finding
+
+from .recorded_home import RecordedHome
 
 Teacher = Callable[[Hindsight], Sequence[Label]]  # the labels that become known after a review
 
@@ -37,6 +39,12 @@ class LabelledHome:
     home: Home
     events: Events
     labels: Sequence[Label]
+
+    @classmethod
+    def read(cls, folder: Path) -> LabelledHome:
+        """From a folder with `home.yaml`, `events.txt` and `labels.csv`."""
+        name, home, events = RecordedHome.read(folder)
+        return cls(name, home, events, read_labels(folder / "labels.csv", home))
 
     @classmethod
     def simulated(cls, scenario: Scenario) -> LabelledHome:
@@ -96,6 +104,48 @@ class LabelledHome:
         """From the labels of the days from `first` up to `last`."""
         return fit(self.home, [self.frame.between(self.time(first), self.time(last))], self.labels, None)
 
+    def backtest(self, first: int, last: int, model: Model | None = None, since: int = 0) -> Predictions:
+        """Runs the days from `first` up to `last`, with no model before the day `since`."""
+        outcomes = backtest(self.home, self.events, self.time(first), self.time(last), model, self.time(since))
+        return Predictions.of(self.home, outcomes, self.frame.start, self.frame.end)
+
+    def backtest_taught(self, teacher: Teacher, corrects: bool = False) -> Predictions:
+        """Runs all days. What `teacher` says is learned as labels in bulk are or, if it `corrects`, that night."""
+        trainer, start, end = _TaughtModels(self, teacher, corrects), self.frame.start, self.frame.end
+        outcome = advance(Pipeline(self.home, start, watchers=[trainer]), Inputs(self.events), end, trainer)
+        return Predictions.of(self.home, [outcome], start, end)
+
+
+class _TaughtModels(Detector):
+    """The pipeline's `Models`, from the labels that a teacher gives at each review."""
+
+    def __init__(self, case: LabelledHome, teacher: Teacher, corrects: bool) -> None:
+        self._case, self._teacher, self._corrects = case, teacher, corrects
+        self._labels: list[Label] = []
+        self._changed_at = 0
+        self._models: dict[Fit | None, Model | None] = {None: None}
+
+    def review(self, hindsight: Hindsight) -> Sequence[Finding]:
+        if told := self._teacher(hindsight):
+            self._labels, self._changed_at = [*self._labels, *told], hindsight.end
+        return ()
+
+    def plan(self, cutoff: int, last: Fit | None) -> Fit | None:
+        fitted_at, fitted_seconds = last or (None, 0.0)
+        seconds = sum(label.end - label.start for label in self._labels)
+        due = self._corrects or is_due(seconds, fitted_seconds, self._changed_at, fitted_at, cutoff)
+        if seconds <= fitted_seconds or not due:
+            return None
+        planned, past = Fit(cutoff, seconds), self._case.frame.between(self._case.frame.start, cutoff)
+        self._models[planned] = fit(self._case.home, [past], self._labels, self._models[last])
+        return planned
+
+    def prepare(self, fit: Fit) -> None:
+        pass
+
+    def get(self, fit: Fit) -> Model | None:
+        return self._models[fit]
+
 
 def labelled_homes(data: Path | None) -> Iterator[LabelledHome]:
     """The ARAS homes, or without `data` two simulated ones."""
@@ -103,36 +153,7 @@ def labelled_homes(data: Path | None) -> Iterator[LabelledHome]:
         yield from (LabelledHome.simulated(Scenario(days=20, seed=seed)) for seed in range(2))
         return
     for folder in sorted(data.glob("homes/aras-*")):
-        home = load_config(folder / "home.yaml").home
-        events = read_logs([folder / "events.txt"], home.zone).events
-        yield LabelledHome(folder.name, home, events, read_labels(folder / "labels.csv", home))
-
-
-def live_through(
-    case: LabelledHome,
-    first: int,
-    last: int,
-    model: Model | None = None,
-    teacher: Teacher | None = None,
-    since: int = 0,
-    corrects: bool = False,
-) -> Account:
-    """Runs the days from `first` up to `last`, with no model before the day `since`.
-
-    What `teacher` says is learned on the daemon's schedule: as labels in bulk, or if it `corrects`, that night.
-    """
-    rehearsal, labels = Rehearsal(case.home, case.frame.start, case.frame.end), []
-    changed_at, fitted_at, fitted_seconds = 0, None, 0.0
-    for start, now in cut_at_reviews(case.time(first), case.time(last), case.home.zone):
-        hindsight = rehearsal.advance(case.frame.between(start, now), model if now >= case.time(since) else None)
-        if teacher and (told := teacher(hindsight)):
-            labels, changed_at = [*labels, *told], now
-        seconds = sum(label.end - label.start for label in labels)
-        due = corrects or is_due(seconds, fitted_seconds, changed_at, fitted_at, now)
-        if now % DAY == 0 and seconds > fitted_seconds and due:
-            model = fit(case.home, [case.frame.between(case.time(first), now)], labels, model)
-            fitted_at, fitted_seconds = now, seconds
-    return rehearsal.account
+        yield LabelledHome.read(folder)
 
 
 def percent_wrong(said: NDArray[np.object_], truth: NDArray[np.object_]) -> float:

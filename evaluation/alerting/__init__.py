@@ -1,1 +1,0 @@
-"""Measures the urgent rules on recorded homes, and fits the prior that they ship with."""
