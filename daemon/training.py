@@ -57,7 +57,8 @@ class Trainer:
     def _due(self, cutoff: int, last: Fit | None) -> Fit | None:
         fitted_at, fitted_seconds = last or (None, 0.0)
         with self._store.reading() as connection:
-            tally, record = tally_labels(connection, fitted_at or 0, cutoff), newest_record(connection, cutoff)
+            tally = tally_labels(connection, fitted_at or 0, cutoff)
+            record = last and newest_record(connection, cutoff)
         if tally is None:
             is_another_wanted = record and About.of(record).model != self._home.recognition.model
             return Fit(cutoff, fitted_seconds) if is_another_wanted else None

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import date, datetime, time, timedelta
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,8 +21,14 @@ from .day_parts import DAWN, EVENING, ONE_VISIT, SETTLING
 from .runs import runs
 from .sensor_roles import SensorRoles
 
-Stretch = tuple[str, str, float, float]  # resident, category, start and end
 Values = Mapping[tuple[MeasureName, str | None], float | None]
+
+
+class Stretch(NamedTuple):
+    resident: str
+    category: str
+    start: float
+    end: float
 
 
 def measured_time(home: Home, day: date) -> tuple[int, int]:
@@ -35,7 +42,7 @@ class CorrectedDay:
     ) -> None:
         self._home, self._measured, self._midnight = home, measured, datetime.combine(day, time(), home.zone)
         self._start, self._end = measured_time(home, day)
-        self._residents = sorted({resident for resident, *_ in (*estimates, *corrections)})
+        self._residents = sorted({stretch.resident for stretch in (*estimates, *corrections)})
         self._before, self._after = self._by_tick(estimates), self._by_tick([*estimates, *corrections])
 
     def value(self, name: MeasureName, resident: str | None) -> float | None:

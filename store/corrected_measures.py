@@ -29,9 +29,11 @@ def correct_measures(connection: Connection, start: float, end: float) -> None:
     first, last = local(start, home.zone).date(), local(end, home.zone).date() + timedelta(days=1)
     days = select(measure_rows.c.day, func.max(measure_rows.c.corrected)).group_by(measure_rows.c.day)
     within = measure_rows.c.day.between(first.isoformat(), last.isoformat())
+    in_reach = _corrections(connection, measured_time(home, first)[0], measured_time(home, last)[1])
     for text, was_corrected in connection.execute(days.where(within)).all():
         day = date.fromisoformat(text)
-        corrections = _corrections(connection, *measured_time(home, day))
+        since, until = measured_time(home, day)
+        corrections = [stretch for stretch in in_reach if stretch.start < until and stretch.end > since]
         if corrections or was_corrected:
             _correct_day(connection, home, day, corrections)
 
@@ -63,7 +65,7 @@ def _correct_day(connection: Connection, home: Home, day: date, corrections: lis
 
 def _corrections(connection: Connection, start: float, end: float) -> list[Stretch]:
     query = select(_patches).where(_patches.c.started_at < end, _patches.c.ended_at > start)
-    return [(resident, category, began, ended) for resident, category, began, ended in connection.execute(query)]
+    return [Stretch(*row) for row in connection.execute(query)]
 
 
 def _estimates(connection: Connection, start: float, end: float) -> list[Stretch]:
@@ -73,4 +75,4 @@ def _estimates(connection: Connection, start: float, end: float) -> list[Stretch
     earlier = spans.where(estimates.c.started_at < start).order_by(estimates.c.started_at.desc()).limit(1)
     for resident in {row.resident for row in rows} | set(connection.scalars(select(resident_rows.c.key))):
         rows += connection.execute(earlier.where(estimates.c.resident == resident))
-    return [(resident, category, began, ended or end) for resident, category, began, ended in rows]
+    return [Stretch(resident, category, began, ended or end) for resident, category, began, ended in rows]

@@ -27,10 +27,11 @@ FEWEST_SENSORS = 0.5  # of those that it was taught with
 
 
 @dataclass(frozen=True)
-class AdaptedModel:
+class Rewired:
+    """A model that is read from other sensors than its own."""
+
     model: Model
-    sensors: NDArray[np.intp]  # for each that it was taught with, its position in the home now, or UNMATCHED
-    residents: NDArray[np.intp]  # likewise
+    stand_ins: NDArray[np.intp]  # for each sensor that it was taught with, a position among the home's, or UNMATCHED
 
     @property
     def vocabulary(self) -> Vocabulary:
@@ -44,11 +45,16 @@ class AdaptedModel:
     def taught_until(self) -> int:
         return self.model.taught_until
 
+
+@dataclass(frozen=True)
+class AdaptedModel(Rewired):
+    residents: NDArray[np.intp]  # as `stand_ins`
+
     def recognise(self, scene: Scene, state: Any = None) -> tuple[Array, Any]:
         here = self.residents != UNMATCHED
         out = np.eye(len(CATEGORIES))[CATEGORIES.index(Category.AWAY)]
         beliefs = np.where(here[:, None], scene.beliefs[:, self.residents], out)
-        as_taught = scene._replace(frame=rearranged(scene.frame, self.sensors), beliefs=beliefs)
+        as_taught = scene._replace(frame=rearranged(scene.frame, self.stand_ins), beliefs=beliefs)
         taught, state = self.model.recognise(as_taught, state)
         chances = np.pad(scene.beliefs, [(0, 0), (0, 0), (0, len(self.vocabulary.names) - len(CATEGORIES))])
         chances[:, self.residents[here]] = taught[:, here]

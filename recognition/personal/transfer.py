@@ -6,41 +6,22 @@ stands in for are treated as faulty, which the model has been trained to bear. R
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from itertools import product
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ...home.config import Home, Sensor
 from ...home.errors import InputError
 from ..hmm.transitions import Array
-from .adapted import UNMATCHED, rearranged
+from .adapted import UNMATCHED, Rewired, rearranged
 from .model import Model
 from .surroundings import Scene
-from .vocabulary import Vocabulary
 
 SEATS = {"sofa", "chair", "dining_chair", "desk"}
 
 
-@dataclass(frozen=True)
-class CarriedModel:
-    model: Model
-    stand_ins: NDArray[np.intp]  # for each of the old home's sensors, a position among the new one's, or UNMATCHED
-
-    @property
-    def vocabulary(self) -> Vocabulary:
-        return self.model.vocabulary
-
-    @property
-    def serial(self) -> int:
-        return self.model.serial
-
-    @property
-    def taught_until(self) -> int:
-        return self.model.taught_until
-
+class CarriedModel(Rewired):
     def recognise(self, scene: Scene, state: Any = None) -> tuple[Array, Any]:
         """The new home's label-free model decides the category, and the old home's labels the name within it."""
         chances, state = self.model.recognise(scene._replace(frame=rearranged(scene.frame, self.stand_ins)), state)
