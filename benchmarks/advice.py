@@ -13,9 +13,9 @@ from pathlib import Path
 
 import numpy as np
 
-from kettleon.health.coverage import weakest_room
 from kettleon.home.activities import CATEGORIES
-from kettleon.recognition.unlabelled import LabelFree
+from kettleon.recognition.activity import LabelFree
+from kettleon.sensors.placement import weakest_room
 
 from .figure import Figure
 from .labelled_home import LabelledHome, labelled_homes

@@ -18,15 +18,15 @@ from kettleon.adapters.casas import read_logs
 from kettleon.adapters.config_file import load_config
 from kettleon.adapters.labels_file import read_labels
 from kettleon.evaluation.simulator import Scenario, simulate
-from kettleon.health.sampler import Sampler
 from kettleon.home.activities import Label
 from kettleon.home.clock import DAY, tick_after
 from kettleon.home.config import Home
 from kettleon.home.events import Events
 from kettleon.home.frame import Frame
-from kettleon.recognition.discovery.glimpses import LENGTH
-from kettleon.recognition.discovery.patterns import METHODS, Method, Patterns
-from kettleon.recognition.discovery.routines import discover
+from kettleon.recognition.routines.glimpses import LENGTH
+from kettleon.recognition.routines.patterns import METHODS, Method, Patterns
+from kettleon.recognition.routines.routines import discover
+from kettleon.sensors.sampler import Sampler
 
 from .figure import Figure
 

@@ -20,7 +20,7 @@ from kettleon.home.alerts import Direction
 from kettleon.home.clock import DAY, HOUR, at_local, local, tick_floor
 from kettleon.home.config import Home
 from kettleon.home.events import Events
-from kettleon.rules.habits import Habits
+from kettleon.rules.drift import Habits
 
 from .alerting.habit_changes import CHANGES, HabitChange, Original
 from .alerting.trials import OUTAGE, WARM_UP

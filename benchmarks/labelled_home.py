@@ -14,7 +14,6 @@ from kettleon.adapters.labels_file import read_labels
 from kettleon.daemon.pipeline import Fit, Inputs, Pipeline
 from kettleon.evaluation.backtest import Predictions, advance, backtest
 from kettleon.evaluation.simulator import Scenario, simulate
-from kettleon.health.recording import judged_frames
 from kettleon.home.activities import CATEGORIES, Category, Label, Span
 from kettleon.home.activity_names import category_of
 from kettleon.home.beliefs import Hindsight
@@ -23,8 +22,9 @@ from kettleon.home.config import Home
 from kettleon.home.events import Events
 from kettleon.home.frame import Frame
 from kettleon.recognition.learning import fit, is_due
-from kettleon.recognition.personal.model import Model
+from kettleon.recognition.supervised.model import Model
 from kettleon.rules.detector import Detector, Finding
+from kettleon.sensors.recording import judged_frames
 
 from .recorded_home import RecordedHome
 

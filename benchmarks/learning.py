@@ -19,9 +19,9 @@ from kettleon.evaluation.backtest import Predictions
 from kettleon.evaluation.protocols.forward import fit_as
 from kettleon.home.events import Event, Events, State
 from kettleon.recognition.hmm.transitions import Array
-from kettleon.recognition.personal.model import Model, PersonalModel
-from kettleon.recognition.personal.surroundings import Scene
-from kettleon.recognition.personal.vocabulary import Vocabulary
+from kettleon.recognition.supervised.model import Model, PersonalModel
+from kettleon.recognition.supervised.surroundings import Scene
+from kettleon.recognition.supervised.vocabulary import Vocabulary
 
 from .figure import Figure
 from .labelled_home import LabelledHome, labelled_homes, percent_wrong

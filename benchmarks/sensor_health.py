@@ -14,11 +14,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kettleon.evaluation.simulator import Scenario, simulate
-from kettleon.health.monitor import Monitor
-from kettleon.health.sampler import Sampler
 from kettleon.home.clock import DAY, HOUR, TICK
 from kettleon.home.frame import Frame
 from kettleon.home.stopwatch import Stopwatch
+from kettleon.sensors.monitor import Monitor
+from kettleon.sensors.sampler import Sampler
 
 from .figure import Figure
 from .recorded_home import RecordedHome

@@ -12,13 +12,13 @@ from numpy.typing import NDArray
 
 from kettleon.evaluation.simulator import Change, Scenario, Simulation, simulate
 from kettleon.evaluation.simulator.floor_plan import OUTSIDE, route
-from kettleon.health.sampler import Sampler
 from kettleon.home.activities import CATEGORIES, Category
 from kettleon.home.clock import DAY, MINUTE, TICK, cut_at_reviews
 from kettleon.home.config import Home
 from kettleon.home.frame import Edges, Frame
+from kettleon.recognition.activity import LabelFree, Recollection
 from kettleon.recognition.revision import revised_from
-from kettleon.recognition.unlabelled import LabelFree, Recollection
+from kettleon.sensors.sampler import Sampler
 
 from .figure import Figure
 

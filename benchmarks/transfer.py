@@ -13,7 +13,7 @@ from pathlib import Path
 import numpy as np
 
 from kettleon.evaluation.protocols.transfer import commonest_names
-from kettleon.recognition.personal.transfer import carry
+from kettleon.recognition.supervised.transfer import carry
 
 from .figure import Figure
 from .labelled_home import labelled_homes, percent_wrong

@@ -20,7 +20,7 @@ from kettleon.home.beliefs import NOBODY
 from kettleon.home.clock import DAY, HOUR, MINUTE, TICK
 from kettleon.home.config import Home
 from kettleon.home.frame import Frame
-from kettleon.recognition.unlabelled import LabelFree
+from kettleon.recognition.activity import LabelFree
 
 from .figure import Figure
 from .labelled_home import LabelledHome, labelled_homes, percent_wrong

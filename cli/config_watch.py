@@ -11,7 +11,7 @@ from typing import NamedTuple
 from ..adapters.home_assistant.client import HomeAssistant
 from ..adapters.home_assistant.tokens import find_token
 from ..daemon.config_in_use import digest
-from ..daemon.troubles import Troubles
+from ..daemon.job_failures import JobFailures
 from ..home.clock import MINUTE
 from ..home.config import Config
 from ..home.errors import ConfigError, KettleonError
@@ -40,7 +40,7 @@ class ConfigWatch:
         self._retry_at: float | None = None
         self.setup = self._read()
 
-    def look(self, take_up: Callable[[Config, HomeAssistant], object], troubles: Troubles) -> None:
+    def look(self, take_up: Callable[[Config, HomeAssistant], object], troubles: JobFailures) -> None:
         """Call it every few seconds. A file must be the same at two looks, since half of one may be a valid config."""
         before, self._seen = self._seen, self._stamps()
         retries = self._retry_at is not None and time.monotonic() >= self._retry_at

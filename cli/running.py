@@ -12,8 +12,8 @@ from pathlib import Path
 from ..adapters import systemd
 from ..adapters.home_assistant.client import HomeAssistant
 from ..daemon.config_in_use import ConfigInUse
+from ..daemon.job_failures import JobFailures
 from ..daemon.service import open_service
-from ..daemon.troubles import Troubles
 from ..home.config import Config
 from ..home.web_settings import WebSettings
 from ..store.database import Store
@@ -68,7 +68,7 @@ def run_service(config_file: Path | None, database: Path | None) -> None:
 class _Page:
     """A port that another program has taken, or an address that is not up yet, is no reason to stop watching."""
 
-    def __init__(self, store: Store, troubles: Troubles) -> None:
+    def __init__(self, store: Store, troubles: JobFailures) -> None:
         self._store, self._troubles, self._stack = store, troubles, ExitStack()
         self._serving: WebSettings | None = None
 

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from ..adapters.config_file import load_config
 from ..adapters.home_assistant.client import HomeAssistant
+from ..daemon.alert_sender import send_test
 from ..daemon.config_in_use import OTHER_CONFIG, use_of
-from ..daemon.courier import send_test
 from ..home.errors import ConfigError, InputError
 from ..home.messages import Attempt, DeliveryError, Step
 from ..home.spelling import suggestion

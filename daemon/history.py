@@ -7,11 +7,11 @@ from collections.abc import Sequence
 
 from sqlalchemy import Connection
 
-from ..health.recording import judged_frames
 from ..home.activities import Label
 from ..home.clock import DAY, tick_floor
 from ..home.config import Home
 from ..home.frame import Frame
+from ..sensors.recording import judged_frames
 from ..store.events import first_event_time, read_events
 from ..store.gaps import read_gaps
 

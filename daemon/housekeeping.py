@@ -10,12 +10,12 @@ from ..store.erasure import forget_before
 from ..store.progress import read_progress
 from ..store.service import read_service, write_service
 from . import routines
-from .troubles import Troubles
+from .job_failures import JobFailures
 
 NIGHTLY_AT = 2.5 * HOUR  # after midnight
 
 
-def keep_house(store: Store, config: Config, troubles: Troubles, now: float) -> None:
+def keep_house(store: Store, config: Config, troubles: JobFailures, now: float) -> None:
     """Call it often: it works once for each local day, from 02:30 on.
 
     Going by the day, not the hour, it runs once when the clocks change, and late when the night was missed.

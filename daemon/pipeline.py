@@ -10,8 +10,6 @@ from typing import NamedTuple, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from ..health.monitor import Monitor
-from ..health.sampler import Sampler, ticks_in
 from ..home.activities import CATEGORIES, Category
 from ..home.alerts import MODES, Alert, Answer, AnswerKind, Doubt, FaultChange, Measure, Resolution
 from ..home.beliefs import Beliefs, Hindsight
@@ -24,6 +22,8 @@ from ..recognition.stage import Recognition
 from ..rules import detectors, learned
 from ..rules.detector import Detector, Finding, Observation
 from ..rules.learned import Learned
+from ..sensors.monitor import Monitor
+from ..sensors.sampler import Sampler, ticks_in
 
 TRAINING_LEAD = HOUR  # a model takes effect this long after its data ends, however long the fit took
 REMEMBERING_DAY = 0  # what the rules have learned is handed out as each Monday begins

@@ -11,7 +11,7 @@ from ..home.activities import Category
 from ..home.alerts import Alert, Resolution
 from ..home.clock import TICK
 from ..home.config import Home
-from ..rules.blindness import SIGHTED_FOR
+from ..rules.alerts.blind import SIGHTED_FOR
 from ..store.alerts import open_alerts, raise_alert, resolve_alert, take_up_delivery
 from ..store.estimates import revise
 from ..store.gaps import read_gaps

@@ -21,14 +21,14 @@ from ..store.entities import adopt_new_names
 from ..store.lock import pipeline_lock
 from ..store.progress import read_progress
 from . import admission
-from .courier import Courier, Directory
-from .deputy import Deputy
+from .alert_sender import AlertSender, Directory
 from .engine import STALE, Engine
+from .fallback_alerter import FallbackAlerter
 from .housekeeping import keep_house
 from .ingest.listener import Listener
+from .job_failures import JobFailures
 from .publisher import Publisher
 from .schedule import scheduled
-from .troubles import Troubles
 from .trusted_clock import TrustedClock
 
 log = logging.getLogger(__name__)
@@ -53,8 +53,10 @@ class Service:
 
     def __init__(self, config: Config, store: Store, home_assistant: HomeAssistant, clock: TrustedClock) -> None:
         self._config, self._store, self._home_assistant, self._clock = config, store, home_assistant, clock
-        self.troubles = Troubles(store)
-        self._courier = Courier(Directory.of(config, home_assistant), store, lambda: bool(self.listener.subscription))
+        self.troubles = JobFailures(store)
+        self._courier = AlertSender(
+            Directory.of(config, home_assistant), store, lambda: bool(self.listener.subscription)
+        )
         self._publisher = self._new_publisher()
         self._actions: SimpleQueue[str] = SimpleQueue()
         self.listener = self._new_listener(config, home_assistant)
@@ -66,7 +68,7 @@ class Service:
         self._advanced_at: float | None = None  # on the steady clock
         self._waiting_since: float | None = None
         self._overdue_since: float | None = None
-        self._deputy: Deputy | None = None
+        self._deputy: FallbackAlerter | None = None
         self._published: object = None
         self._retry_at: dict[str, float] = {}
         self._open_engine()
@@ -218,7 +220,7 @@ class Service:
 
     def _deputise(self, due: int) -> None:
         config = self._config
-        deputy, self._deputy = self._deputy or Deputy(self._store, config.home, self._ticked, due), None
+        deputy, self._deputy = self._deputy or FallbackAlerter(self._store, config.home, self._ticked, due), None
         if deputy.clock < due:
             deputy.watch(due)
         self._deputy = deputy if config is self._config else None

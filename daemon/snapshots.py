@@ -14,7 +14,7 @@ from typing import Any
 
 from ..home.config import Home
 
-_CORE_FOLDERS = ("home", "health", "recognition", "rules")
+_CORE_FOLDERS = ("home", "sensors", "occupancy", "recognition", "rules")
 _WORDING = {"name": True, "residents": {"__all__": {"name"}}, "sensors": {"__all__": {"name"}}}
 
 

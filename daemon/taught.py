@@ -9,9 +9,9 @@ from sqlalchemy import Connection
 from ..home.clock import DAY
 from ..home.config import Home
 from ..home.failures import log_failure
-from ..recognition.personal import stored
-from ..recognition.personal.adapted import adapt
-from ..recognition.personal.model import Model, PersonalModel
+from ..recognition.supervised import stored
+from ..recognition.supervised.adapted import adapt
+from ..recognition.supervised.model import Model, PersonalModel
 from ..store import cache, learned
 from ..store.learned import Record
 from .snapshots import code_fingerprint, pack, recognition_fingerprint, unpack

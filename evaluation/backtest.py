@@ -14,7 +14,7 @@ from ..home.alerts import Alert
 from ..home.clock import TICK, cut_at_reviews
 from ..home.config import Home
 from ..home.events import Events
-from ..recognition.personal.model import Model
+from ..recognition.supervised.model import Model
 
 
 class Predictions(NamedTuple):

@@ -15,7 +15,7 @@ from ..home.activities import Category, Span
 from ..home.clock import MINUTE, TICK
 from ..home.config import Home, Sensor
 from ..home.frame import Frame
-from .unlabelled.situations import USED_FOR
+from .activity.situations import USED_FOR
 
 RESUMABLE = (Category.COOKING, Category.EATING, Category.RELAXING, Category.WORKING, Category.OTHER)
 LONGEST_BREAK = 10 * MINUTE

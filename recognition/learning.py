@@ -13,10 +13,10 @@ from ..home.activities import Label
 from ..home.clock import DAY, HOUR
 from ..home.config import Home
 from ..home.frame import Frame
-from .personal.lessons import Day, Lessons, count_labels, prepare
-from .personal.model import Model
-from .personal.named import NamedModel
-from .personal.teaching import teach
+from .supervised.lessons import Day, Lessons, count_labels, prepare
+from .supervised.model import Model
+from .supervised.named import NamedModel
+from .supervised.teaching import teach
 
 GROWTH = 1.75  # while labels pour in, refitting only when they have grown so much keeps the total work near linear
 PAUSE = 12 * HOUR

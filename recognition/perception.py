@@ -7,16 +7,16 @@ from collections.abc import Callable
 from ..home.clock import TICK
 from ..home.config import Home
 from ..home.frame import Frame
-from .mending import Mender
-from .personal.surroundings import REACH, Scene
+from ..sensors.imputation import Imputer
+from .activity import LabelFree, Recollection
 from .revision import revised_from
-from .unlabelled import LabelFree, Recollection
+from .supervised.surroundings import REACH, Scene
 
 
 class Perception:
     def __init__(self, home: Home) -> None:
         self._zone = home.zone
-        self._mender = Mender(home)
+        self._mender = Imputer(home)
         self._label_free = LabelFree(home)
         self._recent: list[Frame] = []  # the time still open to revision, and `REACH` before it, as one frame
 

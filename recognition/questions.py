@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 from ..home.activities import Category, Question, Span
 from ..home.clock import HOUR, MINUTE
-from .personal.vocabulary import PLAIN
+from .supervised.vocabulary import PLAIN
 
 PER_REVIEW = 2
 SHORTEST, LONGEST = 5 * MINUTE, 15 * MINUTE  # what someone can remember, and answer with one word

@@ -10,8 +10,8 @@ from ..home.beliefs import NOBODY
 from ..home.clock import TICK
 from ..home.config import Home
 from ..home.frame import Frame
-from .personal.vocabulary import Vocabulary
-from .unlabelled import Recollection
+from .activity import Recollection
+from .supervised.vocabulary import Vocabulary
 
 UNSURE = 0.25  # when no category is likelier than this, the answer is `unknown`
 MOST_EVIDENCE = 3

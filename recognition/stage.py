@@ -13,14 +13,14 @@ from ..home.beliefs import Beliefs, Hindsight
 from ..home.clock import TICK
 from ..home.config import Home
 from ..home.frame import Frame
+from .activity import Recollection
 from .concurrent import find_concurrent
 from .perception import Perception
-from .personal.model import Model
-from .personal.surroundings import Scene
-from .personal.vocabulary import BASIC, Vocabulary
 from .questions import Curiosity
 from .spans import decide, to_spans
-from .unlabelled import Recollection
+from .supervised.model import Model
+from .supervised.surroundings import Scene
+from .supervised.vocabulary import BASIC, Vocabulary
 
 DECIMALS = 6  # far coarser than the arithmetic, whose last bits depend on where batches are cut
 

@@ -16,12 +16,12 @@ from pydantic import TypeAdapter
 from ..home.alerts import Alert, Measure, Resolution
 from ..home.config import Home
 from ..home.former_keys import current_keys
+from .alerts.inactivity_timeout.allowances import Allowances, Silence
+from .alerts.limit import Limit
+from .alerts.rule_runner import RuleRunner
 from .detector import Detector
-from .habits import Habits
-from .habits.memory import HabitsMemory
-from .limit import Limit
-from .lookout import Lookout
-from .silence.allowances import Allowances, Silence
+from .drift import Habits
+from .drift.memory import HabitsMemory
 
 VERSION = 1
 
@@ -81,7 +81,7 @@ def _habits(detectors: Sequence[Detector]) -> Habits | None:
 
 def _accepting(detectors: Sequence[Detector]) -> Iterator[tuple[str, str, Limit | Allowances]]:
     """Each part of a rule that takes a caregiver's "new normal", with its topic and name."""
-    for rule in (rule for detector in detectors if isinstance(detector, Lookout) for rule in detector.rules):
+    for rule in (rule for detector in detectors if isinstance(detector, RuleRunner) for rule in detector.rules):
         for name, part in vars(rule).items():
             if isinstance(part, Limit | Allowances):
                 episode = next((episode for episode in rule.episodes if part in episode.limits), rule.episodes[0])

@@ -6,9 +6,12 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parent.parent
-CORE = {"home", "adapters", "store", "health", "recognition", "rules"}
+CORE = {"home", "adapters", "store", "sensors", "occupancy", "recognition", "rules"}
 MAY_IMPORT = {
     **{folder: {"home"} for folder in CORE},
+    "occupancy": {"home", "sensors"},
+    "recognition": {"home", "sensors", "occupancy"},
+    "rules": {"home", "sensors", "occupancy"},
     "daemon": CORE,
     "evaluation": CORE | {"daemon"},
     "web": {"home", "store"},

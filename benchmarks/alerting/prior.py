@@ -13,8 +13,8 @@ from numpy.typing import NDArray
 
 from kettleon.home.clock import DAY, HOUR
 from kettleon.home.errors import InputError
-from kettleon.rules.silence.features import STEPS
-from kettleon.rules.silence.hazard import Hazard
+from kettleon.rules.alerts.inactivity_timeout.features import STEPS
+from kettleon.rules.alerts.inactivity_timeout.hazard import Hazard
 
 from ..recorded_home import RecordedHome
 from .samples import FEWEST_SENSORS, Samples, collect, thinned

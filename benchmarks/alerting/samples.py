@@ -11,12 +11,12 @@ from numpy.typing import NDArray
 from kettleon.daemon.pipeline import Inputs, Pipeline
 from kettleon.evaluation.backtest import advance
 from kettleon.home.clock import MINUTE, TICK, local
+from kettleon.rules.alerts.inactivity_timeout.features import describe
+from kettleon.rules.alerts.inactivity_timeout.life_tables import LONGEST
+from kettleon.rules.alerts.inactivity_timeout.timeout import InactivityTimeout
+from kettleon.rules.alerts.rule_runner import Scenes
 from kettleon.rules.detector import Detector, Finding, Observation
-from kettleon.rules.lookout import Scenes
-from kettleon.rules.senses import Senses
-from kettleon.rules.silence.features import describe
-from kettleon.rules.silence.patience import Patience
-from kettleon.rules.silence.rhythm import LONGEST
+from kettleon.sensors.roles import Senses
 
 from ..recorded_home import RecordedHome
 
@@ -48,7 +48,7 @@ class _ObservationLog(Detector):
 
 def collect(recording: RecordedHome, random: np.random.Generator) -> Samples:
     home = recording.home
-    scenes, patience = Scenes(home, Senses(home)), Patience(home)
+    scenes, patience = Scenes(home, Senses(home)), InactivityTimeout(home)
     log = _ObservationLog()
     advance(Pipeline(home, recording.start, recognising=False, watchers=[log]), Inputs(recording.events), recording.end)
     all_scenes = [scenes.cut(seen, seen.frame.start, seen.frame.end) for seen in log.observations]

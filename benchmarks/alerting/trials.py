@@ -13,8 +13,8 @@ from kettleon.daemon.pipeline import Pipeline
 from kettleon.evaluation.backtest import alerts_raised
 from kettleon.home.alerts import Alert
 from kettleon.home.clock import DAY, HOUR, MINUTE, local, tick_floor
+from kettleon.rules.alerts.inactivity_timeout.hazard import Hazard
 from kettleon.rules.detectors import lookout
-from kettleon.rules.silence.hazard import Hazard
 
 from ..recorded_home import RecordedHome
 

@@ -8,13 +8,13 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
+from ...daemon.alert_sender import Directory
 from ...daemon.config_in_use import OTHER_CONFIG, use_of
-from ...daemon.courier import Directory
 from ...daemon.history import read_frame
-from ...health.coverage import weakest_room
 from ...home.clock import DAY, HOUR
 from ...home.config import Config
 from ...home.errors import ConfigError
+from ...sensors.placement import weakest_room
 from ...store.backup import backup_folder, nightly_backups
 from ...store.database import Store
 from ...store.progress import read_progress

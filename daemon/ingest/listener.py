@@ -17,7 +17,7 @@ from ...home.events import Gap
 from ...store.database import Store
 from ...store.events import last_event_time
 from ...store.service import read_service, write_service
-from ..troubles import Troubles
+from ..job_failures import JobFailures
 from ..trusted_clock import TOLERANCE, ClockError, TrustedClock
 from .backfill import LONGEST_LAG
 from .breaks import begin_break
@@ -41,7 +41,7 @@ class Listener:
         sensors: Mapping[str, Sensor],
         home_assistant: HomeAssistant,
         clock: TrustedClock,
-        troubles: Troubles,
+        troubles: JobFailures,
         on_action: Callable[[str], object],
     ) -> None:
         self._store, self._sensors, self._home_assistant = store, sensors, home_assistant

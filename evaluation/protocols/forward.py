@@ -9,7 +9,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...daemon.history import choose_labels
-from ...health.recording import judged_frames
 from ...home.activities import Category, Label
 from ...home.clock import TICK, at_local, local, tick_after, tick_floor
 from ...home.config import Home
@@ -18,7 +17,8 @@ from ...home.events import Events
 from ...home.frame import Frame
 from ...recognition import learning
 from ...recognition.models.recogniser import UNLABELLED
-from ...recognition.personal.model import Model
+from ...recognition.supervised.model import Model
+from ...sensors.recording import judged_frames
 from ..backtest import Predictions, backtest
 from .datasets import NO_LABELS, labels_at
 from .scores import Score

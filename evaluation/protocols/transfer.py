@@ -15,8 +15,8 @@ from ...home.config import Home
 from ...home.errors import InputError
 from ...home.events import Events
 from ...recognition.models.recogniser import UNLABELLED
-from ...recognition.personal.model import Model
-from ...recognition.personal.transfer import UNMATCHED, carry
+from ...recognition.supervised.model import Model
+from ...recognition.supervised.transfer import UNMATCHED, carry
 from .datasets import labels_at
 from .forward import answers, fit_as, frames_of, labelled_span, labels_within, midnight_after
 from .scores import Score

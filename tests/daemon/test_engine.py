@@ -12,7 +12,7 @@ from kettleon.home.clock import DAY, HOUR, MINUTE
 from kettleon.home.events import Gap
 from kettleon.recognition import learning
 from kettleon.recognition.stage import Recognition
-from kettleon.rules.habits import Habits
+from kettleon.rules.drift import Habits
 from kettleon.store.answers import set_mode
 from kettleon.store.database import Store
 from kettleon.store.events import add_events

@@ -2,7 +2,7 @@
 
 import pytest
 
-from kettleon.daemon.troubles import Troubles
+from kettleon.daemon.job_failures import JobFailures
 from kettleon.home.errors import ConfigError, StoreError
 from kettleon.store.answers import answer_alert
 from kettleon.store.database import Store
@@ -108,7 +108,7 @@ def test_a_phone_that_home_assistant_does_not_know_is_still_a_problem(home):
 
 def test_one_cause_that_stops_several_parts_is_said_once(tmp_path):
     with Store(tmp_path / "home.db", "create") as store:
-        troubles = Troubles(store)
+        troubles = JobFailures(store)
         for part in ("The pipeline", "Nightly work"):
             troubles.report(part, StoreError("the disk is slow"))
         with store.reading() as connection:

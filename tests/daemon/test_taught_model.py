@@ -14,8 +14,8 @@ from kettleon.evaluation.simulator import Scenario, simulate
 from kettleon.home.activities import Label
 from kettleon.home.clock import DAY, HOUR
 from kettleon.home.config import Home
-from kettleon.recognition.personal import stored
 from kettleon.recognition.stage import Recognition
+from kettleon.recognition.supervised import stored
 from kettleon.store import erasure
 from kettleon.store.database import Store
 from kettleon.store.events import add_events

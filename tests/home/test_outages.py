@@ -1,12 +1,12 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kettleon.health.sampler import Sampler, ticks_in
 from kettleon.home.config import Home, Sensor
 from kettleon.home.events import Event, Events, State
 from kettleon.home.gap_reasons import ALL_UNAVAILABLE, MOST_UNAVAILABLE
 from kettleon.home.outages import Outages
 from kettleon.home.sight import is_unseen, telling
+from kettleon.sensors.sampler import Sampler, ticks_in
 
 MOTION, PHONE = Sensor(kind="motion"), Sensor(kind="presence")
 GONE, BACK = State.UNAVAILABLE, State.FOUND_OFF

@@ -4,7 +4,7 @@ import pytest
 
 from kettleon.evaluation.simulator import Scenario, simulate
 from kettleon.home.sensor_roles import SensorRoles
-from kettleon.rules.habits.drift import Drift
+from kettleon.rules.drift.drift import Drift
 from support.pipeline import run
 
 

@@ -1,10 +1,10 @@
 from dataclasses import replace
 
-from kettleon.health.sampler import Sampler
 from kettleon.home.activities import Category, Span
 from kettleon.home.config import Home
 from kettleon.home.events import Event, Events, State
 from kettleon.recognition.concurrent import find_concurrent
+from kettleon.sensors.sampler import Sampler
 
 HOME = Home(
     residents={"mum": {}, "dad": {}},

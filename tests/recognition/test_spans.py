@@ -1,8 +1,8 @@
 import numpy as np
 
 from kettleon.home.activities import Category
-from kettleon.recognition.personal.vocabulary import Vocabulary
 from kettleon.recognition.spans import decide
+from kettleon.recognition.supervised.vocabulary import Vocabulary
 
 PASTIMES = Vocabulary.of(dict.fromkeys(["reading", "knitting", "radio", "tv"], Category.RELAXING))
 

@@ -10,12 +10,12 @@ import pytest
 from benchmarks.labelled_home import LabelledHome
 from kettleon.daemon.snapshots import pack, unpack
 from kettleon.evaluation.simulator import Fault, Scenario
-from kettleon.health.sampler import Sampler
 from kettleon.home.activities import Category
 from kettleon.home.clock import HOUR, TICK
 from kettleon.home.config import Home
 from kettleon.home.events import Events, Gap
 from kettleon.recognition.stage import Recognition
+from kettleon.sensors.sampler import Sampler
 from support.taught_home import days, taught_home, taught_model
 
 WITH_AND_WITHOUT = pytest.mark.parametrize("get_model", [lambda: None, taught_model], ids=["no labels", "labels"])

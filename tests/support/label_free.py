@@ -4,12 +4,12 @@ import numpy as np
 
 from benchmarks.tracking import frame_of, recall_all
 from kettleon.evaluation.simulator import Scenario, simulate
-from kettleon.health.sampler import Sampler
 from kettleon.home.activities import CATEGORIES
 from kettleon.home.clock import HOUR, TICK
 from kettleon.home.config import Home
 from kettleon.home.events import Event, Events, State
-from kettleon.recognition.unlabelled import LabelFree
+from kettleon.recognition.activity import LabelFree
+from kettleon.sensors.sampler import Sampler
 
 MONDAY = 1_704_672_000
 

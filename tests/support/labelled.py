@@ -4,7 +4,6 @@ from functools import cache
 
 import numpy as np
 
-from kettleon.health.sampler import Sampler
 from kettleon.home.config import Home, Sensor
 from kettleon.home.events import Event, Events, State
 from kettleon.home.frame import Edges
@@ -12,6 +11,7 @@ from kettleon.recognition.features.events import event_rows
 from kettleon.recognition.features.segments import segment_rows
 from kettleon.recognition.features.ticks import TickFeatures
 from kettleon.recognition.models.recogniser import NOT_INVOLVED, Labelled, Recogniser
+from kettleon.sensors.sampler import Sampler
 
 SENSORS = 7  # the last is always silent
 ACTIVITIES = 5  # 1 to 3 are done; 0 is for those with no part in an event, and 4 never happens

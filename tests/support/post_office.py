@@ -2,7 +2,7 @@
 
 from datetime import UTC, datetime
 
-from kettleon.daemon.courier import Courier, Directory
+from kettleon.daemon.alert_sender import AlertSender, Directory
 from kettleon.home.alerts import Alert, Resolution
 from kettleon.home.config import Config
 from kettleon.home.messages import DeliveryError
@@ -34,7 +34,7 @@ class PostOffice:
         self.restart()
 
     def restart(self):
-        self.courier = Courier(Directory.of(self.config, self._home_assistant), self.store)
+        self.courier = AlertSender(Directory.of(self.config, self._home_assistant), self.store)
 
     def reconfigure(self, **notify):
         self.config = Config.model_validate({**dict(self.config), "notify": notify})

@@ -12,8 +12,8 @@ from benchmarks.recorded_home import RecordedHome
 from kettleon.evaluation.simulator import Scenario, simulate
 from kettleon.home.clock import HOUR, MINUTE
 from kettleon.home.events import Events
-from kettleon.rules.silence.features import STEPS
-from kettleon.rules.silence.hazard import LEAST_WAIT, Hazard, best_wait
+from kettleon.rules.alerts.inactivity_timeout.features import STEPS
+from kettleon.rules.alerts.inactivity_timeout.hazard import LEAST_WAIT, Hazard, best_wait
 from support.cottage import Cottage
 
 

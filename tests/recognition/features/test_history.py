@@ -2,13 +2,13 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kettleon.health.sampler import Sampler
 from kettleon.home.config import Home, Sensor
 from kettleon.home.events import Event, Events, State
 from kettleon.home.frame import Edges
 from kettleon.recognition.features.history import EdgeHistory
 from kettleon.recognition.features.rows import BLANK, LONG_AGO, Rows
 from kettleon.recognition.features.ticks import TickFeatures
+from kettleon.sensors.sampler import Sampler
 
 HOME = Home(sensors={name: Sensor(kind="motion") for name in "abc"})
 TICKS = 200

@@ -1,0 +1,197 @@
+"""Sends what the outbox owes, takes the answers that come back from phones, and keeps the heartbeat."""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from datetime import timedelta
+from typing import NamedTuple
+
+from sqlalchemy import Connection
+
+from ..adapters.notifiers.channels import Channel, open_channels
+from ..adapters.notifiers.heartbeat import ping
+from ..adapters.notifiers.home_assistant import HomeAssistant
+from ..home.clock import DAY, MINUTE, local
+from ..home.config import Config
+from ..home.errors import InputError, KettleonError, StoreError
+from ..home.failures import log_failure
+from ..home.messages import EVENT_BUS, Attempt, Button, Message, Step
+from ..rules.delivery.daily_note import daily_note, notes_owed
+from ..rules.delivery.escalation import Letter, Turn, is_stranded, next_turn
+from ..rules.delivery.letters import REMEMBERED, History, caregivers, first_due, letters_for
+from ..store import outbox
+from ..store.answers import OutdatedAnswerError, UnconfirmedAnswerError, answer_alert
+from ..store.database import Store
+from ..store.status import mended_alerts, read_status
+from ..store.trends import read_measures
+
+log = logging.getLogger(__name__)
+
+ATTEMPTS_KEPT = 90 * DAY
+BANNER_ADVICE = (
+    "If it showed no banner on Android, open the Home Assistant app's notification categories in the phone's settings,"
+    ' and let "alarm_stream" pop on screen.'
+)
+
+
+class Directory(NamedTuple):
+    """A config with its channels, which change together."""
+
+    config: Config
+    channels: dict[Step, Channel]
+
+    @classmethod
+    def of(cls, config: Config, home_assistant: HomeAssistant | None) -> Directory:
+        """Raises `ConfigError` for an address that could never work."""
+        return cls(config, open_channels(caregivers(config), config.notify, home_assistant))
+
+    def address(self, step: Step) -> object:
+        person = caregivers(self.config).get(step.caregiver)
+        return person and person.addresses.get(step.channel)
+
+
+class AlertSender:
+    """`work` is for one thread at a time. The other methods may run beside it, and `directory` may be replaced."""
+
+    def __init__(self, directory: Directory, store: Store, is_connected: Callable[[], bool] = lambda: True) -> None:
+        """While Home Assistant is not connected, its channels are not blamed for failing."""
+        self.directory, self._store, self._is_connected = directory, store, is_connected
+        self._used: Directory | None = None
+        self._unsaved: list[Attempt] = []  # while the disk is full, so that a message is not sent again and again
+        self._failing: set[str] = set()
+        self._stranded = False  # an urgent alert can reach nobody
+        self._next_heartbeat = 0.0
+
+    def work(self, now: float) -> None:
+        """Looks afresh after each message, so that slow notices never keep a new urgent alert waiting."""
+        self._save(now)
+        while due := self._first_due(directory := self._latest_directory(), now):
+            letter, turn = due
+            error = _try(directory.channels[turn.step], letter.message)
+            moot = turn.step.needs_home_assistant and not self._is_connected()
+            self._report(f"Sending to {turn.step.caregiver} by {turn.step.channel}", error)
+            self._unsaved.append(Attempt(letter.key, letter.case, now, turn.step, turn.round, error, moot))
+            self._save(now)
+
+    def on_action(self, action: str, now: float) -> None:
+        """Takes the `action` of any `mobile_app_notification_action` event."""
+        button = Button.of(action)
+        if button is None:
+            return
+        with suppress(InputError), self._store.writing() as connection:  # the alert may have been erased
+            case = outbox.read_case(connection, button.case)
+            if int(case.alert.time) == button.raised_at:
+                try:
+                    answer_alert(connection, case.id, button.kind, now)
+                except (OutdatedAnswerError, UnconfirmedAnswerError):  # the tap still shows that someone has seen it
+                    answer_alert(connection, case.id, "acknowledge", now)
+
+    def heartbeat(self, now: float) -> None:
+        """It also stops while an urgent alert can reach nobody, since the switch may be the last way left."""
+        settings = self.directory.config.notify
+        interval = settings.heartbeat_minutes * MINUTE
+        if not settings.heartbeat_url or self._stranded or 0 < self._next_heartbeat - now <= interval:
+            return
+        try:
+            ping(settings.heartbeat_url.get_secret_value())
+        except KettleonError as error:
+            self._next_heartbeat = now + MINUTE
+            self._report("The heartbeat", str(error))
+        else:
+            self._next_heartbeat = now + interval
+            self._report("The heartbeat", None)
+
+    def _latest_directory(self) -> Directory:
+        """A channel that the config has dropped or changed is no longer said to be failing."""
+        new = self.directory
+        if self._used is not new:
+            old = self._used or new
+            with suppress(StoreError):  # a full disk must not hold up a message
+                with self._store.writing() as connection:
+                    unchanged = [step for step in new.channels if new.address(step) == old.address(step)]
+                    outbox.set_failures_aside(connection, unchanged)
+                self._used = new
+        return new
+
+    def _first_due(self, directory: Directory, now: float) -> tuple[Letter, Turn] | None:
+        config = directory.config
+        with self._store.reading() as connection:
+            cases = outbox.cases_to_deliver(connection, now - REMEMBERED)
+            history: dict[str, list[Attempt]] = {}
+            for attempt in [*outbox.read_attempts(connection, cases, now - DAY), *self._unsaved]:
+                history.setdefault(attempt.letter, []).append(attempt)
+            mended = mended_alerts(connection, now) if any(case.awaits_answer for case in cases) else ()
+            letters = list(letters_for(config, cases, mended, history, now))
+            self._stranded = any(is_stranded(history.get(each.key, ())) for each in letters if each.message.urgent)
+            return first_due(config, letters, history, now) or _note_due(connection, config, history, now)
+
+    def _save(self, now: float) -> None:
+        if not self._unsaved:
+            return
+        try:
+            with self._store.writing() as connection:
+                for attempt in self._unsaved:
+                    outbox.add_attempt(connection, attempt)
+                outbox.forget_attempts(connection, now - ATTEMPTS_KEPT)
+        except StoreError as error:
+            self._report("Recording what was sent", str(error))
+        else:
+            self._unsaved.clear()
+            self._report("Recording what was sent", None)
+
+    def _report(self, what: str, error: str | None) -> None:
+        """Warns once, then stays quiet until it works again."""
+        if error and what not in self._failing:
+            self._failing.add(what)
+            log.warning("%s failed: %s", what, error)
+        elif not error and what in self._failing:
+            self._failing.remove(what)
+            log.info("%s works again", what)
+
+
+def send_test(
+    config: Config, home_assistant: HomeAssistant | None, urgent: bool, to: str | None = None
+) -> Iterator[tuple[Step, str | None]]:
+    """Tries each channel of one caregiver, or of all, and gives its error."""
+    for step, channel in Directory.of(config, home_assistant).channels.items():
+        if step != EVENT_BUS and to in (None, step.caregiver):
+            advice = f" {BANNER_ADVICE}" if urgent and step.needs_home_assistant else ""
+            message = Message("Kettleon: test", f"This is a test. Nothing is wrong.{advice}", urgent, "kettleon-test")
+            yield step, _try(channel, message)
+
+
+def _note_due(connection: Connection, config: Config, history: History, now: float) -> tuple[Letter, Turn] | None:
+    for key, route in notes_owed(config, now):
+        letter = Letter(key, None, Message("", ""), route)  # written only once it is due
+        turn = next_turn(letter, history.get(key, ()))
+        if turn and turn.time <= now:
+            return letter._replace(message=_write_note(connection, config, now)), turn
+    return None
+
+
+def _write_note(connection: Connection, config: Config, now: float) -> Message:
+    today = local(now, config.zone).date()
+    measures = [
+        measure
+        for resident in [*config.residents, None]
+        for measure in read_measures(connection, resident, today - timedelta(days=1), today)
+    ]
+    status = read_status(connection, now)
+    unwell = status.verdict in ("stopped", "paused", "blind", "failing")
+    troubles = [status.headline, *status.problems] if unwell else [*status.problems]
+    troubles += [f"{reduction.cause}. {reduction.effect}" for reduction in status.reductions]
+    cases = outbox.recent_cases(connection, now - DAY)
+    return daily_note(config, measures, cases, mended_alerts(connection, now), troubles)
+
+
+def _try(channel: Channel, message: Message) -> str | None:
+    try:
+        channel.send(message)
+    except KettleonError as error:
+        return str(error)
+    except Exception as error:  # whatever is wrong with one channel, the next must get its turn
+        log_failure("a notifier", error)
+        return f"unexpected {type(error).__name__}"
+    return None

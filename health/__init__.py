@@ -1,1 +1,0 @@
-"""Which sensors can be believed right now."""

@@ -1,0 +1,1 @@
+"""What the sensors show of people: signs of life, door crossings, beds, bathrooms and the head count."""

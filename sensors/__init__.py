@@ -1,0 +1,1 @@
+"""What each sensor is, and how far to believe it."""

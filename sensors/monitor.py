@@ -1,0 +1,80 @@
+"""Judges which sensors can be believed: it stops trusting one early, and calls it faulty only when sure."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import numpy as np
+
+from ..home.alerts import Doubt, FaultChange, FaultKind
+from ..home.clock import HOUR, TICK, cut_at_reviews, local, next_review
+from ..home.config import Home
+from ..home.frame import Frame
+from ..home.stopwatch import Stopwatch
+from .flapping import Flapping
+from .hold_time import HoldTimes
+from .silent import Silent
+from .stuck import Stuck
+from .suspicion import Suspicion
+
+UNAVAILABLE_SURE = 2 * HOUR // TICK
+_FAULTS: tuple[FaultKind | None, ...] = (None, "silent", "unavailable", "stuck", "flapping")  # later ones prevail
+
+
+class Monitor:
+    """Learns only at local midnight, so that it judges alike wherever frames are cut."""
+
+    def __init__(self, home: Home) -> None:
+        self._zone = home.zone
+        self._sensors = tuple(home.sensors)
+        self._stuck, self._chatter, self._silent = Stuck(home), Flapping(home), Silent(home)
+        self._holds = HoldTimes(home)
+        self._still, self._unavailable = Stopwatch(len(home.sensors)), Stopwatch(len(home.sensors))
+        self._fault = np.zeros(len(home.sensors), np.int8)  # positions in _FAULTS
+        self.doubts: dict[str, Doubt] = {}  # of the sensors that were within reach as the last frame ended
+
+    def judge(self, frame: Frame) -> tuple[Frame, list[FaultChange]]:
+        """The frame with `trusted` narrowed and `hold` filled in, and each change in what is known for sure."""
+        if not self._sensors or not len(frame):
+            return frame, []
+        trusted, changes = [], []
+        for start, end in cut_at_reviews(frame.start, frame.end, self._zone):
+            part = frame.between(start, end)
+            silent, unavailable, stuck, flapping = suspicions = self._suspect(part)
+            trusted.append(part.trusted & ~(silent.doubted | unavailable.doubted | stuck.doubted | flapping.doubted))
+            changes += self._changes(part, suspicions)
+            self.doubts = {
+                self._sensors[column]: Doubt(fault, end - TICK * int(suspicion.age[-1, column]))
+                for fault, suspicion in zip(_FAULTS[1:], suspicions, strict=True)
+                for column in np.flatnonzero(suspicion.doubted[-1] & part.available[-1])
+                if fault
+            }
+            if end == next_review(start, self._zone) and local(end, self._zone).hour < 12:
+                for check in (self._stuck, self._chatter, self._silent):
+                    check.close_day()
+        frame = replace(frame, trusted=np.concatenate(trusted))
+        return replace(frame, hold=self._holds.learn(frame)), changes
+
+    def _suspect(self, frame: Frame) -> tuple[Suspicion, Suspicion, Suspicion, Suspicion]:
+        """In the order of _FAULTS."""
+        changed = (frame.rises > 0) | (frame.falls > 0)
+        still = self._still.run(np.ones(changed.shape, bool), changed)
+        stuck, flapping = self._stuck.check(frame, changed), self._chatter.check(frame, still)
+        silent = self._silent.check(frame, still, frame.available & ~stuck.doubted & ~flapping.doubted)
+        # When most sensors go at once, the fault lies with the hub or the network, and is none of theirs.
+        alone = ~frame.available & (frame.available.mean(axis=1) > 1 / 3)[:, None]
+        lost = self._unavailable.run(alone, frame.available)
+        return silent, Suspicion(~frame.available, lost >= UNAVAILABLE_SURE, lost), stuck, flapping
+
+    def _changes(self, frame: Frame, suspicions: tuple[Suspicion, ...]) -> list[FaultChange]:
+        fault = np.zeros((len(frame) + 1, len(self._sensors)), np.int8)
+        fault[0] = self._fault
+        for position, suspicion in enumerate(suspicions, start=1):
+            fault[1:][suspicion.sure] = position
+        self._fault = fault[-1].copy()
+        changes = []
+        for row, column in np.argwhere(fault[1:] != fault[:-1]).tolist():
+            position, time = int(fault[row + 1, column]), frame.start + (row + 1) * TICK
+            age = int(suspicions[position - 1].age[row, column]) if position else 0
+            changes.append(FaultChange(time, self._sensors[column], _FAULTS[position], time - age * TICK))
+        return changes
