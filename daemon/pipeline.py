@@ -17,6 +17,7 @@ from ..home.clock import HOUR, local, next_review
 from ..home.config import Home
 from ..home.events import Events, Gap
 from ..home.frame import Frame
+from ..occupancy.state import OccupancyReader
 from ..recognition.learning import Model
 from ..recognition.stage import Recognition
 from ..rules import detectors, learned
@@ -89,9 +90,10 @@ class Pipeline:
         self.open_alerts: dict[str, Alert] = {}
         self._sampler = Sampler(home)
         self._monitor = Monitor(home)
+        self._occupancy = OccupancyReader(home)
         self._recognition = Recognition(home) if recognising else None
         if watchers is None:
-            watchers = detectors.build(home) if recognising else [detectors.lookout(home)]
+            watchers = detectors.build(home, with_drift=recognising)
         self._detectors = list(watchers)
         self._mode_ends = dict.fromkeys(MODES, 0.0)
         self._fit: Fit | None = None
@@ -139,12 +141,13 @@ class Pipeline:
         frame, faults = self._sampler.sample(inputs.events, inputs.gaps, self.clock, until), []
         with _guard("sensor health", outcome):
             frame, faults = self._monitor.judge(frame)
-        beliefs = self._recognise(frame, self._model(models), outcome)
         answers = [answer for answer in inputs.answers if self.clock <= answer.time < until]
         away, visitors = (self._mode(mode, frame, answers) for mode in MODES)
         paused = ticks_in((gap for gap in inputs.gaps if gap.requested), self.clock, until)
+        occupancy = self._occupancy.read(frame, away, visitors, paused)
+        beliefs = self._recognise(frame, self._model(models), outcome)
         standing = [alert for alert in inputs.standing if self.clock <= alert.time < until]
-        observation = Observation(frame, beliefs, faults, answers, away, visitors, paused, standing)
+        observation = Observation(occupancy, faults, answers, standing)
         findings: list[Finding] = []
         for detector in self._detectors:
             with _guard(type(detector).__name__, outcome):

@@ -8,13 +8,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .config import Sensor
+from .roles import Role, role_of
 
 UNSEEN_SHARE = 2 / 3  # with this share of its sensors unavailable, a home's silence means nothing
 
 
 def telling(sensors: Iterable[Sensor]) -> NDArray[np.bool_]:
-    """Which sensors tell of people. A phone may lie anywhere, and a fridge's motor starts by itself."""
-    return np.array([s.kind != "presence" and (s.kind, s.object) != ("appliance", "fridge") for s in sensors], bool)
+    """Which sensors tell of people."""
+    return np.array([role_of(sensor) not in (Role.TAG, Role.MOTOR) for sensor in sensors], bool)
 
 
 def is_unseen(available: NDArray[np.bool_], tells: NDArray[np.bool_]) -> NDArray[np.bool_]:

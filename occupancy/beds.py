@@ -1,55 +1,62 @@
-"""Whether sleep would explain a silence."""
+"""Who is in bed, as far as mats and bedroom sensors show it."""
 
 from __future__ import annotations
+
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..home.clock import HOUR, MINUTE
-from ..home.config import Home
-from ..home.stopwatch import Latest
-from ..rules.alerts.inactivity_timeout.timeout import MORNING
-from ..rules.alerts.rising import Rising
-from ..rules.alerts.rule import SMALL_HOURS, Scene
-from ..sensors.roles import Mask, Senses, any_of, held
+from ..home.clock import MINUTE, TICK
+from ..home.frame import Frame
+from ..home.stopwatch import Stopwatch
+from ..sensors.roles import Mask, Roles, all_of, any_of, held
+from .signs_of_life import SignsOfLife
 
-NIGHTS_SLEEP = 9 * HOUR + 30 * MINUTE  # allowed to someone who went to bed in the small hours
-DOZING = 2 * HOUR  # a rest in bed still belongs to the night when it begins this much later in the morning
-LIE_IN = 90 * MINUTE
+GOT_UP = 15 * MINUTE  # a shorter break is a turn in bed or a trip to the bathroom
 
 
-class Sleep:
-    def __init__(self, home: Home, senses: Senses) -> None:
-        self._senses = senses
-        in_bedroom = np.array([home.room_kind(sensor) == "bedroom" for sensor in home.sensors.values()], bool)
-        self._in_bed = senses.beds | in_bedroom & senses.motion  # a radar holds for as long as someone lies there
-        rooms = np.array([sensor.room or key for key, sensor in home.sensors.items()], str)[senses.beds]
-        self._in_one_room, self._sleepers = rooms[:, None] == rooms, max(len(home.residents), 1)
-        self.rising, self._last_rest, self._last_up_late = Rising(grace=LIE_IN), Latest(), Latest()
+class Beds(NamedTuple):
+    """Each is (ticks,) unless it says otherwise. Beds are in the order of `Roles.beds`."""
 
-    def in_bed(self, scene: Scene) -> Mask:
-        return held(scene.frame, self._in_bed)
+    taken: Mask  # (ticks, beds): its mat is pressed, and believed
+    risen: Mask  # (ticks, beds): it has been left for good
+    unrisen: NDArray[np.int64]  # (ticks, beds): seconds since then
+    slept: NDArray[np.int64]  # (ticks, beds): the seconds of lying in it that this tick's rising ended
+    in_bed: Mask  # someone is: a mat or a radar in a bedroom holds them
+    lay_down: Mask  # one did for some of the tick
+    all_taken: Mask
+    all_empty: Mask  # everyone's bed has a working mat, and nobody is on any mat: stillness at night is not sleep
+    seated: Mask  # a seat is pressed, even one that is doubted for it: this may be a night on the sofa
+    sitting_up: Mask  # and the beds are empty
 
-    def beds_empty(self, scene: Scene) -> Mask:
-        """Everyone's bed has a working mat, and nobody is on any mat: then stillness at night is not sleep.
 
-        A mat beside a working one may be doubted, as that on the unused side of a double bed comes to be.
-        """
-        frame, senses = scene.frame, self._senses
-        working = frame.trusted[:, senses.beds]
-        covered = (working @ self._in_one_room).all(axis=1) & (working.sum(axis=1) >= self._sleepers)
-        return covered & ~any_of(frame.level, senses.mats)
+class BedReader:
+    def __init__(self, roles: Roles) -> None:
+        self._roles, rooms = roles, roles.rooms[roles.beds]
+        self._sleeping_places = roles.beds | (roles.room_kinds == "bedroom") & roles.motion
+        self._in_one_room = (rooms[:, None] == rooms) & (rooms != "") | np.eye(len(rooms), dtype=bool)
+        # (sensors, beds). Where someone lives alone, a sign from another room shows that they are not on the mat.
+        elsewhere = (roles.rooms[:, None] != rooms) & ((roles.rooms != "") & ~roles.beds)[:, None]
+        self._refuting = elsewhere & roles.lives_alone
+        self._vacant, self._lying, self._unrisen = (Stopwatch(len(rooms)) for _ in range(3))
 
-    def sitting_up(self, scene: Scene) -> Mask:
-        """A seat is taken and the beds are not, which may be a night on the sofa."""
-        level, senses = scene.frame.level, self._senses
-        return any_of(level, senses.seats) & ~any_of(level, senses.beds) & senses.all_have_beds
-
-    def should_be_up(self, scene: Scene, ended: NDArray[np.int64]) -> Mask:
-        """Takes in the scene. `ended` is (ticks,): the seconds of silence that each tick brought to an end."""
-        frame = scene.frame
-        rested, from_bed = ended >= HOUR, (frame.held[:, self._in_bed] > 0).any(axis=1)
-        unrested = frame.ends > self._last_rest.run(frame.ends, rested) + NIGHTS_SLEEP
-        up_late = self._last_up_late.run(frame.ends, scene.between(*SMALL_HOURS) & scene.life.alive & unrested)
-        from_the_night = scene.clock - ended < MORNING + DOZING * from_bed
-        return self.rising.overdue(scene, rested & from_the_night) & (frame.ends > up_late + NIGHTS_SLEEP)
+    def read(self, frame: Frame, life: SignsOfLife) -> Beds:
+        roles = self._roles
+        pressed, working = frame.level[:, roles.beds], frame.trusted[:, roles.beds]
+        risen = (self._vacant.run(~pressed, pressed) * TICK >= GOT_UP) | life.signs @ self._refuting
+        # A mat beside a working one may be doubted, as that on the unused side of a double bed comes to be.
+        covered = (working @ self._in_one_room).all(axis=1) & (working.sum(axis=1) >= roles.people)
+        seated, empty = any_of(frame.level, roles.seats), ~pressed.any(axis=1)
+        return Beds(
+            taken=pressed & working,
+            risen=risen,
+            unrisen=self._unrisen.run(~risen, risen) * TICK,
+            slept=self._lying.laps(pressed, risen)[1] * TICK,
+            in_bed=held(frame, self._sleeping_places),
+            lay_down=any_of(frame.held > 0, self._sleeping_places),
+            all_taken=all_of(frame.level & frame.trusted, roles.beds) & roles.all_have_beds,
+            all_empty=covered & empty & ~seated,
+            seated=seated,
+            sitting_up=seated & empty & roles.all_have_beds,
+        )

@@ -1,60 +1,125 @@
-"""Which way people went through the outer doors, and which doors lead anywhere."""
+"""The outer doors: when each was used, which way people went, and which doors lead anywhere."""
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from math import inf
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..home.clock import TICK
+from ..home.clock import MINUTE, TICK
+from ..home.frame import Frame
 from ..home.stopwatch import Previous
-from ..rules.alerts.rule import Scene
-from ..sensors.roles import Mask, Senses, any_of
-from .door_direction import DoorDirection
+from ..sensors.roles import Mask, Roles, all_of, any_of
+from .beds import Beds
+from .event_filter import DOORSTEP, ONE_PASSING
+from .signs_of_life import SignsOfLife
 
+NOBODY_NEAR = MINUTE  # someone who is about to go out has moved by the door within this time
 # People come home by the doors that they leave by. One that seldom lets anyone in leads to the bins or a balcony.
 LEAST_SHARE_OF_ARRIVALS, FEWEST_USES = 0.15, 6
 _KEPT_A_DAY = 0.97
 
 
-class Passings(NamedTuple):
-    """Each is (ticks,), of the doors that lead away."""
+class Doors(NamedTuple):
+    """Each is (ticks,) unless it says otherwise."""
 
+    used: Mask  # a sensor that is believed saw an outer door move
+    watched: Mask  # there are outer doors with sensors, and all are believed
+    homecoming: Mask  # the home was empty, and someone has just come in
+    back_indoors: Mask  # (ticks, outer doors): someone has been shown inside since it was last used
+    # Of the doors that lead away:
     came_in: Mask
     ways_out: NDArray[np.intp]  # the other openings, by each of which someone may have left
-    unwatched: Mask  # anyone could pass unseen: a door stands open or is doubted, or none has a sensor
+    unguarded: Mask  # anyone could pass unseen: one stands open or is doubted, or none has a sensor
 
 
-class Doors:
-    def __init__(self, senses: Senses) -> None:
-        self._senses, self._leading_away, self._out_before = senses, senses.exits, Previous(False)
-        self._thresholds = [
-            DoorDirection(door, senses.watching[door]) for door in np.flatnonzero(senses.exits).tolist()
-        ]
+class DoorReader:
+    def __init__(self, roles: Roles) -> None:
+        self._roles, self._leading_away, self._out_before = roles, roles.exits, Previous(False)
+        self._directions = [DoorDirection(door, roles.watching[door]) for door in np.flatnonzero(roles.exits).tolist()]
         # (2, sensors): arrivals, and openings of any kind
-        self._today, self._lately = np.zeros((2, len(senses.exits)), np.int64), np.zeros((2, len(senses.exits)))
+        self._today, self._lately = np.zeros((2, len(roles.exits)), np.int64), np.zeros((2, len(roles.exits)))
 
-    def read(self, scene: Scene) -> Passings:
-        frame, life, away = scene.frame, scene.life, self._leading_away
+    def read(self, frame: Frame, life: SignsOfLife, beds: Beds) -> Doors:
+        roles, away = self._roles, self._leading_away
         opened, came_in = np.zeros(frame.level.shape, np.intp), np.zeros(frame.level.shape, bool)
-        for threshold in self._thresholds:
-            for time, arrival in threshold.openings(frame):
-                cell = int(time - frame.start) // TICK, threshold.door
+        back_indoors = np.empty((len(frame), len(self._directions)), bool)
+        for number, direction in enumerate(self._directions):
+            back_indoors[:, number] = self._shown_inside(life, direction.door) | beds.all_taken
+            for time, arrival in direction.openings(frame):
+                cell = int(time - frame.start) // TICK, direction.door
                 opened[cell] += 1
                 came_in[cell] |= arrival
         after_stillness = (opened > 0) & life.arrived[:, None]
-        self._today += [
-            np.where(self._senses.watching.any(axis=1), came_in, after_stillness).sum(axis=0),
-            opened.sum(axis=0),
-        ]
-        came_in |= after_stillness & self._out_before.run(life.out)[:, None]
-        unwatched = any_of((frame.held >= 1) & self._senses.stateful | ~frame.trusted, away) | (not away.any())
-        return Passings(any_of(came_in, away), (opened - came_in) @ away, unwatched)
+        arrivals = np.where(roles.watching.any(axis=1), came_in, after_stillness)
+        self._today += [arrivals.sum(axis=0), opened.sum(axis=0)]
+        homecoming = self._out_before.run(life.out) & life.arrived
+        came_in |= (opened > 0) & homecoming[:, None]
+        return Doors(
+            used=any_of((frame.rises + frame.falls > 0) & frame.trusted, roles.exits),
+            watched=all_of(frame.trusted, roles.exits),
+            homecoming=homecoming,
+            back_indoors=back_indoors,
+            came_in=any_of(came_in, away),
+            ways_out=(opened - came_in) @ away,
+            unguarded=any_of((frame.held >= 1) & roles.stateful | ~frame.trusted, away) | (not away.any()),
+        )
 
     def close_day(self) -> None:
         arrivals, uses = self._lately = _KEPT_A_DAY * self._lately + self._today
         self._today[:] = 0
-        self._leading_away = self._senses.exits & ((uses < FEWEST_USES) | (arrivals >= LEAST_SHARE_OF_ARRIVALS * uses))
+        self._leading_away = self._roles.exits & ((uses < FEWEST_USES) | (arrivals >= LEAST_SHARE_OF_ARRIVALS * uses))
         if not self._leading_away.any():  # then it is the arrivals that cannot be seen here
-            self._leading_away = self._senses.exits
+            self._leading_away = self._roles.exits
+
+    def _shown_inside(self, life: SignsOfLife, door: int) -> Mask:
+        """The sensors beside a door may trail it as someone goes out."""
+        roles, last_used = self._roles, life.latest[:, door]
+        beside = (roles.rooms == roles.rooms[door]) & roles.motion
+        further = ~(beside | roles.beds) & (np.arange(len(beside)) != door)
+        return (life.last_of(further) > last_used) | (life.last_of(beside) > last_used + DOORSTEP)
+
+
+class DoorDirection:
+    """Someone has come in by a door if it opened with nobody near, and then something moved just inside."""
+
+    def __init__(self, door: int, watching: Mask) -> None:
+        """`watching` marks the on/off motion sensors that would see someone walk up to it."""
+        self.door, self._watching = door, watching
+        self._on_since: dict[int, float] = {}
+        self._moved = self._arrived = -inf
+        self._awaited_until = inf  # someone is expected inside, after an opening with nobody near
+
+    def openings(self, frame: Frame) -> Iterator[tuple[float, bool]]:
+        """When each was understood, and whether someone came in by it."""
+        edges = frame.edges
+        near = self._watching[edges.sensor] | (edges.sensor == self.door) & edges.on
+        columns = (column[near].tolist() for column in (edges.time, frame.last_movements, edges.sensor, edges.on))
+        for time, last_movement, sensor, on in zip(*columns, strict=True):
+            yield from self._give_up(time)
+            awaiting = self._awaited_until < inf
+            if sensor != self.door:
+                self._follow(time if on else last_movement, sensor, on)
+                if on and awaiting:
+                    self._awaited_until, self._arrived = inf, time
+                    yield time, True
+            elif not awaiting and time > self._arrived + ONE_PASSING:
+                if self._watching.any() and not self._on_since and time > self._moved + NOBODY_NEAR:
+                    self._awaited_until = time + DOORSTEP
+                else:
+                    yield time, False
+        yield from self._give_up(frame.end)
+
+    def _follow(self, time: float, sensor: int, on: bool) -> None:
+        if on:
+            self._on_since[sensor] = time
+        elif (since := self._on_since.pop(sensor, None)) is not None:
+            self._moved = max(self._moved, since, time)
+
+    def _give_up(self, now: float) -> Iterator[tuple[float, bool]]:
+        if self._awaited_until < now:
+            yield self._awaited_until, False
+            self._awaited_until = inf

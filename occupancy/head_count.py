@@ -15,15 +15,15 @@ from ..home.clock import HOUR, MINUTE, TICK
 from ..home.config import Home
 from ..home.frame import Frame
 from ..home.stopwatch import Latest, Previous, Stopwatch
-from ..sensors.roles import Mask, Senses, any_of
-from .signs_of_life import Life
+from ..sensors.roles import Mask, Roles, any_of
+from .signs_of_life import SignsOfLife
 
 LONGEST_SITTING = 3 * HOUR  # a seat pressed for longer, with no break, does not show that its sitter is well
 AGAIN_WITHIN = 10 * MINUTE  # someone who is in a room moves again within this time, and a sunbeam does not
 STAYED = 2 * MINUTE  # whoever was seen in a room this long after the passages and the other room has stayed there
 
 
-class Everyone(NamedTuple):
+class HeadCount(NamedTuple):
     """The ticks, (ticks,), that show as many people as live in a shared home. Most do not, even with all at home."""
 
     counted: Mask
@@ -31,26 +31,23 @@ class Everyone(NamedTuple):
     shown: NDArray[np.intp]  # how many each tick shows as surely as that
 
 
-class Headcount:
-    def __init__(self, home: Home, senses: Senses) -> None:
+class HeadCounter:
+    def __init__(self, home: Home, roles: Roles) -> None:
         sensors = list(home.sensors.values())
-        self._senses, self._residents = senses, len(home.residents)
+        self._roles, self._residents = roles, len(home.residents)
         self._rooms = np.array([[sensor.room == room for room in home.rooms] for sensor in sensors], np.float32)
         self._rooms = self._rooms.reshape(len(sensors), len(home.rooms))
         self._passages = np.array([room.kind == "hall" for room in home.rooms.values()], bool)
         # A motion sensor in a passage also sees into the rooms that open on to it, and a pet may jump on a mat.
-        within_a_pets_reach = (senses.mats | senses.motion & (not senses.wary_of_pets)) & bool(home.pets)
-        self._placing = ~(senses.motion & (self._rooms @ self._passages > 0)) & ~within_a_pets_reach
-        self._proving = self._placing & np.array([sensor.kind != "appliance" for sensor in sensors], bool)
+        within_a_pets_reach = (roles.mats | roles.motion & (not roles.wary_of_pets)) & bool(home.pets)
+        self._placing = ~(roles.motion & (self._rooms @ self._passages > 0)) & ~within_a_pets_reach
+        self._proving = self._placing & ~roles.appliances
         # A pet is a second body too, and a pulse sensor rests while people walk past it.
-        self._follows_walks = self._residents == 2 and not home.pets and bool(senses.stateful[senses.motion].all())
+        self._follows_walks = self._residents == 2 and not home.pets and bool(roles.stateful[roles.motion].all())
         self._last_stirred, self._last_busy = (Latest(np.full(len(home.rooms), -np.inf)) for _ in range(2))
-        self._last_seen, self._seen_before, self._seated = Latest(), Previous(), Stopwatch(int(senses.seats.sum()))
+        self._last_seen, self._seen_before, self._seated = Latest(), Previous(), Stopwatch(int(roles.seats.sum()))
 
-    def read(self, frame: Frame, life: Life) -> Everyone:
-        if self._residents < 2:
-            never = np.zeros(len(frame), bool)
-            return Everyone(never, never, never.astype(np.intp))
+    def read(self, frame: Frame, life: SignsOfLife) -> HeadCount:
         pressed, signs = self._pressed(frame), self._borne_out(frame, life)
         resting = self._in_rooms(pressed)
         about, surely_about = (
@@ -59,28 +56,28 @@ class Headcount:
         proved = surely_about & (resting.sum(axis=1) >= self._residents - 1)
         if self._follows_walks:
             proved |= self._unreached(frame, life, signs) & any_of(signs, self._proving)
-        return Everyone(
+        return HeadCount(
             proved | (pressed.sum(axis=1) + about >= self._residents), proved, resting.sum(axis=1) + surely_about
         )
 
     def _pressed(self, frame: Frame) -> Mask:
         """(ticks, sensors): the mats that hold someone."""
-        pressed, seats = (frame.held >= 1) & frame.trusted & self._senses.mats, self._senses.seats
+        pressed, seats = (frame.held >= 1) & frame.trusted & self._roles.mats, self._roles.seats
         pressed[:, seats] &= self._seated.run(pressed[:, seats], ~pressed[:, seats]) * TICK < LONGEST_SITTING
         return pressed
 
-    def _borne_out(self, frame: Frame, life: Life) -> Mask:
+    def _borne_out(self, frame: Frame, life: SignsOfLife) -> Mask:
         """(ticks, sensors): the signs of life, but for motion in a room that has been still, which may be a stray."""
         lately = _before(self._last_stirred, frame, self._in_rooms(life.signs)) > frame.ends[:, None] - AGAIN_WITHIN
-        return life.signs & (~self._senses.motion | (lately @ self._rooms.T > 0))
+        return life.signs & (~self._roles.motion | (lately @ self._rooms.T > 0))
 
-    def _unreached(self, frame: Frame, life: Life, signs: Mask) -> Mask:
+    def _unreached(self, frame: Frame, life: SignsOfLife, signs: Mask) -> Mask:
         """(ticks,): after a still minute one room stirs, and someone was last seen in another."""
-        busy = self._in_rooms(life.signs | (frame.held > 0) & frame.trusted & self._senses.motion)
+        busy = self._in_rooms(life.signs | (frame.held > 0) & frame.trusted & self._roles.motion)
         before = _before(self._last_busy, frame, busy)
         last_on_the_way = np.where(busy | self._passages, before, -np.inf).max(axis=1, initial=-np.inf)
         last_anywhere = before.max(axis=1, initial=-np.inf)
-        last_seen = self._last_seen.run(frame.ends, any_of(signs, self._senses.telling))
+        last_seen = self._last_seen.run(frame.ends, any_of(signs, self._roles.telling))
         stayed = (self._seen_before.run(last_seen) >= last_on_the_way + STAYED) & (last_anywhere < frame.ends - TICK)
         return stayed & (busy.sum(axis=1) == 1) & ~any_of(busy, self._passages)
 

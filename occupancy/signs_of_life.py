@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,8 +11,8 @@ from ..home.clock import MINUTE, TICK
 from ..home.frame import Edges, Frame
 from ..home.sight import is_unseen
 from ..home.stopwatch import Latest
-from ..sensors.roles import Mask, Senses, any_of, held
-from .event_filter import DOORSTEP, Sieve
+from ..sensors.roles import Mask, Roles, any_of, held
+from .event_filter import DOORSTEP, EventFilter
 
 TAG_LEAD = 15 * MINUTE  # a phone is reported away no sooner than this before the last sign of someone leaving
 BORNE_OUT = 10 * MINUTE  # someone who is up and about gives further signs within this time
@@ -20,13 +20,12 @@ REPEATS = 3  # ticks in which one sensor has to fire to bear itself out
 FEWEST_TO_VARY = 3  # in a home with fewer sensors, one may well be alone in speaking
 
 
-@dataclass(frozen=True)
-class Life:
+class SignsOfLife(NamedTuple):
     """What is known as each tick ends. Times are -inf until there has been such a sign."""
 
     signs: Mask  # (ticks, sensors)
-    latest: NDArray[np.float64]  # (sensors, ticks): when each last gave a sign
-    stirs: NDArray[np.float64]  # (sensors, ticks): the same, but with what may have been a pet or a stray trigger
+    latest: NDArray[np.float64]  # (ticks, sensors): when each last gave a sign
+    stirs: NDArray[np.float64]  # (ticks, sensors): the same, but with what may have been a pet or a stray trigger
     alive: Mask  # (ticks,): some sensor gave a sign
     confirmed: Mask  # (ticks,): a sign that others bear out, so that it is no sensor's glitch
     varied: Mask  # (ticks,): a stir came from another sensor than the one before it
@@ -38,28 +37,25 @@ class Life:
     unseen: Mask  # (ticks,): too few sensors are available for silence to mean anything
 
     def last_of(self, sensors: Mask) -> NDArray[np.float64]:
-        return self.latest[sensors].max(axis=0, initial=-np.inf)
+        return self.latest.T[sensors].max(axis=0, initial=-np.inf)
 
     def last_stir(self, sensors: Mask) -> NDArray[np.float64]:
-        return self.stirs[sensors].max(axis=0, initial=-np.inf)
+        return self.stirs.T[sensors].max(axis=0, initial=-np.inf)
 
 
-class Signs:
-    def __init__(self, senses: Senses) -> None:
-        self._senses, self._sieve = senses, Sieve(senses)
-        self._latest, self._stirs = (np.full(len(senses.exits), -np.inf) for _ in range(2))
+class SignReader:
+    def __init__(self, roles: Roles) -> None:
+        self._roles, self._filter = roles, EventFilter(roles)
+        self._latest, self._stirs = (np.full(len(roles.exits), -np.inf) for _ in range(2))
         self._last_sensor, self._went, self._last_tag_left = -1, False, Latest()
-        self._recent_signs = np.zeros((BORNE_OUT // TICK, len(senses.exits)), bool)
+        self._recent_signs = np.zeros((BORNE_OUT // TICK, len(roles.exits)), bool)
 
-    def read(self, frame: Frame) -> Life:
-        senses, ticks = self._senses, np.arange(len(frame))
-        edges, rows = frame.edges, frame.edge_ticks
-        cell = rows, edges.sensor
-        believed = frame.trusted[cell] | ~frame.available[cell]  # an event from within a gap is still evidence
-        stirring = believed & senses.telling[edges.sensor] & (edges.on | senses.released_by_hand[edges.sensor])
-        edges, rows = edges[stirring], rows[stirring]
-        handovers = rows[np.diff(edges.sensor, prepend=self._sieve.previous_stir[1]) != 0]
-        counts, arrived_at = self._sieve.sift(frame, edges, rows)
+    def read(self, frame: Frame) -> SignsOfLife:
+        roles, ticks = self._roles, np.arange(len(frame))
+        stirring = roles.stirring(frame)
+        edges, rows = frame.edges[stirring], frame.edge_ticks[stirring]
+        handovers = rows[np.diff(edges.sensor, prepend=self._filter.previous_stir[1]) != 0]
+        counts, arrived_at = self._filter.apply(frame, edges, rows)
         latest = stirs = _latest(self._stirs, edges, rows, len(frame))
         if not counts.all() or (self._latest != self._stirs).any():
             edges, rows = edges[counts], rows[counts]
@@ -71,21 +67,21 @@ class Signs:
         sensor = np.concatenate([[self._last_sensor], edges.sensor])
         self._last_sensor = int(sensor[-1])
         newest = np.searchsorted(rows, ticks, side="right")  # 0 until this frame has a sign
-        last_exit = latest[senses.exits].max(axis=0, initial=-np.inf)
-        last_indoors = latest[~senses.exits].max(axis=0, initial=-np.inf)
+        last_exit = latest[roles.exits].max(axis=0, initial=-np.inf)
+        last_indoors = latest[~roles.exits].max(axis=0, initial=-np.inf)
         last_sign = np.maximum(last_exit, last_indoors)
 
         # Mats are read as the last sign is given: doubting one later does not take its occupant out of the house.
-        went = (last_indoors < last_exit + DOORSTEP) & (last_indoors < arrived_at) & ~held(frame, senses.mats)
+        went = (last_indoors < last_exit + DOORSTEP) & (last_indoors < arrived_at) & ~held(frame, roles.mats)
         # Nobody leaves by a watched door without being seen to go to it, so the door alone changes nothing.
-        watched = (frame.trusted[rows] & senses.watching[edges.sensor]).any(axis=1)
+        watched = (frame.trusted[rows] & roles.watching[edges.sensor]).any(axis=1)
         decisive = rows[~(watched & (went & (arrived_at < np.inf))[rows])]
         went = np.concatenate([[self._went], went[decisive]])[np.searchsorted(decisive, ticks, side="right")]
         self._went = bool(went[-1])
-        return Life(
+        return SignsOfLife(
             signs=signs,
-            latest=latest,
-            stirs=stirs,
+            latest=latest.T,  # stored sensor by sensor, which is how it is read
+            stirs=stirs.T,
             alive=np.bincount(rows, minlength=len(frame)) > 0,
             confirmed=self._confirmed(frame, signs, latest, stirs),
             varied=np.bincount(handovers, minlength=len(frame)) > 0,
@@ -94,24 +90,24 @@ class Signs:
             last_exit=last_exit,
             arrived=arrived_at < np.inf,
             out=went | self._tags_left(frame, last_sign),
-            unseen=is_unseen(frame.available, senses.telling),
+            unseen=is_unseen(frame.available, roles.telling),
         )
 
     def _confirmed(self, frame: Frame, signs: Mask, latest: NDArray[np.float64], stirs: NDArray[np.float64]) -> Mask:
         """Two sensors agree, or movement goes on. A pet's stirring bears out only what takes a hand to move."""
-        senses, since = self._senses, frame.ends - BORNE_OUT
+        roles, since = self._roles, frame.ends - BORNE_OUT
         agree = (latest >= since).sum(axis=0) > 1
-        handled = any_of(signs, senses.worked_by_hand) & ((stirs >= since).sum(axis=0) > 1)
+        handled = any_of(signs, roles.worked_by_hand) & ((stirs >= since).sum(axis=0) > 1)
         recent = np.concatenate([self._recent_signs, signs])
         self._recent_signs, totals = recent[len(signs) :], recent.cumsum(axis=0, dtype=np.int32)
         repeated = signs & (totals[-len(signs) :] - totals[: len(signs)] >= REPEATS)
-        goes_on = any_of(repeated, senses.motion | (senses.telling.sum() < FEWEST_TO_VARY))
+        goes_on = any_of(repeated, roles.motion | (roles.telling.sum() < FEWEST_TO_VARY))
         return signs.any(axis=1) & agree | handled | goes_on
 
     def _tags_left(self, frame: Frame, last_sign: NDArray[np.float64]) -> Mask:
         """Everyone's phone or tag is away, and went about when the signs stopped. One lying at home says nothing."""
-        tags = self._senses.tags
-        if not self._senses.all_tagged:
+        tags = self._roles.tags
+        if not self._roles.all_tagged:
             return np.zeros(len(frame), bool)
         left_at = self._last_tag_left.run(frame.ends, any_of(frame.falls > 0, tags))
         return ~any_of(frame.level, tags) & (left_at > last_sign - TAG_LEAD)

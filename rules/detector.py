@@ -5,12 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-import numpy as np
-from numpy.typing import NDArray
-
 from ..home.alerts import Alert, Answer, FaultChange, Measure, Resolution
-from ..home.beliefs import Beliefs, Hindsight
-from ..home.frame import Frame
+from ..home.beliefs import Hindsight
+from ..occupancy.state import Occupancy
 
 Finding = Alert | Resolution | Measure
 
@@ -19,13 +16,9 @@ Finding = Alert | Resolution | Measure
 class Observation:
     """One or more ticks. They never straddle a review."""
 
-    frame: Frame
-    beliefs: Beliefs
-    faults: Sequence[FaultChange]
-    answers: Sequence[Answer]  # those given in this time; each is known from the tick after it
-    away: NDArray[np.bool_]  # (ticks,): a caregiver has said that nobody is home
-    visitors: NDArray[np.bool_]  # (ticks,): a caregiver has said that there are guests
-    paused: NDArray[np.bool_] | bool = False  # (ticks,): blind on the family's request
+    occupancy: Occupancy
+    faults: Sequence[FaultChange] = ()
+    answers: Sequence[Answer] = ()  # those given in this time; each is known from the tick after it
     standing: Sequence[Alert] = ()  # urgent alerts that caregivers have been given, whoever raised them
 
 

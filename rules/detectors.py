@@ -3,42 +3,43 @@
 from __future__ import annotations
 
 from ..home.config import Home
-from ..sensors.roles import Senses
-from .alerts.blind import Blind, SensorFaults
+from ..sensors.roles import Roles
+from .alerts.blind import Blind
 from .alerts.door_open import DoorOpen
 from .alerts.inactivity import Inactivity
 from .alerts.inactivity_timeout.hazard import Hazard
 from .alerts.missed import Missed
-from .alerts.missing_resident import RollCall
+from .alerts.missing_resident import MissingResident
 from .alerts.night_exit import NightExit
 from .alerts.not_returned import NotReturned
 from .alerts.not_up import NotUp
 from .alerts.overstay import Overstay
 from .alerts.rule import Rule
 from .alerts.rule_runner import RuleRunner
+from .alerts.sensor_fault import SensorFaults
 from .detector import Detector
 from .drift import Habits
 
 
-def build(home: Home) -> list[Detector]:
-    return [lookout(home), Habits(home)]
+def build(home: Home, with_drift: bool = True, hazard: Hazard | None = None) -> list[Detector]:
+    """`hazard` stands in for the shipped prior."""
+    return [SensorFaults(home), RuleRunner(_rules(home, hazard)), *([Habits(home)] if with_drift else [])]
 
 
-def lookout(home: Home, hazard: Hazard | None = None) -> RuleRunner:
-    """The minute-by-minute rules that the home's sensors allow. `hazard` stands in for the shipped prior."""
-    senses = Senses(home)
-    rules: list[Rule] = [SensorFaults(home), Blind(home)]
-    if senses.telling.any():
-        rules += [Inactivity(home, senses, hazard), NotReturned(home)]
-    if len(home.residents) > 1:
-        rules.append(RollCall(home, senses))
-    rules += [Overstay(home, senses, key) for key, room in home.rooms.items() if room.kind == "bathroom"]
-    for (key, sensor), is_bed in zip(home.sensors.items(), senses.beds, strict=True):
+def _rules(home: Home, hazard: Hazard | None) -> list[Rule]:
+    """The minute-by-minute rules that the home's sensors allow."""
+    roles = Roles(home)
+    rules: list[Rule] = [Blind(home)]
+    if roles.telling.any():
+        rules += [Inactivity(home, roles, hazard), NotReturned(home)]
+    if not roles.lives_alone:
+        rules.append(MissingResident(home, roles))
+    rules += [Overstay(home, roles, room) for room in roles.bathrooms]
+    for (key, sensor), is_bed, is_exit in zip(home.sensors.items(), roles.beds, roles.exits, strict=True):
         if is_bed:
-            rules.append(NotUp(home, senses, key))
-        if sensor.object == "exit":
-            rules.append(NightExit(home, senses, key))
+            rules.append(NotUp(home, roles, key))
+        if is_exit:
+            rules.append(NightExit(home, roles, key))
         if sensor.kind == "door" and sensor.object in ("exit", "fridge") and sensor.reports == "state":
             rules.append(DoorOpen(home, key))
-    rules += [Missed(home, name, rule) for name, rule in home.alerts.missed.items()]
-    return RuleRunner(home, senses, rules)
+    return rules + [Missed(home, name, rule) for name, rule in home.alerts.missed.items()]

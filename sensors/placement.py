@@ -10,13 +10,14 @@ import numpy as np
 
 from ..home.clock import DAY, HOUR, MINUTE, TICK
 from ..home.config import Home, RoomKind
+from ..home.day_parts import NIGHT
 from ..home.frame import Frame
+from .roles import Roles, held
 
 LIVED_IN: tuple[RoomKind, ...] = ("bedroom", "living", "kitchen", "bathroom")  # the most time first
 UNSEEN_AFTER = 15 * MINUTE
 LEAST_DAYS = 2
 WORTH_A_SENSOR = 30 * MINUTE  # unseen, in a day
-NIGHT_BEGINS, NIGHT_LENGTH = 22 * HOUR, 9 * HOUR
 NIGHT_WEIGHT = 0.25  # where people are at night is easy to guess
 
 
@@ -37,43 +38,37 @@ def weakest_room(home: Home, frame: Frame | None) -> Advice:
     working = np.ones(len(home.sensors), bool)
     if frame is not None:
         working = frame.trusted[~frame.blind].mean(axis=0) > 0.5
-    sensors = [sensor for sensor, works in zip(home.sensors.values(), working, strict=True) if works]
+    roles = Roles(home)
 
-    if not any(sensor.object == "exit" for sensor in sensors):
+    if not (roles.exits & working).any():
         hall = next((key for key, room in home.rooms.items() if room.kind == "hall"), "hall")
         return Advice(hall, "a contact on the outer door", "Without one, going out looks the same as lying still.")
-    watched = {sensor.room for sensor in sensors if sensor.kind in ("motion", "pressure")}
+    watched = set(roles.rooms[(roles.motion | roles.mats) & working].tolist())
     of_kinds = ([key for key, room in home.rooms.items() if room.kind == kind] or [kind] for kind in LIVED_IN)
     rooms = list(chain.from_iterable(of_kinds))
     for room in rooms:
         if room not in watched:
             return Advice(room, "a motion sensor", "No working sensor can see whether anyone is there.")
-    if frame is not None and (advice := _least_seen(home, frame)):
+    if frame is not None and (advice := _least_seen(home, roles, frame)):
         return advice
-    counts = Counter(sensor.room for sensor in sensors)
+    counts = Counter(roles.rooms[working].tolist())
     return Advice(min(rooms, key=counts.__getitem__), "a motion sensor or a mat", "It has the fewest that work.")
 
 
-def _least_seen(home: Home, frame: Frame) -> Advice | None:
+def _least_seen(home: Home, roles: Roles, frame: Frame) -> Advice | None:
     """Time unseen is put down to the room that spoke last, unless that was an outer door."""
-    sensors, edges = list(home.sensors.values()), frame.edges
-    indoors = np.array([sensor.kind != "presence" for sensor in sensors], bool)
-    holding = np.array([sensor.kind in ("motion", "pressure") for sensor in sensors], bool)
-    on_doors = np.array([sensor.kind == "door" for sensor in sensors], bool)
-    edges = edges[
-        indoors[edges.sensor] & (edges.on | on_doors[edges.sensor]) & frame.trusted[frame.edge_ticks, edges.sensor]
-    ]
+    edges = frame.edges[roles.stirring(frame)]
     if not len(edges):
         return None
     last = np.searchsorted(edges.time, frame.ends) - 1
     quiet = frame.ends - edges.time[last]
     unseen = (last >= 0) & (quiet > UNSEEN_AFTER) & (quiet < DAY / 2) & ~frame.blind
-    unseen &= ~(frame.level & frame.trusted)[:, holding].any(axis=1)
-    weight = np.where((frame.time_of_day - NIGHT_BEGINS) % DAY < NIGHT_LENGTH, NIGHT_WEIGHT, 1)
+    unseen &= ~held(frame, roles.motion | roles.mats)
+    weight = np.where(NIGHT.holds(frame.time_of_day), NIGHT_WEIGHT, 1)
 
     seconds, score = Counter[str](), Counter[str]()
-    for column, sensor in enumerate(sensors):
-        if sensor.room and sensor.object != "exit":
+    for column, sensor in enumerate(home.sensors.values()):
+        if sensor.room and not roles.exits[column]:
             after = unseen & (edges.sensor[last] == column)
             seconds[sensor.room] += TICK * int(after.sum())
             score[sensor.room] += round(TICK * weight[after].sum())

@@ -1,4 +1,4 @@
-"""What a home's sensors can tell of people."""
+"""What each of a home's sensors can tell of people, as masks for the pipeline's arrays."""
 
 from __future__ import annotations
 
@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from ..home.config import Home
 from ..home.frame import Frame
+from ..home.roles import Role, role_of
 from ..home.sight import telling
 
 _OUT_OF_A_PETS_WAY = ("tap", "toilet", "shower")
@@ -14,38 +15,67 @@ _OUT_OF_A_PETS_WAY = ("tap", "toilet", "shower")
 Mask = NDArray[np.bool_]
 
 
-class Senses:
+class Roles:
     """Masks over `Home.sensors`, each of shape (sensors,), and what follows from them."""
 
     def __init__(self, home: Home) -> None:
         sensors = list(home.sensors.values())
-        kinds = np.array([sensor.kind for sensor in sensors], str)
-        objects = np.array([sensor.object or "" for sensor in sensors], str)
-        self.stateful = np.array([sensor.reports == "state" for sensor in sensors], bool)
-        self.motion, self.tags = kinds == "motion", kinds == "presence"
-        self.exits = objects == "exit"
-        self.mats = (kinds == "pressure") & self.stateful
-        self.beds, self.seats = self.mats & (objects == "bed"), self.mats & (objects != "bed")
-        self.sure_of_doors = bool(self.stateful[self.exits].all())  # a pulse sensor misses some openings
-        rooms = np.array([sensor.room or "" for sensor in sensors], str)
-        # (sensors, sensors): for an outer door, the sensors that would see someone walk up to it
-        self.watching = (rooms[:, None] == rooms) & np.outer(self.exits, self.motion & self.stateful & ~self.exits)
+
+        def playing(role: Role) -> Mask:
+            return np.array([role_of(sensor) is role for sensor in sensors], bool)
+
+        self.exits, self.tags, self.motion = playing(Role.EXIT), playing(Role.TAG), playing(Role.MOTION)
+        self.beds, self.seats, self.doors = playing(Role.BED), playing(Role.SEAT), playing(Role.DOOR)
+        self.mats = self.beds | self.seats
         self.telling = telling(sensors)
-        by_hand = self.telling & (~self.motion | np.isin(objects, _OUT_OF_A_PETS_WAY) | self.exits)
-        # Motion may be the pet's, so it is set aside wherever anything else indoors can speak for the people.
-        self.wary_of_pets = bool(home.pets and (by_hand & ~self.exits & ~self.beds).any())
-        self.human = by_hand if self.wary_of_pets else self.telling
+        self.stateful = np.array([sensor.reports == "state" for sensor in sensors], bool)
+        self.rooms = np.array([sensor.room or "" for sensor in sensors], str)
+        self.room_kinds = np.array([home.room_kind(sensor) for sensor in sensors], str)
+        self.bathrooms = [key for key, room in home.rooms.items() if room.kind == "bathroom" and key in self.rooms]
+        self.objects = np.array([sensor.object or "" for sensor in sensors], str)
+        kinds = np.array([sensor.kind for sensor in sensors], str)
+        self.appliances = kinds == "appliance"
+        # (sensors, sensors): for an outer door, the sensors that would see someone walk up to it
+        self.watching = (self.rooms[:, None] == self.rooms) & np.outer(self.exits, self.motion & self.stateful)
+
+        plumbing = np.isin(self.objects, _OUT_OF_A_PETS_WAY)
         self.released_by_hand = np.isin(kinds, ("door", "pressure", "item"))  # the others go off by themselves
-        self.worked_by_hand = self.released_by_hand | np.isin(objects, _OUT_OF_A_PETS_WAY)
-        self.lives_alone = len(home.residents) <= 1
-        self.all_have_beds = bool(self.beds.sum() >= max(len(home.residents), 1))
-        tagged = {sensor.owner for sensor in sensors if sensor.kind == "presence"}
+        self.worked_by_hand = self.released_by_hand | plumbing
+        beyond_a_pet = self.telling & (~self.motion | plumbing)
+        # Motion may be the pet's, so it is set aside wherever anything else indoors can speak for the people.
+        self.wary_of_pets = bool(home.pets and (beyond_a_pet & ~self.exits & ~self.beds).any())
+        self.human = beyond_a_pet if self.wary_of_pets else self.telling
+
+        self.people = max(len(home.residents), 1)
+        self.sure_of_doors = bool(self.stateful[self.exits].all())  # a pulse sensor misses some openings
+        self.all_have_beds = bool(self.beds.sum() >= self.people)
+        tagged = {sensor.owner for sensor, is_tag in zip(sensors, self.tags, strict=True) if is_tag}
         self.all_tagged = bool(tagged) and (self.lives_alone or tagged >= set(home.residents))
+
+    @property
+    def lives_alone(self) -> bool:
+        return self.people == 1
+
+    def stirring(self, frame: Frame) -> Mask:
+        """(edges,): someone, or a pet, must have done something to cause it."""
+        edges = frame.edges
+        return believed(frame) & self.telling[edges.sensor] & (edges.on | self.released_by_hand[edges.sensor])
+
+
+def believed(frame: Frame) -> Mask:
+    """(edges,): its sensor is not doubted. An event from within a gap is still evidence."""
+    cell = frame.edge_ticks, frame.edges.sensor
+    return frame.trusted[cell] | ~frame.available[cell]
 
 
 def any_of(table: Mask, sensors: Mask) -> Mask:
     """(ticks,): the table, which is (ticks, sensors), holds for one of these sensors."""
     return np.logical_or.reduce(table[:, sensors], axis=1)
+
+
+def all_of(table: Mask, sensors: Mask) -> Mask:
+    """(ticks,): it holds for each of them, and there is at least one."""
+    return ~any_of(~table, sensors) & sensors.any()
 
 
 def held(frame: Frame, sensors: Mask) -> Mask:

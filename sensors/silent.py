@@ -18,6 +18,7 @@ from ..home.frame import Frame
 from ..home.stopwatch import Latest, Stopwatch
 from ..home.usual import MEMORY_DAYS, Usual
 from .agreement import Agreement
+from .roles import Roles
 from .suspicion import Suspicion
 
 SLOT = 15 * MINUTE
@@ -35,7 +36,7 @@ FEWEST_SLOTS = 8  # in use, for a day to count
 class Silent:
     def __init__(self, home: Home) -> None:
         sensors = list(home.sensors.values())
-        self._judged = np.array([sensor.kind != "presence" for sensor in sensors], bool)
+        self._judged = ~Roles(home).tags
         daily = [(s.kind, s.object) in (("motion", None), ("pressure", "bed")) for s in sensors]
         self._least_expected = LEAST_EXPECTED * np.array(daily)
         owners = [home.owner(sensor) if len(home.residents) > 1 else None for sensor in sensors]

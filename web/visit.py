@@ -65,11 +65,6 @@ class Visit:
     def parse(self, fields: type[Fields]) -> Fields:
         return parse(fields, self.values)
 
-    def resident(self, key: str) -> str:
-        if key not in self.home.residents:
-            raise InputError("that person is no longer in the home's description")
-        return key
-
 
 def parse(fields: type[Fields], values: Mapping[str, Any]) -> Fields:
     try:

@@ -14,9 +14,7 @@ from kettleon.home.clock import MINUTE, TICK, local
 from kettleon.rules.alerts.inactivity_timeout.features import describe
 from kettleon.rules.alerts.inactivity_timeout.life_tables import LONGEST
 from kettleon.rules.alerts.inactivity_timeout.timeout import InactivityTimeout
-from kettleon.rules.alerts.rule_runner import Scenes
 from kettleon.rules.detector import Detector, Finding, Observation
-from kettleon.sensors.roles import Senses
 
 from ..recorded_home import RecordedHome
 
@@ -48,10 +46,10 @@ class _ObservationLog(Detector):
 
 def collect(recording: RecordedHome, random: np.random.Generator) -> Samples:
     home = recording.home
-    scenes, patience = Scenes(home, Senses(home)), InactivityTimeout(home)
+    patience = InactivityTimeout(home)
     log = _ObservationLog()
     advance(Pipeline(home, recording.start, recognising=False, watchers=[log]), Inputs(recording.events), recording.end)
-    all_scenes = [scenes.cut(seen, seen.frame.start, seen.frame.end) for seen in log.observations]
+    all_scenes = [seen.occupancy for seen in log.observations]
     signs = np.concatenate([scene.frame.ends[scene.life.alive] for scene in all_scenes])
     lengths = np.diff(signs, append=signs[-1] + LONGEST + TICK)
 
@@ -63,10 +61,10 @@ def collect(recording: RecordedHome, random: np.random.Generator) -> Samples:
         kept = (random.random(len(rows)) < share) & (length <= LONGEST) & ~scene.life.out[rows]
         onsets = patience.follow(scene, rows[kept])
         if kept.any():
-            whole, steps = describe(onsets, patience.rhythm)
+            whole, steps = describe(onsets, patience.life_tables)
             parts.append(Samples(whole.astype("f4"), steps.astype("f2"), onsets.clock, length[kept], 1 / share[kept]))
         if local(scene.frame.end, home.zone).hour < 12:
-            patience.rhythm.close_day()
+            patience.life_tables.close_day()
     return Samples.join(parts)
 
 

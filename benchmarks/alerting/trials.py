@@ -14,7 +14,7 @@ from kettleon.evaluation.backtest import alerts_raised
 from kettleon.home.alerts import Alert
 from kettleon.home.clock import DAY, HOUR, MINUTE, local, tick_floor
 from kettleon.rules.alerts.inactivity_timeout.hazard import Hazard
-from kettleon.rules.detectors import lookout
+from kettleon.rules.detectors import build
 
 from ..recorded_home import RecordedHome
 
@@ -74,7 +74,7 @@ def collapses(recording: RecordedHome, random: np.random.Generator) -> dict[str,
 def measure(recording: RecordedHome, cases: Mapping[str, NDArray[np.float64]], hazard: Hazard | None = None) -> Results:
     """One pass over the recording, with a copy of the pipeline branching off at each collapse."""
     home, events, alerts = recording.home, recording.events, []
-    pipeline = Pipeline(home, recording.start, recognising=False, watchers=[lookout(home, hazard)])
+    pipeline = Pipeline(home, recording.start, recognising=False, watchers=build(home, with_drift=False, hazard=hazard))
     hours: dict[str, list[float]] = {case: [] for case in cases}
     for moment, case in sorted((moment, case) for case, moments in cases.items() for moment in moments.tolist()):
         alerts += alerts_raised(pipeline, events, tick_floor(moment))

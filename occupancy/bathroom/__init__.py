@@ -1,1 +1,1 @@
-"""Who goes into a bathroom and who comes out, as far as its sensors and those around it can tell."""
+"""Whether someone is still in a bathroom."""

@@ -1,4 +1,4 @@
-"""Comings and goings from the order of the movements themselves, which on/off motion sensors tell.
+"""Passages and goings from the order of the movements themselves, which on/off motion sensors tell.
 
 A sensor that is still on from the way in says nothing new on the way out. But its "off", less its hold, dates the last
 movement that it saw to within a second or two. Whoever came out moved in a doorway after they last moved inside.
@@ -11,10 +11,11 @@ from math import inf
 
 import numpy as np
 
+from ...home.frame import Frame
 from ...home.stopwatch import Latest
-from ...rules.alerts.rule import Scene
-from ...sensors.roles import Mask, Senses, held
-from .layout import LAG, PASSAGE, SETTLED, Comings, Layout
+from ...sensors.roles import Mask, Roles, believed, held
+from ..signs_of_life import SignsOfLife
+from .layout import LAG, PASSAGE, SETTLED, BathroomLayout, Passages
 
 WAY_IN = 30  # seconds from the doorway, or from a thing put down or a seat left, to the first movement inside
 WAY_OUT = 90  # seconds from the last movement inside to the next in a doorway
@@ -23,18 +24,12 @@ JITTER = 5  # seconds by which a sensor's hold may vary
 RECENT_SPELLS = 48  # more than can be reported outside during the hold of a sensor inside
 
 
-def can_date(layout: Layout, senses: Senses) -> bool:
-    """On/off motion sensors watch both the whole room and the way out, and no pulse one is inside."""
-    on_off = senses.motion & senses.stateful
-    return bool(layout.overlooking.any() and on_off[layout.moving].all() and on_off[layout.doorways].any())
-
-
-class Movements:
-    def __init__(self, layout: Layout, senses: Senses) -> None:
-        self._layout, self._senses = layout, senses
+class DatedMovements:
+    def __init__(self, layout: BathroomLayout, roles: Roles) -> None:
+        self._layout, self._roles = layout, roles
         inside = layout.inside | layout.moving
-        self._holding = (layout.moving | layout.doorways) & senses.motion & senses.stateful
-        self._inside, self._doorways, self._human = _numbers(inside), _numbers(layout.doorways), _numbers(senses.human)
+        self._holding = (layout.moving | layout.doorways) & roles.motion & roles.stateful
+        self._inside, self._doorways, self._human = _numbers(inside), _numbers(layout.doorways), _numbers(roles.human)
         self._rooms = {sensor: room for room, mask in enumerate(layout.other_rooms) for sensor in _numbers(mask)}
         self._holds = _numbers(self._holding)
         self._on_since: dict[int, float] = {}
@@ -45,15 +40,14 @@ class Movements:
         self._followed = False  # the last movement inside, by one on the way out
         self._last_moving, self._last_left = Latest(), Latest()
 
-    def read(self, scene: Scene) -> Comings:
-        frame, edges, rows, senses = scene.frame, scene.frame.edges, scene.frame.edge_ticks, self._senses
-        believed = frame.trusted[rows, edges.sensor] | ~frame.available[rows, edges.sensor]
-        stirring = believed & senses.telling[edges.sensor] & (edges.on | self._layout.ended_by_hand[edges.sensor])
-        settling = edges.on & senses.mats[edges.sensor]
+    def read(self, frame: Frame, life: SignsOfLife) -> Passages:
+        edges, rows, roles, sound = frame.edges, frame.edge_ticks, self._roles, believed(frame)
+        stirring = sound & roles.telling[edges.sensor] & (edges.on | self._layout.ended_by_hand[edges.sensor])
+        settling = edges.on & roles.mats[edges.sensor]
         used = stirring | self._holding[edges.sensor]
         columns = (
             column[used].tolist()
-            for column in (edges.time, frame.last_movements, edges.sensor, stirring, believed, settling)
+            for column in (edges.time, frame.last_movements, edges.sensor, stirring, sound, settling)
         )
         states = [self._state]
         for time, last, sensor, stirs, is_believed, settles in zip(*columns, strict=True):
@@ -71,7 +65,7 @@ class Movements:
         moving = held(frame, self._layout.moving)
         moved = np.maximum(moved, self._last_moving.run(frame.ends - LAG, moving))
         left = np.maximum(left, self._last_left.run(moved, (followed > 0) & ~moving))
-        return Comings(moved, entered, glimpsed, left)
+        return Passages(moved, entered, glimpsed, left)
 
     @property
     def _state(self) -> tuple[float, float, float, float, bool]:
@@ -121,7 +115,7 @@ class Movements:
         """If they have come from the doorway, what still moves inside may be only the pet."""
         self._person_outside = time
         from_the_doorway = self._in_doorway > max(self._entered, time - WAY_IN)
-        if self._senses.wary_of_pets and from_the_doorway and self._on(self._inside):
+        if self._roles.wary_of_pets and from_the_doorway and self._on(self._inside):
             self._entered = -inf
 
     def _on(self, sensors: set[int]) -> bool:

@@ -1,24 +1,25 @@
-"""Comings and goings from the order in which sensors go on, which is all that pulse sensors tell."""
+"""Passages and goings from the order in which sensors go on, which is all that pulse sensors tell."""
 
 from __future__ import annotations
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ...home.frame import Frame
 from ...home.stopwatch import Latest, Previous
-from ...rules.alerts.rule import Scene
-from ...sensors.roles import Mask, Senses, any_of, held
-from .layout import LAG, PASSAGE, SETTLED, Comings, Layout
+from ...sensors.roles import Mask, Roles, any_of, held
+from ..signs_of_life import SignsOfLife
+from .layout import LAG, PASSAGE, SETTLED, BathroomLayout, Passages
 
 
-class Triggers:
-    def __init__(self, layout: Layout, senses: Senses) -> None:
-        self._layout, self._moving_is_human = layout, not senses.wary_of_pets
+class TriggerOrder:
+    def __init__(self, layout: BathroomLayout, roles: Roles) -> None:
+        self._layout, self._moving_is_human = layout, not roles.wary_of_pets
         self._last_moving, self._last_entered, self._last_left = Latest(), Latest(), Latest()
         self._moved_before, self._stirred_before = Previous(), [Previous() for _ in layout.other_rooms]
 
-    def read(self, scene: Scene) -> Comings:
-        frame, life, layout = scene.frame, scene.life, self._layout
+    def read(self, frame: Frame, life: SignsOfLife) -> Passages:
+        layout = self._layout
         last_in, last_doorway = life.last_of(layout.inside), life.last_stir(layout.doorways)
         moved = np.maximum(last_in, self._last_moving.run(frame.ends - LAG, held(frame, layout.moving)))
         moved_before = self._moved_before.run(moved)
@@ -26,12 +27,12 @@ class Triggers:
         entering = any_of(life.signs, layout.inside) & (np.maximum(moved_before, last_doorway) > last_in - PASSAGE)
         lasting = (moved > moved_before) & (moved > last_in) & self._moving_is_human
         entered = self._last_entered.run(moved, entering | lasting)
-        return Comings(moved, entered, entered, self._last_left.run(moved, self._passed(scene, moved, last_doorway)))
+        return Passages(moved, entered, entered, self._last_left.run(moved, self._passed(life, moved, last_doorway)))
 
-    def _passed(self, scene: Scene, moved: NDArray[np.float64], last_doorway: NDArray[np.float64]) -> Mask:
+    def _passed(self, life: SignsOfLife, moved: NDArray[np.float64], last_doorway: NDArray[np.float64]) -> Mask:
         """(ticks,): soon after the last movement inside, a doorway stirred, or a room that had been still."""
         passed = (last_doorway > moved) & (last_doorway < moved + PASSAGE)
         for room, previous in zip(self._layout.other_rooms, self._stirred_before, strict=True):
-            last = scene.life.last_stir(room)
+            last = life.last_stir(room)
             passed |= (last > moved) & (last < moved + PASSAGE) & (last > previous.run(last) + SETTLED)
         return passed

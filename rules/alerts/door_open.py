@@ -8,9 +8,10 @@ from ...home.alerts import Alert, Resolution
 from ...home.clock import HOUR, MINUTE, TICK
 from ...home.config import Home
 from ...home.stopwatch import Stopwatch
+from ...occupancy.state import Occupancy
 from ..phrases import capital, the_sensor, when
 from .limit import Limit
-from .rule import Episode, Rule, Scene
+from .rule import Episode, Rule
 
 
 class DoorOpen(Rule):
@@ -20,17 +21,17 @@ class DoorOpen(Rule):
         self._open = Stopwatch()
         self.episodes = [Episode(f"door_open:{key}", self._limit, excusable=True)]
 
-    def check(self, scene: Scene) -> Iterator[Alert | Resolution]:
-        frame, column = scene.frame, self._column
+    def check(self, state: Occupancy) -> Iterator[Alert | Resolution]:
+        frame, column = state.frame, self._column
         open_now = frame.level[:, column] & frame.available[:, column]
         shut = frame.available[:, column] & ~open_now | (frame.falls[:, column] > 0)
-        due = self._limit.exceeded(scene, open_now & ~scene.visitors, shut)
+        due = self._limit.exceeded(state, open_now & ~state.visitors, shut)
         opened = frame.ends - self._open.run(~shut, shut) * TICK
         sensor = capital(the_sensor(self._home, self._key))
 
         def alert(row: int) -> Alert:
-            now = scene.time(row)
+            now = state.time(row)
             message = f"{sensor} shows that the door has been open since {when(self._home, opened[row], now)}."
             return Alert(now, self.episodes[0].topic, "door_open", "notice", message, evidence=(self._key,))
 
-        yield from self.episodes[0].follow(scene, due, shut, alert, lambda _: f"{sensor} shows that it is shut again.")
+        yield from self.episodes[0].follow(state, due, shut, alert, lambda _: f"{sensor} shows that it is shut again.")

@@ -2,17 +2,13 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 
 from ...home.clock import TICK
 from ...home.stopwatch import Stopwatch
 from ...home.usual import Usual
+from ...occupancy.state import Occupancy
 from ...sensors.roles import Mask
-
-if TYPE_CHECKING:
-    from .rule import Scene
 
 FIRST_DAYS = 7
 ACCEPTED_MARGIN = 1.5  # what a caregiver calls normal is allowed this much longer
@@ -36,7 +32,7 @@ class Limit:
         least = max(self._least, self._at_first if self.usual.days < self._first_days else 0)
         return max(least, min(self._margin * float(self.usual.highest), self._most), self.accepted)
 
-    def exceeded(self, scene: Scene, running: Mask, reset: Mask, teaches: Mask | bool = True) -> Mask:
+    def exceeded(self, state: Occupancy, running: Mask, reset: Mask, teaches: Mask | bool = True) -> Mask:
         """(ticks,). The time that a reset wipes out is learned from, where it `teaches`."""
         running = running & ~reset
         if not np.count_nonzero(running) and not self._stopwatch.reading:
@@ -44,7 +40,7 @@ class Limit:
         readings, laps = self._stopwatch.laps(running, reset)
         limit = self.seconds
         if np.count_nonzero(laps):
-            laps, teaches = laps * TICK, teaches & scene.ordinary
+            laps, teaches = laps * TICK, teaches & state.ordinary
             self.usual.note((laps * (teaches & (laps < limit))).max())
             for row in np.flatnonzero(laps >= limit):
                 self._last_excess = float(laps[row])

@@ -10,10 +10,12 @@ from ...home.alert_settings import WEEKDAYS, MissedRule
 from ...home.alerts import LAPSED, Alert, Resolution
 from ...home.clock import DAY, EPOCH_DAY, MINUTE, TICK
 from ...home.config import Home
+from ...home.day_parts import DayPart
 from ...home.stopwatch import Previous, Stopwatch
+from ...occupancy.state import Occupancy
 from ...sensors.roles import any_of
 from ..phrases import capital, duration, listed, sole_resident, the_sensor
-from .rule import Episode, Rule, Scene, seconds_of, since
+from .rule import Episode, Rule
 
 WORTH_SAYING = 5 * MINUTE  # of time unseen
 
@@ -33,30 +35,29 @@ class Missed(Rule):
         self._due_before = Previous(False)
         self.episodes = [Episode(f"missed:{name}", excusable=True)]
 
-    def check(self, scene: Scene) -> Iterator[Alert | Resolution]:
-        frame, rule = scene.frame, self._rule
+    def check(self, state: Occupancy) -> Iterator[Alert | Resolution]:
+        frame, hours = state.frame, DayPart.between(self._rule.after, self._rule.by)
         # An hour that the clocks repeat stays in the window that it first belonged to.
-        window, into = np.divmod(frame.wall_clock - seconds_of(rule.after), DAY)
+        window, into = np.divmod(frame.wall_clock - hours.start, DAY)
         latest = np.maximum.accumulate(np.concatenate([[self._window or window[0]], window]))
         opens, self._window = np.diff(latest) > 0, int(latest[-1])
-        length = int(since(rule.after, seconds_of(rule.by)))
-        deadline_day = window + (seconds_of(rule.after) + length) // DAY
+        deadline_day = window + (hours.start + hours.length) // DAY
 
         used = any_of((frame.rises > 0) & (frame.trusted | ~frame.available), self._sensors)
         done = self._uses.run(used, opens) > 0
         unseen = self._unseen.run(any_of(~frame.available, self._sensors), opens) * TICK
-        due = (into >= length) & (window == latest[1:]) & self._weekdays[(deadline_day + EPOCH_DAY.weekday()) % 7]
+        due = (into >= hours.length) & (window == latest[1:]) & self._weekdays[(deadline_day + EPOCH_DAY.weekday()) % 7]
         # Nothing is known of the window that was already open when watching began.
-        due &= (self._windows.run(opens, np.zeros_like(opens)) > 0) & (self._excuses.run(scene.away, opens) == 0)
+        due &= (self._windows.run(opens, np.zeros_like(opens)) > 0) & (self._excuses.run(state.away, opens) == 0)
 
-        missed_anew = due & ~done & ~scene.away & (self._due_before.run(due) == 0)
+        missed_anew = due & ~done & ~state.away & (self._due_before.run(due) == 0)
         yield from self.episodes[0].follow(
-            scene,
+            state,
             due,
             over=done | opens,
-            away=scene.away,
+            away=state.away,
             all_clear=done | missed_anew,
-            alert=lambda row: self._alert(scene.time(row), unseen[row]),
+            alert=lambda row: self._alert(state.time(row), unseen[row]),
             ending=lambda row: f"{self._title}: done now." if done[row] else LAPSED,
         )
 

@@ -12,22 +12,23 @@ import numpy as np
 from ...home.alerts import Alert, Resolution
 from ...home.clock import DAY, HOUR
 from ...home.config import Home
+from ...home.day_parts import SMALL_HOURS, WAKING_HOURS
 from ...home.stopwatch import Latest, Stopwatch
-from ...occupancy.attendance import Attendance
-from ...sensors.roles import Senses, any_of, held
+from ...occupancy.state import Occupancy
+from ...sensors.roles import Roles, any_of, held
 from ..phrases import duration, listed, the_sensor, when
 from .limit import Limit
-from .rule import SMALL_HOURS, WAKING_HOURS, Episode, Rule, Scene
+from .rule import Episode, Rule
 
-TOPIC = "roll_call"
+TOPIC = "roll_call"  # stored with alerts and answers
 LATELY = HOUR  # a home with no sign for longer, and nobody on a mat, is the concern of the inactivity rule
 RECOUNTS = 3  # ticks that must show everyone before a family is told that all is well
 
 
-class RollCall(Rule):
-    def __init__(self, home: Home, senses: Senses) -> None:
-        self._home, self._senses, self._attendance = home, senses, Attendance(home, senses)
-        indoors, anywhere = _least_hours(home, senses)
+class MissingResident(Rule):
+    def __init__(self, home: Home, roles: Roles) -> None:
+        self._home, self._roles = home, roles
+        indoors, anywhere = _least_hours(home, roles)
         self._indoors = Limit(indoors * HOUR, most=2 * DAY, margin=1.5, at_first=np.inf)
         self._out_of_bed = Limit(2 * HOUR, most=DAY, margin=1.5, at_first=np.inf)
         self._out_all_night = Limit(2 * HOUR, most=DAY, margin=1.5, at_first=np.inf)
@@ -35,48 +36,44 @@ class RollCall(Rule):
         self._last_together, self._last_beds_sound, self._recounts = Latest(), Latest(), Stopwatch()
         self.episodes = [Episode(TOPIC, self._indoors, self._out_of_bed, self._out_all_night, self._anywhere)]
 
-    def check(self, scene: Scene) -> Iterator[Alert | Resolution]:
-        frame, life, senses = scene.frame, scene.life, self._senses
-        counted, last_counted, together, all_in = self._attendance.read(scene)
+    def check(self, state: Occupancy) -> Iterator[Alert | Resolution]:
+        frame, life, roles = state.frame, state.life, self._roles
+        counted, last_counted, together, all_in = state.attendance
 
         # A bed that nobody has come to is soon doubted, so the beds are judged as they were at the last count.
-        beds_sound = counted & ~any_of(~frame.trusted, senses.beds) & senses.all_have_beds
+        beds_sound = counted & ~any_of(~frame.trusted, roles.beds) & roles.all_have_beds
         sleepers_count = self._last_beds_sound.run(frame.ends, beds_sound) >= last_counted
-        countable = scene.between(*WAKING_HOURS) | sleepers_count
-        countable &= ~(life.out | life.unseen | any_of(~frame.available, senses.mats))
+        countable = state.during(WAKING_HOURS) | sleepers_count
+        countable &= ~(life.out | life.unseen | any_of(~frame.available, roles.mats))
 
         # While someone may be out, they cannot be counted: that time is left out, and the time before it is kept.
-        urgent = self._indoors.exceeded(scene, countable & all_in, counted | scene.empty) & all_in
+        urgent = self._indoors.exceeded(state, countable & all_in, counted | state.empty) & all_in
         # Someone may be spending the night on the sofa, and be counted no more for having kept so still.
-        bedless = countable & scene.between(*SMALL_HOURS) & ~any_of(frame.level, senses.seats)
-        urgent |= self._out_of_bed.exceeded(scene, bedless, counted | ~all_in)
+        bedless = countable & state.during(SMALL_HOURS) & ~state.beds.seated
+        urgent |= self._out_of_bed.exceeded(state, bedless, counted | ~all_in)
         were_together = self._last_together.run(frame.ends, counted & together) >= last_counted
-        explained = counted | ~were_together | scene.empty
-        missing = self._anywhere.exceeded(scene, countable, explained)
-        missing |= self._out_all_night.exceeded(scene, bedless, explained)
+        explained = counted | ~were_together | state.empty
+        missing = self._anywhere.exceeded(state, countable, explained)
+        missing |= self._out_all_night.exceeded(state, bedless, explained)
         due = urgent | missing & ~all_in
         recounted = (self._recounts.run(counted, due) >= RECOUNTS) & counted & together
         yield from self.episodes[0].follow(
-            scene,
-            due=due & (held(frame, senses.mats) | (frame.ends < life.last_sign + LATELY)),
+            state,
+            due=due & (held(frame, roles.mats) | (frame.ends < life.last_sign + LATELY)),
             over=recounted,
-            away=scene.empty,
-            alert=lambda row: self._alert(scene, row, float(last_counted[row]), bool(urgent[row])),
+            away=state.empty,
+            alert=lambda row: self._alert(state, row, float(last_counted[row]), bool(urgent[row])),
             ending=lambda _: "Everyone seems to be at home and about again.",
         )
 
-    def close_day(self) -> None:
-        super().close_day()
-        self._attendance.doors.close_day()
-
-    def _alert(self, scene: Scene, row: int, last_counted: float, urgent: bool) -> Alert:
-        home, now = self._home, scene.time(row)
+    def _alert(self, state: Occupancy, row: int, last_counted: float, urgent: bool) -> Alert:
+        home, now = self._home, state.time(row)
         names = listed([home.resident_name(key) for key in home.residents])
         message = f"The sensors have not shown {'both' if len(home.residents) == 2 else 'all of'} {names} at home"
         message += f" for {duration(now - last_counted)}, since {when(home, last_counted, now)}."
         message += " Nobody seems to be out, so one may need help." if urgent else " One may be out, or need help."
-        beds, taken = self._senses.beds, scene.frame.level[row]
-        at_night = (beds & taken).any() and not scene.between(*WAKING_HOURS)[row]
+        beds, taken = self._roles.beds, state.frame.level[row]
+        at_night = (beds & taken).any() and not state.during(WAKING_HOURS)[row]
         clear = tuple(key for key, is_clear in zip(home.sensors, beds & ~taken, strict=True) if is_clear and at_night)
         if clear:
             message += f" Nobody is on {listed([the_sensor(home, key) for key in clear], 'or')}."
@@ -85,10 +82,10 @@ class RollCall(Rule):
         return Alert(now, TOPIC, "not_returned", "notice", message, evidence=clear)
 
 
-def _least_hours(home: Home, senses: Senses) -> tuple[int, int]:
+def _least_hours(home: Home, roles: Roles) -> tuple[int, int]:
     """With no count, when all are indoors and when one may be out. The harder people are to count, the longer."""
-    if senses.seats.any() and len(home.residents) == 2:
+    if roles.seats.any() and len(home.residents) == 2:
         return (6 if home.pets else 5), 8
-    if senses.seats.any() and len(home.residents) == 3 and not home.pets:
+    if roles.seats.any() and len(home.residents) == 3 and not home.pets:
         return 10, 13
     return 12, 16

@@ -8,17 +8,16 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-import numpy as np
-
 from ...home.alerts import Alert, Resolution
 from ...home.clock import DAY, HOUR, MINUTE
 from ...home.config import Home
+from ...home.day_parts import DayPart
 from ...home.stopwatch import Latest, Previous
-from ...occupancy.event_filter import DOORSTEP
-from ...sensors.roles import Mask, Senses, any_of, held
+from ...occupancy.state import Occupancy
+from ...sensors.roles import Mask, Roles
 from ..phrases import capital, sole_resident, someone, the_sensor, when
 from .limit import Limit
-from .rule import Episode, Rule, Scene, since
+from .rule import Episode, Rule
 
 OUTSIDE_FOR = 10 * MINUTE
 UNSEEN_WAY_BACK = 40 * MINUTE  # the most allowed where people often get from this door to a seat unseen
@@ -27,49 +26,40 @@ DEEP_NIGHT = 2 * HOUR  # this far into the night, someone who lives alone should
 
 
 class NightExit(Rule):
-    def __init__(self, home: Home, senses: Senses, key: str) -> None:
-        self._home, self._beds, self._exits, self._key = home, senses.beds, senses.exits, key
-        self._all_have_beds = senses.all_have_beds
-        self._door = np.array([other == key for other in home.sensors], bool)
-        same_room = np.array([sensor.room == home.sensors[key].room for sensor in home.sensors.values()], bool)
-        self._beside = same_room & senses.motion & ~self._door
-        self._further = ~(self._beside | self._door | senses.beds)
-        self._stir_before, self._out_before = Previous(), Previous(False)
+    def __init__(self, home: Home, roles: Roles, key: str) -> None:
+        self._home, self._roles, self._key = home, roles, key
+        self._column = list(home.sensors).index(key)
+        self._door = int(roles.exits[: self._column].sum())
+        self._night = DayPart.between(home.alerts.night_from, home.alerts.night_until)
+        self._stir_before = Previous()
         self._last_woke, self._last_leaving, self._last_back, self._last_excused = (Latest() for _ in range(4))
         self._any_hour, self._nights = Limit(OUTSIDE_FOR, most=UNSEEN_WAY_BACK), Limit(OUTSIDE_FOR, most=DAY)
         self.episodes = [Episode(f"night_exit:{key}", self._any_hour, self._nights)]
 
-    def check(self, scene: Scene) -> Iterator[Alert | Resolution]:
-        life, frame = scene.life, scene.frame
-        last_used, used = life.last_of(self._door), any_of(life.signs, self._door)
-        coming_home = self._out_before.run(life.out) & life.arrived
-        left = self._last_leaving.run(last_used, used & self._bedtime(scene) & ~coming_home & scene.ordinary)
-
-        # The sensors beside the door may trail it as someone goes out.
-        back = (life.last_of(self._further) > last_used) | (life.last_of(self._beside) > last_used + DOORSTEP)
-        if self._all_have_beds:
-            back |= frame.level[:, self._beds].all(axis=1)
+    def check(self, state: Occupancy) -> Iterator[Alert | Resolution]:
+        life, back = state.life, state.doors.back_indoors[:, self._door]
+        last_used, used = life.latest[:, self._column], life.signs[:, self._column]
+        left = self._last_leaving.run(last_used, used & self._bedtime(state) & ~state.doors.homecoming & state.ordinary)
         returned = left <= self._last_back.run(last_used, back)
-        over = returned | (left <= self._last_excused.run(last_used, ~scene.ordinary))
-        due = self._nights.exceeded(scene, ~life.unseen, over | used, teaches=~used)
-        due &= self._any_hour.exceeded(scene, ~life.unseen, back | used, teaches=~any_of(life.signs, self._exits))
+        over = returned | (left <= self._last_excused.run(last_used, ~state.ordinary))
+        due = self._nights.exceeded(state, ~life.unseen, over | used, teaches=~used)
+        due &= self._any_hour.exceeded(state, ~life.unseen, back | used, teaches=~state.doors.used)
         yield from self.episodes[0].follow(
-            scene,
+            state,
             due,
             over,
-            alert=lambda row: self._alert(scene.time(row), float(last_used[row])),
+            alert=lambda row: self._alert(state.time(row), float(last_used[row])),
             ending=lambda _: "Someone is moving about indoors again.",
             all_clear=returned & life.confirmed,
         )
 
-    def _bedtime(self, scene: Scene) -> Mask:
+    def _bedtime(self, state: Occupancy) -> Mask:
         """(ticks,): it is night, and this is not just a late evening."""
-        frame, settings = scene.frame, self._home.alerts
-        at_night = scene.between(settings.night_from, settings.night_until)
-        into_night, stir = since(settings.night_from, frame.wall_clock), scene.life.last_of(~self._beds)
-        woke = self._last_woke.run(frame.ends, stir > self._stir_before.run(stir) + SETTLED)
-        unattended = (len(self._home.residents) <= 1) | held(frame, self._beds)
-        return at_night & ((woke >= frame.ends - into_night) | unattended & (into_night >= DEEP_NIGHT))
+        ends, into_night = state.frame.ends, self._night.elapsed(state.clock)
+        stir = state.life.last_of(~self._roles.beds)
+        woke = self._last_woke.run(ends, stir > self._stir_before.run(stir) + SETTLED)
+        unattended = self._roles.lives_alone | state.beds.taken.any(axis=1)
+        return state.during(self._night) & ((woke >= ends - into_night) | unattended & (into_night >= DEEP_NIGHT))
 
     def _alert(self, now: int, used: float) -> Alert:
         home, resident = self._home, sole_resident(self._home)

@@ -1,47 +1,35 @@
-"""Runs the minute-by-minute rules over one reading of the signs of life, and passes caregivers' answers to them."""
+"""Runs the minute-by-minute rules, and passes caregivers' answers to them."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from datetime import date
 from itertools import pairwise
 
-import numpy as np
-
 from ...home.alerts import CLOSING, Alert, Answer, Resolution
-from ...home.clock import HOUR, TICK, local, tick_after, tick_floor
-from ...home.config import Home
-from ...home.stopwatch import Latest, Previous
-from ...occupancy.head_count import Headcount
-from ...occupancy.signs_of_life import Signs
-from ...sensors.roles import Senses
+from ...home.clock import tick_after, tick_floor
+from ...occupancy.state import Occupancy
 from ..detector import Detector, Finding, Observation
-from .rule import Episode, Rule, Scene
-
-HOMECOMING = 6 * HOUR  # a door opened after this much stillness, in a home marked as empty, may be someone back early
+from .rule import Episode, Rule
 
 
 class RuleRunner(Detector):
-    def __init__(self, home: Home, senses: Senses, rules: Sequence[Rule]) -> None:
-        self._zone, self._scenes, self.rules = home.zone, Scenes(home, senses), list(rules)
-        self._day: date | None = None
+    def __init__(self, rules: Sequence[Rule]) -> None:
+        self.rules = list(rules)
 
     def watch(self, observation: Observation) -> Iterator[Finding]:
         """A rule that throws does not stop the others: its error is raised once they have all spoken."""
-        frame, errors = observation.frame, []
+        frame, errors = observation.occupancy.frame, []
         answers = [answer for answer in observation.answers if answer.kind in CLOSING]
-        today = local(frame.start, self._zone).date()
-        new_day, self._day = self._day is not None and today > self._day, max(today, self._day or today)
         cuts = {tick_floor(news.time) for news in (*answers, *observation.standing)}
         for start, end in pairwise(sorted({frame.start, frame.end, *cuts})):
-            scene = self._scenes.cut(observation, start, end)
+            state = observation.occupancy.between(start, end)
             yield from (self._take_over(alert) for alert in observation.standing if start <= alert.time < end)
             for rule in self.rules:
                 try:
-                    if new_day and start == frame.start:
+                    if state.begins_day:
                         rule.close_day()
                     yield from _answered(rule, [answer for answer in answers if start <= answer.time < end])
-                    yield from rule.check(scene)
+                    yield from rule.check(state)
                 except Exception as error:
                     errors.append(error)
         if errors:
@@ -62,27 +50,8 @@ class _Unwatched(Rule):
     def __init__(self, episode: Episode) -> None:
         self.episodes = [episode]
 
-    def check(self, scene: Scene) -> Iterator[Alert | Resolution]:
+    def check(self, state: Occupancy) -> Iterator[Alert | Resolution]:
         return iter(())
-
-
-class Scenes:
-    def __init__(self, home: Home, senses: Senses) -> None:
-        self._signs, self._headcount = Signs(senses), Headcount(home, senses)
-        self._sign_before, self._last_return, self._last_unmarked = Previous(), Latest(), Latest()
-
-    def cut(self, observation: Observation, start: int, end: int) -> Scene:
-        """The next ticks, from `start` to `end`."""
-        frame = observation.frame.between(start, end)
-        rows = slice(*((moment - observation.frame.start) // TICK for moment in (start, end)))
-        faults = [change for change in observation.faults if start < change.time <= end]
-        life, away = self._signs.read(frame), observation.away[rows]
-        came_back = life.last_exit > self._sign_before.run(life.last_sign) + HOMECOMING
-        empty = away & (self._last_return.run(frame.ends, came_back) <= self._last_unmarked.run(frame.ends, ~away))
-        paused = np.broadcast_to(observation.paused, len(observation.frame))[rows]
-        return Scene(
-            frame, life, self._headcount.read(frame, life), faults, away, empty, observation.visitors[rows], paused
-        )
 
 
 def _answered(rule: Rule, answers: Sequence[Answer]) -> Iterator[Resolution]:

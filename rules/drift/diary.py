@@ -32,7 +32,7 @@ class Diary:
 
     @classmethod
     def of(cls, observation: Observation, roles: Roles) -> Diary:
-        frame = observation.frame
+        frame = observation.occupancy.frame
         return cls(
             end=frame.end,
             causes=((frame.rises > 0) & frame.trusted).astype(np.int8) + np.int8(STILL),
@@ -40,7 +40,7 @@ class Diary:
             occupied=(frame.held[:, roles.beds] > 0.5) & frame.trusted[:, roles.beds],
             doing=np.full((len(frame), len(roles.residents)), CATEGORIES.index(Category.UNKNOWN), np.int8),
             wall_clock=frame.wall_clock - TICK,
-            set_aside=observation.away | observation.visitors,
+            set_aside=~observation.occupancy.ordinary,
             crowded=np.zeros(len(frame), bool),
         )
 

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from ...home.clock import DAY
 from ...home.config import Home
 from ...home.frame import Edges, Frame
+from ..roles import Roles
 from .change_point import OPPOSITE, REPEAT, UNHEARD, Silences, chance_of_change
 from .spell_hazards import Spells, hour_of
 
@@ -27,9 +28,10 @@ class Imputer:
     """Show it every frame, and call `learn` at each review."""
 
     def __init__(self, home: Home) -> None:
-        self._has_level = np.array([sensor.reports == "state" for sensor in home.sensors.values()], bool)
+        roles = Roles(home)
+        self._has_level = roles.stateful
         # Other sensors are seldom on for long, so a lost "on" of theirs hides little.
-        self._is_mat = np.array([sensor.kind == "pressure" for sensor in home.sensors.values()], bool)
+        self._is_mat = roles.mats
         self._edges = Edges(np.empty(0), np.empty(0, np.intp), np.empty(0, bool))  # a day's, and each sensor's last
         self._learned_until = -np.inf
         self._spells = Spells(home)

@@ -14,6 +14,7 @@ from kettleon.recognition import learning
 from kettleon.recognition.stage import Recognition
 from kettleon.rules.drift import Habits
 from kettleon.store.answers import set_mode
+from kettleon.store.cache import cache_path
 from kettleon.store.database import Store
 from kettleon.store.events import add_events
 from kettleon.store.gaps import remove_gap, save_gap
@@ -156,8 +157,7 @@ def test_after_downtime_only_what_still_holds_is_said_and_nothing_is_backdated(t
 def test_a_damaged_checkpoint_is_only_a_cache(tmp_path, simulation):
     home, events = simulation.home, simulation.events
     path = replay_into(tmp_path / "home.db", home, events, START + DAY + HOUR)
-    with Store(path) as store, store.writing() as connection:
-        connection.exec_driver_sql("UPDATE cache SET content = x'00'")
+    cache_path(path).write_bytes(b"damaged")
     replay_into(path, home, events, START + 2 * DAY)
     assert contents(path) == contents(replay_into(tmp_path / "sound.db", home, events, START + 2 * DAY))
 
@@ -194,7 +194,7 @@ def test_training_in_a_child_process_gives_the_same_results(tmp_path, simulation
             add_labels(connection, labels)
         engine.advance(until)
     replayed = replay_into(tmp_path / "replayed.db", home, simulation.events, until, labels=labels)
-    assert rows(path, "SELECT count(*) FROM cache WHERE kind = 'model'") == [(1,)]
+    assert rows(path, "SELECT count(*) FROM learned WHERE kind = 'model'") == [(1,)]
     assert contents(path, REVISABLE) == contents(replayed, REVISABLE)
 
 

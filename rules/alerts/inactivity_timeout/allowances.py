@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ....home.clock import DAY, HOUR
+from ....occupancy.state import Occupancy
 from ..limit import ACCEPTED_MARGIN
-from ..rule import Scene
 from .hazard import LONGEST_WAIT
 
 LIKE_TIME = 2 * HOUR  # such a silence is allowed again when it begins within this of the same time of day
@@ -49,15 +49,15 @@ class Allowances:
             (one.clock, min(ACCEPTED_MARGIN * (one.end - one.start), LONGEST_WAIT)) for one in self._silences
         ]
 
-    def waits(self, scene: Scene) -> NDArray[np.float64] | int:
+    def waits(self, state: Occupancy) -> NDArray[np.float64] | int:
         """(ticks,): the least seconds allowed to the silence under way."""
         if not self._allowed:
             return 0
-        began = began_at(scene)
+        began = began_at(state)
         alike = [((began - clock + LIKE_TIME) % DAY <= 2 * LIKE_TIME) * seconds for clock, seconds in self._allowed]
         return np.max(alike, axis=0)
 
 
-def began_at(scene: Scene) -> NDArray:
+def began_at(state: Occupancy) -> NDArray:
     """(ticks,): the time of day of the last sign, for as long as that is within a day."""
-    return (scene.frame.wall_clock - np.minimum(scene.frame.ends - scene.life.last_sign, DAY)) % DAY
+    return (state.frame.wall_clock - np.minimum(state.frame.ends - state.life.last_sign, DAY)) % DAY

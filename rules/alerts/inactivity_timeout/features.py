@@ -14,7 +14,7 @@ from ....home.clock import DAY, HOUR, MINUTE, TICK
 from ....home.config import Home
 from ....home.frame import Frame
 from ....home.stopwatch import Latest
-from ....occupancy.signs_of_life import Life
+from ....occupancy.signs_of_life import SignsOfLife
 from .life_tables import AGES, SLOT, SLOTS, LifeTables
 
 # The model gives the chance that a silence ends in each of the steps between these ages.
@@ -50,7 +50,7 @@ class Context:
         self._last_alive = -np.inf
         self._recent = np.zeros(_WINDOWS[-1], bool)
 
-    def onsets(self, frame: Frame, life: Life, rows: NDArray[np.intp]) -> Onsets:
+    def onsets(self, frame: Frame, life: SignsOfLife, rows: NDArray[np.intp]) -> Onsets:
         """Takes in the frame, and describes the silences that would follow the signs in `rows`."""
         activity = np.r_[self._recent, life.alive]
         self._recent = activity[-_WINDOWS[-1] :].copy()
@@ -81,30 +81,30 @@ class Context:
         return Onsets(frame.time_of_day[rows], life.last_sensor[rows], np.hstack(context))
 
 
-def describe(onsets: Onsets, rhythm: LifeTables) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+def describe(onsets: Onsets, life_tables: LifeTables) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
     """What holds for each whole silence, (silences, features), and for each step, (silences, steps, features)."""
     hour = onsets.clock // HOUR
-    here = rhythm.after[onsets.sensor, hour]
+    here = life_tables.after[onsets.sensor, hour]
     whole = [
         onsets.context,
         _on_the_dial(onsets.clock),
         _log_shares(here),
-        _log_shares(rhythm.after.sum(axis=0)[hour]),
-        _log_shares(rhythm.after[:, 9:18].sum(axis=1)[onsets.sensor]),
+        _log_shares(life_tables.after.sum(axis=0)[hour]),
+        _log_shares(life_tables.after[:, 9:18].sum(axis=1)[onsets.sensor]),
         np.log1p(here[:, :1]),
-        np.full((len(hour), 1), np.log1p(rhythm.days)),
+        np.full((len(hour), 1), np.log1p(life_tables.days)),
     ]
 
     clock = onsets.clock[:, None] + STEPS[:-1]
     slot = (clock + SLOT // 2) // SLOT % SLOTS
     # From both tables: for a silence of any age, of a short rest, of a sleep, and as old as this one will be.
     lasted, ended = np.concatenate(
-        [table[:, slot[..., None], _AGE_CLASSES] for table in (rhythm.narrow, rhythm.wide)], axis=3
+        [table[:, slot[..., None], _AGE_CLASSES] for table in (life_tables.narrow, life_tables.wide)], axis=3
     )
     steps = [
         np.broadcast_to(_log_minutes(STEPS[:-1, None]), (*clock.shape, 1)),
         np.log((ended + 0.15) / (lasted + 0.5)),
-        np.log((ended + lasted + 0.05) / (rhythm.days + 1)),
+        np.log((ended + lasted + 0.05) / (life_tables.days + 1)),
         _on_the_dial(clock),
     ]
     return np.hstack(whole), np.concatenate(steps, axis=2)
