@@ -19,14 +19,14 @@ from kettleon.evaluation.backtest import alerts_raised
 from kettleon.evaluation.simulator import Absence, Fault, Scenario, simulate
 from kettleon.home.clock import DAY, HOUR
 
-from .alerting import peers, prior
+from .alerting import baselines, prior
 from .alerting.emergencies import EMERGENCIES, ON_DAY, try_out
 from .alerting.trials import COLLAPSE, SILENCE_KINDS, Exposure, collapses, measure, watched
 from .figure import Figure
 from .recorded_home import RecordedHome
 
 FOLDS = 7
-PEERS = (("timer", peers.timer, (4, 5)), ("learned thresholds", peers.learned_thresholds, (1.5, 2.2)))
+PEERS = (("timer", baselines.timer, (4, 5)), ("learned thresholds", baselines.learned_thresholds, (1.5, 2.2)))
 HOUSEHOLDS = {
     "one resident": Scenario(residents=1),
     "one resident, seven pulse sensors": Scenario(residents=1, sensors=7, pulse=True),

@@ -13,9 +13,9 @@ from tests.support import daemon_process
 from tests.support.fake_home_assistant import FakeHomeAssistant
 
 from .figure import Figure
-from .large_home import Sample
+from .home_assistant import write_history
+from .large_home import SampleHome
 from .processes import KETTLEON, cost_of, served
-from .stand_in import write_history
 
 LABELLED = "events.txt --config home.yaml --labels labels.csv"
 ON_FILES = {
@@ -49,7 +49,7 @@ BESIDE_HOME_ASSISTANT = {
 _TYPED = b"a password of some length\n"
 
 
-def time_commands(sample: Sample) -> Iterator[Figure]:
+def time_commands(sample: SampleHome) -> Iterator[Figure]:
     """The last erases a day of the sample."""
     write_history(sample.folder / "history.csv", sample.simulation.events)
     yield from _time(sample, ON_FILES)
@@ -63,7 +63,7 @@ def time_commands(sample: Sample) -> Iterator[Figure]:
     yield from _time(sample, commands, day=day, next_day=next_day)
 
 
-def _time_set_up(sample: Sample) -> Iterator[Figure]:
+def _time_set_up(sample: SampleHome) -> Iterator[Figure]:
     home = sample.simulation.home
     with FakeHomeAssistant() as server:
         server.areas = [{"area_id": room, "name": room} for room in home.rooms]
@@ -74,7 +74,7 @@ def _time_set_up(sample: Sample) -> Iterator[Figure]:
         yield from _time(sample, BESIDE_HOME_ASSISTANT, url=server.url)
 
 
-def _time(sample: Sample, commands: dict[str, str], **blanks: str) -> Iterator[Figure]:
+def _time(sample: SampleHome, commands: dict[str, str], **blanks: str) -> Iterator[Figure]:
     for name, command in commands.items():
         with chdir(sample.folder):
             cost = cost_of(*KETTLEON, *shlex.split(command.format(**blanks)), typed=_TYPED)

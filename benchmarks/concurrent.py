@@ -13,8 +13,7 @@ from numpy.typing import NDArray
 
 from kettleon.adapters.casas import read_logs
 from kettleon.evaluation.backtest import backtest
-from kettleon.evaluation.protocols.datasets import by_event, by_tick
-from kettleon.evaluation.protocols.forward import frames_of
+from kettleon.evaluation.datasets import by_event, by_tick, frames_of
 from kettleon.evaluation.simulator import Scenario, Simulation, simulate
 from kettleon.home.activities import CATEGORIES, Category, Label, Span
 from kettleon.home.clock import DAY, TICK

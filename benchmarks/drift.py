@@ -22,7 +22,7 @@ from kettleon.home.config import Home
 from kettleon.home.events import Events
 from kettleon.rules.drift import Habits
 
-from .alerting.habit_changes import CHANGES, HabitChange, Original
+from .alerting.habit_changes import CHANGES, HabitChange, UnchangedRecording
 from .alerting.trials import OUTAGE, WARM_UP
 from .figure import Figure
 from .recorded_home import RecordedHome
@@ -83,7 +83,7 @@ def _try_home(recording: RecordedHome) -> DriftResults:
         onset = at_local(first_day + timedelta(day), 0, home.zone)
         found += alerts_raised(pipeline, events, min(onset, recording.end))
         if _is_recorded(events, recording.start, onset):
-            original = Original(recording, onset)
+            original = UnchangedRecording(recording, onset)
             for change in CHANGES:
                 if trial := _try_change(pipeline, original, change):
                     trials[change.what].append(trial)
@@ -95,7 +95,7 @@ def _try_home(recording: RecordedHome) -> DriftResults:
     return DriftResults(months, untouched, len(_count_cusum(events)), trials)
 
 
-def _try_change(pipeline: Pipeline, original: Original, change: HabitChange) -> ChangeTrial | None:
+def _try_change(pipeline: Pipeline, original: UnchangedRecording, change: HabitChange) -> ChangeTrial | None:
     """None if the recording has holes there, or lacks the sensors for that change."""
     onset = original.onset
     deadline = onset + change.days * DAY + 12 * HOUR

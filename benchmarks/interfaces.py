@@ -5,10 +5,12 @@ from __future__ import annotations
 import re
 import sqlite3
 import sys
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from contextlib import closing
 from functools import partial
 from pathlib import Path
+from typing import Any, TypeVar
 
 from kettleon.daemon.engine import Engine
 from kettleon.evaluation.simulator import Scenario
@@ -19,13 +21,14 @@ from kettleon.store.progress import read_progress
 
 from .commands import time_commands
 from .figure import Figure, best_seconds
-from .large_home import PERIOD_DAYS, Sample, sample_home
+from .large_home import PERIOD_DAYS, SampleHome, sample_home
 from .pages import time_pages
 from .processes import KETTLEON, cost_of
-from .python_api import time_api
 
 MANUAL = Path(__file__).parents[1] / "docs" / "sql.md"
 LAST_EVENTS = "SELECT * FROM events ORDER BY time DESC LIMIT 20"
+MODEL = "naive-bayes"  # a quick one, so that the figures are the API's more than the model's
+Result = TypeVar("Result")
 
 
 def run(data: Path | None) -> Iterator[Figure]:
@@ -38,7 +41,7 @@ def run(data: Path | None) -> Iterator[Figure]:
         yield from time_home(years, "large")
 
 
-def time_home(sample: Sample, size: str) -> Iterator[Figure]:
+def time_home(sample: SampleHome, size: str) -> Iterator[Figure]:
     for timer in (time_queries, time_pages, time_api, time_commands):
         yield from (figure._replace(what=f"{size}: {figure.what}") for figure in timer(sample))
 
@@ -55,9 +58,35 @@ def time_quick_commands(database: Path) -> Iterator[Figure]:
         yield Figure(f"`{command[0]}` over that", _seconds(*KETTLEON, *command, runs=7) / bare, "times as long", 3, 1.5)
 
 
-def time_queries(sample: Sample) -> Iterator[Figure]:
+def time_queries(sample: SampleHome) -> Iterator[Figure]:
     seconds = [best_seconds(partial(_ask, sample.database, query)) for query in documented_queries().values()]
     yield Figure("the slowest documented query", 1000 * max(seconds), "ms")
+
+
+def time_api(sample: SampleHome) -> Iterator[Figure]:
+    """On one sample home's files, in the order in which docs/research.md uses it."""
+    from kettleon.evaluation import api  # with every model, which a mere list of the benchmarks should not wait for
+
+    figures: list[Figure] = []
+
+    def timed(function: Callable[..., Result], *arguments: Any) -> Result:
+        started = time.perf_counter()
+        result = function(*arguments)
+        figures.append(Figure(f"`{function.__name__}` in Python", 1000 * (time.perf_counter() - started), "ms"))
+        return result
+
+    home = timed(api.load_config, sample.folder / "home.yaml").home
+    events = timed(api.read_logs, [sample.folder / "events.txt"], home.zone).events
+    labels = timed(api.read_labels, sample.folder / "labels.csv", home)
+    frames = timed(api.frames_of, home, events)
+    dataset = timed(api.by_tick, home, [api.Frame.join(frames)], labels)
+    model = timed(api.create(MODEL).fit, dataset.sequences, len(dataset.activities))
+    for predict in (model.filter, model.decode):
+        timed(predict, dataset.sequences[0].rows)
+    by_segment = timed(api.by_segment, timed(api.cut, events, labels), home.zone)
+    timed(api.segments, by_segment, api.Trial([MODEL]))
+    timed(api.forward, home, events, labels, api.Trial([MODEL]))
+    yield from figures
 
 
 def time_growth(month: Path, years: Path) -> Iterator[Figure]:

@@ -32,7 +32,7 @@ from kettleon.store.progress import write_progress
 from kettleon.store.residents import live_spans
 from kettleon.store.sensors import fault_rows
 
-from .stand_in import as_entities
+from .home_assistant import as_entities
 
 PERIOD_DAYS = 28
 FIVE_YEARS = 5 * 365 + 1
@@ -50,20 +50,20 @@ _REPEATED = (event_rows, causes, estimates, live_spans, concurrent_spans, episod
              alert_rows, gap_rows, fault_rows)  # fmt: skip
 
 
-class Sample(NamedTuple):
+class SampleHome(NamedTuple):
     folder: Path  # with the simulation's own files, which hold its days only once
     database: Path
     simulation: Simulation
 
 
 @contextmanager
-def sample_home(days: int = FIVE_YEARS, scenario: Scenario = SCENARIO) -> Iterator[Sample]:
+def sample_home(days: int = FIVE_YEARS, scenario: Scenario = SCENARIO) -> Iterator[SampleHome]:
     """In a temporary folder."""
     with TemporaryDirectory() as folder:
         database = Path(folder, "home.db")
         simulation = build(database, days, scenario)
         simulation.write(Path(folder))
-        yield Sample(Path(folder), database, simulation)
+        yield SampleHome(Path(folder), database, simulation)
 
 
 def build(path: Path, days: int, scenario: Scenario) -> Simulation:

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kettleon.adapters.casas import read_logs
-from kettleon.evaluation.protocols.datasets import by_segment, cut
+from kettleon.evaluation.datasets import by_segment, cut
 from kettleon.evaluation.simulator import simulate
 from kettleon.home.errors import KettleonError
 from kettleon.recognition.patterns.items import items_of

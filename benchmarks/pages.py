@@ -16,7 +16,7 @@ from kettleon.store.moments import to_text
 from kettleon.store.progress import read_progress
 
 from .figure import Figure, best_seconds
-from .large_home import Sample, sample_home
+from .large_home import SampleHome, sample_home
 from .processes import served
 
 FLOOR_MS, GOAL_MS = 300, 100
@@ -29,7 +29,7 @@ def run(data: Path | None) -> Iterator[Figure]:
         yield from time_pages(sample)
 
 
-def time_pages(sample: Sample) -> Iterator[Figure]:
+def time_pages(sample: SampleHome) -> Iterator[Figure]:
     """Adds a correction for each day to the sample, as a family would that answered one question a day."""
     with Store(sample.database) as store, store.writing() as connection:
         progress = read_progress(connection)

@@ -9,8 +9,8 @@ from pathlib import Path
 import numpy as np
 
 from kettleon.adapters.casas import read_logs
+from kettleon.evaluation.datasets import by_event, by_segment
 from kettleon.evaluation.protocols.cross_validation import leave_one_out, segments
-from kettleon.evaluation.protocols.datasets import by_event, by_segment
 from kettleon.evaluation.protocols.trial import Trial
 
 from .figure import Figure

@@ -15,8 +15,8 @@ from kettleon.evaluation.simulator import Scenario, simulate
 from kettleon.home.config import Home
 
 from .figure import Figure, best_seconds
+from .home_assistant import as_entities, write_history
 from .replay import DAYS, repeat_log
-from .stand_in import as_entities, write_history
 
 
 def run(data: Path | None) -> Iterator[Figure]:

@@ -29,7 +29,7 @@ from tests.support.live import LiveHome
 from tests.support.waiting import wait_until
 
 from .figure import Figure
-from .stand_in import as_entities
+from .home_assistant import as_entities
 
 LABELLED_DAYS = 14
 CHANGES = 500

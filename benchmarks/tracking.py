@@ -29,7 +29,7 @@ CHANGE_DAY, HOURS_LATER, LAST_DAYS, CHANGE_SEEDS = 10, 3, (20, 24), range(100, 1
 GONE_AFTER = 5 * MINUTE
 
 
-class _Score(NamedTuple):
+class TrackingScore(NamedTuple):
     minutes: float
     in_the_room: float
     likeliest: float
@@ -62,7 +62,7 @@ def run(data: Path | None) -> Iterator[Figure]:
     yield from _after_a_change()
 
 
-def _track(residents: int, seed: int, periods: Sequence[range]) -> tuple[list[list[_Score]], float]:
+def _track(residents: int, seed: int, periods: Sequence[range]) -> tuple[list[list[TrackingScore]], float]:
     """Our score and the baseline's in each period, and our CPU seconds for a day."""
     days = periods[-1].stop
     life = simulate(Scenario(days=days, residents=residents, seed=seed, shared_bedrooms=seed % 2 == 0))
@@ -156,7 +156,7 @@ def true_causes(life: Simulation, edges: Edges) -> NDArray[np.int8]:
 
 def score(
     life: Simulation, frame: Frame, rooms: NDArray[np.str_], likeliest: NDArray, causes: NDArray, days: range = EARLY
-) -> _Score:
+) -> TrackingScore:
     """An event is right at room level if it is given to whoever caused it, or to somebody in the room with them."""
     since, until = (life.start + day * DAY for day in (days.start, days.stop))
     truth = true_causes(life, frame.edges)
@@ -165,7 +165,9 @@ def score(
     then, truth = life.rooms_at(frame.edges.time), truth[counted]
     in_the_room = then[counted, likeliest[counted]] == then[counted, truth]
     rightly, wrongly = causes[counted] == truth, (causes[counted] != truth) & (causes[counted] >= 0)
-    return _Score(*(flags.mean() for flags in (right_room, in_the_room, likeliest[counted] == truth, rightly, wrongly)))
+    return TrackingScore(
+        *(flags.mean() for flags in (right_room, in_the_room, likeliest[counted] == truth, rightly, wrongly))
+    )
 
 
 def _until(past: Recollection, start: int, end: int) -> Recollection:

@@ -11,8 +11,7 @@ from ..adapters.casas import read_logs
 from ..adapters.config_file import load_config
 from ..adapters.dialect import Dialect
 from ..daemon.history import choose_labels, frames_around
-from ..evaluation.protocols.datasets import Dataset, by_segment, by_tick
-from ..evaluation.protocols.forward import frames_of
+from ..evaluation.datasets import Dataset, by_segment, by_tick, frames_of
 from ..home.activities import Category, Label
 from ..home.clock import DAY
 from ..home.config import Home

@@ -11,15 +11,15 @@ from ..recognition.models.classifiers import Classifier
 from ..recognition.models.recogniser import UNLABELLED, Labelled, Recogniser
 from ..recognition.models.registry import NAMES as MODELS
 from ..recognition.models.registry import create
+from .datasets import Dataset, by_event, by_segment, by_tick, cut, frames_of
+from .metrics import Score
+from .plots import draw_confusion, draw_thinning
 from .protocols.cross_validation import leave_one_out, segments
-from .protocols.datasets import Dataset, by_event, by_segment, by_tick, cut
-from .protocols.forward import forward, frames_of
-from .protocols.pictures import draw_confusion, draw_thinning
-from .protocols.scores import Score
-from .protocols.thinning import Thinning
+from .protocols.forward import forward
 from .protocols.transfer import LabelledLog, transfer
 from .protocols.trial import Trial
 from .simulator import Scenario, simulate
+from .thinning import Thinning
 
 __all__ = [
     "MODELS", "UNLABELLED", "Classifier", "Dataset", "Dialect", "Frame", "KettleonError", "Labelled", "LabelledLog",

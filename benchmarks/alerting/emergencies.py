@@ -38,14 +38,14 @@ EMERGENCIES = {
 }
 
 
-class Told(NamedTuple):
+class AlertDelays(NamedTuple):
     """Hours from the collapse, infinite if it never came to that."""
 
     urgently: float
     at_all: float  # a notice that someone has not come back counts too
 
 
-def try_out(household: Scenario, names: Iterable[str]) -> dict[str, Told]:
+def try_out(household: Scenario, names: Iterable[str]) -> dict[str, AlertDelays]:
     """Each emergency befalls its own copy of the home. One in which someone is found at once is left out."""
     household = replace(household, days=ON_DAY + 2)
     calm = simulate(household)
@@ -74,11 +74,11 @@ def _found_at_once(simulation: Simulation) -> bool:
     return collapse.room == "bathroom" and bool(((rooms == collapse.room).sum(axis=1) > 1).any())
 
 
-def _told(pipeline: Pipeline, simulation: Simulation) -> Told:
+def _told(pipeline: Pipeline, simulation: Simulation) -> AlertDelays:
     moment = simulation.collapses[0].start
     alerts = [
         one for one in alerts_raised(pipeline, simulation.events, tick_floor(moment + COLLAPSE)) if one.time > moment
     ]
     urgent = min((alert.time for alert in alerts if alert.severity == "urgent"), default=np.inf)
     notice = min((alert.time for alert in alerts if alert.kind == "not_returned"), default=np.inf)
-    return Told((urgent - moment) / HOUR, (min(urgent, notice) - moment) / HOUR)
+    return AlertDelays((urgent - moment) / HOUR, (min(urgent, notice) - moment) / HOUR)

@@ -18,7 +18,7 @@ from kettleon.rules.drift.roles import Mask, Roles
 from ..recorded_home import RecordedHome
 
 
-class Original:
+class UnchangedRecording:
     """A recording, and when its change is to begin: a local midnight."""
 
     def __init__(self, recording: RecordedHome, onset: int) -> None:
@@ -40,10 +40,10 @@ class HabitChange(NamedTuple):
     measure: MeasureName
     direction: Direction
     days: int  # in which it is to be found
-    make: Callable[[Original, Generator], Events]
+    make: Callable[[UnchangedRecording, Generator], Events]
 
 
-def _night_trips(trips: int, every: int, original: Original, random: Generator) -> Events:
+def _night_trips(trips: int, every: int, original: UnchangedRecording, random: Generator) -> Events:
     roles = original.roles
     walk = [*original.first(roles.bedroom), *original.first(roles.hall), *original.first(roles.bathroom)]
     days = [day for day in np.unique(original.day).tolist() if day >= 0 and day % every == 0]
@@ -55,23 +55,23 @@ def _night_trips(trips: int, every: int, original: Original, random: Generator) 
     return Events.of([*original.events.rows(), *added])
 
 
-def _skipped(original: Original, random: Generator, share: float | NDArray[np.float64]) -> Mask:
+def _skipped(original: UnchangedRecording, random: Generator, share: float | NDArray[np.float64]) -> Mask:
     """(events,): in a half hour that is left out."""
     half_hour = ((original.events.time - original.events.time[0]) // (30 * MINUTE)).astype(np.intp)
     return (random.random(half_hour[-1] + 1)[half_hour] < share) & (original.day >= 0)
 
 
-def _less_kitchen(at_once: float, daily: float, original: Original, random: Generator) -> Events:
+def _less_kitchen(at_once: float, daily: float, original: UnchangedRecording, random: Generator) -> Events:
     share = 1 - (1 - at_once) * (1 - daily) ** original.day.astype(np.float64)
     return original.events[~(_skipped(original, random, share) & original.of(original.roles.kitchen))]
 
 
-def _less_movement(original: Original, random: Generator) -> Events:
+def _less_movement(original: UnchangedRecording, random: Generator) -> Events:
     daytime = (original.hour >= 9) & (original.hour < 21)
     return original.events[~(_skipped(original, random, 0.6) & daytime)]
 
 
-def _later_rising(at_once: float, daily: float, original: Original, _: Generator) -> Events:
+def _later_rising(at_once: float, daily: float, original: UnchangedRecording, _: Generator) -> Events:
     """All is still until some hours after the day's first use of the kitchen."""
     first_use = np.full(original.day[-1] + 1, 11.0)
     morning = original.of(original.roles.kitchen) & (original.hour >= 4) & (original.day >= 0)
@@ -80,7 +80,7 @@ def _later_rising(at_once: float, daily: float, original: Original, _: Generator
     return original.events[~((original.day >= 0) & (original.hour >= 4) & (original.hour < rising))]
 
 
-def _earlier_bed(original: Original, _: Generator) -> Events:
+def _earlier_bed(original: UnchangedRecording, _: Generator) -> Events:
     """The day rooms, hall and bathroom fall still two hours before the last use of a day room."""
     evening, hour = (
         ((original.events.time - original.onset - 2 * HOUR) // DAY).astype(np.intp),
@@ -92,7 +92,7 @@ def _earlier_bed(original: Original, _: Generator) -> Events:
     return original.events[~((evening >= 0) & (hour > last_use[evening.clip(0)] - 2))]
 
 
-def _days_in_the_bedroom(original: Original, random: Generator) -> Events:
+def _days_in_the_bedroom(original: UnchangedRecording, random: Generator) -> Events:
     roles = original.roles
     moved = _skipped(original, random, 0.8) & original.of(roles.living | roles.hall)
     added = [

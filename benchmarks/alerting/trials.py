@@ -39,7 +39,7 @@ class Exposure(NamedTuple):
         return sum(alert.kind in kinds or alert.severity in severities for alert in self.alerts) / self.months
 
 
-class Results(NamedTuple):
+class AlarmResults(NamedTuple):
     settling: Exposure  # the first two weeks
     settled: Exposure
     hours: dict[str, list[float]]  # to the alert after each collapse, by case; infinite where it was missed
@@ -71,7 +71,9 @@ def collapses(recording: RecordedHome, random: np.random.Generator) -> dict[str,
     }
 
 
-def measure(recording: RecordedHome, cases: Mapping[str, NDArray[np.float64]], hazard: Hazard | None = None) -> Results:
+def measure(
+    recording: RecordedHome, cases: Mapping[str, NDArray[np.float64]], hazard: Hazard | None = None
+) -> AlarmResults:
     """One pass over the recording, with a copy of the pipeline branching off at each collapse."""
     home, events, alerts = recording.home, recording.events, []
     pipeline = Pipeline(home, recording.start, recognising=False, watchers=build(home, with_drift=False, hazard=hazard))
@@ -91,7 +93,7 @@ def measure(recording: RecordedHome, cases: Mapping[str, NDArray[np.float64]], h
         return Exposure(float(pauses[counted].sum()) / (30 * DAY), raised)
 
     settling, settled = map(exposure, watched(recording))
-    return Results(settling, settled, hours)
+    return AlarmResults(settling, settled, hours)
 
 
 def watched(recording: RecordedHome) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:

@@ -73,12 +73,12 @@ def evaluate(
 
     from ...adapters.config_file import load_config
     from ...adapters.dialect import Dialect
-    from ...evaluation.protocols.paper import published
     from ...evaluation.protocols.trial import Trial
+    from ...evaluation.published import published
     from ...home.config import Home
     from ...home.errors import InputError
     from ...recognition.models.registry import BASELINES
-    from .. import evaluating, score_tables
+    from .. import evaluation
     from ..replaying import progress_bar
     from ..terminal import printable
 
@@ -95,7 +95,7 @@ def evaluate(
         if wrong:
             raise InputError(message)
     if plot or confusion:
-        from ...evaluation.protocols.pictures import check_format
+        from ...evaluation.plots import check_format
         from ..private_file import check_destination
 
         for picture in filter(None, (plot, confusion)):
@@ -103,22 +103,22 @@ def evaluate(
             check_destination(picture, "plot", force, inputs=(*logs, *(source_log or ()), config, labels))
     home, source_home = (load_config(path).home if path else Home() for path in (config, source_config))
     dialect = Dialect(date_order, encoding)
-    source = evaluating.Request(source_log, source_labels, source_home, dialect) if source_log else None
-    request = evaluating.Request(
-        logs, labels, home, dialect, evaluating.counts(thin), train_days, paper, source, skip_days
+    source = evaluation.EvaluationRequest(source_log, source_labels, source_home, dialect) if source_log else None
+    request = evaluation.EvaluationRequest(
+        logs, labels, home, dialect, evaluation.counts(thin), train_days, paper, source, skip_days
     )
-    runs, notes = evaluating.PROTOCOLS[protocol](request)
-    names = evaluating.model_names(models, protocol, runs[0].residents)
+    runs, notes = evaluation.PROTOCOLS[protocol](request)
+    names = evaluation.model_names(models, protocol, runs[0].residents)
     baselines = () if protocol == Protocol.TRANSFER or (as_json and models) else BASELINES  # transfer brings its own
     trial = Trial([*names, *baselines], seed, jobs or -1)
     for note in notes:
         print(printable(note), file=sys.stderr)
     with progress_bar("Scoring") as on_progress:
-        scores = evaluating.score(runs, trial, on_progress)
+        scores = evaluation.score(runs, trial, on_progress)
 
     if as_json:
         beside = [{"published": published(score)} if paper else {} for score in scores]
         print(json.dumps([score.as_json() | more for score, more in zip(scores, beside, strict=True)], indent=1))
     else:
-        print("\n".join(score_tables.beside_paper(scores) if paper else score_tables.report(scores)))
-    evaluating.draw(scores, confusion, plot)
+        print("\n".join(evaluation.table_beside_paper(scores) if paper else evaluation.score_tables(scores)))
+    evaluation.draw(scores, confusion, plot)

@@ -12,8 +12,8 @@ from ...recognition.features.rows import Rows
 from ...recognition.models import registry
 from ...recognition.models.folds import dealt
 from ...recognition.models.recogniser import UNLABELLED, Labelled
-from .datasets import Dataset
-from .scores import Score
+from ..datasets import Dataset
+from ..metrics import Score
 from .trial import Trial
 
 FOLDS = 10

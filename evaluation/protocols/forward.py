@@ -18,10 +18,9 @@ from ...home.frame import Frame
 from ...recognition import learning
 from ...recognition.models.recogniser import UNLABELLED
 from ...recognition.supervised.model import Model
-from ...sensors.recording import judged_frames
 from ..backtest import Predictions, backtest
-from .datasets import NO_LABELS, labels_at
-from .scores import Score
+from ..datasets import NO_LABELS, frames_of, labels_at
+from ..metrics import Score
 from .trial import Trial
 
 TRAINING_SHARE = 0.7
@@ -55,11 +54,6 @@ def forward(
         Score(name, tuple(map(str, activities)), truth, final, tuple(home.residents), live)
         for name, ((final, live),) in results.items()
     ]
-
-
-def frames_of(home: Home, events: Events, end: int | None = None) -> list[Frame]:
-    """Up to the tick `end` or else the last event, cut at each review, with the sensors' health judged."""
-    return list(judged_frames(home, events, (), tick_floor(events.time[0]), end or tick_after(events.time[-1])))
 
 
 def labels_within(events: Events, labels: Sequence[Label]) -> list[Label]:

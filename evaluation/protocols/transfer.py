@@ -17,9 +17,9 @@ from ...home.events import Events
 from ...recognition.models.recogniser import UNLABELLED
 from ...recognition.supervised.model import Model
 from ...recognition.supervised.transfer import UNMATCHED, carry
-from .datasets import labels_at
-from .forward import answers, fit_as, frames_of, labelled_span, labels_within, midnight_after
-from .scores import Score
+from ..datasets import frames_of, labels_at
+from ..metrics import Score
+from .forward import answers, fit_as, labelled_span, labels_within, midnight_after
 from .trial import Trial
 
 CARRIED, LABEL_FREE = "default", "label-free"

@@ -11,7 +11,7 @@ from joblib import Parallel, delayed
 from ...recognition.models import registry
 from ...recognition.models.recogniser import Recogniser
 
-Model = str | type[Recogniser]
+ModelChoice = str | type[Recogniser]
 Result = TypeVar("Result")
 
 
@@ -19,7 +19,7 @@ Result = TypeVar("Result")
 class Trial:
     """Results depend on `seed`, and never on `jobs`."""
 
-    models: Sequence[Model] = ("default",)
+    models: Sequence[ModelChoice] = ("default",)
     seed: int = 0
     jobs: int = 1  # processes; -1 for one on each core
     on_progress: Callable[[float], object] = lambda share: None
@@ -39,5 +39,5 @@ class Trial:
         return results
 
 
-def _call(task: Callable[..., Result], model: Model, part: tuple[Any, ...]) -> Result:
+def _call(task: Callable[..., Result], model: ModelChoice, part: tuple[Any, ...]) -> Result:
     return task(registry.name_of(model), *part)  # named here, so that a worker process knows a researcher's class

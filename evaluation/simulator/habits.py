@@ -8,7 +8,7 @@ from .scenario import Scenario
 
 
 @dataclass(frozen=True)
-class Habits:
+class ResidentHabits:
     """Times are hours of the day. The fields from `wake_time` on are those that a Change can move."""
 
     restlessness: float  # some people sit very still
@@ -28,9 +28,9 @@ class Habits:
     hobby: float = 0
 
 
-def usual_habits(scenario: Scenario, resident: str) -> Habits:
+def usual_habits(scenario: Scenario, resident: str) -> ResidentHabits:
     chance = scenario.chance("habits", resident)
-    return Habits(
+    return ResidentHabits(
         restlessness=chance.lognormvariate(0, 0.35),
         outings=chance.uniform(0.4, 1.2),
         desk_share=chance.choice((0.02, 0.1, 0.3)),
@@ -43,7 +43,7 @@ def usual_habits(scenario: Scenario, resident: str) -> Habits:
     )
 
 
-def habits_on(day: int, usual: Habits, scenario: Scenario, resident: str) -> Habits:
+def habits_on(day: int, usual: ResidentHabits, scenario: Scenario, resident: str) -> ResidentHabits:
     habits = usual
     for change in scenario.changes:
         if change.resident in (None, resident) and change.day <= day < change.day + change.days:

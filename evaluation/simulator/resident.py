@@ -16,7 +16,7 @@ _PHONE_LAG = 2 * MINUTE
 Bookings = dict[str, list[tuple[float, float, str]]]  # for each bathroom, when it is taken and by whom
 
 
-class Resident(Actor):
+class SimulatedResident(Actor):
     def __init__(self, scenario: Scenario, key: str, bathrooms: Bookings) -> None:
         self.key, self.bedroom = key, bedroom_of(scenario, key)
         super().__init__(scenario.time(0), self.bedroom, scenario.chance(key))

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from ...home.activities import Category, Label
 from ...home.clock import HOUR, MINUTE
 from .habits import habits_on
-from .resident import Resident
+from .resident import SimulatedResident
 from .scenario import Scenario
 
 _TOO_LATE = 2.5 * HOUR  # what could not be done by then is let go
@@ -44,7 +44,7 @@ def shared_day(scenario: Scenario, day: int) -> SharedDay:
     )
 
 
-def live_day(resident: Resident, scenario: Scenario, day: int, shared: SharedDay) -> None:
+def live_day(resident: SimulatedResident, scenario: Scenario, day: int, shared: SharedDay) -> None:
     """From the bedtime before `day` to its own."""
     chance = resident.chance = scenario.chance(resident.key, day)
     habits = resident.habits = habits_on(day, resident.usual, scenario, resident.key)
@@ -69,7 +69,7 @@ def live_day(resident: Resident, scenario: Scenario, day: int, shared: SharedDay
             action()
 
 
-def _night(resident: Resident, wake: float) -> None:
+def _night(resident: SimulatedResident, wake: float) -> None:
     trips = _count(resident.chance, resident.habits.night_bathroom)
     for trip in sorted(resident.chance.uniform(resident.now + HOUR, wake - HOUR / 2) for _ in range(trips)):
         resident.sleep(min(trip, wake))
@@ -77,7 +77,7 @@ def _night(resident: Resident, wake: float) -> None:
     resident.sleep(wake)
 
 
-def _morning(resident: Resident, wake: float) -> Plan:
+def _morning(resident: SimulatedResident, wake: float) -> Plan:
     chance, habits = resident.chance, resident.habits
     pills = habits.medication_time + chance.gauss(0, 0.15)
     return [
@@ -90,7 +90,7 @@ def _morning(resident: Resident, wake: float) -> Plan:
     ]
 
 
-def _meals(resident: Resident, shared: SharedDay) -> Plan:
+def _meals(resident: SimulatedResident, shared: SharedDay) -> Plan:
     chance, appetite = resident.chance, resident.habits.kitchen_use
     plan = _snack(resident, shared.lunch or chance.gauss(12.8, 0.6), cooking=12, eating=20)
     for _ in range(_count(chance, 2 * appetite)):
@@ -104,14 +104,14 @@ def _meals(resident: Resident, shared: SharedDay) -> Plan:
     return plan
 
 
-def _snack(resident: Resident, hour: float, cooking: float, eating: float) -> Plan:
+def _snack(resident: SimulatedResident, hour: float, cooking: float, eating: float) -> Plan:
     if resident.chance.random() > 0.96 * resident.habits.kitchen_use:
         return []
     hot = resident.chance.random() < 0.35
     return [(hour, partial(resident.cook, cooking, hot)), (hour + 0.01, partial(resident.eat, eating))]
 
 
-def _daytime(resident: Resident, shared: SharedDay, wake: float, bed: float, noon: float) -> Plan:
+def _daytime(resident: SimulatedResident, shared: SharedDay, wake: float, bed: float, noon: float) -> Plan:
     chance, habits = resident.chance, resident.habits
     outings = [shared.outing] if shared.outing and chance.random() < habits.time_out else []
     for _ in range(_count(chance, habits.outings * min(habits.time_out, 1))):
@@ -128,7 +128,7 @@ def _daytime(resident: Resident, shared: SharedDay, wake: float, bed: float, noo
     return plan
 
 
-def _toilet_break(resident: Resident) -> None:
+def _toilet_break(resident: SimulatedResident) -> None:
     """Whoever was reading or working goes back to it."""
     start, before = resident.now, resident.stays[-1].activity if resident.stays else Category.OTHER
     resident.toilet()
@@ -137,7 +137,7 @@ def _toilet_break(resident: Resident) -> None:
         (resident.work if before == Category.WORKING else resident.relax)(resident.about(10 * MINUTE))
 
 
-def _free_time(resident: Resident, until: float, evening: bool) -> None:
+def _free_time(resident: SimulatedResident, until: float, evening: bool) -> None:
     chance, habits = resident.chance, resident.habits
     while (left := until - resident.now) > 3 * MINUTE:
         choice = chance.random()

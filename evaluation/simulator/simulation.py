@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from array import array
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain
@@ -16,18 +17,38 @@ from ...home.clock import HOUR
 from ...home.config import Home
 from ...home.events import Events
 from .actor import Actor, Stop, Use
-from .faults import reports
 from .files import write_home
 from .floor_plan import build_home
-from .others import cat_day, visitors
-from .resident import Bookings, Resident
+from .resident import Bookings, SimulatedResident
 from .routine import live_day, shared_day
 from .scenario import Scenario, check_known
-from .stimuli import PET, STIMULUS, VISITOR, Sensors
-from .truth import Track
+from .sensors import PET, STIMULUS, VISITOR, SimulatedSensors, reports
+from .visitors_and_pet import cat_day, visitors
 
 
-class Stillness(NamedTuple):
+class StepFunction:
+    """A name, such as a room's, that holds from each start until the next."""
+
+    def __init__(self) -> None:
+        self._starts = array("d")
+        self._names: list[str] = []
+
+    def extend(self, changes: Iterable[tuple[float, str]]) -> None:
+        for start, name in changes:
+            if not self._names or name != self._names[-1]:
+                self._starts.append(round(start, 3))
+                self._names.append(str(name))
+
+    def at(self, times: ArrayLike) -> NDArray[np.str_]:
+        return np.array(self._names)[np.searchsorted(self._starts, times, "right").clip(1) - 1]
+
+    def spans(self, until: float) -> Iterator[tuple[str, float, float]]:
+        for name, start, end in zip(self._names, self._starts, [*self._starts[1:], until], strict=True):
+            if start < min(end, until):
+                yield name, start, min(end, until)
+
+
+class TrueCollapse(NamedTuple):
     """A collapse as it came about."""
 
     resident: str
@@ -46,9 +67,9 @@ class Simulation:
     labels: list[Label]  # by start; each resident's cover all of the time, with no overlap
     concurrent: list[Label]  # what residents did beside their main activity, or had broken off
     visits: list[tuple[float, float]]  # for each visitor, from arriving to leaving
-    collapses: list[Stillness]
-    _activities: list[Track]
-    _rooms: list[Track]
+    collapses: list[TrueCollapse]
+    _activities: list[StepFunction]
+    _rooms: list[StepFunction]
 
     def activities_at(self, times: ArrayLike) -> NDArray[np.str_]:
         """Shape (times, residents)."""
@@ -83,7 +104,7 @@ def simulate(scenario: Scenario | None = None) -> Simulation:
         concurrent=sorted((c._replace(end=min(c.end, end)) for c in concurrent), key=lambda label: label.start),
         visits=[(arrival, min(leaving, end)) for arrival, leaving in world.visits if arrival < end],
         collapses=[
-            Stillness(resident.key, stop.room, stop.start, min(stop.start + stop.seconds, end))
+            TrueCollapse(resident.key, stop.room, stop.start, min(stop.start + stop.seconds, end))
             for resident in world.residents
             for stop in resident.stops
             if stop.start < end
@@ -99,11 +120,11 @@ class _World:
         self.home = build_home(scenario)
         check_known("sensor", [fault.sensor for fault in scenario.faults], list(self.home.sensors))
         check_known("room", [collapse.room for collapse in scenario.collapses], list(self.home.rooms))
-        self._sensors = Sensors(scenario, self.home)
+        self._sensors = SimulatedSensors(scenario, self.home)
         self._bathrooms: Bookings = {key: [] for key, room in self.home.rooms.items() if room.kind == "bathroom"}
         self._cat = Actor(scenario.time(0), "living", scenario.chance("cat"))
-        self.residents = [Resident(scenario, key, self._bathrooms) for key in scenario.keys]
-        self.activities, self.rooms = ([Track() for _ in self.residents] for _ in range(2))
+        self.residents = [SimulatedResident(scenario, key, self._bathrooms) for key in scenario.keys]
+        self.activities, self.rooms = ([StepFunction() for _ in self.residents] for _ in range(2))
         self.visits: list[tuple[float, float]] = []
         for resident in self.residents:
             resident.stops_ahead = [

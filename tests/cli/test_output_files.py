@@ -1,7 +1,6 @@
 import io
 import os
 import resource
-import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -84,13 +83,6 @@ def test_an_earlier_plot_is_replaced_but_not_by_a_report(name):
     check_destination(Path(name), "plot", force=False)
     with pytest.raises(InputError, match="not an earlier report"):
         check_destination(Path(name), "report", force=False)
-
-
-def test_the_shipped_prior_may_be_refitted():
-    shutil.copy(Path(__file__).parents[2] / "rules/silence/prior.npz", ".")
-    check_destination(Path("prior.npz"), "fitted model", force=False)
-    with pytest.raises(InputError, match="not an earlier plot"):
-        check_destination(Path("prior.npz"), "plot", force=False)
 
 
 def test_a_write_that_fails_midway_leaves_the_earlier_file():

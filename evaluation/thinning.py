@@ -5,12 +5,12 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import NDArray
 
-from ...home.clock import DAY
-from ...home.config import Home, Sensor
-from ...home.errors import InputError
-from ...home.events import Events, State
-from ...home.frame import Edges
-from ...sensors.sampler import Sampler
+from ..home.clock import DAY
+from ..home.config import Home, Sensor
+from ..home.errors import InputError
+from ..home.events import Events, State
+from ..home.frame import Edges
+from ..sensors.sampler import Sampler
 
 HOLD = 90  # seconds for which a battery motion sensor stays on after the last movement
 

@@ -1,4 +1,4 @@
-"""From what bodies do to what sensors say.
+"""From what bodies do to what sensors say, sound or faulty.
 
 Everything that sets a sensor off is a stimulus: a stretch of time for which it would hold that sensor on. Stimuli that
 overlap merge, so two people in a room give one ON and one OFF, and a motion sensor stays on while movement goes on.
@@ -12,11 +12,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...home.beliefs import NOBODY
-from ...home.clock import DAY, MINUTE
-from ...home.config import Home
+from ...home.clock import DAY, HOUR, MINUTE
+from ...home.config import Home, Sensor
 from .actor import WALKING, Stay, Use
 from .floor_plan import OUTSIDE, next_to
-from .scenario import Scenario
+from .scenario import Fault, Scenario
 
 PET, VISITOR = NOBODY - 1, NOBODY - 2  # causes, beside residents' positions and NOBODY, which is noise
 STIMULUS = np.dtype([("start", "f8"), ("end", "f8"), ("sensor", "i2"), ("cause", "i1")])
@@ -26,6 +26,8 @@ _SEEN, _SEEN_OF_A_PET, _SEEN_THROUGH_A_DOOR = 0.9, 0.2, 0.01  # shares of moveme
 _ZONE_RADIUS = 0.2  # of a room's length, for each motion sensor after its first
 _GHOSTS_A_DAY = 0.05  # for a sound motion sensor: sun, draughts and spiders
 _SHORTEST = 0.2
+_USUAL_RATES = {"flapping": 1800, "ghosts": 5, "lost": 0.2}
+_GHOST_SECONDS = 10
 
 
 def stimuli(start: NDArray, end: NDArray, sensor: NDArray | int, cause: int) -> NDArray:
@@ -34,7 +36,7 @@ def stimuli(start: NDArray, end: NDArray, sensor: NDArray | int, cause: int) -> 
     return made
 
 
-class Sensors:
+class SimulatedSensors:
     def __init__(self, scenario: Scenario, home: Home) -> None:
         self._numbers = {key: number for number, key in enumerate(home.sensors)}
         self._rooms = {room: number for number, room in enumerate((*home.rooms, OUTSIDE))}
@@ -92,3 +94,53 @@ def switches(of_one_sensor: NDArray) -> tuple[NDArray[np.float64], NDArray[np.in
     last = np.append(first[1:], len(ordered))[: len(first)] - 1
     time = np.column_stack([ordered["start"][first], held_until[last]])
     return time.ravel(), np.column_stack([ordered["cause"][first], ordered["cause"][holder[last]]]).ravel()
+
+
+def reports(
+    key: str, sensor: Sensor, felt: NDArray, scenario: Scenario
+) -> tuple[NDArray[np.float64], NDArray[np.bool_], NDArray[np.int8]]:
+    """The time of each report, whether it says ON, and its cause."""
+    faults = [fault for fault in scenario.faults if _strikes(fault, key, sensor)]
+    chance = scenario.generator("faults", key)
+    for fault in faults:
+        felt = _distorted(felt, fault, *_window(fault, scenario), chance)
+    time, cause = switches(felt)
+    on = np.arange(len(time)) % 2 == 0
+    sent = (time < scenario.time(scenario.days)) & (on | (sensor.reports != "pulse"))
+    for fault in faults:
+        if fault.kind == "lost":
+            start, end = _window(fault, scenario)
+            sent &= (time < start) | (time >= end) | (chance.random(len(time)) >= _rate(fault))
+    return time[sent], on[sent], cause[sent]
+
+
+def _strikes(fault: Fault, key: str, sensor: Sensor) -> bool:
+    return fault.sensor == key or (fault.sensor is None and (fault.kind != "ghosts" or sensor.kind == "motion"))
+
+
+def _window(fault: Fault, scenario: Scenario) -> tuple[float, float]:
+    first, last = (scenario.time(min(day, scenario.days)) for day in (fault.day, fault.day + fault.days))
+    return first, last
+
+
+def _rate(fault: Fault) -> float:
+    return _USUAL_RATES[fault.kind] if fault.rate is None else fault.rate
+
+
+def _distorted(felt: NDArray, fault: Fault, start: float, end: float, chance: np.random.Generator) -> NDArray:
+    if fault.kind in ("dead", "flapping"):
+        felt = felt[(felt["start"] < start) | (felt["start"] >= end)]
+        felt["end"][(felt["start"] < start) & (felt["end"] > start)] = start
+    if fault.kind == "stuck":
+        on, off = np.array([start]), np.array([end])
+    elif fault.kind == "flapping":
+        period = HOUR / _rate(fault)
+        on = np.arange(start, end, period)
+        on += chance.uniform(0, period / 5, len(on))
+        off = on + period / 2
+    elif fault.kind == "ghosts":
+        on = chance.uniform(start, end, chance.poisson((end - start) / HOUR * _rate(fault)))
+        off = on + _GHOST_SECONDS
+    else:
+        return felt
+    return np.concatenate([felt, stimuli(on, off, 0, NOBODY)])

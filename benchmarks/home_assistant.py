@@ -1,4 +1,4 @@
-"""A simulated home as Home Assistant would have it. The stand-in for Home Assistant itself belongs to the tests."""
+"""A simulated home as Home Assistant would have it."""
 
 from __future__ import annotations
 

@@ -10,17 +10,18 @@ from datetime import UTC, tzinfo
 import numpy as np
 from numpy.typing import NDArray
 
-from ...adapters.casas import Log, Segment
-from ...home.activities import Label
-from ...home.clock import DAY, local
-from ...home.config import Home
-from ...home.errors import InputError
-from ...home.events import Events, State
-from ...home.frame import Edges, Frame
-from ...recognition.features.events import event_rows
-from ...recognition.features.segments import segment_rows
-from ...recognition.features.ticks import TickFeatures
-from ...recognition.models.recogniser import NOT_INVOLVED, UNLABELLED, Labelled
+from ..adapters.casas import Log, Segment
+from ..home.activities import Label
+from ..home.clock import DAY, local, tick_after, tick_floor
+from ..home.config import Home
+from ..home.errors import InputError
+from ..home.events import Events, State
+from ..home.frame import Edges, Frame
+from ..recognition.features.events import event_rows
+from ..recognition.features.segments import segment_rows
+from ..recognition.features.ticks import TickFeatures
+from ..recognition.models.recogniser import NOT_INVOLVED, UNLABELLED, Labelled
+from ..sensors.recording import judged_frames
 
 HOUSEHOLD = "household"
 NO_PART = "(none)"  # the name of NOT_INVOLVED
@@ -98,6 +99,11 @@ def by_event(logs: Sequence[Log], zone: tzinfo = UTC, labels: Sequence[Label] = 
         edges = _edges(log.events, sensors)
         sequences.append(Labelled(event_rows(edges, len(sensors), _time_of_day(edges.time, zone)), truth[happened]))
     return Dataset(sequences, sensors, tuple(residents), tuple(activities))
+
+
+def frames_of(home: Home, events: Events, end: int | None = None) -> list[Frame]:
+    """Up to the tick `end` or else the last event, cut at each review, with the sensors' health judged."""
+    return list(judged_frames(home, events, (), tick_floor(events.time[0]), end or tick_after(events.time[-1])))
 
 
 def by_tick(home: Home, frames: Sequence[Frame], labels: Sequence[Label]) -> Dataset:

@@ -10,8 +10,8 @@ import numpy as np
 from matplotlib import rc_context
 from matplotlib.figure import Figure
 
-from ...home.errors import InputError
-from .scores import Score
+from ..home.errors import InputError
+from .metrics import Score
 
 SUFFIXES = (".png", ".svg", ".pdf")
 PANELS_ACROSS = 3

@@ -17,7 +17,7 @@ from kettleon.home.beliefs import NOBODY
 from kettleon.home.clock import DAY, HOUR
 from kettleon.home.errors import InputError
 
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parents[3]
 USUAL = Scenario()
 at = USUAL.time
 

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from sklearn.metrics import accuracy_score, confusion_matrix, precision_recall_fscore_support
 
-from ...recognition.models.recogniser import UNLABELLED
+from ..recognition.models.recogniser import UNLABELLED
 
 
 class ActivityScore(NamedTuple):
@@ -49,23 +50,27 @@ class Score:
     def per_resident(self) -> dict[str, float]:
         """Accuracy, for those with labels."""
         columns = zip(self.residents, self.truth.T, self.guesses.T, (self.truth != UNLABELLED).T, strict=True)
-        return {name: float((truth == guess)[known].mean()) for name, truth, guess, known in columns if known.any()}
-
-    @property
-    def per_activity(self) -> dict[str, ActivityScore]:
-        confusion = self.confusion
-        counts: Sequence[Any] = confusion.diagonal(), confusion.sum(axis=1), confusion.sum(axis=0)
         return {
-            name: ActivityScore(true, right / max(said, 1), right / true, 2 * right / (true + said))
-            for name, (right, true, said) in zip(self.activities, np.transpose(counts).tolist(), strict=True)
-            if true
+            name: float(accuracy_score(truth[known], guess[known]))
+            for name, truth, guess, known in columns
+            if known.any()
         }
+
+    @cached_property
+    def per_activity(self) -> dict[str, ActivityScore]:
+        """For those that the labels hold, with the residents pooled."""
+        truth, guesses = self._labelled
+        held = np.unique(truth)
+        precision, recall, f1, examples = np.array(
+            precision_recall_fscore_support(truth, guesses, labels=held, zero_division=0)  # pyright: ignore[reportArgumentType]
+        ).tolist()
+        scores = map(ActivityScore, map(int, examples), precision, recall, f1)
+        return {self.activities[activity]: score for activity, score in zip(held, scores, strict=True)}
 
     @property
     def confusion(self) -> NDArray[np.intp]:
         """(true activities, guessed activities), summed over the residents."""
-        known, size = self.truth != UNLABELLED, len(self.activities)
-        return np.bincount(self.truth[known] * size + self.guesses[known], minlength=size**2).reshape(size, size)
+        return confusion_matrix(*self._labelled, labels=np.arange(len(self.activities)))
 
     def as_json(self) -> dict[str, Any]:
         optional = {"live_accuracy": self.live_accuracy, "sensors": self.sensors}
@@ -79,6 +84,13 @@ class Score:
             "confusion": {"activities": self.activities, "counts": self.confusion.tolist()},
         }
 
+    @property
+    def _labelled(self) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+        """The true and the guessed activity, wherever a resident has a label."""
+        known = self.truth != UNLABELLED
+        return self.truth[known], self.guesses[known]
+
     def _all_right(self, guesses: NDArray[np.intp]) -> float:
+        """Scikit-learn has no subset accuracy for several outputs with many classes each."""
         known = self.truth != UNLABELLED
         return float(((guesses == self.truth) | ~known).all(axis=1)[known.any(axis=1)].mean())

@@ -23,7 +23,7 @@ FEWEST_SENSORS = 3
 _LENGTHS, _KEPT = np.array([5, 15, 30]) * MINUTE, np.array([0.03, 0.12, 0.5, 1])
 
 
-class Samples(NamedTuple):
+class Silences(NamedTuple):
     whole: NDArray[np.float32]  # (silences, features)
     steps: NDArray[np.float16]  # (silences, steps, features)
     clock: NDArray[np.int64]  # (silences,): the time of day at which each began
@@ -31,7 +31,7 @@ class Samples(NamedTuple):
     weight: NDArray[np.float64]  # (silences,): how many it stands for
 
     @classmethod
-    def join(cls, parts: Sequence[Samples]) -> Samples:
+    def join(cls, parts: Sequence[Silences]) -> Silences:
         return cls(*map(np.concatenate, zip(*parts, strict=True)))
 
 
@@ -44,28 +44,28 @@ class _ObservationLog(Detector):
         return ()
 
 
-def collect(recording: RecordedHome, random: np.random.Generator) -> Samples:
+def collect(recording: RecordedHome, random: np.random.Generator) -> Silences:
     home = recording.home
-    patience = InactivityTimeout(home)
+    timeout = InactivityTimeout(home)
     log = _ObservationLog()
     advance(Pipeline(home, recording.start, recognising=False, watchers=[log]), Inputs(recording.events), recording.end)
-    all_scenes = [seen.occupancy for seen in log.observations]
-    signs = np.concatenate([scene.frame.ends[scene.life.alive] for scene in all_scenes])
+    occupancies = [seen.occupancy for seen in log.observations]
+    signs = np.concatenate([occupancy.frame.ends[occupancy.life.alive] for occupancy in occupancies])
     lengths = np.diff(signs, append=signs[-1] + LONGEST + TICK)
 
     parts = []
-    for scene in all_scenes:
-        rows = np.flatnonzero(scene.life.alive)
-        length = lengths[np.searchsorted(signs, scene.frame.ends[rows])]
+    for occupancy in occupancies:
+        rows = np.flatnonzero(occupancy.life.alive)
+        length = lengths[np.searchsorted(signs, occupancy.frame.ends[rows])]
         share = _KEPT[np.searchsorted(_LENGTHS, length)]
-        kept = (random.random(len(rows)) < share) & (length <= LONGEST) & ~scene.life.out[rows]
-        onsets = patience.follow(scene, rows[kept])
+        kept = (random.random(len(rows)) < share) & (length <= LONGEST) & ~occupancy.life.out[rows]
+        onsets = timeout.follow(occupancy, rows[kept])
         if kept.any():
-            whole, steps = describe(onsets, patience.life_tables)
-            parts.append(Samples(whole.astype("f4"), steps.astype("f2"), onsets.clock, length[kept], 1 / share[kept]))
-        if local(scene.frame.end, home.zone).hour < 12:
-            patience.life_tables.close_day()
-    return Samples.join(parts)
+            whole, steps = describe(onsets, timeout.life_tables)
+            parts.append(Silences(whole.astype("f4"), steps.astype("f2"), onsets.clock, length[kept], 1 / share[kept]))
+        if local(occupancy.frame.end, home.zone).hour < 12:
+            timeout.life_tables.close_day()
+    return Silences.join(parts)
 
 
 def thinned(recording: RecordedHome, random: np.random.Generator) -> RecordedHome:

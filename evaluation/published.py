@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from .scores import Score
+from .metrics import Score
 
 # The segments that an activity needs to be in each of the three sets. The paper says "at least 40" of the last, but
 # the three activities that it lists are those with more than 40.
