@@ -18,8 +18,8 @@ from .alerts import MeasureName
 from .clock import HOUR, MINUTE, TICK, at_local, local
 from .config import Home
 from .day_parts import DAWN, EVENING, ONE_VISIT, SETTLING
+from .roles import SensorRoles
 from .runs import runs
-from .sensor_roles import SensorRoles
 
 Values = Mapping[tuple[MeasureName, str | None], float | None]
 

@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from enum import Enum, auto
 
-from .config import Sensor
+from .alerts import MeasureName
+from .config import Home, Sensor
+from .measures import MEASURES
 
 
 class Role(Enum):
@@ -34,3 +37,55 @@ def role_of(sensor: Sensor) -> Role:
             return Role.MOTOR
         case _:
             return Role.THING
+
+
+def tells_of_people(sensor: Sensor) -> bool:
+    return role_of(sensor) not in (Role.TAG, Role.MOTOR)
+
+
+class SensorRoles:
+    """Which of a home's sensors speak of what, as sets of keys. `sensors/roles.py` has them as masks."""
+
+    def __init__(self, home: Home) -> None:
+        def where(test: Callable[[Sensor], bool]) -> set[str]:
+            return {key for key, sensor in home.sensors.items() if test(sensor)}
+
+        def playing(role: Role) -> set[str]:
+            return where(lambda sensor: role_of(sensor) is role)
+
+        def within(kind: str, *objects: str) -> set[str]:
+            return where(lambda sensor: home.room_kind(sensor) == kind or sensor.object in objects)
+
+        self.tags, self.exits, self.beds = playing(Role.TAG), playing(Role.EXIT), playing(Role.BED)
+        self.pillboxes = where(lambda sensor: sensor.object == "pillbox")
+        self.activity = where(tells_of_people) - self.beds  # they go on when someone is up and about
+        indoors = self.activity - self.exits
+        self.bathroom = indoors & within("bathroom", "toilet", "shower")
+        self.kitchen = indoors & within("kitchen", "fridge", "stove")
+        self.bedroom = (indoors & within("bedroom", "bed")) - self.bathroom
+        self.hall = indoors & within("hall")
+        self.living = indoors - self.bathroom - self.kitchen - self.bedroom - self.hall
+        self._alone = alone = len(home.residents) == 1
+        self.owned = {key: where(lambda sensor, key=key: alone or home.owner(sensor) == key) for key in home.residents}
+
+    def behind(self, measure: MeasureName, resident: str | None) -> set[str]:
+        """The sensors that one resident's measure, or the household's, rests on."""
+        own = self.owned.get(resident or "", set())
+        match measure:
+            case "kitchen_use":
+                return self.kitchen
+            case "movement" | "routine":
+                return self.activity
+            case "time_out":
+                return (self._alone and self.exits) or self.tags & own or self.exits
+            case "medication_time":
+                return self.pillboxes & own if resident else self.pillboxes.difference(*self.owned.values())
+        sleeping = self.beds & own or (set() if self._alone else self.bedroom & own)
+        if measure == "night_bathroom":
+            return sleeping | self.bathroom
+        return sleeping or (self.beds if self.beds and not self.measured_apart(measure) else self.activity)
+
+    def measured_apart(self, measure: MeasureName) -> list[str]:
+        """Those with a bed sensor or a pillbox of their own. The household's figure is what is left without them."""
+        sensors = self.beds if MEASURES[measure].nightly else self.pillboxes if measure == "medication_time" else set()
+        return [resident for resident, own in self.owned.items() if own & sensors]

@@ -8,14 +8,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .config import Sensor
-from .roles import Role, role_of
+from .roles import tells_of_people
 
 UNSEEN_SHARE = 2 / 3  # with this share of its sensors unavailable, a home's silence means nothing
 
 
 def telling(sensors: Iterable[Sensor]) -> NDArray[np.bool_]:
     """Which sensors tell of people."""
-    return np.array([role_of(sensor) not in (Role.TAG, Role.MOTOR) for sensor in sensors], bool)
+    return np.array([tells_of_people(sensor) for sensor in sensors], bool)
 
 
 def is_unseen(available: NDArray[np.bool_], tells: NDArray[np.bool_]) -> NDArray[np.bool_]:

@@ -7,8 +7,7 @@ from numpy.typing import NDArray
 
 from ..home.config import Home
 from ..home.frame import Frame
-from ..home.roles import Role, role_of
-from ..home.sight import telling
+from ..home.roles import Role, SensorRoles, role_of, tells_of_people
 
 _OUT_OF_A_PETS_WAY = ("tap", "toilet", "shower")
 
@@ -19,7 +18,10 @@ class Roles:
     """Masks over `Home.sensors`, each of shape (sensors,), and what follows from them."""
 
     def __init__(self, home: Home) -> None:
-        sensors = list(home.sensors.values())
+        sensors, keys = list(home.sensors.values()), SensorRoles(home)
+
+        def among(some: set[str]) -> Mask:
+            return np.array([key in some for key in home.sensors], bool)
 
         def playing(role: Role) -> Mask:
             return np.array([role_of(sensor) is role for sensor in sensors], bool)
@@ -27,7 +29,12 @@ class Roles:
         self.exits, self.tags, self.motion = playing(Role.EXIT), playing(Role.TAG), playing(Role.MOTION)
         self.beds, self.seats, self.doors = playing(Role.BED), playing(Role.SEAT), playing(Role.DOOR)
         self.mats = self.beds | self.seats
-        self.telling = telling(sensors)
+        self.telling = np.array([tells_of_people(sensor) for sensor in sensors], bool)
+        self.activity, self.pillboxes = among(keys.activity), among(keys.pillboxes)
+        # Those of `activity` that are indoors, by the part of the home that they speak of.
+        self.bathroom, self.kitchen, self.bedroom = among(keys.bathroom), among(keys.kitchen), among(keys.bedroom)
+        self.hall, self.living = among(keys.hall), among(keys.living)
+        self.owned = {resident: among(own) for resident, own in keys.owned.items()}
         self.stateful = np.array([sensor.reports == "state" for sensor in sensors], bool)
         self.rooms = np.array([sensor.room or "" for sensor in sensors], str)
         self.room_kinds = np.array([home.room_kind(sensor) for sensor in sensors], str)
@@ -45,7 +52,10 @@ class Roles:
         # Motion may be the pet's, so it is set aside wherever anything else indoors can speak for the people.
         self.wary_of_pets = bool(home.pets and (beyond_a_pet & ~self.exits & ~self.beds).any())
         self.human = beyond_a_pet if self.wary_of_pets else self.telling
+        self.tripped_by_pets = self.motion & (self.objects == "") & bool(home.pets)
 
+        self.residents = tuple(home.residents)
+        self.sole_resident = self.residents[0] if len(self.residents) == 1 else None  # who needs no recognising
         self.people = max(len(home.residents), 1)
         self.sure_of_doors = bool(self.stateful[self.exits].all())  # a pulse sensor misses some openings
         self.all_have_beds = bool(self.beds.sum() >= self.people)

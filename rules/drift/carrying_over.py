@@ -10,20 +10,24 @@ from dataclasses import replace
 from ...home.config import Home
 from ...home.former_keys import current_keys
 from ...home.measures import MEASURES
-from ...home.sensor_roles import SensorRoles
+from ...home.roles import SensorRoles
 from ..phrases import sole_resident
 from .concerns import CONCERNS
 from .memory import HabitsMemory, NormsMemory, SensorUse, TrackMemory
 from .norms import LEAST_WEIGHT
 
-_ROLES = ("tags", "exits", "beds", "pillboxes", "stirring", "bathroom", "kitchen", "bedroom", "hall", "living")
+# The stored name of each set of `SensorRoles`.
+_ROLES = {name: name for name in ("tags", "exits", "beds", "pillboxes")} | {"stirring": "activity"}
+_ROLES |= {name: name for name in ("bathroom", "kitchen", "bedroom", "hall", "living")}
 _PERSONAL = {"time_out": "tags", "medication_time": "pillboxes"}  # and beds, for the measures of the night
 
 
 def sensor_uses(home: Home) -> dict[str, SensorUse]:
     roles, alone = SensorRoles(home), sole_resident(home)
     return {
-        key: SensorUse([role for role in _ROLES if key in getattr(roles, role)], alone or home.owner(sensor))
+        key: SensorUse(
+            [role for role, name in _ROLES.items() if key in getattr(roles, name)], alone or home.owner(sensor)
+        )
         for key, sensor in home.sensors.items()
     }
 

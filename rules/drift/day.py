@@ -10,7 +10,7 @@ from ...home.activities import Category
 from ...home.clock import HOUR, MINUTE, TICK
 from ...home.day_parts import DAWN
 from ...home.runs import runs
-from .roles import Mask
+from ...sensors.roles import Mask
 from .stretch import Reading, Stretch
 
 # Signs this close together are one spell: motion sensors rest between reports, and a kettle takes a while.
@@ -33,25 +33,25 @@ def _kitchen_use(day: Stretch) -> Iterator[Reading]:
     """Judged beside the other rooms, since a busy day is busy everywhere."""
     roles = day.roles
     if roles.kitchen.any():
-        bustle = (1 + _reach(day.active(roles.stirring & ~roles.kitchen)) / 60) ** BUSTLE
+        bustle = (1 + _reach(day.active(roles.activity & ~roles.kitchen)) / 60) ** BUSTLE
         minutes, steadied = _minutes(day.active(roles.kitchen), ONE_MEAL), _use(day, roles.kitchen) / bustle
-        yield from _with_shares(day, Reading("kitchen_use", roles.household, minutes, roles.kitchen, steadied))
+        yield from _with_shares(day, Reading("kitchen_use", roles.sole_resident, minutes, roles.kitchen, steadied))
 
 
 def _movement(day: Stretch) -> Iterator[Reading]:
     """Judged without the kitchen, so that slowing down is told apart from cooking less."""
     roles = day.roles
-    if roles.stirring.any():
+    if roles.activity.any():
         at_home = max(1 - np.count_nonzero(day.out) / WAKING_DAY, LEAST_EXPOSURE)
-        minutes, steadied = _minutes(day.stirred, ONE_MOVE), _use(day, roles.stirring & ~roles.kitchen) / at_home
-        yield from _with_shares(day, Reading("movement", roles.household, minutes, roles.stirring, steadied))
+        minutes, steadied = _minutes(day.stirred, ONE_MOVE), _use(day, roles.activity & ~roles.kitchen) / at_home
+        yield from _with_shares(day, Reading("movement", roles.sole_resident, minutes, roles.activity, steadied))
 
 
 def _with_shares(day: Stretch, whole: Reading) -> Iterator[Reading]:
     """The whole is split as its named signs are, so a day on which recognition is shy lowers nobody's share."""
     residents = day.roles.residents
     yield whole._replace(people=max(len(residents), 1))
-    if day.roles.shared and day.can_name(whole.sensors):
+    if not day.roles.lives_alone and day.can_name(whole.sensors):
         named = [_reach(day.active(whole.sensors, resident)) + NEXT_TO_NOTHING for resident in residents]
         for resident, own in zip(residents, named, strict=True):
             value, steadied = (figure and figure * own / sum(named) for figure in (whole.value, whole.steadied))
@@ -81,12 +81,12 @@ def _time_out(day: Stretch) -> Iterator[Reading]:
     """The household's is the time with nobody in. A resident's own needs recognition, or a tag."""
     roles = day.roles
     if roles.exits.any():
-        yield Reading("time_out", roles.household, _hours(day.out), roles.exits)
+        yield Reading("time_out", roles.sole_resident, _hours(day.out), roles.exits)
     for resident, away in zip(roles.residents, day.diary.is_doing(Category.AWAY).T, strict=True):
         tags = roles.tags & roles.owned[resident]
-        if tags.any() and (roles.shared or not roles.exits.any()):
+        if tags.any() and (not roles.lives_alone or not roles.exits.any()):
             yield Reading("time_out", resident, _hours(away), tags)
-        elif roles.shared and roles.exits.any():
+        elif not roles.lives_alone and roles.exits.any():
             yield Reading("time_out", resident, _hours(away), roles.exits, inferred=True)
 
 

@@ -14,6 +14,7 @@ from ...home.clock import DAY, HOUR, TICK, at_local, local, tick_after
 from ...home.config import Home
 from ...home.day_parts import EVENING
 from ...home.measures import MEASURES
+from ...sensors.roles import Roles
 from ..detector import Detector, Finding, Observation
 from .carrying_over import carry_over, sensor_uses
 from .diary import Diary
@@ -21,7 +22,6 @@ from .drift import Drift, News
 from .measuring import Measuring, Sheet
 from .memory import HabitsMemory, TrackMemory
 from .norms import Norms
-from .roles import Roles
 from .shift import Baseline, Shift
 from .stretch import Reading, Stretch
 from .track import Track

@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from ...home.activities import CATEGORIES, Category
 from ...home.beliefs import NOBODY, Hindsight
 from ...home.clock import HOUR, TICK
+from ...sensors.roles import Mask, Roles
 from ..detector import Observation
-from .roles import Mask, Roles
 
 KEPT = 32 * HOUR // TICK  # from 18:00 to the next midnight but one, on the longest day of the year
 STILL = NOBODY - 1  # in `Diary.causes`: the sensor did not go on
@@ -81,13 +81,13 @@ class Diary:
     def fired(self, roles: Roles) -> Mask:
         """(ticks, sensors): went on. While everyone is asleep or out, what a pet can set off is put down to it."""
         fired = self.causes != STILL
-        if roles.pets_trip.any() and roles.residents:
+        if roles.tripped_by_pets.any() and roles.residents:
             asleep = self.is_doing(Category.SLEEPING)
             for column, owned in enumerate(roles.owned.values()):
                 if owned[roles.beds].any():  # an empty bed outranks recognition, which may have learned to doubt it
                     asleep[:, column] &= self.in_bed(owned, roles)
             nobody_up = (asleep | self.is_doing(Category.AWAY)).all(axis=1)
-            fired[np.ix_(nobody_up, roles.pets_trip)] = False
+            fired[np.ix_(nobody_up, roles.tripped_by_pets)] = False
         return fired
 
     def in_bed(self, beds: Mask, roles: Roles) -> Mask:

@@ -12,12 +12,12 @@ import numpy as np
 
 from ...home.clock import MINUTE, TICK
 from ...home.measures import SHOWN
+from ...sensors.roles import Mask, Roles
 from .concerns import CONCERNS
 from .day import measure_day
 from .memory import MeasuringMemory
 from .night import Night
 from .norms import MEMORY, Norms
-from .roles import Mask, Roles
 from .routine import Routine
 from .stretch import Reading, Stretch
 

@@ -11,8 +11,8 @@ from ...home import day_parts
 from ...home.activities import Category
 from ...home.clock import HOUR, MINUTE, TICK
 from ...home.runs import runs
+from ...sensors.roles import Mask
 from .rest import SMALL_HOURS, rest_from_lying, rest_from_stillness
-from .roles import Mask
 from .stretch import Reading, Stretch
 
 ONE_VISIT, SETTLING = day_parts.ONE_VISIT // TICK, day_parts.SETTLING // TICK
@@ -42,7 +42,7 @@ class Night:
         claims = np.array([*map(self._vacated, lying), np.full(len(self._starts), 1e-6)]).argmax(axis=0)
         for number, (resident, own) in enumerate(beds.items()):
             rest = rest_from_lying(stretch, lying[number])
-            if rest is None and roles.shared and stretch.seen[own].max() > 0.5:
+            if rest is None and not roles.lives_alone and stretch.seen[own].max() > 0.5:
                 self.absent.add(resident)
             yield from self._sleep(resident, rest, ~lying[number] & stretch.stirred, own)
             yield from self._trips(resident, rest, self._during(rest) & (claims == number), own)
@@ -52,16 +52,16 @@ class Night:
 
     def _household(self, residents: list[str], unclaimed: Mask, by_bed: bool | np.bool_) -> Iterator[Reading]:
         stretch, roles = self._stretch, self._roles
-        sensors = roles.beds if by_bed else roles.stirring
+        sensors = roles.beds if by_bed else roles.activity
         if not sensors.any():
             return
         rest = rest_from_lying(stretch, stretch.in_bed(sensors)) if by_bed else rest_from_stillness(stretch)
         self.rest_hours = self._hours(rest) if rest else None
         self.lifeless = bool(rest and not roles.beds.any() and rest.stop == len(stretch.hours))
         trips = unclaimed & self._in_the_dead_of_night(rest)
-        yield from self._sleep(roles.household, rest, stretch.active(roles.stirring & ~roles.bedroom), sensors)
-        yield from self._trips(roles.household, rest, trips, roles.bathroom)
-        if roles.shared:
+        yield from self._sleep(roles.sole_resident, rest, stretch.active(roles.activity & ~roles.bedroom), sensors)
+        yield from self._trips(roles.sole_resident, rest, trips, roles.bathroom)
+        if not roles.lives_alone:
             for resident in residents:
                 yield from self._by_recognition(resident, trips)
 
@@ -84,7 +84,7 @@ class Night:
         bed_time = wake_time = None
         # With no rest, someone who lives alone was either up, or in a chair, or else spent the night elsewhere.
         small_hours = (self._stretch.hours >= SMALL_HOURS[1]) & (self._stretch.hours < SMALL_HOURS[2])
-        duration = 0.0 if not self._roles.shared and self._stretch.stirred[small_hours].any() else None
+        duration = 0.0 if self._roles.lives_alone and self._stretch.stirred[small_hours].any() else None
         if rest:
             self.over &= rest.stop < len(up) - SETTLING
             bed_time, wake_time = self._hours(rest)

@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...home.clock import HOUR, TICK
+from ...sensors.roles import Mask, Roles
 from .memory import NormsMemory, SensorNorm
-from .roles import Mask, Roles
 from .stretch import Stretch
 
 MEMORY = 28  # days
@@ -56,7 +56,7 @@ class Norms:
         if np.count_nonzero(stretch.in_bed(roles.beds)) >= A_SLEEP:
             return False
         usual = self._activity * stretch.seen
-        groups = (roles.stirring, roles.bedroom | roles.bathroom)
+        groups = (roles.activity, roles.bedroom | roles.bathroom)
         hushed = all(stretch.activity[group].sum() <= HUSH * usual[group].sum() for group in groups)
         return bool(hushed or np.count_nonzero(stretch.stirred) < FEWEST_SIGNS)
 

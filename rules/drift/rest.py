@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...home.clock import HOUR, TICK
-from .roles import Mask
+from ...sensors.roles import Mask
 from .stretch import Stretch
 
 SHORTEST_REST = 2 * HOUR // TICK
@@ -32,7 +32,7 @@ def rest_from_stillness(night: Stretch) -> slice | None:
     score[night.out] = -OUT
     score[night.stirred] = -IN_DAY_ROOM
     night_rooms = roles.bedroom | roles.bathroom | roles.hall
-    quiet_elsewhere = ~night.active(roles.stirring & ~night_rooms)
+    quiet_elsewhere = ~night.active(roles.activity & ~night_rooms)
     score[night.stirred & quiet_elsewhere] = -IN_BEDROOM
     score[night.active(roles.bathroom | roles.hall) & quiet_elsewhere] = -ON_THE_WAY
     return _best_stretch(np.where(score < 0, score * np.interp(night.hours, SMALL_HOURS, WEIGHT), score))

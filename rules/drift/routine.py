@@ -34,7 +34,7 @@ class Routine:
         return routine
 
     def measure(self, day: Stretch, learn: bool) -> Reading:
-        reading = Reading("routine", self._resident, None, day.roles.stirring, inferred=self._inferred)
+        reading = Reading("routine", self._resident, None, day.roles.activity, inferred=self._inferred)
         shape = self._shape(day)
         if shape is None:
             return reading

@@ -13,8 +13,8 @@ from ...home.alerts import MeasureName
 from ...home.beliefs import NOBODY
 from ...home.clock import DAY, EPOCH_DAY, HOUR, MINUTE, TICK
 from ...home.runs import runs
+from ...sensors.roles import Mask, Roles
 from .diary import Diary
-from .roles import Mask, Roles
 
 SHORTEST_OUTING = 15 * MINUTE // TICK
 DOORSTEP = 3 * MINUTE // TICK  # between an outer door and the last, or first, movement inside
@@ -45,7 +45,7 @@ class Stretch:
         self.fired = self.diary.fired(roles)
         self.activity = np.count_nonzero(self.fired, axis=0)  # (sensors,): ticks in which it went on
         self.seen = np.count_nonzero(self.diary.trusted, axis=0) * TICK / (diary.end - start)  # (sensors,): a share
-        self.stirred = self.active(roles.stirring)
+        self.stirred = self.active(roles.activity)
         self.out = self._nobody_in(already_still=diary.was_still(start - LEAD_IN, start))
 
     def active(self, sensors: Mask, resident: str | None = None) -> Mask:
