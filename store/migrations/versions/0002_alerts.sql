@@ -43,3 +43,25 @@ SELECT s.key AS sensor, s.kind, s.room, s.object, s.owner, s.last_seen, f.fault,
         WHEN f.fault <> 'unavailable' THEN f.since END AS state_since
 FROM present s LEFT JOIN fault_rows f
     ON f.sensor = s.key AND f.time = (SELECT max(time) FROM fault_rows WHERE sensor = s.key);
+
+DROP VIEW residents;
+CREATE VIEW residents AS
+-- While an alert says where someone may be, or that nothing is known of them, no other activity is claimed for them.
+-- One that names nobody may be about any of them, unless one is believed to be just where it says.
+WITH claims AS (
+    SELECT resident,
+        CASE kind WHEN 'overstay' THEN 'bathroom' WHEN 'not_up' THEN 'sleeping' WHEN 'inactivity' THEN 'unknown' ELSE 'away' END AS activity
+    FROM alert_rows
+    WHERE resolved_at IS NULL AND kind IN ('inactivity', 'not_up', 'overstay', 'night_exit', 'not_returned')
+), doubted AS (
+    SELECT r.key FROM resident_rows r JOIN claims c ON r.activity <> c.activity AND CASE
+        WHEN c.resident IS NOT NULL THEN c.resident = r.key
+        ELSE c.activity = 'unknown' OR c.activity NOT IN (SELECT activity FROM resident_rows WHERE activity IS NOT NULL) END
+), beliefs AS (
+    SELECT *, key NOT IN doubted AS holds FROM resident_rows
+)
+SELECT b.key AS resident, b.name, CASE WHEN holds THEN b.activity ELSE 'unknown' END AS activity,
+    CASE WHEN holds THEN b.since END AS since, CASE WHEN holds THEN b.confidence ELSE 0.0 END AS confidence,
+    CASE WHEN holds THEN b.room END AS room,
+    CASE WHEN holds THEN datetime(substr(b.since, 1, 19), (SELECT shift FROM utc_offsets WHERE since <= b.since ORDER BY since DESC LIMIT 1)) END AS local_since
+FROM beliefs b;
