@@ -69,7 +69,7 @@ class _SimulatedTrial:
         past = Frame.join([frame for frame in self._frames if frame.end <= self._split])
         model = learning.fit(self._home, [past], self._labels, None) if taught else None
         grids, start, end = self._painted((), ()), self._frames[0].start, self._frames[-1].end
-        for outcome in backtest(self._home, self._simulation.events, start, end, model, self._split + TICK):
+        for outcome in backtest(self._home, self._simulation.events, start, end, model, int(self._split) + TICK):
             (hindsight,) = outcome.hindsights
             revised = self._minutes >= hindsight.start
             grids[:, revised] = self._painted(hindsight.spans, hindsight.concurrent)[:, revised]
