@@ -29,4 +29,4 @@ def test_a_belief_is_shown_only_if_the_open_alerts_allow_it(tmp_path, kind, abou
         for key, activity in zip(("mum", "dad"), believed, strict=True):
             connection.execute(resident_rows.update().where(resident_rows.c.key == key).values(activity=activity))
         raise_alert(connection, Alert(1_800_000_000, kind, kind, "urgent", "", about), deliver=False)
-    assert rows(tmp_path / "home.db", "SELECT activity FROM residents") == [(activity,) for activity in shown]
+    assert rows(tmp_path / "home.db", "SELECT activity FROM resident_cards") == [(activity,) for activity in shown]

@@ -44,8 +44,8 @@ SELECT s.key AS sensor, s.kind, s.room, s.object, s.owner, s.last_seen, f.fault,
 FROM present s LEFT JOIN fault_rows f
     ON f.sensor = s.key AND f.time = (SELECT max(time) FROM fault_rows WHERE sensor = s.key);
 
-DROP VIEW residents;
-CREATE VIEW residents AS
+CREATE VIEW resident_cards AS
+-- The `residents` view, as the page, `status` and Home Assistant show it.
 -- While an alert says where someone may be, or that nothing is known of them, no other activity is claimed for them.
 -- One that names nobody may be about any of them, unless one is believed to be just where it says.
 WITH claims AS (
@@ -62,6 +62,5 @@ WITH claims AS (
 )
 SELECT b.key AS resident, b.name, CASE WHEN holds THEN b.activity ELSE 'unknown' END AS activity,
     CASE WHEN holds THEN b.since END AS since, CASE WHEN holds THEN b.confidence ELSE 0.0 END AS confidence,
-    CASE WHEN holds THEN b.room END AS room,
-    CASE WHEN holds THEN datetime(substr(b.since, 1, 19), (SELECT shift FROM utc_offsets WHERE since <= b.since ORDER BY since DESC LIMIT 1)) END AS local_since
+    CASE WHEN holds THEN b.room END AS room
 FROM beliefs b;
