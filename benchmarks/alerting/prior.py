@@ -20,7 +20,7 @@ from kettleon.rules.alerts.inactivity_timeout.features import STEPS
 from kettleon.rules.alerts.inactivity_timeout.hazard import Hazard
 
 from ..recorded_home import RecordedHome
-from .silences import FEWEST_SENSORS, Silences, collect, thinned
+from .silences import FEWEST_SENSORS, SilenceExamples, collect, thinned
 
 NETWORKS, UNITS, BATCH, L2_PENALTY = 4, 24, 512, 0.3
 SCHEDULE = ((0.01, 3), (0.003, 2), (0.0005, 1))  # learning rates, and the epochs at each
@@ -32,17 +32,17 @@ DAY_BEGINS, DAY_LENGTH = 8 * HOUR, 14 * HOUR
 LOST_DAY = 9 * HOUR  # a silence that takes this much of the daytime is a hole in the recording
 
 
-def examples(recording: RecordedHome, seed: int = 0) -> Silences:
+def examples(recording: RecordedHome, seed: int = 0) -> SilenceExamples:
     """The home as recorded, and again with fewer sensors."""
     if recording.end - recording.start < LEAST_DAYS * DAY or len(recording.home.sensors) < FEWEST_SENSORS:
         raise InputError(f"{recording.name}: a fit needs at least {LEAST_DAYS} days and {FEWEST_SENSORS} sensors")
     random = np.random.default_rng(seed)
     whole, thin = collect(recording, random), collect(thinned(recording, random), random)
-    return Silences.join([whole, thin._replace(weight=THINNED_WEIGHT * thin.weight)])
+    return SilenceExamples.join([whole, thin._replace(weight=THINNED_WEIGHT * thin.weight)])
 
 
-def fit(homes: Sequence[Silences], seed: int = 0) -> Hazard:
-    samples = Silences.join(homes)
+def fit(homes: Sequence[SilenceExamples], seed: int = 0) -> Hazard:
+    samples = SilenceExamples.join(homes)
     recorded = _daytime(samples.clock + samples.length) - _daytime(samples.clock) < LOST_DAY
     silence, step = np.nonzero((samples.length[:, None] > STEPS[:-1]) & recorded[:, None])
     inputs = np.hstack([samples.whole[silence], samples.steps[silence, step]])

@@ -23,7 +23,7 @@ FEWEST_SENSORS = 3
 _LENGTHS, _KEPT = np.array([5, 15, 30]) * MINUTE, np.array([0.03, 0.12, 0.5, 1])
 
 
-class Silences(NamedTuple):
+class SilenceExamples(NamedTuple):
     whole: NDArray[np.float32]  # (silences, features)
     steps: NDArray[np.float16]  # (silences, steps, features)
     clock: NDArray[np.int64]  # (silences,): the time of day at which each began
@@ -31,7 +31,7 @@ class Silences(NamedTuple):
     weight: NDArray[np.float64]  # (silences,): how many it stands for
 
     @classmethod
-    def join(cls, parts: Sequence[Silences]) -> Silences:
+    def join(cls, parts: Sequence[SilenceExamples]) -> SilenceExamples:
         return cls(*map(np.concatenate, zip(*parts, strict=True)))
 
 
@@ -44,7 +44,7 @@ class _ObservationLog(Detector):
         return ()
 
 
-def collect(recording: RecordedHome, random: np.random.Generator) -> Silences:
+def collect(recording: RecordedHome, random: np.random.Generator) -> SilenceExamples:
     home = recording.home
     timeout = InactivityTimeout(home)
     log = _ObservationLog()
@@ -62,10 +62,12 @@ def collect(recording: RecordedHome, random: np.random.Generator) -> Silences:
         onsets = timeout.follow(occupancy, rows[kept])
         if kept.any():
             whole, steps = describe(onsets, timeout.life_tables)
-            parts.append(Silences(whole.astype("f4"), steps.astype("f2"), onsets.clock, length[kept], 1 / share[kept]))
+            parts.append(
+                SilenceExamples(whole.astype("f4"), steps.astype("f2"), onsets.clock, length[kept], 1 / share[kept])
+            )
         if local(occupancy.frame.end, home.zone).hour < 12:
             timeout.life_tables.close_day()
-    return Silences.join(parts)
+    return SilenceExamples.join(parts)
 
 
 def thinned(recording: RecordedHome, random: np.random.Generator) -> RecordedHome:

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from benchmarks.alerting import prior
-from benchmarks.alerting.silences import Silences
+from benchmarks.alerting.silences import SilenceExamples
 from kettleon.home.clock import HOUR, MINUTE
 from kettleon.rules.alerts.inactivity_timeout.features import STEPS
 from kettleon.rules.alerts.inactivity_timeout.hazard import LEAST_WAIT, best_wait
@@ -13,7 +13,7 @@ def test_the_fit_recovers_a_known_hazard():
     restless = random.random(count) < 0.5
     length = STEPS[np.minimum(random.geometric(np.where(restless, 0.5, 0.15)), len(STEPS) - 1)]
     steps = np.zeros((count, len(STEPS) - 1, 1), np.float16)
-    samples = Silences(restless[:, None].astype(np.float32), steps, np.zeros(count, int), length, np.ones(count))
+    samples = SilenceExamples(restless[:, None].astype(np.float32), steps, np.zeros(count, int), length, np.ones(count))
     survival = prior.fit([samples]).survival(np.array([[1.0], [0.0]]), steps[:2].astype(float))
     assert survival[:, 2] == pytest.approx([0.5**3, 0.85**3], abs=0.03)
 
