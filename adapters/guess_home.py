@@ -12,8 +12,7 @@ import numpy as np
 from ..home.activities import Label
 from ..home.config import Home, ObjectKind, Resident, Room, Sensor, SensorKind
 from ..home.errors import InputError
-from ..home.events import Events, State
-from ..home.levels import LEVEL_OF
+from ..home.events import LEVEL_OF, Events, State
 from ..home.limits import MAX_RESIDENTS, MAX_SENSORS
 from ..home.spelling import listed
 from .casas.entry import CASAS_ID

@@ -10,19 +10,19 @@ from ..adapters.dialect import Dialect
 from ..adapters.labels_file import read_labels
 from ..daemon import admission
 from ..daemon.replay import describe
-from ..daemon.rezoning import rezone
+from ..daemon.timezone_repair import rezone
 from ..home.errors import InputError
 from ..store.database import Store
 from ..store.events import add_events
 from ..store.label_files import add_label_files, labels_from, remove_labels
 from ..store.lock import pipeline_lock
 from ..store.privacy import labels_without_private, without_private
-from .known_home import Known
+from .known_home import KnownHome
 from .recording import Recording
 
 
 def admit(
-    database: Path, known: Known, recording: Recording, same_home: bool, withdrawn: Path | None, dialect: Dialect
+    database: Path, known: KnownHome, recording: Recording, same_home: bool, withdrawn: Path | None, dialect: Dialect
 ) -> list[str]:
     """All or nothing. Returns sentences that say what it changed."""
     home, events = recording.home, recording.events

@@ -11,7 +11,7 @@ from pathlib import Path
 from ..home.alerts import CLOSING, MODES, AnswerKind
 from ..home.clock import DAY, HOUR, MINUTE, local
 from ..home.errors import InputError
-from ..home.messages import EVENT_BUS, Attempt, Case
+from ..home.messages import EVENT_BUS, Attempt, StoredAlert
 from ..store import outbox
 from ..store.answers import answer_alert, mode_ends, reopen_alert, set_mode
 from ..store.database import Store
@@ -28,12 +28,12 @@ def listing(database: Path, days: int) -> Iterator[str]:
     now = time.time()
     with Store(database, "read") as store, store.reading() as connection:
         zone = read_home(connection).zone
-        cases = outbox.recent_cases(connection, (read_progress(connection).clock or now) - days * DAY)
-        attempts = outbox.read_attempts(connection, cases, now)
+        stored_alerts = outbox.recent_alerts(connection, (read_progress(connection).clock or now) - days * DAY)
+        attempts = outbox.read_attempts(connection, stored_alerts, now)
         modes = {MODE_NAMES[mode]: mode_ends(connection, mode, now) for mode in MODES}
     rows = [
         (c.id, when(c.alert.time, zone), c.alert.severity, _state(c, zone, now), _sent(c, attempts), c.alert.message)
-        for c in cases
+        for c in stored_alerts
     ]
     if rows:
         yield from table(("number", "raised", "severity", "state", "sent to", "message"), rows)
@@ -48,11 +48,11 @@ def answer(database: Path, number: int, kind: AnswerKind, length: str | None = N
     with Store(database) as store, store.writing() as connection:
         zone = read_home(connection).zone
         end = answer_alert(connection, number, kind, now, end_time(length, until, zone, now), confirmed=True).until
-        case = outbox.read_case(connection, number)
-    if kind == "snooze" and not case.reminder_at(now):
+        stored = outbox.read_alert(connection, number)
+    if kind == "snooze" and not stored.reminder_at(now):
         return f"Alert {number} was raised by a replay, so nothing is sent about it and no reminder will come."
     done = {"acknowledge": "acknowledged", "snooze": "snoozed", "new_normal": "the new normal"}.get(kind, kind)
-    said = printable(f"Alert {number} is {done}{f' until {when(end, zone)}' if end else ''}: {case.alert.message}")
+    said = printable(f"Alert {number} is {done}{f' until {when(end, zone)}' if end else ''}: {stored.alert.message}")
     return said + f"\nThat closes it. To undo this: kettleon alerts reopen {number}" * (kind in CLOSING)
 
 
@@ -96,17 +96,17 @@ def end_time(length: str | None, until: str | None, zone: tzinfo, now: float) ->
     return end
 
 
-def _state(case: Case, zone: tzinfo, now: float) -> str:
-    if case.resolved_at is not None:
+def _state(stored: StoredAlert, zone: tzinfo, now: float) -> str:
+    if stored.resolved_at is not None:
         return "ended"
-    if case.acknowledged_at is not None:
+    if stored.acknowledged_at is not None:
         return "acknowledged"
-    until = case.reminder_at(now)
+    until = stored.reminder_at(now)
     return f"snoozed until {when(until, zone)}" if until else "open"
 
 
-def _sent(case: Case, attempts: Sequence[Attempt]) -> str:
-    own = [attempt for attempt in attempts if attempt.case == case.id and attempt.step != EVENT_BUS]
+def _sent(stored: StoredAlert, attempts: Sequence[Attempt]) -> str:
+    own = [attempt for attempt in attempts if attempt.alert_id == stored.id and attempt.step != EVENT_BUS]
     reached = dict.fromkeys(attempt.step.caregiver for attempt in own if attempt.error is None)
     return ", ".join(reached) or ("nobody: sending failed" if own else "")
 

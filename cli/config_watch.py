@@ -40,13 +40,13 @@ class ConfigWatch:
         self._retry_at: float | None = None
         self.setup = self._read()
 
-    def look(self, take_up: Callable[[Config, HomeAssistant], object], troubles: JobFailures) -> None:
+    def look(self, take_up: Callable[[Config, HomeAssistant], object], failures: JobFailures) -> None:
         """Call it every few seconds. A file must be the same at two looks, since half of one may be a valid config."""
         before, self._seen = self._seen, self._stamps()
         retries = self._retry_at is not None and time.monotonic() >= self._retry_at
         if self._seen == before and (self._seen != self._taken or retries):
             self._taken, self._retry_at = self._seen, time.monotonic() + RETRY
-            with troubles.watching(_PART):
+            with failures.watching(_PART):
                 try:
                     self._reload(take_up)
                 except KettleonError as error:

@@ -25,7 +25,7 @@ from ..home.config import Home
 from ..home.errors import InputError, KettleonError
 from ..home.spelling import listed, same_word
 from ..recognition.models.registry import BASELINES, NAMES
-from .known_home import Known
+from .known_home import KnownHome
 from .private_file import replacing
 from .recording import Recording, read_recording
 from .terminal import table
@@ -53,7 +53,7 @@ class EvaluationRequest(NamedTuple):
         return read_labels(self.labels, self.home, self.dialect) if self.labels else []
 
     def recording(self) -> Recording:
-        return read_recording(self.logs, self.labels, Known(self.home), self.dialect)
+        return read_recording(self.logs, self.labels, KnownHome(self.home), self.dialect)
 
 
 class ProtocolRun(NamedTuple):

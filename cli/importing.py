@@ -9,10 +9,10 @@ import numpy as np
 
 from ..adapters.dialect import Dialect
 from ..adapters.guess_home import guess_home
-from ..adapters.history import History, read_history
+from ..adapters.history import ImportedHistory, read_history
 from ..adapters.home_assistant.duplicates import find_duplicates
 from ..daemon import admission
-from ..daemon.importing import add_history
+from ..daemon.history_import import add_history
 from ..daemon.replay import replay
 from ..home.clock import DAY, local, tick_after
 from ..home.config import Home
@@ -21,7 +21,7 @@ from ..home.events import Events
 from ..store.database import Store
 from ..store.lock import PipelineBusyError
 from ..store.outages import add_outages
-from .known_home import Known, known_home
+from .known_home import KnownHome, known_home
 from .replaying import progress_bar
 from .summary import summary
 from .terminal import printable
@@ -60,7 +60,7 @@ def import_and_summarise(
             print("\n".join([*map(printable, news), *summary(store, home)]))
 
 
-def _with_guessed_sensors(known: Known, history: History, file: Path) -> tuple[Home, History]:
+def _with_guessed_sensors(known: KnownHome, history: ImportedHistory, file: Path) -> tuple[Home, ImportedHistory]:
     """The other entities are none of Kettleon's business, and are not stored."""
     guess, _ = guess_home(history.events, [])
     if not guess.sensors:

@@ -19,7 +19,7 @@ from ..store.sensors import sensor_keys
 _Part = TypeVar("_Part", Room, Sensor)
 
 
-class Known(NamedTuple):
+class KnownHome(NamedTuple):
     given: Home  # with no sensors, or no residents, where a guess may add to them
     earlier: Home = Home()  # as the database has it
     passed_over: frozenset[str] = frozenset()  # sensors, in lower case, that an earlier config left out
@@ -53,21 +53,21 @@ class Known(NamedTuple):
         return sentences + [f"Residents: {', '.join(home.residents)}."] * (not self.given.residents)
 
 
-def known_home(config: Path | None, database: Path) -> Known:
+def known_home(config: Path | None, database: Path) -> KnownHome:
     given = load_config(config).home if config else None
     earlier, seen = None, []
     if database.is_file():
         with Store(database, "create") as store, store.reading() as connection:
             earlier, seen = find_home(connection), sensor_keys(connection).values()
     if earlier is None:
-        return Known(given or Home())
+        return KnownHome(given or Home())
     given = given or earlier.model_copy(update={"residents": {}, "sensors": {}})
     if not given.sensors and earlier.simulated:
         given = given.model_copy(update={"simulated": True})
     if _are_stand_ins(earlier):
-        return Known(given, earlier)
+        return KnownHome(given, earlier)
     given = given.model_copy(update={"residents": given.residents or earlier.residents})
-    return Known(given, earlier, frozenset(map(str.casefold, seen)))
+    return KnownHome(given, earlier, frozenset(map(str.casefold, seen)))
 
 
 def _are_stand_ins(home: Home) -> bool:

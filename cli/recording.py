@@ -17,7 +17,7 @@ from ..home.config import Home
 from ..home.errors import ConfigError, InputError
 from ..home.events import Events
 from ..home.spelling import listed
-from .known_home import Known
+from .known_home import KnownHome
 from .replaying import progress_bar
 
 
@@ -35,7 +35,7 @@ class Recording(NamedTuple):
 def read_recording(
     logs: Sequence[Path],
     labels: Path | None,
-    known: Known,
+    known: KnownHome,
     dialect: Dialect,
     strict: bool = False,
     ignore_marks: bool = False,

@@ -42,13 +42,13 @@ def run_service(config_file: Path | None, database: Path | None) -> None:
         store = stack.enter_context(Store(database, "create"))
         service = stack.enter_context(open_service(zoned, store, home_assistant))
         in_use = stack.enter_context(closing(ConfigInUse(database)))
-        page = stack.enter_context(closing(_Page(store, service.troubles)))
+        page = stack.enter_context(closing(_Page(store, service.failures)))
 
         def take_up(config: Config, home_assistant: HomeAssistant) -> None:
             service.reconfigure(with_timezone(config, store.path), home_assistant)
 
         def follow(config: Config) -> None:
-            with service.troubles.watching("Noting which config is in use"):
+            with service.failures.watching("Noting which config is in use"):
                 in_use.record(config)
             page.serve(config.web)
 
@@ -57,7 +57,7 @@ def run_service(config_file: Path | None, database: Path | None) -> None:
         log.info("Watching %d sensors through %s", len(config.sensors), home_assistant.settings.url)
         systemd.notify(READY=1)
         while not select.select([signals], [], [], LOOK_EVERY)[0]:
-            watch.look(take_up, service.troubles)
+            watch.look(take_up, service.failures)
             follow(watch.setup.config)
         systemd.notify(STOPPING=1)
         for number in STOP_SIGNALS:
@@ -68,15 +68,15 @@ def run_service(config_file: Path | None, database: Path | None) -> None:
 class _Page:
     """A port that another program has taken, or an address that is not up yet, is no reason to stop watching."""
 
-    def __init__(self, store: Store, troubles: JobFailures) -> None:
-        self._store, self._troubles, self._stack = store, troubles, ExitStack()
+    def __init__(self, store: Store, failures: JobFailures) -> None:
+        self._store, self._failures, self._stack = store, failures, ExitStack()
         self._serving: WebSettings | None = None
 
     def serve(self, settings: WebSettings) -> None:
         """Does nothing if the page is up with these settings."""
         if settings != self._serving:
             self.close()
-            with self._troubles.watching("The page"):
+            with self._failures.watching("The page"):
                 if settings.enabled:
                     log.info("The page is at %s", self._stack.enter_context(serving(self._store, settings)))
                 self._serving = settings

@@ -25,7 +25,7 @@ from ..store.description import read_home
 from ..store.labels import read_labels
 from ..store.progress import read_progress
 from ..store.timeline import read_activities
-from .known_home import Known
+from .known_home import KnownHome
 from .recording import read_recording
 
 RECOGNISED_DAYS = 28
@@ -43,7 +43,7 @@ def from_logs(logs: Sequence[Path], labels: Path | None, config: Path | None, di
     if labels is None:
         log = read_logs(logs, home.zone, dialect=dialect)
         return Source(home, by_segment(log.segments, home.zone), log.report.lines())
-    recording = read_recording(logs, labels, Known(home), dialect)
+    recording = read_recording(logs, labels, KnownHome(home), dialect)
     frame = Frame.join(frames_of(recording.home, recording.events))
     return Source(recording.home, by_tick(recording.home, [frame], recording.labels), recording.notes)
 

@@ -12,7 +12,7 @@ from ..daemon.config_in_use import OTHER_CONFIG, use_of
 from ..home.errors import ConfigError, InputError
 from ..home.messages import Attempt, DeliveryError, Step
 from ..home.spelling import suggestion
-from ..rules.delivery.letters import caregivers
+from ..rules.delivery.notifications import caregivers
 from ..store import outbox
 from ..store.database import Store
 from .terminal import printable

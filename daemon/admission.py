@@ -16,7 +16,7 @@ from ..store.description import find_home
 from ..store.events import first_event_time, last_event_time, read_events
 from ..store.residents import compare_residents
 from ..store.sensors import sensor_keys, sensor_rows
-from .importing import among
+from .history_import import among
 
 SAME_HOME = "if it is the same home, add --same-home"
 SAME_SENSORS = "if it is the same home, list the old ids under the new sensors' `formerly`"

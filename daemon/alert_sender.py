@@ -10,17 +10,16 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection
 
-from ..adapters.notifiers.channels import Channel, open_channels
+from ..adapters.notifiers.channels import DeliveryChannel, open_channels
 from ..adapters.notifiers.heartbeat import ping
-from ..adapters.notifiers.home_assistant import HomeAssistant
+from ..adapters.notifiers.home_assistant import Connectable
 from ..home.clock import DAY, MINUTE, local
 from ..home.config import Config
-from ..home.errors import InputError, KettleonError, StoreError
-from ..home.failures import log_failure
+from ..home.errors import InputError, KettleonError, StoreError, log_failure
 from ..home.messages import EVENT_BUS, Attempt, Button, Message, Step
 from ..rules.delivery.daily_note import daily_note, notes_owed
-from ..rules.delivery.escalation import Letter, Turn, is_stranded, next_turn
-from ..rules.delivery.letters import REMEMBERED, History, caregivers, first_due, letters_for
+from ..rules.delivery.escalation import NextTry, Notification, is_stranded, next_try
+from ..rules.delivery.notifications import REMEMBERED, History, caregivers, first_due, notifications_for
 from ..store import outbox
 from ..store.answers import OutdatedAnswerError, UnconfirmedAnswerError, answer_alert
 from ..store.database import Store
@@ -40,10 +39,10 @@ class Directory(NamedTuple):
     """A config with its channels, which change together."""
 
     config: Config
-    channels: dict[Step, Channel]
+    channels: dict[Step, DeliveryChannel]
 
     @classmethod
-    def of(cls, config: Config, home_assistant: HomeAssistant | None) -> Directory:
+    def of(cls, config: Config, home_assistant: Connectable | None) -> Directory:
         """Raises `ConfigError` for an address that could never work."""
         return cls(config, open_channels(caregivers(config), config.notify, home_assistant))
 
@@ -68,11 +67,13 @@ class AlertSender:
         """Looks afresh after each message, so that slow notices never keep a new urgent alert waiting."""
         self._save(now)
         while due := self._first_due(directory := self._latest_directory(), now):
-            letter, turn = due
-            error = _try(directory.channels[turn.step], letter.message)
+            notification, turn = due
+            error = _try(directory.channels[turn.step], notification.message)
             moot = turn.step.needs_home_assistant and not self._is_connected()
             self._report(f"Sending to {turn.step.caregiver} by {turn.step.channel}", error)
-            self._unsaved.append(Attempt(letter.key, letter.case, now, turn.step, turn.round, error, moot))
+            self._unsaved.append(
+                Attempt(notification.key, notification.alert_id, now, turn.step, turn.round, error, moot)
+            )
             self._save(now)
 
     def on_action(self, action: str, now: float) -> None:
@@ -81,12 +82,12 @@ class AlertSender:
         if button is None:
             return
         with suppress(InputError), self._store.writing() as connection:  # the alert may have been erased
-            case = outbox.read_case(connection, button.case)
-            if int(case.alert.time) == button.raised_at:
+            stored = outbox.read_alert(connection, button.alert_id)
+            if int(stored.alert.time) == button.raised_at:
                 try:
-                    answer_alert(connection, case.id, button.kind, now)
+                    answer_alert(connection, stored.id, button.kind, now)
                 except (OutdatedAnswerError, UnconfirmedAnswerError):  # the tap still shows that someone has seen it
-                    answer_alert(connection, case.id, "acknowledge", now)
+                    answer_alert(connection, stored.id, "acknowledge", now)
 
     def heartbeat(self, now: float) -> None:
         """It also stops while an urgent alert can reach nobody, since the switch may be the last way left."""
@@ -115,17 +116,19 @@ class AlertSender:
                 self._used = new
         return new
 
-    def _first_due(self, directory: Directory, now: float) -> tuple[Letter, Turn] | None:
+    def _first_due(self, directory: Directory, now: float) -> tuple[Notification, NextTry] | None:
         config = directory.config
         with self._store.reading() as connection:
-            cases = outbox.cases_to_deliver(connection, now - REMEMBERED)
+            stored_alerts = outbox.alerts_to_deliver(connection, now - REMEMBERED)
             history: dict[str, list[Attempt]] = {}
-            for attempt in [*outbox.read_attempts(connection, cases, now - DAY), *self._unsaved]:
+            for attempt in [*outbox.read_attempts(connection, stored_alerts, now - DAY), *self._unsaved]:
                 history.setdefault(attempt.letter, []).append(attempt)
-            mended = mended_alerts(connection, now) if any(case.awaits_answer for case in cases) else ()
-            letters = list(letters_for(config, cases, mended, history, now))
-            self._stranded = any(is_stranded(history.get(each.key, ())) for each in letters if each.message.urgent)
-            return first_due(config, letters, history, now) or _note_due(connection, config, history, now)
+            mended = mended_alerts(connection, now) if any(stored.awaits_answer for stored in stored_alerts) else ()
+            notifications = list(notifications_for(config, stored_alerts, mended, history, now))
+            self._stranded = any(
+                is_stranded(history.get(each.key, ())) for each in notifications if each.message.urgent
+            )
+            return first_due(config, notifications, history, now) or _note_due(connection, config, history, now)
 
     def _save(self, now: float) -> None:
         if not self._unsaved:
@@ -152,7 +155,7 @@ class AlertSender:
 
 
 def send_test(
-    config: Config, home_assistant: HomeAssistant | None, urgent: bool, to: str | None = None
+    config: Config, home_assistant: Connectable | None, urgent: bool, to: str | None = None
 ) -> Iterator[tuple[Step, str | None]]:
     """Tries each channel of one caregiver, or of all, and gives its error."""
     for step, channel in Directory.of(config, home_assistant).channels.items():
@@ -162,12 +165,14 @@ def send_test(
             yield step, _try(channel, message)
 
 
-def _note_due(connection: Connection, config: Config, history: History, now: float) -> tuple[Letter, Turn] | None:
+def _note_due(
+    connection: Connection, config: Config, history: History, now: float
+) -> tuple[Notification, NextTry] | None:
     for key, route in notes_owed(config, now):
-        letter = Letter(key, None, Message("", ""), route)  # written only once it is due
-        turn = next_turn(letter, history.get(key, ()))
+        notification = Notification(key, None, Message("", ""), route)  # written only once it is due
+        turn = next_try(notification, history.get(key, ()))
         if turn and turn.time <= now:
-            return letter._replace(message=_write_note(connection, config, now)), turn
+            return notification._replace(message=_write_note(connection, config, now)), turn
     return None
 
 
@@ -180,13 +185,13 @@ def _write_note(connection: Connection, config: Config, now: float) -> Message:
     ]
     status = read_status(connection, now)
     unwell = status.verdict in ("stopped", "paused", "blind", "failing")
-    troubles = [status.headline, *status.problems] if unwell else [*status.problems]
-    troubles += [f"{reduction.cause}. {reduction.effect}" for reduction in status.reductions]
-    cases = outbox.recent_cases(connection, now - DAY)
-    return daily_note(config, measures, cases, mended_alerts(connection, now), troubles)
+    problems = [status.headline, *status.problems] if unwell else [*status.problems]
+    problems += [f"{reduction.cause}. {reduction.effect}" for reduction in status.reductions]
+    stored_alerts = outbox.recent_alerts(connection, now - DAY)
+    return daily_note(config, measures, stored_alerts, mended_alerts(connection, now), problems)
 
 
-def _try(channel: Channel, message: Message) -> str | None:
+def _try(channel: DeliveryChannel, message: Message) -> str | None:
     try:
         channel.send(message)
     except KettleonError as error:

@@ -19,7 +19,7 @@ from pydantic import SecretStr
 from ..home.config import Config
 from ..home.errors import StoreError
 
-PATIENCE = 15  # seconds for a service to take up a config that has only just been saved
+TIMEOUT = 15  # seconds for a service to take up a config that has only just been saved
 
 OTHER_CONFIG = (
     "the running service is using a different config, so nothing here vouches for it; `kettleon status` says if it"
@@ -56,7 +56,7 @@ class ConfigInUse:
 
 
 def use_of(config: Config, database: Path) -> Use:
-    path, ours, deadline = _path(database), digest(config), time.monotonic() + PATIENCE
+    path, ours, deadline = _path(database), digest(config), time.monotonic() + TIMEOUT
     while (theirs := _read(path)) not in (None, ours):
         if time.monotonic() >= deadline:
             return "other"

@@ -8,35 +8,64 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from contextlib import ExitStack
-from typing import Self
+from datetime import tzinfo
+from typing import NamedTuple, Self
 
 from sqlalchemy import Connection
 
 from ..home.clock import DAY, HOUR, MINUTE, TICK, next_review, tick_floor
 from ..home.config import Home
-from ..home.failures import log_failure
+from ..home.errors import log_failure
 from ..rules import learned
 from ..store import cache
-from ..store.corrected_measures import correct_measures, has_corrections_after
 from ..store.database import Store
 from ..store.description import save_home
 from ..store.events import first_event_time, time_of_nth_event
 from ..store.gaps import read_gaps
-from ..store.learned import Record, relearn_after, save_learned
+from ..store.learned import LearnedRecord, relearn_after, save_learned
 from ..store.lock import pipeline_lock
+from ..store.measures import correct_measures, has_corrections_after
 from ..store.progress import read_progress, write_progress
-from .course import STRIDE_EVENTS, Course
 from .inputs import learned_by, read_inputs
 from .pipeline import Outcome, Pipeline
 from .results import reconcile_alerts, write_absence, write_endings, write_revisable, write_spoken
 from .snapshots import fingerprint, pack, unpack
-from .taught import review_models
+from .stored_models import review_models
 from .training import Trainer, stored_fit
+
+# The most that is worked through, and held in memory, between two commits.
+STRIDE, STRIDE_EVENTS = 14 * DAY, 200_000
 
 WARM_UP = 120 * DAY  # with no checkpoint to start from, what is not stored is learned from this much of the past
 STALE = 5 * MINUTE  # a live pipeline that is further behind than this catches up in silence
 FAILURES_KEPT = DAY
 UNSETTLED = 2 * DAY  # a review may still measure, or revise, this much of the past
+
+
+class RunPlan(NamedTuple):
+    """Four times, in this order. Before the first, the pipeline only regains the state that it had."""
+
+    rework_since: float  # estimates and measures are written from here
+    written: int  # the stored results reach this far
+    live_from: int  # beliefs and alerts are said from here
+    until: int
+
+    @property
+    def is_empty(self) -> bool:
+        return self.rework_since >= self.until
+
+    def stride_end(self, start: int, full_at: float | None, zone: tzinfo) -> int:
+        """A review, where a checkpoint can be taken, or else the next change of manner.
+
+        `full_at` is when there have been `STRIDE_EVENTS` since `start`, if ever.
+        """
+        limit = self.live_from if start < self.live_from else self.until
+        reach, end = min(limit, start + STRIDE, full_at or limit), next_review(start, zone)
+        if start < self.rework_since:  # a stride is rewritten whole, so it must not reach far back
+            reach = min(reach, self.rework_since)
+        while (review := next_review(end, zone)) <= reach:
+            end = review
+        return min(end, limit)
 
 
 class Engine:
@@ -72,45 +101,45 @@ class Engine:
 
     def _advance(self, until: int, on_progress: Callable[[float], object]) -> None:
         with self._store.writing() as connection:
-            pipeline, course = self._take_stock(connection, until)
+            pipeline, plan = self._plan_run(connection, until)
         self._trainer.while_waiting = lambda: on_progress(pipeline.clock)
-        while not course.is_empty and pipeline.clock < course.until:
-            self._stride(pipeline, course)
+        while not plan.is_empty and pipeline.clock < plan.until:
+            self._stride(pipeline, plan)
             on_progress(pipeline.clock)
 
-    def _stride(self, pipeline: Pipeline, course: Course) -> None:
+    def _stride(self, pipeline: Pipeline, plan: RunPlan) -> None:
         """Moves the pipeline on, and commits what it found together with the new clock."""
         start, standing = pipeline.clock, dict(pipeline.open_alerts)
         with self._store.reading() as connection:
             # Measures are corrected as they are stored, so then each review must be stored before the next begins.
-            is_corrected = start >= course.written and has_corrections_after(connection, start - UNSETTLED)
+            is_corrected = start >= plan.written and has_corrections_after(connection, start - UNSETTLED)
             full_at = start if is_corrected else time_of_nth_event(connection, start, STRIDE_EVENTS)
-            end = course.stride_end(start, full_at, self._home.zone)
+            end = plan.stride_end(start, full_at, self._home.zone)
         outcome = pipeline.advance(read_inputs(self._store, start, end), end, self._trainer)
-        revises, is_up_to_date = end > course.rework_since, end >= course.written
+        revises, is_up_to_date = end > plan.rework_since, end >= plan.written
         if revises and is_up_to_date:
             pipeline.look_back(outcome, self._trainer)
         with self._store.writing() as connection:
             if revises:
-                write_revisable(connection, self._home, outcome, start, course.rework_since)
+                write_revisable(connection, self._home, outcome, start, plan.rework_since)
             if outcome.judged:
                 correct_measures(connection, start - UNSETTLED, end)
             for time, known in outcome.learned.items():
-                save_learned(connection, "rules", Record(time, 0, learned.VERSION, {}), known.encode())
-            if start == course.speak_from:
+                save_learned(connection, "rules", LearnedRecord(time, 0, learned.VERSION, {}), known.encode())
+            if start == plan.live_from:
                 reconcile_alerts(connection, standing, start, self._live)
-            if start >= course.speak_from:
+            if start >= plan.live_from:
                 write_spoken(connection, self._home, outcome, self._live)
             else:
                 write_endings(connection, outcome)
-                if start <= course.written < end:
-                    write_absence(connection, self._home, course.written + TICK)
+                if start <= plan.written < end:
+                    write_absence(connection, self._home, plan.written + TICK)
             if is_up_to_date:
                 failures = self._failures(connection, outcome, end)
                 write_progress(connection, clock=end, rework_since=None, failures=failures)
             self._checkpoint(connection, pipeline)
 
-    def _take_stock(self, connection: Connection, until: int) -> tuple[Pipeline, Course]:
+    def _plan_run(self, connection: Connection, until: int) -> tuple[Pipeline, RunPlan]:
         progress = read_progress(connection)
         origin = tick_floor(_earliest(progress.origin, first_event_time(connection), progress.clock, until - TICK))
         written = origin if progress.clock is None else int(progress.clock)
@@ -124,8 +153,8 @@ class Engine:
             relearn_after(connection, rework_since)
         if self._pipeline is None:
             self._pipeline = self._restore(connection, origin, rework_since)
-        speak_from = until - TICK if self._live and until - written > STALE else written
-        return self._pipeline, Course(rework_since, written, speak_from, max(until, written))
+        live_from = until - TICK if self._live and until - written > STALE else written
+        return self._pipeline, RunPlan(rework_since, written, live_from, max(until, written))
 
     def _restore(self, connection: Connection, origin: int, rework_since: float) -> Pipeline:
         for time in cache.cached_times(connection, "checkpoint")[-1:]:

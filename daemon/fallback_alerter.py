@@ -1,6 +1,6 @@
 """Raises urgent alerts while the engine cannot: it is learning the home afresh, waiting for a fit, or failing.
 
-The deputy is a second pipeline with the minute-by-minute rules alone, so it takes in weeks of the past in moments.
+The fallback is a second pipeline with the minute-by-minute rules alone, so it takes in weeks of the past in moments.
 Each takes over the other's urgent alerts.
 """
 
@@ -14,13 +14,13 @@ from ..store.alerts import raise_alert
 from ..store.answers import mode_ends
 from ..store.database import Store
 from ..store.events import first_event_time
-from .course import STRIDE
+from .engine import STRIDE
 from .inputs import learned_by, read_inputs
 from .pipeline import Pipeline
 from .results import write_endings
 
 MEMORY = MEMORY_DAYS * DAY  # as long as the rules' own
-OLDEST_NEWS = HOUR  # an older alert may rest on what the deputy has not seen, such as the start of a holiday
+OLDEST_NEWS = HOUR  # an older alert may rest on what the fallback has not seen, such as the start of a holiday
 
 
 class FallbackAlerter:
@@ -53,7 +53,7 @@ class FallbackAlerter:
         self._news_since = until
 
     def _modes(self) -> list[Answer]:
-        """Those that are on, which may have been set long before the deputy's memory begins."""
+        """Those that are on, which may have been set long before the fallback's memory begins."""
         with self._store.reading() as connection:
             ends = {mode: mode_ends(connection, mode, self.clock) for mode in MODES}
         return [Answer(self.clock, mode, until=ends[mode]) for mode in MODES if ends[mode]]

@@ -1,6 +1,8 @@
-"""The nightly work: routines, retention and backup."""
+"""Upkeep: the nightly routines, retention and backup, and handing free memory back to the system."""
 
 from __future__ import annotations
+
+import ctypes
 
 from ..home.clock import DAY, HOUR, local
 from ..home.config import Config
@@ -15,7 +17,7 @@ from .job_failures import JobFailures
 NIGHTLY_AT = 2.5 * HOUR  # after midnight
 
 
-def keep_house(store: Store, config: Config, troubles: JobFailures, now: float) -> None:
+def run_nightly_jobs(store: Store, config: Config, failures: JobFailures, now: float) -> None:
     """Call it often: it works once for each local day, from 02:30 on.
 
     Going by the day, not the hour, it runs once when the clocks change, and late when the night was missed.
@@ -25,7 +27,7 @@ def keep_house(store: Store, config: Config, troubles: JobFailures, now: float) 
         state, clock = read_service(connection), read_progress(connection).clock
     if clock is None or (state and state.tidied_on == day):
         return
-    with troubles.watching("Finding routines"):
+    with failures.watching("Finding routines"):
         routines.refresh(store, now)
     settings = config.storage
     if settings.keep_days:
@@ -34,3 +36,9 @@ def keep_house(store: Store, config: Config, troubles: JobFailures, now: float) 
         back_up_nightly(store, backup_folder(store.path, settings.backup_folder), day, settings.backups)
     with store.writing() as connection:
         write_service(connection, tidied_on=day)
+
+
+def release_free_memory() -> None:
+    """glibc keeps what large arrays once took, so a long-running process would stay at its peak size."""
+    if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
+        trim(0)

@@ -6,15 +6,15 @@ from collections.abc import Iterable, Iterator
 
 from sqlalchemy import Connection
 
-from ..home.failures import log_failure
+from ..home.errors import log_failure
 from ..rules.learned import Learned
 from ..store.alerts import open_alerts
 from ..store.answers import read_answers
-from ..store.corrected_measures import read_corrected
 from ..store.database import Store
 from ..store.events import read_events
 from ..store.gaps import read_gaps
-from ..store.learned import Record, list_learned, read_learned
+from ..store.learned import LearnedRecord, list_learned, read_learned
+from ..store.measures import read_corrected
 from .pipeline import Inputs
 
 
@@ -34,7 +34,7 @@ def learned_by(connection: Connection, time: float) -> Learned | None:
     return next((learned for _, learned in _readable(connection, newest_first)), None)
 
 
-def _readable(connection: Connection, records: Iterable[Record]) -> Iterator[tuple[int, Learned]]:
+def _readable(connection: Connection, records: Iterable[LearnedRecord]) -> Iterator[tuple[int, Learned]]:
     """A damaged week is learned again from the one before."""
     for record in records:
         content = read_learned(connection, "rules", record.time) or b""

@@ -7,8 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from threading import Lock
 
-from ..home.errors import KettleonError, StoreError
-from ..home.failures import log_failure
+from ..home.errors import KettleonError, StoreError, log_failure
 from ..rules.phrases import listed
 from ..store.database import Store
 from ..store.service import write_service

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from ..adapters.home_assistant.client import HomeAssistant
-from ..adapters.home_assistant.slugs import slugs
+from ..adapters.home_assistant.survey import slugs
 from ..home.config import Home
 from ..store.database import Store
 from ..store.moments import to_text

@@ -10,21 +10,20 @@ from queue import SimpleQueue
 from threading import Event, Lock, Thread
 
 from ..adapters import systemd
-from ..adapters.allocator import release_free_memory
 from ..adapters.home_assistant.client import HomeAssistant
 from ..home.clock import HOUR, MINUTE, TICK, tick_floor
 from ..home.config import Config
 from ..home.errors import ConfigError, KettleonError
 from ..store.database import Store
 from ..store.description import save_home
-from ..store.entities import adopt_new_names
 from ..store.lock import pipeline_lock
 from ..store.progress import read_progress
+from ..store.sensors import adopt_new_names
 from . import admission
 from .alert_sender import AlertSender, Directory
 from .engine import STALE, Engine
 from .fallback_alerter import FallbackAlerter
-from .housekeeping import keep_house
+from .housekeeping import release_free_memory, run_nightly_jobs
 from .ingest.listener import Listener
 from .job_failures import JobFailures
 from .publisher import Publisher
@@ -37,9 +36,9 @@ BEAT = 2  # seconds between two looks at whether there is a tick to make, or som
 SLOW_BEAT = 20
 SETTLE = 2  # seconds after the minute, in which its last events still arrive
 BACKFILL_GRACE = 3 * MINUTE  # after downtime, how long the pipeline waits for history before it calls the time blind
-DEPUTY_AFTER = MINUTE  # of waiting for a tick that is due
-STOP_PATIENCE = 15  # seconds for the listener to end
-_PIPELINE, _DEPUTY = "The pipeline", "Standing in for the pipeline"
+FALLBACK_AFTER = MINUTE  # of waiting for a tick that is due
+STOP_TIMEOUT = 15  # seconds for the listener to end
+_PIPELINE, _FALLBACK = "The pipeline", "Standing in for the pipeline"
 _PUBLISHING, _CAREGIVERS = "Showing results in Home Assistant", "Finding someone to tell"
 _NOBODY = "the config names no caregiver, so alerts reach no phone; add one under `notify.caregivers`"
 
@@ -53,8 +52,8 @@ class Service:
 
     def __init__(self, config: Config, store: Store, home_assistant: HomeAssistant, clock: TrustedClock) -> None:
         self._config, self._store, self._home_assistant, self._clock = config, store, home_assistant, clock
-        self.troubles = JobFailures(store)
-        self._courier = AlertSender(
+        self.failures = JobFailures(store)
+        self._sender = AlertSender(
             Directory.of(config, home_assistant), store, lambda: bool(self.listener.subscription)
         )
         self._publisher = self._new_publisher()
@@ -68,7 +67,7 @@ class Service:
         self._advanced_at: float | None = None  # on the steady clock
         self._waiting_since: float | None = None
         self._overdue_since: float | None = None
-        self._deputy: FallbackAlerter | None = None
+        self._fallback: FallbackAlerter | None = None
         self._published: object = None
         self._retry_at: dict[str, float] = {}
         self._open_engine()
@@ -95,9 +94,9 @@ class Service:
                 self._config, self._home_assistant = config, home_assistant
                 if relearns:
                     self.close()
-                    self._deputy = None
+                    self._fallback = None
                     self._attempt(_PIPELINE, self._open_engine, retry_after=0)
-        self._config, self._courier.directory = config, directory
+        self._config, self._sender.directory = config, directory
         self._check_caregivers()
         if relearns or reconnects:
             self._replace_publisher(self._new_publisher())
@@ -110,33 +109,33 @@ class Service:
     def deputise(self) -> None:
         due, now = self._due_tick(), self._clock.steady()
         if not due or not self.listener.subscription:
-            self._overdue_since = self._deputy = None
-            self.troubles.report(_DEPUTY, None)
+            self._overdue_since = self._fallback = None
+            self.failures.report(_FALLBACK, None)
         elif self._overdue_since is None:
             self._overdue_since = now
-        elif now - self._overdue_since >= DEPUTY_AFTER:
-            self._attempt(_DEPUTY, lambda: self._deputise(due), retry_after=TICK)
+        elif now - self._overdue_since >= FALLBACK_AFTER:
+            self._attempt(_FALLBACK, lambda: self._run_fallback(due), retry_after=TICK)
 
     def deliver(self) -> None:
         self._attempt("Delivery", self._deliver, retry_after=BEAT)
 
     def beat(self) -> None:
         if self._is_advancing():
-            self._attempt("The heartbeat", lambda: self._courier.heartbeat(self._clock.now()), retry_after=MINUTE)
+            self._attempt("The heartbeat", lambda: self._sender.heartbeat(self._clock.now()), retry_after=MINUTE)
 
     def publish(self) -> None:
         """After each tick and each new connection, and once a minute in case the pipeline has stopped."""
         publisher, subscription, now = self._publisher, self.listener.subscription, self._clock.now()
         occasion = (subscription, self._ticked, tick_floor(now - TICK / 2))
         if not (publisher and subscription and subscription.is_admin):
-            self.troubles.withdraw(_PUBLISHING)
+            self.failures.withdraw(_PUBLISHING)
         elif occasion != self._published:
             self._published = occasion
             self._attempt(_PUBLISHING, lambda: publisher.publish(now), retry_after=0)
 
     def do_chores(self) -> None:
         if self._is_advancing():
-            chores = partial(keep_house, self._store, self._config, self.troubles, self._clock.now())
+            chores = partial(run_nightly_jobs, self._store, self._config, self.failures, self._clock.now())
             self._attempt("Nightly work", chores, retry_after=HOUR)
 
     @contextmanager
@@ -165,7 +164,7 @@ class Service:
             self._stop_listener()
 
     def _new_listener(self, config: Config, home_assistant: HomeAssistant) -> Listener:
-        return Listener(self._store, config.sensors, home_assistant, self._clock, self.troubles, self._actions.put)
+        return Listener(self._store, config.sensors, home_assistant, self._clock, self.failures, self._actions.put)
 
     def _start_listener(self) -> None:
         self._listener_thread = Thread(target=self.listener.run, name="listener", daemon=True)
@@ -174,7 +173,7 @@ class Service:
     def _stop_listener(self) -> None:
         self.listener.stop()
         if self._listener_thread:
-            self._listener_thread.join(STOP_PATIENCE)
+            self._listener_thread.join(STOP_TIMEOUT)
 
     def _new_publisher(self) -> Publisher | None:
         home_assistant = self._home_assistant
@@ -199,11 +198,11 @@ class Service:
             yield
 
     def _check_caregivers(self) -> None:
-        self.troubles.report(_CAREGIVERS, None if self._config.notify.caregivers else ConfigError(_NOBODY))
+        self.failures.report(_CAREGIVERS, None if self._config.notify.caregivers else ConfigError(_NOBODY))
 
     def _attempt(self, part: str, work: Callable[[], object], retry_after: float) -> None:
         if self._clock.steady() >= self._retry_at.get(part, 0):
-            with self.troubles.watching(part):
+            with self.failures.watching(part):
                 self._retry_at[part] = self._clock.steady() + retry_after
                 work()
                 del self._retry_at[part]
@@ -218,17 +217,17 @@ class Service:
             self._ticked, self._advanced_at, self._waiting_since = due, self._clock.steady(), None
         release_free_memory()
 
-    def _deputise(self, due: int) -> None:
+    def _run_fallback(self, due: int) -> None:
         config = self._config
-        deputy, self._deputy = self._deputy or FallbackAlerter(self._store, config.home, self._ticked, due), None
-        if deputy.clock < due:
-            deputy.watch(due)
-        self._deputy = deputy if config is self._config else None
+        fallback, self._fallback = self._fallback or FallbackAlerter(self._store, config.home, self._ticked, due), None
+        if fallback.clock < due:
+            fallback.watch(due)
+        self._fallback = fallback if config is self._config else None
 
     def _deliver(self) -> None:
         while not self._actions.empty():
-            self._courier.on_action(self._actions.get(), self._clock.now())
-        self._courier.work(self._clock.now())
+            self._sender.on_action(self._actions.get(), self._clock.now())
+        self._sender.work(self._clock.now())
 
     def _awaits_history(self, due: int) -> bool:
         """Going on at once would report downtime as blindness, moments before history fills it."""

@@ -15,25 +15,25 @@ from sqlalchemy import Connection
 from ..home.activities import Label
 from ..home.clock import DAY, MINUTE, tick_floor
 from ..home.config import Home
-from ..home.failures import log_failure
+from ..home.errors import log_failure
 from ..recognition import learning
 from ..recognition.learning import Model
 from ..recognition.supervised.inherited import stand_in_labels
 from ..store.database import Store
 from ..store.events import first_event_time
 from ..store.labels import read_labels, tally_labels
-from ..store.learned import Record, note_loss
+from ..store.learned import LearnedRecord, note_loss
 from ..store.overlay import Overlay
 from ..store.progress import read_progress
 from .history import choose_labels, frames_around, read_frame
 from .pipeline import TRAINING_LEAD, Fit
-from .taught import About, Lesson, load_as_taught, load_model, newest_record, save_model
+from .stored_models import LabelSummary, ModelInfo, load_as_taught, load_model, newest_record, save_model
 
 _STAND_IN_DAYS = 28
 _FORGOTTEN = (
     "Kettleon no longer knows these activities, which it had not seen for weeks, and whose labels are gone: {}."
 )
-_PATIENCE = TRAINING_LEAD - 10 * MINUTE  # a child that takes longer has failed
+_TIMEOUT = TRAINING_LEAD - 10 * MINUTE  # a child that takes longer has failed
 
 
 class Trainer:
@@ -60,7 +60,7 @@ class Trainer:
             tally = tally_labels(connection, fitted_at or 0, cutoff)
             record = last and newest_record(connection, cutoff)
         if tally is None:
-            is_another_wanted = record and About.of(record).model != self._home.recognition.model
+            is_another_wanted = record and ModelInfo.of(record).model != self._home.recognition.model
             return Fit(cutoff, fitted_seconds) if is_another_wanted else None
         due = tally.corrected or learning.is_due(tally.seconds, fitted_seconds, tally.changed_at, fitted_at, cutoff)
         return Fit(cutoff, tally.seconds) if due else None
@@ -73,7 +73,7 @@ class Trainer:
         arguments = (self._store.path, self._home, fit)
         child = multiprocessing.get_context("spawn").Process(target=_fit_in_child, args=arguments, daemon=True)
         child.start()
-        self._child = (fit, child, time.monotonic() + _PATIENCE)
+        self._child = (fit, child, time.monotonic() + _TIMEOUT)
 
     def get(self, fit: Fit) -> Model | None:
         if self._loaded is None or self._loaded[0] != fit:
@@ -116,7 +116,7 @@ class Trainer:
 def stored_fit(connection: Connection, time: float) -> Fit | None:
     """The newest by then."""
     record = newest_record(connection, time)
-    return record and Fit(int(record.time), About.of(record).labelled_seconds)
+    return record and Fit(int(record.time), ModelInfo.of(record).labelled_seconds)
 
 
 def _fit_in_child(database: Path, home: Home, fit: Fit) -> None:
@@ -139,10 +139,10 @@ def _fit(store: Store, home: Home, fit: Fit) -> None:
             frames = frames_around(connection, home, labels, fit.cutoff)
         # The previous model would win any exam on its own stand-ins.
         model = learning.fit(home, frames, labels, None if inherited else previous) if frames else None
-        about = About.new(home, fit.labelled_seconds, _lessons(labels, inherited) if model else {})
+        about = ModelInfo.new(home, fit.labelled_seconds, _lessons(labels, inherited) if model else {})
         with store.writing() as connection:
             if record and model and model is previous:
-                about = About.of(record)._replace(labelled_seconds=fit.labelled_seconds)
+                about = ModelInfo.of(record)._replace(labelled_seconds=fit.labelled_seconds)
                 model = load_as_taught(connection, record)
             if lost := sorted(inherited.keys() - about.lessons.keys()):
                 note_loss(connection, _FORGOTTEN.format(", ".join(lost)))
@@ -151,14 +151,14 @@ def _fit(store: Store, home: Home, fit: Fit) -> None:
         log_failure("training", error)
 
 
-def _inherited_lessons(connection: Connection, record: Record) -> dict[str, Lesson]:
+def _inherited_lessons(connection: Connection, record: LearnedRecord) -> dict[str, LabelSummary]:
     """Those from which `keep_days` has removed labels."""
     horizon = read_progress(connection).forgotten_before or 0
-    return {name: lesson for name, lesson in About.of(record).lessons.items() if lesson.since < horizon}
+    return {name: lesson for name, lesson in ModelInfo.of(record).lessons.items() if lesson.since < horizon}
 
 
 def _with_stand_ins(
-    connection: Connection, home: Home, labels: Sequence[Label], record: Record, model: Model, cutoff: int
+    connection: Connection, home: Home, labels: Sequence[Label], record: LearnedRecord, model: Model, cutoff: int
 ) -> list[Label]:
     """In order of start. Where the model's word and a label overlap, the label holds."""
     left = Counter(label.activity for label in labels if label.end <= record.time)
@@ -173,8 +173,10 @@ def _with_stand_ins(
     return sorted([*labels, *pieces], key=lambda label: label.start)
 
 
-def _lessons(labels: Sequence[Label], inherited: Mapping[str, Lesson]) -> dict[str, Lesson]:
+def _lessons(labels: Sequence[Label], inherited: Mapping[str, LabelSummary]) -> dict[str, LabelSummary]:
     """`labels` are in order of start."""
     first = {label.activity: label.start for label in reversed(labels)}
     first |= {name: lesson.since for name, lesson in inherited.items()}
-    return {name: Lesson(first[name], count) for name, count in Counter(label.activity for label in labels).items()}
+    return {
+        name: LabelSummary(first[name], count) for name, count in Counter(label.activity for label in labels).items()
+    }

@@ -1,4 +1,9 @@
-"""Errors that a user can act on. Commands print them as one line, with no traceback."""
+"""Errors that a user can act on, which commands print as one line, and the logging of all others."""
+
+import logging
+import traceback
+
+log = logging.getLogger(__name__)
 
 
 class KettleonError(Exception):
@@ -15,3 +20,7 @@ class InputError(KettleonError):
 
 class StoreError(KettleonError):
     """The database cannot be opened, read or written."""
+
+
+def log_failure(part: str, error: BaseException) -> None:
+    log.error("%s failed with %s at\n%s", part, type(error).__name__, "".join(traceback.format_tb(error.__traceback__)))

@@ -85,3 +85,10 @@ class Gap(NamedTuple):
     def requested(self) -> bool:
         """The family asked for it, so it is no cause for alarm."""
         return self.reason in PRIVATE
+
+
+LEVEL_OF = {State.OFF: State.FOUND_OFF, State.ON: State.FOUND_ON, State.READING: State.FOUND_READING}
+
+
+def as_level(event: Event) -> Event:
+    return event._replace(state=LEVEL_OF.get(event.state, event.state))

@@ -37,7 +37,7 @@ MEASURES: dict[MeasureName, Description] = {
     "medication_time": Description("Pillbox", "clock", "When the pillbox was first opened."),
     "routine": Description("Unlike the usual day", "percent", "How far the whole shape of the day was from the usual."),
 }
-_SPOKEN_COUNTS = {("0", "0"): "none", ("0", "1"): "once at most", ("1", "1"): "once", ("1", "2"): "once or twice"}
+_COUNT_WORDS = {("0", "0"): "none", ("0", "1"): "once at most", ("1", "1"): "once", ("1", "2"): "once or twice"}
 
 
 def format_value(name: MeasureName, value: float) -> str:
@@ -58,4 +58,4 @@ def format_value(name: MeasureName, value: float) -> str:
 def format_range(name: MeasureName, low: float, high: float) -> str:
     """Such as "07:10 to 07:50" or "once or twice"."""
     ends = format_value(name, low), format_value(name, high)
-    return _SPOKEN_COUNTS.get(ends) or " to ".join(dict.fromkeys(ends))
+    return _COUNT_WORDS.get(ends) or " to ".join(dict.fromkeys(ends))

@@ -16,7 +16,7 @@ class DeliveryError(KettleonError):
     """A channel did not take a message. The text is stored and logged, so it never holds an address."""
 
 
-class Case(NamedTuple):
+class StoredAlert(NamedTuple):
     """A stored alert, and what has become of it."""
 
     id: int
@@ -47,12 +47,12 @@ class Case(NamedTuple):
 
 class Button(NamedTuple):
     kind: AnswerKind
-    case: int
+    alert_id: int
     raised_at: int  # numbers start again in a new database, so alone they could answer another alert
 
     @property
     def action(self) -> str:
-        return f"KETTLEON_{self.kind.upper()}_{self.case}_{self.raised_at}"
+        return f"KETTLEON_{self.kind.upper()}_{self.alert_id}_{self.raised_at}"
 
     @classmethod
     def of(cls, action: str) -> Button | None:
@@ -97,9 +97,17 @@ EVENT_BUS = Step("Home Assistant", "event")
 
 class Attempt(NamedTuple):
     letter: str  # what was being sent, such as "alert:12"
-    case: int | None
+    alert_id: int | None
     time: float
     step: Step
     round: int  # how many times the whole route had been gone through
     error: str | None  # None if the channel took it, which is no proof that anyone read it
     moot: bool = False  # its error says nothing of the channel as it is now: Home Assistant was down, or it was changed
+
+
+def without_buttons(message: Message, page_url: str | None) -> str:
+    """The body, and how else to answer it."""
+    if not message.buttons:
+        return message.body
+    command = f"kettleon alerts acknowledge {message.buttons[0].alert_id}"
+    return f"{message.body}\n\nTo answer, open {page_url or 'the Kettleon page'} or run: {command}"

@@ -6,8 +6,8 @@ from sqlalchemy import JSON, Boolean, Column, Connection, Index, Integer, RowMap
 from sqlalchemy.dialects.sqlite import insert
 
 from ..home.alerts import Alert, Resolution
+from .database import metadata
 from .moments import Moment
-from .tables import metadata
 
 alert_rows = Table(
     "alert_rows",

@@ -9,9 +9,9 @@ from ..home.clock import HOUR
 from ..home.errors import InputError
 from ..home.messages import SNOOZE
 from .alerts import alert_rows, as_alert, raise_alert
+from .database import metadata
 from .moments import Moment
 from .progress import mark_changed
-from .tables import metadata
 
 UNDO_WITHIN = 12 * HOUR
 

@@ -22,8 +22,8 @@ from typing import Literal
 
 from sqlalchemy import Column, ColumnElement, Connection, PrimaryKeyConstraint, Table, Text, select
 
+from .database import metadata
 from .moments import Moment
-from .tables import metadata
 
 log = logging.getLogger(__name__)
 

@@ -1,27 +1,35 @@
-"""Corrections as the family makes them, on the page or with `kettleon label`: checked first, then stored."""
+"""Corrections as the family makes them, on the page or with `kettleon label`, and the questions that ask for them.
+
+A correction is checked before it is stored, and answers any question whose time it touches.
+"""
 
 from __future__ import annotations
 
 from enum import StrEnum
 from typing import NamedTuple
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, exists, select
 
-from ..home.activities import Category, CorrectionKind, Label
+from ..home.activities import Category, CorrectionKind, Label, Question
 from ..home.activity_names import name_for, title_of
 from ..home.clock import DAY, TICK
 from ..home.config import Home
 from ..home.errors import InputError
 from ..home.limits import MAX_NAME_LENGTH
+from .estimates import question_rows
 from .labels import IS_STANDING_CORRECTION, add_corrections, label_rows, once_only_names, patches
 from .progress import read_progress
-from .timeline import Account, read_activities, read_whole_activities
+from .residents import resident_rows
+from .timeline import ActivityRow, read_activities, read_whole_activities
 
 LONGEST_CORRECTION_DAYS = 31  # long enough for a stay in hospital; anything longer is a slip in the date
 _RECENT_LABELS = 2000
 
+REMEMBERED_FOR = 2 * DAY  # after that, nobody recalls who made lunch
+MOST_AT_ONCE = 3
 
-class Slip(StrEnum):
+
+class Mistake(StrEnum):
     """What can be wrong with a correction as it was typed."""
 
     BACKWARDS = "the end must come after the start"
@@ -32,20 +40,20 @@ class Slip(StrEnum):
     TWICE = "the clocks went back that night and showed that time twice; choose which is meant"
 
 
-class SlipError(InputError):
-    def __init__(self, slip: Slip) -> None:
+class MistakeError(InputError):
+    def __init__(self, slip: Mistake) -> None:
         super().__init__(slip.value)
         self.slip = slip
 
 
-class Saved(NamedTuple):
+class SavedCorrection(NamedTuple):
     number: int  # undoes all of it
     label: Label  # as stored
     kind: CorrectionKind
     teaches: bool
 
 
-class Listed(NamedTuple):
+class ListedCorrection(NamedTuple):
     number: int
     label: Label  # of a naming: from its first time to its last
     kind: CorrectionKind
@@ -59,7 +67,7 @@ def correct(
     *,
     was: tuple[float, float] | None = None,
     learn: bool = False,
-) -> Saved:
+) -> SavedCorrection:
     """Saves what somebody says happened, or changes nothing if just that is saved already.
 
     What the resident `instead_of` did in that time becomes unknown. `was` is the time that the span had before:
@@ -83,7 +91,7 @@ def correct(
         kind = CorrectionKind.CONFIRMED if not denied and _is_as_shown(label, alike) else CorrectionKind.CORRECTED
         reasons = {label: max(alike, key=lambda span: span.end - span.start).reasons} if alike else {}
         number, *_ = add_corrections(connection, labels, kind, reasons=reasons, spellings=spellings, learn=learn)
-    return Saved(number, label, kind, name not in {Category.UNKNOWN, *once_only_names(connection)})
+    return SavedCorrection(number, label, kind, name not in {Category.UNKNOWN, *once_only_names(connection)})
 
 
 def extent(connection: Connection, label: Label) -> tuple[float, float]:
@@ -102,7 +110,7 @@ def resolve_name(connection: Connection, typed: str) -> tuple[str, dict[str, str
     try:
         name = name_for(typed, known_activities(connection))
     except InputError:
-        raise SlipError(Slip.NAMELESS) from None
+        raise MistakeError(Mistake.NAMELESS) from None
     spellings, words = read_spellings(connection), " ".join(typed.replace("_", " ").split())
     # A phone gives every first word a capital, so that one says nothing.
     if name not in tuple(Category) and words[1:] != words[1:].lower() and words != title_of(name):
@@ -126,7 +134,7 @@ def known_activities(connection: Connection) -> list[str]:
     return [*(category.value for category in Category if category != Category.UNKNOWN), *own]
 
 
-def recent_corrections(connection: Connection, most: int) -> list[Listed]:
+def recent_corrections(connection: Connection, most: int) -> list[ListedCorrection]:
     """The standing ones, newest first, each by what it says rather than by what it made unknown."""
     numbers = select(label_rows.c.batch).distinct().where(IS_STANDING_CORRECTION).order_by(label_rows.c.batch.desc())
     listed = []
@@ -135,19 +143,21 @@ def recent_corrections(connection: Connection, most: int) -> list[Listed]:
         said = [row for row in rows if row.activity != Category.UNKNOWN] or rows
         residents = ", ".join(sorted({row.resident for row in said}))
         times = min(row.started_at for row in said), max(row.ended_at for row in said)
-        listed.append(Listed(number, Label(residents or None, said[0].activity, *times), CorrectionKind(said[0].kind)))
+        listed.append(
+            ListedCorrection(number, Label(residents or None, said[0].activity, *times), CorrectionKind(said[0].kind))
+        )
     return listed
 
 
 def _within_record(connection: Connection, label: Label) -> Label:
     if label.end <= label.start:
-        raise SlipError(Slip.BACKWARDS)
+        raise MistakeError(Mistake.BACKWARDS)
     if label.end - label.start > LONGEST_CORRECTION_DAYS * DAY:
-        raise SlipError(Slip.TOO_LONG)
+        raise MistakeError(Mistake.TOO_LONG)
     progress = read_progress(connection)
     present = (progress.clock or 0) + TICK
     if label.end <= (progress.origin or 0) or label.start >= present:
-        raise SlipError(Slip.UNRECORDED)
+        raise MistakeError(Mistake.UNRECORDED)
     return label._replace(end=min(label.end, present))  # one that ran on would hide what happens next
 
 
@@ -163,7 +173,7 @@ def _cut_off(connection: Connection, label: Label, start: float, end: float) -> 
     ]
 
 
-def _is_as_shown(label: Label, alike: list[Account]) -> bool:
+def _is_as_shown(label: Label, alike: list[ActivityRow]) -> bool:
     is_whole = sum(span.end - span.start for span in alike) >= label.end - label.start
     return is_whole and all(span.correction_kind != CorrectionKind.CORRECTED for span in alike)
 
@@ -186,3 +196,25 @@ def _saved_already(
     if last and all(row and row.batch == last.batch for row in found) and last.spelling == spelling:
         return (last.batch, CorrectionKind(last.kind)) if last.learn or not learn else None
     return None
+
+
+def open_questions(connection: Connection, clock: float) -> list[Question]:
+    """Newest first."""
+    asked = question_rows.c
+    answered = exists().where(
+        patches.c.resident == asked.resident,
+        patches.c.started_at < asked.ended_at,
+        patches.c.ended_at > asked.started_at,
+    )
+    query = select(*asked["resident", "activity", "started_at", "ended_at"]).where(
+        asked.started_at >= clock - REMEMBERED_FOR,
+        asked.resident.in_(select(resident_rows.c.key)),
+        ~asked.dismissed,
+        ~answered,
+    )
+    return [Question(*row) for row in connection.execute(query.order_by(asked.started_at.desc()).limit(MOST_AT_ONCE))]
+
+
+def dismiss_question(connection: Connection, resident: str, start: float) -> None:
+    same = (question_rows.c.resident == resident) & (question_rows.c.started_at == start)
+    connection.execute(question_rows.update().where(same).values(dismissed=True))

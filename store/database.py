@@ -1,4 +1,7 @@
-"""Opening the database, and the transactions through which everything reads and writes it."""
+"""Opening the database, and the transactions through which everything reads and writes it.
+
+Each table is defined in the module that reads and writes it; users see only the views.
+"""
 
 from __future__ import annotations
 
@@ -7,16 +10,18 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Literal, Self
+from typing import Any, Literal, Self
 
-from sqlalchemy import Connection, QueuePool, create_engine
+from sqlalchemy import Column, Connection, MetaData, PrimaryKeyConstraint, QueuePool, Table, create_engine
 from sqlalchemy.exc import DBAPIError
 
 from ..home.errors import StoreError
 
+metadata = MetaData()
+
 FORMAT = "0002"  # the newest migration
 VERSION_TABLE = "kettleon_version"
-LOCK_PATIENCE = 10.0  # seconds to wait for another writer
+LOCK_TIMEOUT = 10.0  # seconds to wait for another writer
 LOG_BYTES = 4 * 1024**2  # a write-ahead log that has grown past this is checkpointed
 _HEADER_BYTES, _FRAME_HEADER_BYTES = 32, 24  # of the log, and of each page in it
 
@@ -31,6 +36,11 @@ _CAUSES = {
     sqlite3.SQLITE_NOTADB: "is not an SQLite database",
     sqlite3.SQLITE_READONLY: "cannot be written; check its permissions and those of its folder",
 }
+
+
+def clustered(name: str, key: tuple[str, ...], *columns: Column[Any]) -> Table:
+    """A table stored in the order of its key, which therefore needs no second index."""
+    return Table(name, metadata, *columns, PrimaryKeyConstraint(*key), sqlite_with_rowid=False)
 
 
 class Store:
@@ -84,9 +94,9 @@ class Store:
         with self._connection() as connection:
             connection.exec_driver_sql("VACUUM")
 
-    def empty_log(self, patience: float) -> bool:
+    def empty_log(self, timeout: float) -> bool:
         """Whether the old versions of all pages are gone, from both files. A reader that is still open keeps them."""
-        deadline = time.monotonic() + patience
+        deadline = time.monotonic() + timeout
         while True:
             self._checkpoint()
             with self._connection() as connection:
@@ -134,7 +144,7 @@ class Store:
         address = f"{self.path.absolute().as_uri()}?mode={'ro' if self._read_only else 'rw'}"
         # With no isolation level the driver starts no transactions of its own, so ours cover reads and DDL too.
         connection = sqlite3.connect(
-            address, timeout=LOCK_PATIENCE, isolation_level=None, check_same_thread=False, uri=True
+            address, timeout=LOCK_TIMEOUT, isolation_level=None, check_same_thread=False, uri=True
         )
         connection.execute("PRAGMA foreign_keys = ON")
         connection.execute("PRAGMA secure_delete = ON")  # what is erased must not linger in free pages

@@ -10,10 +10,10 @@ from sqlalchemy import Column, Connection, Table, Text, select
 from ..home.clock import DAY, local
 from ..home.config import Home
 from ..home.errors import StoreError
+from .database import clustered, metadata
 from .moments import Moment
 from .residents import describe_residents
 from .sensors import describe_sensors
-from .tables import clustered, metadata
 
 description = Table("description", metadata, Column("home", Text, nullable=False))
 # SQLite knows no time zones, so the views look local time up here.

@@ -10,19 +10,17 @@ from sqlalchemy import Column, ColumnElement, Connection, Table, func, or_, sele
 
 from ..home.clock import DAY, local, tick_floor
 from ..home.errors import StoreError
-from ..home.events import Gap, State
+from ..home.events import LEVEL_OF, Gap, State
 from ..home.gap_reasons import ERASED, PRIVATE
-from ..home.levels import LEVEL_OF
 from . import database
 from .alerts import alert_rows
 from .answers import answer_rows
 from .cache import drop_cached_after
 from .database import Store
 from .description import read_home
-from .downtime import downtime_rows
 from .estimates import causes, concurrent_spans, episode_rows, estimates, question_rows
 from .events import event_rows, first_event_time, last_event_time
-from .gaps import gap_rows, save_gap
+from .gaps import downtime_rows, gap_rows, save_gap
 from .labels import label_rows, rebuild_patches
 from .learned import outlive, unlearn_after
 from .measures import measure_rows
@@ -90,7 +88,7 @@ def erase(store: Store, start: float, end: float) -> None:
 def wipe(store: Store) -> None:
     """Leaves no byte of what was erased in the database's files, or else raises."""
     store.vacuum()
-    if not store.empty_log(database.LOCK_PATIENCE):
+    if not store.empty_log(database.LOCK_TIMEOUT):
         raise StoreError(f"another program is still reading {store.path}; close it")
 
 
@@ -143,7 +141,7 @@ def forget_before(store: Store, cutoff: float) -> None:
         connection.execute(gap_rows.delete().where(gap_rows.c.ended_at <= cutoff))
         write_progress(connection, origin=cutoff)
         outlive(connection, cutoff)
-    store.empty_log(patience=0)
+    store.empty_log(timeout=0)
 
 
 def _remove(connection: Connection, start: float, end: float, retention: bool = False) -> None:

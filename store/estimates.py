@@ -12,11 +12,11 @@ from ..home.activities import Span
 from ..home.beliefs import Hindsight
 from ..home.config import Home
 from ..home.frame import Edges
+from .database import clustered
 from .events import times_as_text
 from .moments import END_OF_TIME, Moment
 from .moves import settled_time
 from .sensors import sensor_keys, sensor_rows
-from .tables import clustered
 
 
 def _span_table(name: str, key: tuple[str, ...]) -> Table:

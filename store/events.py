@@ -11,10 +11,10 @@ from numpy.typing import NDArray
 from sqlalchemy import Column, Connection, Float, ForeignKey, Integer, func, or_, select
 
 from ..home.events import Events, State
+from .database import clustered
 from .moments import Moment, to_text
 from .progress import mark_changed, read_progress
 from .sensors import sensor_ids, sensor_keys, sensor_rows
-from .tables import clustered
 
 event_rows = clustered(
     "event_rows",

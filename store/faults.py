@@ -24,7 +24,7 @@ _NIGHT = (-6 * HOUR, 12 * HOUR)  # about the midnight that starts a measure's da
 _DAYS_TO_WEIGH = 7
 
 
-class Fault(NamedTuple):
+class FaultPeriod(NamedTuple):
     sensor: str
     kind: FaultKind
     start: float
@@ -35,7 +35,7 @@ class Fault(NamedTuple):
         return max(min(self.end or math.inf, end) - max(self.start, start), 0)
 
 
-def read_faults(connection: Connection, home: Home, start: float, end: float) -> list[Fault]:
+def read_faults(connection: Connection, home: Home, start: float, end: float) -> list[FaultPeriod]:
     """Those that touch the time from `start` to `end`, oldest first, under their sensors' present keys."""
     keys = {old: key for key, sensor in home.sensors.items() for old in sensor.formerly}
     rows = connection.execute(select(fault_rows).order_by(fault_rows.c.sensor, fault_rows.c.time))
@@ -44,7 +44,7 @@ def read_faults(connection: Connection, home: Home, start: float, end: float) ->
         for change, following in pairwise([*changes, None]):
             if change and change.fault:
                 ended = following.time if following else _left_config(connection, home, change.sensor)
-                faults.append(Fault(keys.get(sensor) or sensor, change.fault, change.since, change.time, ended))
+                faults.append(FaultPeriod(keys.get(sensor) or sensor, change.fault, change.since, change.time, ended))
     return sorted((fault for fault in faults if fault.seconds_within(start, end)), key=attrgetter("start"))
 
 
@@ -65,7 +65,7 @@ class FaultEffects:
         self._faults = read_faults(connection, home, 0, math.inf)
         self._behind, self._weight, self._hours = cache(self._faults_behind), cache(self._weigh), cache(self._span)
 
-    def on(self, measure: Measure) -> tuple[Measure, list[Fault]]:
+    def on(self, measure: Measure) -> tuple[Measure, list[FaultPeriod]]:
         """With the coverage that its faults leave it, and with no value if that is too little; and those faults."""
         day, resident, name = measure[:3]
         if not (behind := self._behind(name, resident)):
@@ -81,7 +81,7 @@ class FaultEffects:
         )
         return left, list(shares)
 
-    def _faults_behind(self, name: MeasureName, resident: str | None) -> list[Fault]:
+    def _faults_behind(self, name: MeasureName, resident: str | None) -> list[FaultPeriod]:
         sensors = self._roles.behind(name, resident)
         return [fault for fault in self._faults if fault.sensor in sensors]
 
@@ -90,7 +90,7 @@ class FaultEffects:
         start, end = _NIGHT if nightly else (0, DAY)
         return midnight + start, midnight + end
 
-    def _weigh(self, fault: Fault, name: MeasureName, resident: str | None) -> float:
+    def _weigh(self, fault: FaultPeriod, name: MeasureName, resident: str | None) -> float:
         """How much of a measure rests on the sensor, as the coverage shows on the first whole days without it.
 
         With no such day, all of it may.

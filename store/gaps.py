@@ -1,13 +1,16 @@
-"""Time that Kettleon could not see."""
+"""Time that Kettleon could not see, and downtime: time in which the service was not listening.
+
+History may have filled downtime since, but no alert could be raised in it.
+"""
 
 from __future__ import annotations
 
 from sqlalchemy import Column, Connection, Index, Text, or_, select
 
 from ..home.events import Gap
+from .database import clustered
 from .moments import Moment
 from .progress import mark_changed
-from .tables import clustered
 
 FAR_FUTURE = 2**33  # only a gap that still lasts reaches it
 
@@ -19,6 +22,14 @@ gap_rows = clustered(
     Column("ended_at", Moment),
 )
 Index("gaps_by_end", gap_rows.c.ended_at)
+
+downtime_rows = clustered(
+    "downtime_rows",
+    ("started_at",),
+    Column("started_at", Moment),
+    Column("ended_at", Moment, nullable=False),
+    Column("reason", Text, nullable=False),
+)
 
 
 def save_gap(connection: Connection, gap: Gap) -> None:
@@ -52,3 +63,14 @@ def read_gaps(connection: Connection, start: float, end: float) -> list[Gap]:
         gap_rows.c.started_at < end, or_(gap_rows.c.ended_at.is_(None), gap_rows.c.ended_at >= start)
     )
     return [Gap(*row) for row in connection.execute(query.order_by(gap_rows.c.started_at))]
+
+
+def save_downtime(connection: Connection, downtime: Gap) -> None:
+    row = {"started_at": downtime.start, "ended_at": downtime.end, "reason": downtime.reason}
+    connection.execute(downtime_rows.insert().prefix_with("OR REPLACE"), row)
+
+
+def read_downtime(connection: Connection, start: float, end: float) -> list[Gap]:
+    """That which touches the time from `start` to `end`, oldest first. Downtime that still lasts is an open gap."""
+    query = select(downtime_rows).where(downtime_rows.c.started_at < end, downtime_rows.c.ended_at >= start)
+    return [Gap(*row) for row in connection.execute(query.order_by(downtime_rows.c.started_at))]

@@ -27,14 +27,14 @@ from sqlalchemy import (
 from ..home.activities import CATEGORIES, Category, CorrectionKind, Label
 from ..home.activity_names import category_of
 from ..home.clock import DAY, local
-from .corrected_measures import correct_measures
+from .database import clustered, metadata
 from .description import read_home
 from .estimates import estimates
+from .measures import correct_measures
 from .moments import Moment
 from .overlay import Overlay
 from .progress import mark_changed, read_progress
 from .residents import residents_at
-from .tables import clustered, metadata
 
 label_rows = Table(
     "label_rows",
@@ -99,7 +99,7 @@ class Reasons(NamedTuple):
     together: bool = False
 
 
-class Tally(NamedTuple):
+class LabelCounts(NamedTuple):
     changed_at: float
     seconds: float
     corrected: bool  # the family made some of the changes
@@ -184,7 +184,7 @@ def once_only_names(connection: Connection, at: float | None = None) -> set[str]
     return rare - set(connection.scalars(in_files))
 
 
-def tally_labels(connection: Connection, since: float, at: float) -> Tally | None:
+def tally_labels(connection: Connection, since: float, at: float) -> LabelCounts | None:
     """The labelled time known at `at`, or None if nothing changed from `since` until then."""
     changes = [
         connection.execute(select(func.max(time), func.max(_IS_CORRECTION)).where(time >= since, time < at)).one()
@@ -195,7 +195,7 @@ def tally_labels(connection: Connection, since: float, at: float) -> Tally | Non
         return None
     days = func.total(func.julianday(label_rows.c.ended_at) - func.julianday(label_rows.c.started_at))
     seconds = connection.execute(select(days * DAY).where(_standing(at))).scalar_one()
-    return Tally(max(times), round(seconds), any(corrected for _, corrected in changes))
+    return LabelCounts(max(times), round(seconds), any(corrected for _, corrected in changes))
 
 
 def read_labels(connection: Connection, at: float) -> list[Label]:

@@ -25,9 +25,9 @@ from sqlalchemy import (
 
 from ..home.clock import DAY
 from .cache import keep_cached
+from .database import metadata
 from .moments import Moment
 from .progress import progress, read_progress, write_progress
-from .tables import metadata
 
 Kind = Literal["rules", "model"]
 
@@ -50,24 +50,26 @@ learned = Table(
 )
 
 
-class Record(NamedTuple):
+class LearnedRecord(NamedTuple):
     time: float
     since: float
     version: int
     about: dict[str, Any]
 
 
-def save_learned(connection: Connection, kind: Kind, record: Record, content: bytes | None) -> None:
+def save_learned(connection: Connection, kind: Kind, record: LearnedRecord, content: bytes | None) -> None:
     """One that is there already stands."""
     connection.execute(learned.insert().prefix_with("OR IGNORE"), record._asdict() | {"kind": kind, "content": content})
 
 
-def list_learned(connection: Connection, kind: Kind, after: float = 0, until: float | None = None) -> list[Record]:
+def list_learned(
+    connection: Connection, kind: Kind, after: float = 0, until: float | None = None
+) -> list[LearnedRecord]:
     """Oldest first."""
-    query = select(*learned.c[Record._fields]).where(learned.c.kind == kind, learned.c.time > after)
+    query = select(*learned.c[LearnedRecord._fields]).where(learned.c.kind == kind, learned.c.time > after)
     if until is not None:
         query = query.where(learned.c.time <= until)
-    return [Record(*row) for row in connection.execute(query.order_by(learned.c.time))]
+    return [LearnedRecord(*row) for row in connection.execute(query.order_by(learned.c.time))]
 
 
 def read_learned(connection: Connection, kind: Kind, time: float) -> bytes | None:
@@ -78,7 +80,7 @@ def drop_learned(connection: Connection, kind: Kind, times: Collection[float]) -
     _drop(connection, learned.c.kind == kind, learned.c.time.in_(times))
 
 
-def is_irreplaceable(connection: Connection, record: Record) -> bool:
+def is_irreplaceable(connection: Connection, record: LearnedRecord) -> bool:
     return record.since < (read_progress(connection).forgotten_before or 0)
 
 

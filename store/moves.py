@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 from sqlalchemy import Boolean, Column, Connection, Integer, Table, Text, func, select
 
+from .database import metadata
 from .moments import Moment
 from .progress import read_progress
-from .tables import metadata
 
 move_rows = Table(
     "move_rows",

@@ -25,11 +25,11 @@ from sqlalchemy import (
 
 from ..home.alerts import Answer
 from ..home.errors import InputError
-from ..home.messages import Attempt, Case, Step
+from ..home.messages import Attempt, Step, StoredAlert
 from .alerts import alert_rows, as_alert
 from .answers import answer_rows
+from .database import metadata
 from .moments import Moment
-from .tables import metadata
 
 attempt_rows = Table(
     "attempt_rows",
@@ -47,27 +47,27 @@ attempt_rows = Table(
 _OPEN = alert_rows.c.resolved_at.is_(None)
 
 
-def cases_to_deliver(connection: Connection, since: float) -> list[Case]:
+def alerts_to_deliver(connection: Connection, since: float) -> list[StoredAlert]:
     """Those raised live that are open, or ended since then."""
-    return _cases(connection, alert_rows.c.deliver & or_(_OPEN, alert_rows.c.resolved_at >= since))
+    return _stored_alerts(connection, alert_rows.c.deliver & or_(_OPEN, alert_rows.c.resolved_at >= since))
 
 
-def recent_cases(connection: Connection, since: float) -> list[Case]:
+def recent_alerts(connection: Connection, since: float) -> list[StoredAlert]:
     """Those that are open, or ended since then."""
-    return _cases(connection, or_(_OPEN, alert_rows.c.resolved_at >= since))
+    return _stored_alerts(connection, or_(_OPEN, alert_rows.c.resolved_at >= since))
 
 
-def read_case(connection: Connection, number: int) -> Case:
-    cases = _cases(connection, alert_rows.c.id == number)
-    if not cases:
+def read_alert(connection: Connection, number: int) -> StoredAlert:
+    stored_alerts = _stored_alerts(connection, alert_rows.c.id == number)
+    if not stored_alerts:
         raise InputError(f"there is no alert number {number}; `kettleon alerts` lists them")
-    return cases[0]
+    return stored_alerts[0]
 
 
-def read_attempts(connection: Connection, cases: Sequence[Case], since: float) -> list[Attempt]:
-    """Oldest first: those made for the cases, and for daily notes since then."""
+def read_attempts(connection: Connection, stored_alerts: Sequence[StoredAlert], since: float) -> list[Attempt]:
+    """Oldest first: those made for these alerts, and for daily notes since then."""
     notes = attempt_rows.c.alert.is_(None) & (attempt_rows.c.time >= since)
-    return _attempts(connection, or_(attempt_rows.c.alert.in_([case.id for case in cases]), notes))
+    return _attempts(connection, or_(attempt_rows.c.alert.in_([stored.id for stored in stored_alerts]), notes))
 
 
 def failing_channels(connection: Connection, since: float) -> list[Attempt]:
@@ -85,7 +85,7 @@ def set_failures_aside(connection: Connection, unchanged: Collection[Step]) -> N
 
 def add_attempt(connection: Connection, attempt: Attempt) -> None:
     row = attempt._asdict()
-    connection.execute(attempt_rows.insert(), {"alert": row.pop("case"), **row.pop("step")._asdict(), **row})
+    connection.execute(attempt_rows.insert(), {"alert": row.pop("alert_id"), **row.pop("step")._asdict(), **row})
 
 
 def forget_attempts(connection: Connection, before: float) -> None:
@@ -101,13 +101,15 @@ def _attempts(connection: Connection, which: ColumnElement[bool]) -> list[Attemp
     return [Attempt(r.letter, r.alert, r.time, Step(r.caregiver, r.channel), r.round, r.error, r.moot) for r in rows]
 
 
-def _cases(connection: Connection, which: ColumnElement[bool]) -> list[Case]:
+def _stored_alerts(connection: Connection, which: ColumnElement[bool]) -> list[StoredAlert]:
     answers: dict[int, list[Answer]] = {}
     given = select(answer_rows.c.alert, *answer_rows.c[Answer._fields]).join(alert_rows).where(which)
     for number, *answer in connection.execute(given.order_by(answer_rows.c.id)):
         answers.setdefault(number, []).append(Answer(*answer))
-    cases = []
+    stored_alerts = []
     for row in connection.execute(select(alert_rows).where(which).order_by(alert_rows.c.id)).mappings():
         own = tuple(answers.get(row["id"], ()))
-        cases.append(Case(row["id"], as_alert(row), row["resolved_at"], row["resolution"], own, row["deliver"]))
-    return cases
+        stored_alerts.append(
+            StoredAlert(row["id"], as_alert(row), row["resolved_at"], row["resolution"], own, row["deliver"])
+        )
+    return stored_alerts

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from sqlalchemy import JSON, Column, Connection, Integer, Table, Text, or_, select
 
+from .database import metadata
 from .moments import Moment
-from .tables import metadata
 
 progress = Table(
     "progress",

@@ -11,11 +11,11 @@ from sqlalchemy import Column, Connection, Float, Table, Text, column, func, ins
 from sqlalchemy.dialects.sqlite import insert
 
 from ..home.config import Home
+from .database import clustered, metadata
 from .estimates import concurrent_spans, estimates
 from .moments import Moment
 from .moves import read_moves, record_moves, unrecord_swap
 from .progress import read_progress
-from .tables import clustered, metadata
 
 resident_rows = Table(
     "resident_rows",
@@ -46,7 +46,7 @@ class Belief(NamedTuple):
     confidence: float
 
 
-class Change(NamedTuple):
+class HouseholdChange(NamedTuple):
     """How a description's residents differ from the stored ones."""
 
     renamed: dict[str, str]  # new keys, by old key
@@ -73,7 +73,7 @@ def is_stand_in(key: str, name: str | None) -> bool:
     return bool(re.fullmatch(r"r\d+", key)) and name == key.capitalize()
 
 
-def compare_residents(connection: Connection, home: Home) -> Change:
+def compare_residents(connection: Connection, home: Home) -> HouseholdChange:
     present = _present(connection)
     meant = {name.casefold(): key for key, resident in home.residents.items() for name in (key, *resident.formerly)}
     known = [*resident_names(connection), *(name for resident in home.residents.values() for name in resident.formerly)]
@@ -83,8 +83,8 @@ def compare_residents(connection: Connection, home: Home) -> Change:
     came = {key: home.resident_name(key) for key in home.residents if key not in staying}
     guessed = bool(present) and all(starmap(is_stand_in, present.items()))
     if guessed and left and len(present) == len(home.residents) == 1:
-        return Change(renamed | dict(zip(left, came, strict=True)), {}, {}, guessed)
-    return Change(renamed, left, came, guessed)
+        return HouseholdChange(renamed | dict(zip(left, came, strict=True)), {}, {}, guessed)
+    return HouseholdChange(renamed, left, came, guessed)
 
 
 def describe_residents(connection: Connection, home: Home) -> None:

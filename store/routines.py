@@ -15,9 +15,9 @@ from ..home.config import Home
 from ..home.errors import InputError
 from ..home.routines import RESOLUTION, Discovery, Routine
 from .corrections import resolve_name
+from .database import metadata
 from .labels import IS_STANDING_CORRECTION, Reasons, add_corrections, label_rows, withdraw_corrections
-from .tables import metadata
-from .timeline import Account, read_activities
+from .timeline import ActivityRow, read_activities
 
 discoveries = Table("discoveries", metadata, Column("found", LargeBinary, nullable=False))  # one row, of JSON
 routine_names = Table(
@@ -113,7 +113,7 @@ def _candidates(home: Home, routine: Routine) -> list[str]:
     return [resident for resident in home.residents if resident in owners] or list(home.residents)
 
 
-def _during(spans: Sequence[Account], start: float, end: float, slack: float = 0) -> list[Account]:
+def _during(spans: Sequence[ActivityRow], start: float, end: float, slack: float = 0) -> list[ActivityRow]:
     """Of spans in order, the parts in that time. One that reaches out by less than `slack` is not cut."""
     first = bisect_right(spans, start, key=lambda span: span.end)
     return [
@@ -124,9 +124,9 @@ def _during(spans: Sequence[Account], start: float, end: float, slack: float = 0
     ]
 
 
-def _own_activity(routine: Routine, spans: Sequence[Account]) -> Callable[[Account], bool]:
+def _own_activity(routine: Routine, spans: Sequence[ActivityRow]) -> Callable[[ActivityRow], bool]:
     """Tells the activity that is best tied to the routine, under its name or that of its category."""
-    alike: dict[tuple[str, str], list[Account]] = defaultdict(list)
+    alike: dict[tuple[str, str], list[ActivityRow]] = defaultdict(list)
     for span in spans:
         if span.category != Category.UNKNOWN and span.correction_kind != CorrectionKind.CORRECTED:
             alike[span.activity, span.category].append(span)
@@ -134,7 +134,7 @@ def _own_activity(routine: Routine, spans: Sequence[Account]) -> Callable[[Accou
     return lambda span: span.activity in names
 
 
-def _doers(routine: Routine, spans: dict[str, list[Account]]) -> dict[str, list[Account]]:
+def _doers(routine: Routine, spans: dict[str, list[ActivityRow]]) -> dict[str, list[ActivityRow]]:
     """Of each resident's spans, those of whoever is best tied to the routine, and of any who are nearly as well."""
     ties = {who: _ties(routine, own) for who, own in spans.items()}
     fit = {who: 2 * by_sensor + by_room for who, (by_sensor, by_room, _) in ties.items()}
@@ -144,7 +144,7 @@ def _doers(routine: Routine, spans: dict[str, list[Account]]) -> dict[str, list[
     }
 
 
-def _ties(routine: Routine, spans: Sequence[Account]) -> tuple[float, float, float]:
+def _ties(routine: Routine, spans: Sequence[ActivityRow]) -> tuple[float, float, float]:
     """The seconds for which the routine's sensors spoke, those in its room, and all of them."""
     return (
         sum(span.end - span.start for span in spans if not set(routine.sensors).isdisjoint(span.evidence)),
@@ -153,7 +153,9 @@ def _ties(routine: Routine, spans: Sequence[Account]) -> tuple[float, float, flo
     )
 
 
-def _handed_over(activity: str, mistaken: Sequence[Account], instead: Sequence[Account]) -> dict[Label, Reasons]:
+def _handed_over(
+    activity: str, mistaken: Sequence[ActivityRow], instead: Sequence[ActivityRow]
+) -> dict[Label, Reasons]:
     """Gives one resident's `mistaken` spans to the resident of `instead`, where little showed what that one did."""
     labels = {}
     for span in (span for span in mistaken if not span.correction):

@@ -1,15 +1,15 @@
-"""Every sensor that the config names or that has ever reported, and the faults seen in them."""
+"""Every sensor that the config names or that has ever reported: its faults, and which Home Assistant entity it is."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
-from sqlalchemy import Column, Connection, Integer, Table, Text, select
+from sqlalchemy import Column, Connection, ForeignKey, Integer, Table, Text, select
 
 from ..home.alerts import Doubt, FaultChange
 from ..home.config import Home
+from .database import clustered, metadata
 from .moments import Moment
-from .tables import clustered, metadata
 
 sensor_rows = Table(
     "sensor_rows",
@@ -31,6 +31,14 @@ fault_rows = clustered(
     Column("time", Moment),
     Column("fault", Text),
     Column("since", Moment, nullable=False),
+)
+
+entity_rows = Table(
+    "entity_rows",
+    metadata,
+    Column("sensor", Integer, ForeignKey(sensor_rows.c.id), primary_key=True),
+    Column("registry_id", Text, nullable=False),
+    Column("entity", Text, nullable=False),  # as it was last called
 )
 
 
@@ -73,3 +81,41 @@ def replace_faults(connection: Connection, after: float, changes: Sequence[Fault
     connection.execute(fault_rows.delete().where(each_sensor, fault_rows.c.time > after))
     if changes:
         connection.execute(fault_rows.insert().prefix_with("OR REPLACE"), [change._asdict() for change in changes])
+
+
+def find_entities(connection: Connection, sensors: Collection[str], registry: Mapping[str, str]) -> dict[str, str]:
+    """Each sensor's present entity id, given the registry id of every entity.
+
+    An entity that bears the sensor's name comes first, since that is how people replace a broken device.
+    """
+    named = {sensor.lower() for sensor in sensors}
+    moved_to = {number: entity for entity, number in registry.items() if entity not in named}
+    query = select(sensor_rows.c.key, entity_rows.c.registry_id).join(entity_rows).order_by(entity_rows.c.sensor)
+    known = {key.lower(): number for key, number in connection.execute(query)}
+    return {
+        sensor: name if name in registry else moved_to.pop(known.get(name, ""), name)
+        for sensor in sensors
+        for name in [sensor.lower()]
+    }
+
+
+def remember_entities(connection: Connection, entities: Mapping[str, str], registry: Mapping[str, str]) -> None:
+    rows = [
+        {"sensor": number, "registry_id": registry[entity], "entity": entity}
+        for number, entity in zip(sensor_ids(connection, entities), entities.values(), strict=True)
+        if entity in registry
+    ]
+    if rows:
+        connection.execute(entity_rows.insert().prefix_with("OR REPLACE"), rows)
+
+
+def adopt_new_names(connection: Connection, sensors: Collection[str]) -> None:
+    """When the config has caught up with a rename, the sensor's history moves to its new name."""
+    named = {sensor.lower() for sensor in sensors}
+    unseen = named - {key.lower() for key in sensor_keys(connection).values()}
+    query = select(sensor_rows.c.id, sensor_rows.c.key, entity_rows.c.entity).join(entity_rows)
+    for number, key, entity in connection.execute(query).all():
+        if entity in unseen and key.lower() not in named:
+            unseen.remove(entity)
+            connection.execute(sensor_rows.update().where(sensor_rows.c.id == number).values(key=entity))
+            connection.execute(fault_rows.update().where(fault_rows.c.sensor == key).values(sensor=entity))

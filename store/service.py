@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from sqlalchemy import JSON, Column, Connection, Date, Integer, Table, select
 
+from .database import metadata
 from .moments import Moment
-from .tables import metadata
 
 service_row = Table(
     "service_row",

@@ -19,7 +19,7 @@ from .labels import Reasons, patches
 from .views import activities
 
 
-class Account(NamedTuple):
+class ActivityRow(NamedTuple):
     """One row of `activities`."""
 
     resident: str
@@ -42,26 +42,26 @@ class Account(NamedTuple):
 _ACCOUNT = [*activities.c, column("correction_kind")]
 
 
-class Episode(NamedTuple):
+class EpisodeRow(NamedTuple):
     kind: str  # 'visitors' or 'novel'
     start: float
     end: float
 
 
-def read_activities(connection: Connection, resident: str, start: float, end: float) -> list[Account]:
+def read_activities(connection: Connection, resident: str, start: float, end: float) -> list[ActivityRow]:
     """In order, and cut to that time. What still lasts is taken to last until `end`, so pass no time past the clock."""
     return [
-        Account(resident, activity, category, max(began, start), min(ended or end, end), *details)
+        ActivityRow(resident, activity, category, max(began, start), min(ended or end, end), *details)
         for _, activity, category, began, ended, *details in _read(connection, _ACCOUNT, resident, start, end)
     ]
 
 
 def read_whole_activities(
     connection: Connection, resident: str, start: float, end: float, clock: float
-) -> list[Account]:
+) -> list[ActivityRow]:
     """Those that touch that time, each from its true start to its end, or to `clock` if it lasts."""
     return [
-        Account(resident, activity, category, began, min(ended or clock, clock), *details)
+        ActivityRow(resident, activity, category, began, min(ended or clock, clock), *details)
         for _, activity, category, began, ended, *details in _read(connection, _ACCOUNT, resident, start, end)
         if began < clock
     ]
@@ -80,15 +80,15 @@ def read_concurrent(connection: Connection, resident: str, start: float, end: fl
     return sorted(connection.scalars(query))
 
 
-def read_episodes(connection: Connection, start: float, end: float) -> list[Episode]:
+def read_episodes(connection: Connection, start: float, end: float) -> list[EpisodeRow]:
     query = select(episode_rows).where(_touches(episode_rows, start, end)).order_by(episode_rows.c.started_at)
     return [
-        Episode(row.kind, max(row.started_at, start), min(row.ended_at or end, end))
+        EpisodeRow(row.kind, max(row.started_at, start), min(row.ended_at or end, end))
         for row in connection.execute(query)
     ]
 
 
-def unnamed_novelties(connection: Connection, start: float, end: float) -> list[Episode]:
+def unnamed_novelties(connection: Connection, start: float, end: float) -> list[EpisodeRow]:
     """The times when something new happened, and the family has not yet said what."""
     said = (patches.c.category != Category.UNKNOWN) & (patches.c.kind != CorrectionKind.NAMED)
     return [
@@ -99,7 +99,7 @@ def unnamed_novelties(connection: Connection, start: float, end: float) -> list[
     ]
 
 
-def stirring(connection: Connection, starts: NDArray[np.float64], seconds: float) -> list[bool]:
+def any_reports(connection: Connection, starts: NDArray[np.float64], seconds: float) -> list[bool]:
     """For each start, whether any sensor reported in the seconds after it."""
     bounds = list(zip(times_as_text(starts), times_as_text(starts + seconds), strict=True))
     pairs = func.json_each(json.dumps(bounds)).table_valued("key", "value")

@@ -12,15 +12,14 @@ from starlette.responses import HTMLResponse, Response
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
-from ..home.errors import InputError, KettleonError
-from ..home.failures import log_failure
+from ..home.errors import InputError, KettleonError, log_failure
 from ..home.web_settings import WebSettings
 from ..store.database import Store
 from .access.guard import Guard, check_settings
 from .access.logins import Logins
+from .endpoints import action, page
 from .pages import alerts, corrections, day, downloads, login, now, routines, sensors, trends
 from .rendering import STATIC, render
-from .visit import action, page
 
 LARGEST_BODY = 16 * 1024
 

@@ -8,7 +8,7 @@ from sqlalchemy import Connection
 
 from ..home.gap_reasons import OUTAGES
 from ..store.status import Status, Verdict, read_status
-from .wording import Words, count
+from .wording import Formatter, count
 
 # The tone names a colour and an icon. Only "fine" is green.
 _LOOKS: dict[Verdict, tuple[str, str]] = {
@@ -34,7 +34,7 @@ class Headline(NamedTuple):
     last_known: float | None
 
 
-def read_headline(connection: Connection, say: Words) -> Headline:
+def read_headline(connection: Connection, say: Formatter) -> Headline:
     status = read_status(connection, say.now)
     title, *details = _sentences(status, say)
     is_live = status.verdict not in ("recording", "stopped")
@@ -48,7 +48,7 @@ def read_headline(connection: Connection, say: Words) -> Headline:
     return Headline(tone, word, title.rstrip("."), details, status.is_current, hears_sensors, status.last_known)
 
 
-def _sentences(status: Status, say: Words) -> list[str]:
+def _sentences(status: Status, say: Formatter) -> list[str]:
     if status.clock is None:
         return ["Kettleon has no results yet", "The first come a few minutes after it starts to watch."]
     checked = f"Last checked {say.when(status.clock)}."

@@ -17,18 +17,18 @@ from ..store.database import Store
 from ..store.faults import FaultEffects
 from ..store.residents import residents_at
 from ..store.trends import alerts_during, read_audience
+from .charts.geometry import Window
 from .charts.trend import Median, Trend, median_of
 from .charts.weeks import Weeks, read_weeks
-from .charts.window import Window
+from .endpoints import RequestContext
 from .pages.trends import MOST_DAYS, faults_to_list, last_days, read_days, read_trends
 from .reliability import read_reliability
 from .rendering import render
-from .visit import Visit
 
 _ABOUT_EQUIPMENT = ("sensor_fault", "blind")
 
 
-class Section(NamedTuple):
+class ReportSection(NamedTuple):
     resident: str | None  # None is the household
     alerts: list[Row[Any]]
     trends: list[Trend]
@@ -41,10 +41,10 @@ def render_report(store: Store, days: int = 28, resident: str | None = None, bac
     if not 1 <= days <= MOST_DAYS:
         raise InputError(f"a report covers 1 to {MOST_DAYS} days")
     with store.reading() as connection:
-        visit = Visit.of(connection, time.time(), {})
-        audience = read_audience(connection, visit.home, resident)
-        first, last = last_days(visit, audience.resident, days)
-        period = Window.of_days(first, last, visit.home.zone)
+        ctx = RequestContext.of(connection, time.time(), {})
+        audience = read_audience(connection, ctx.home, resident)
+        first, last = last_days(ctx, audience.resident, days)
+        period = Window.of_days(first, last, ctx.home.zone)
         alerts = [
             row
             for row in alerts_during(connection, period.start, period.end + 1)
@@ -52,13 +52,13 @@ def render_report(store: Store, days: int = 28, resident: str | None = None, bac
             and audience.includes_alert(row.kind, row.resident, row.measure, row.evidence)
         ]
         then = [*residents_at(connection, period.start), *(row.resident for row in alerts if row.resident)]
-        people = [audience.resident] if audience.resident else list(dict.fromkeys([*visit.home.residents, *then]))
-        effects, reliability = FaultEffects(connection, visit.home), read_reliability(visit, first, last)
-        sections = [_section(visit, audience, effects, alerts, key, first, last) for key in (*people, None)]
+        people = [audience.resident] if audience.resident else list(dict.fromkeys([*ctx.home.residents, *then]))
+        effects, reliability = FaultEffects(connection, ctx.home), read_reliability(ctx, first, last)
+        sections = [_section(ctx, audience, effects, alerts, key, first, last) for key in (*people, None)]
         return render(
             "report.html",
-            home=visit.home,
-            say=visit.say,
+            home=ctx.home,
+            say=ctx.say,
             audience=audience,
             first=first,
             last=last,
@@ -71,21 +71,21 @@ def render_report(store: Store, days: int = 28, resident: str | None = None, bac
 
 
 def _section(
-    visit: Visit,
+    ctx: RequestContext,
     audience: Audience,
     effects: FaultEffects,
     alerts: Sequence[Row[Any]],
     resident: str | None,
     first: date,
     last: date,
-) -> Section:
+) -> ReportSection:
     day_before = first - timedelta(days=1)
-    earlier = read_days(visit, effects, resident, day_before - (last - first), day_before)
-    trends = read_trends(visit, effects, resident, first, last)
-    return Section(
+    earlier = read_days(ctx, effects, resident, day_before - (last - first), day_before)
+    trends = read_trends(ctx, effects, resident, first, last)
+    return ReportSection(
         resident,
         alerts=[row for row in alerts if row.resident == resident],
         trends=[trend for trend in trends if audience.includes(resident, trend.name)],
         before={name: median_of(earlier.get(name, [])) for name in MEASURES},
-        weeks=read_weeks(visit, resident, first, last) if resident or not visit.home.residents else None,
+        weeks=read_weeks(ctx, resident, first, last) if resident or not ctx.home.residents else None,
     )

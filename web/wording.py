@@ -16,7 +16,7 @@ SURE, FAIRLY_SURE = 0.85, 0.6
 
 
 @dataclass(frozen=True)
-class Words:
+class Formatter:
     home: Home
     now: float
     spellings: Mapping[str, str] = field(default_factory=dict)
@@ -115,7 +115,7 @@ def duration(seconds: float) -> str:
 
 
 def activity(name: str) -> str:
-    """For a category. `Words.activity` knows the family's own names too."""
+    """For a category. `Formatter.activity` knows the family's own names too."""
     return title_of(name)
 
 

@@ -14,7 +14,7 @@ from ...home.limits import MAX_NAME_LENGTH
 from ...home.spelling import is_printable
 from ..csv_table import DELIMITERS, cells_of, is_null, names_nobody
 from ..text_file import NOT_TEXT
-from .report import Remark
+from .line_report import Remark
 
 CASAS_ID = re.compile(r"(?P<family>[A-Z]{1,5})\d{1,3}(-[A-Z])?", re.IGNORECASE)
 CLOCK = re.compile(r"(?<![\w:])\d\d?:\d\d(?::\d\d)?(?![\d:])|\dT\d\d:\d\d")
@@ -53,7 +53,7 @@ class Note(NamedTuple):
     tags: tuple[Tag, ...] = ()  # what this one event was part of
 
 
-class Entry(NamedTuple):
+class LogEntry(NamedTuple):
     remark: Remark
     room: str = ""
     sensor: str = ""
@@ -62,31 +62,31 @@ class Entry(NamedTuple):
     note: Note = Note()
 
 
-def parse_entry(text: str) -> Entry:
+def parse_entry(text: str) -> LogEntry:
     if NOT_TEXT.search(text):
-        return Entry(Remark.NOT_TEXT)
+        return LogEntry(Remark.NOT_TEXT)
     cells = _cells(text)
     if cells and _ZONE.fullmatch(cells[0]) and not (cells[1:] and _value(cells[1].upper())):
-        return Entry(Remark.AFTER_TIME)
+        return LogEntry(Remark.AFTER_TIME)
     for place in range(1, min(len(cells), 4)):
         word, *after = cells[place].split()
         if (value := _value(word.upper())) and (names := _room_and_sensor(cells[:place])):
             state, reading, remark = value
             labels = [cell for cell in (" ".join(after), *cells[place + 1 :]) if not is_null(cell)]
             if _is_misfit(*names, state, remark, labels):
-                return Entry(Remark.MISFIT)
+                return LogEntry(Remark.MISFIT)
             note, note_remark = _note(" ".join(labels))
             if len(labels) > 1 and _is_delimited(text) and _may_be_two_columns(labels, note):
                 note, note_remark = Note(), Remark.DAMAGED_NOTE
-            return Entry(max(remark, note_remark), *names, state, reading, note)
+            return LogEntry(max(remark, note_remark), *names, state, reading, note)
     # The value is lost, but a mark after it still bounds a label.
-    return Entry(Remark.NO_VALUE, note=Note(marks=_note(" ".join(cells[2:]))[0].marks))
+    return LogEntry(Remark.NO_VALUE, note=Note(marks=_note(" ".join(cells[2:]))[0].marks))
 
 
-def named_entry(columns: Sequence[str], cells: Sequence[str], more: Sequence[str]) -> Entry:
+def named_entry(columns: Sequence[str], cells: Sequence[str], more: Sequence[str]) -> LogEntry:
     """From cells whose `columns` a header names, and any `more` beyond them. With no value column, it is a trigger."""
     if NOT_TEXT.search("".join(cells)):
-        return Entry(Remark.NOT_TEXT)
+        return LogEntry(Remark.NOT_TEXT)
     said: dict[str, list[str]] = {column: [] for column in ("room", "sensor", "value", "resident", "activity", "mark")}
     for column, cell in zip_longest(columns, cells[: len(columns)], fillvalue=""):
         text = cell.strip().strip("\"'").strip()
@@ -98,24 +98,24 @@ def named_entry(columns: Sequence[str], cells: Sequence[str], more: Sequence[str
         after, remark = [], Remark.DAMAGED_VALUE
     note, note_remark = _named_note(said["resident"], said["activity"], [*said["mark"], *after, *more])
     if not sensor or remark is Remark.NO_VALUE or not _are_names([room, sensor]):
-        return Entry(Remark.NO_VALUE, note=Note(marks=note.marks))
+        return LogEntry(Remark.NO_VALUE, note=Note(marks=note.marks))
     if _NOT_A_NAME.fullmatch(sensor) and ":" in sensor:
-        return Entry(Remark.MISFIT)
-    return Entry(max(remark, note_remark), room, sensor, state, reading, note)
+        return LogEntry(Remark.MISFIT)
+    return LogEntry(max(remark, note_remark), room, sensor, state, reading, note)
 
 
-def start_of_spell(entry: Entry) -> Entry:
+def start_of_spell(entry: LogEntry) -> LogEntry:
     """In a table of spells, 1 and 0 are on and off."""
     if entry.state is State.READING and entry.reading in (0, 1):
         return entry._replace(state=State(int(entry.reading)), reading=math.nan)
     return entry
 
 
-def end_of_spell(entry: Entry) -> Entry:
+def end_of_spell(entry: LogEntry) -> LogEntry:
     """A spell of being off, or out of sight, ends with no event."""
     lasts = start_of_spell(entry).state in (State.ON, State.READING)
     note = Note(tags=entry.note.tags)
-    return Entry(Remark.CLEAN, entry.room, entry.sensor if lasts else "", State.OFF, note=note)
+    return LogEntry(Remark.CLEAN, entry.room, entry.sensor if lasts else "", State.OFF, note=note)
 
 
 def _is_misfit(room: str, sensor: str, state: State, remark: Remark, labels: list[str]) -> bool:

@@ -15,8 +15,8 @@ from ...home.errors import InputError
 from ...home.events import Events
 from ...home.limits import MAX_LABELS
 from .entry import Tag
-from .report import Remark, Report
-from .scanner import NO_SENSOR, Rows
+from .line_report import LineReport, Remark
+from .scanner import NO_SENSOR, ScannedLines
 
 
 class Segment(NamedTuple):
@@ -24,7 +24,7 @@ class Segment(NamedTuple):
     events: Events  # from its first line to its last, in time order
 
 
-class Stretch(NamedTuple):
+class LabelledLines(NamedTuple):
     label: Label
     rows: NDArray[np.intp]  # a view into an order of the rows, so it costs nothing
 
@@ -33,7 +33,7 @@ class Stretch(NamedTuple):
         return Segment(self.label, events[rows[np.argsort(events.time[rows], kind="stable")]])
 
 
-def find_stretches(rows: Rows, report: Report) -> list[Stretch]:
+def find_stretches(rows: ScannedLines, report: LineReport) -> list[LabelledLines]:
     """Marks pair up in the order written, as a file may be whole segments that overlap in time.
 
     In a file that was shuffled or reversed they do not, and then the order of time is taken.
@@ -56,11 +56,11 @@ def find_stretches(rows: Rows, report: Report) -> list[Stretch]:
     return stretches + sorted(runs(), key=lambda run: run.label.start)
 
 
-def _pair_marks(rows: Rows, order: NDArray[np.intp]) -> tuple[list[Stretch], list[tuple[int, Remark]]]:
+def _pair_marks(rows: ScannedLines, order: NDArray[np.intp]) -> tuple[list[LabelledLines], list[tuple[int, Remark]]]:
     has_marks = np.array([bool(note.marks) for note in rows.notes])
     time = rows.events.time
     begun: dict[Tag, int] = {}
-    paired: list[tuple[int, Stretch]] = []
+    paired: list[tuple[int, LabelledLines]] = []
     unpaired: list[tuple[int, Remark]] = []
     for place in np.flatnonzero(has_marks[rows.note[order]]).tolist():
         row = order[place]
@@ -79,7 +79,9 @@ def _pair_marks(rows: Rows, order: NDArray[np.intp]) -> tuple[list[Stretch], lis
     return [stretch for _, stretch in sorted(paired, key=lambda pair: pair[0])], unpaired
 
 
-def _runs(rows: Rows, order: NDArray[np.intp], tags: list[list[Tag]], file_starts: list[int]) -> Iterator[Stretch]:
+def _runs(
+    rows: ScannedLines, order: NDArray[np.intp], tags: list[list[Tag]], file_starts: list[int]
+) -> Iterator[LabelledLines]:
     """A run goes on over other residents' lines, and stops at any other line, or where another file begins.
 
     `tags` holds those of each note.
@@ -103,5 +105,5 @@ def _runs(rows: Rows, order: NDArray[np.intp], tags: list[list[Tag]], file_start
         yield _stretch(tag, order[places], rows.events.time)
 
 
-def _stretch(tag: Tag, rows: NDArray[np.intp], time: NDArray[np.float64]) -> Stretch:
-    return Stretch(Label(tag.resident, tag.activity, float(time[rows[0]]), float(time[rows[-1]])), rows)
+def _stretch(tag: Tag, rows: NDArray[np.intp], time: NDArray[np.float64]) -> LabelledLines:
+    return LabelledLines(Label(tag.resident, tag.activity, float(time[rows[0]]), float(time[rows[-1]])), rows)

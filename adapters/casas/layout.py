@@ -10,10 +10,9 @@ from pathlib import Path
 from ...home.errors import InputError
 from ..csv_table import DELIMITERS, MOST_TITLE_LINES, is_null
 from ..timestamps import time_length
-from .columns import TIMES
-from .entry import Entry, end_of_spell, named_entry, parse_entry, start_of_spell
-from .header import Found, as_header, find_header
-from .report import Remark
+from .entry import LogEntry, end_of_spell, named_entry, parse_entry, start_of_spell
+from .header import TIMES, FoundHeader, as_header, find_header
+from .line_report import Remark
 
 _USUAL_ORDER = re.compile("(date |time |date time )(room )?sensor value( activity)?( mark)?")
 _ENTRY_COLUMNS = ("room", "sensor", "value", "resident", "activity", "mark")
@@ -21,7 +20,7 @@ _ENDS = "\x1e"  # marks the line that is made for the end of a spell
 _UNCLOSED = "\x1f"  # stands for the cells that an unclosed quote has swallowed
 
 
-class Layout:
+class LogLayout:
     """The CASAS order: time, sensor, value and any labels."""
 
     titles: tuple[str, ...] = ()
@@ -34,7 +33,7 @@ class Layout:
         """One line for each, or with spells two, that begins with its time. Any other line has none."""
         return lines
 
-    def entry(self, text: str) -> Entry:
+    def entry(self, text: str) -> LogEntry:
         """From what follows the time in one of those."""
         return parse_entry(text)
 
@@ -52,17 +51,17 @@ class Layout:
         return True
 
 
-def find_layout(path: Path, blocks: Iterator[list[str]]) -> tuple[Layout, Iterator[list[str]]]:
+def find_layout(path: Path, blocks: Iterator[list[str]]) -> tuple[LogLayout, Iterator[list[str]]]:
     """The layout that the first lines show, and all the lines again."""
     head: list[str] = []
     while len(head) <= MOST_TITLE_LINES and (block := next(blocks, None)):
         head += block
     found = find_header(head[: MOST_TITLE_LINES + 1], str(path))
-    return _Table(found, str(path)) if found else Layout(), chain([head or [""]], blocks)
+    return _Table(found, str(path)) if found else LogLayout(), chain([head or [""]], blocks)
 
 
-class _Table(Layout):
-    def __init__(self, found: Found, name: str) -> None:
+class _Table(LogLayout):
+    def __init__(self, found: FoundHeader, name: str) -> None:
         self._name, self._header, self.title_lines, self.titles = name, found.header, found.number, found.header.titles
         # Columns with no title, after all the others, hold labels as a CASAS line does.
         self._width = max(place for place, title in enumerate(self.titles) if title) + 1
@@ -115,7 +114,7 @@ class _Table(Layout):
             return start, f"{' '.join(when)}\t{_ENDS}"
         return start, f"{' '.join([*when[:-1], end])}\t{_ENDS}{rest}"
 
-    def entry(self, text: str) -> Entry:
+    def entry(self, text: str) -> LogEntry:
         if self.is_usual:
             text = text.lstrip("\"'").lstrip(" ")
             cells = self._header.cells(text)
@@ -125,20 +124,20 @@ class _Table(Layout):
                 cells = []
             return self._named(cells) if len(cells) > 1 else parse_entry(text)  # not delimited as the header is
         if not text.startswith("\t"):
-            return Entry(Remark.AFTER_TIME)
+            return LogEntry(Remark.AFTER_TIME)
         if text == f"\t{_ENDS}":
-            return Entry(Remark.CLEAN)
+            return LogEntry(Remark.CLEAN)
         if _UNCLOSED in text:
-            return Entry(Remark.OPEN_QUOTE)
+            return LogEntry(Remark.OPEN_QUOTE)
         entry = self._named(text[1:].removeprefix(_ENDS).split("\t"))
         if not self.has_spells:
             return entry
         return end_of_spell(entry) if text[1:].startswith(_ENDS) else start_of_spell(entry)
 
-    def _named(self, cells: list[str]) -> Entry:
+    def _named(self, cells: list[str]) -> LogEntry:
         more = [cell for cell in cells[len(self._columns) :] if not is_null(cell.strip())]
         if more and not self._takes_more:
-            return Entry(Remark.MISFIT)
+            return LogEntry(Remark.MISFIT)
         return named_entry(self._columns, cells, more)
 
 

@@ -16,17 +16,17 @@ from ...home.limits import MAX_EVENTS_A_DAY, MAX_SPAN, MAX_SPAN_YEARS
 from ..dialect import PLAIN, Dialect
 from ..outliers import flood, stray
 from ..text_file import Progress
-from .columns import NEEDED
 from .entry import Tag
+from .header import NEEDED
 from .labelling import Segment, find_stretches
-from .report import Remark, Report
-from .scanner import NO_SENSOR, Rows, scan
+from .line_report import LineReport, Remark
+from .scanner import NO_SENSOR, ScannedLines, scan
 
 Order = NDArray[np.intp] | slice  # a slice where the rows are right as they stand, which saves copying them
 
 
 class Log:
-    def __init__(self, rows: Rows, kept: Order, report: Report) -> None:
+    def __init__(self, rows: ScannedLines, kept: Order, report: LineReport) -> None:
         self.events = rows.events[kept]
         self.report = report
         self.rooms = rows.rooms  # by sensor, where the log names them
@@ -85,7 +85,7 @@ def _in_time_order(events: Events) -> Order:
     return np.argsort(np.where(sound, events.time, np.inf), kind="stable")[: np.count_nonzero(sound)]
 
 
-def _without(kept: Order, unwanted: NDArray[np.bool_], remark: Remark, rows: Rows, report: Report) -> Order:
+def _without(kept: Order, unwanted: NDArray[np.bool_], remark: Remark, rows: ScannedLines, report: LineReport) -> Order:
     kept = np.arange(len(unwanted)) if isinstance(kept, slice) else kept
     report.remark(rows.line[kept[unwanted]], remark)
     if remark.outcome == "rejected":
@@ -107,7 +107,7 @@ def _repeats(events: Events) -> NDArray[np.bool_]:
     return repeats
 
 
-def _check_each_file(report: Report) -> None:
+def _check_each_file(report: LineReport) -> None:
     """Damage is rare. Where most lines seem damaged, the columns are not what they were taken for."""
     gives_event = np.array([remark.outcome not in ("skipped", "rejected") for remark in Remark])
     for path, start, remarks in zip(

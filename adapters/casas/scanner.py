@@ -21,10 +21,10 @@ from ...home.spelling import listed
 from ..csv_table import MOST_TITLE_LINES
 from ..dialect import Dialect
 from ..text_file import Progress, check_length, check_lines, read_blocks
-from ..timestamps import Doubt, TimeColumn, has_short_year, not_before, time_length
-from .entry import Entry, Note
-from .layout import Layout, find_layout
-from .report import Remark, Report
+from ..timestamps import TimeColumn, TimeProblem, has_short_year, not_before, time_length
+from .entry import LogEntry, Note
+from .layout import LogLayout, find_layout
+from .line_report import LineReport, Remark
 
 NO_SENSOR = -1
 _MOST_REMEMBERED = 8192  # texts, from one block to the next
@@ -35,36 +35,38 @@ _COMMENT = re.compile(r"\s*(#|//)")
 _RULE_OR_COUNT = re.compile(r"[-=+:|\s]+|```\w*|\W*((length|total|count)\W+\d+|\d+ rows?)\W*", re.IGNORECASE)
 _TITLE = re.compile(r"(?!\W*\d\S*\W\d+:\d\d|.*\d:\d\d.*\b(ON|OFF|OPEN|CLOSE)\b)")  # anything but an event gone wrong
 _DOUBTS = {
-    Doubt.TWICE: Remark.TWICE,
-    Doubt.SKIPPED: Remark.SKIPPED_HOUR,
-    Doubt.IMPOSSIBLE: Remark.IMPOSSIBLE,
-    Doubt.UNSET_CLOCK: Remark.UNSET_CLOCK,
+    TimeProblem.TWICE: Remark.TWICE,
+    TimeProblem.SKIPPED: Remark.SKIPPED_HOUR,
+    TimeProblem.IMPOSSIBLE: Remark.IMPOSSIBLE,
+    TimeProblem.UNSET_CLOCK: Remark.UNSET_CLOCK,
 }
 
 
 @dataclass(frozen=True)
-class Rows:
+class ScannedLines:
     """The lines that begin with a time, in the order written. A rejected one has NO_SENSOR, or NaN for its time.
 
     A line that holds a spell gives two rows.
     """
 
     events: Events
-    line: NDArray[np.int32]  # as the Report counts them
+    line: NDArray[np.int32]  # as the LineReport counts them
     note: NDArray[np.int32]  # index into `notes`; 0 is none
     notes: list[Note]
     rooms: dict[str, str]  # by sensor, where the log names them
 
 
-def scan(paths: Sequence[Path], zone: tzinfo, dialect: Dialect, progress: Progress | None) -> tuple[Rows, Report]:
+def scan(
+    paths: Sequence[Path], zone: tzinfo, dialect: Dialect, progress: Progress | None
+) -> tuple[ScannedLines, LineReport]:
     check_length(paths, dialect.encoding)
-    scanner = _Scanner(zone, dialect)
+    scanner = _LineScanner(zone, dialect)
     for number, path in enumerate(paths):
         scanner.read(path, progress and (lambda share, done=number: progress((done + share) / len(paths))))
     return scanner.finish(list(paths))
 
 
-class _Scanner:
+class _LineScanner:
     def __init__(self, zone: tzinfo, dialect: Dialect) -> None:
         self._zone = zone
         self._times, self._encoding = TimeColumn(zone, dialect.date_order), dialect.encoding
@@ -99,7 +101,9 @@ class _Scanner:
     def _rows(self) -> int:
         return len(self._columns["state"])
 
-    def _take(self, path: Path, written: list[str], layout: Layout, parse: Callable[[str], _Row], begun: bool) -> bool:
+    def _take(
+        self, path: Path, written: list[str], layout: LogLayout, parse: Callable[[str], _Row], begun: bool
+    ) -> bool:
         """Says whether any line had a time."""
         lines, each = layout.time_first(written), 1 + layout.has_spells
         lengths = self._times.add_lines(lines, together=each)
@@ -129,15 +133,15 @@ class _Scanner:
         self._remarks += remarks.data
         return len(timed) > 0
 
-    def _row(self, entry: Entry) -> _Row:
+    def _row(self, entry: LogEntry) -> _Row:
         sensor = NO_SENSOR
         if entry.sensor:
             key = entry.room.casefold(), entry.sensor.casefold()
             sensor = self._sensors.setdefault(key, (len(self._sensors), entry.room, entry.sensor))[0]
         return entry.remark, sensor, entry.state, entry.reading, self._notes.setdefault(entry.note, len(self._notes))
 
-    def finish(self, paths: list[Path]) -> tuple[Rows, Report]:
-        report = Report(paths, self._starts, np.frombuffer(self._remarks, np.int8))
+    def finish(self, paths: list[Path]) -> tuple[ScannedLines, LineReport]:
+        report = LineReport(paths, self._starts, np.frombuffer(self._remarks, np.int8))
         columns: list[NDArray] = [np.frombuffer(self._columns[name], kind) for name, kind in _COLUMNS.items()]
         line, sensor, state, reading, note = columns
         spells = np.zeros(len(line), bool)
@@ -150,9 +154,11 @@ class _Scanner:
         if self._left_out:
             report.notes.append(f"Columns left out: {listed(dict.fromkeys(self._left_out))}")
         names, rooms = self._names()
-        return Rows(Events(names, time, sensor, state, reading), line, note, list(self._notes), rooms), report
+        return ScannedLines(Events(names, time, sensor, state, reading), line, note, list(self._notes), rooms), report
 
-    def _check_spells(self, pairs: NDArray[np.intp], time: NDArray[np.float64], line: NDArray, report: Report) -> None:
+    def _check_spells(
+        self, pairs: NDArray[np.intp], time: NDArray[np.float64], line: NDArray, report: LineReport
+    ) -> None:
         """A spell is kept whole or not at all, or its sensor would stay on."""
         starts, ends = pairs.T
         for start, end in pairs[time[ends] < time[starts]].tolist():

@@ -1,32 +1,42 @@
-"""The `history.csv` that Home Assistant's History page downloads."""
+"""The `history.csv` that Home Assistant's History page downloads.
+
+It shows a restart only as every entity repeating its state.
+"""
 
 from __future__ import annotations
 
 import re
 from array import array
+from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ...home.clock import HOUR
+from ...home.clock import DAY, HOUR
 from ...home.config import Home
+from ...home.events import Gap
+from ...home.gap_reasons import RESTARTED
 from ..csv_table import read_table
 from ..dialect import Dialect
+from ..home_assistant.restarts import SPREAD, START_UP, find_restarts, mark_fresh
+from ..home_assistant.states import StateReport
 from ..text_file import Progress
 from ..timestamps import TimeColumn
-from .states_table import Recorded, Wanted, Words
+from .states_table import StatePool, StatesTable, Wanted
 
 _COLUMNS = {"entity_id": ("entity",), "state": (), "last_changed": ("last_updated", "time", "timestamp")}
 _BLOCK = 20_000
 _DECIMAL_COMMA = re.compile(r"-?\d+,\d+")
 
+_MARGIN = START_UP + SPREAD  # read on both sides of a day, so that a restart at its edge is seen whole
 
-def read_csv_export(path: Path, home: Home, wanted: Wanted, dialect: Dialect, progress: Progress | None) -> Recorded:
+
+def read_csv_export(path: Path, home: Home, wanted: Wanted, dialect: Dialect, progress: Progress | None) -> StatesTable:
     # Exports are in UTC. If a spreadsheet has dropped the Z, it may or may not have made the times local.
     times = TimeColumn(home.zone if home.timezone == "UTC" else None, dialect.date_order)
-    states, lines = Words(), array("i")
+    states, lines = StatePool(), array("i")
     metered: dict[str, array] = {}
     table = read_table(path, _COLUMNS, dialect.encoding, progress)
     rows = ((line, cells) for line, cells in table if wanted(cells[0].lower()))
@@ -42,7 +52,7 @@ def read_csv_export(path: Path, home: Home, wanted: Wanted, dialect: Dialect, pr
     statistics = np.zeros(len(time), bool)
     for entity_rows in map(np.array, metered.values()):
         statistics[entity_rows] = _hourly_means(time[entity_rows])
-    return Recorded(*states.columns(), time, statistics)
+    return StatesTable(*states.columns(), time, statistics)
 
 
 def _as_exported(state: str) -> str:
@@ -57,3 +67,19 @@ def _hourly_means(time: NDArray[np.float64]) -> NDArray[np.bool_]:
     """
     first_state = time[time % HOUR > 0].min(initial=np.inf)
     return time < time[time < first_state].max(initial=-np.inf)
+
+
+def with_restarts_marked(recorded: StatesTable, rows: NDArray[np.intp], downtime: list[Gap]) -> Iterator[StateReport]:
+    """The reports of `rows`, which are in time order. Adds the time before each restart to `downtime`."""
+    time = recorded.time[rows]
+    restarts: list[float] = []
+    last_words: dict[str, StateReport] = {}
+    for start in np.arange(time[0], time[-1] + DAY, DAY).tolist():
+        first, last = np.searchsorted(time, [start - _MARGIN, start + DAY + _MARGIN])
+        reports = [*sorted(last_words.values(), key=lambda r: r.time), *recorded.reports(rows[first:last])]
+        restarts = find_restarts(reports, [restart for restart in restarts if restart > start - 2 * _MARGIN])
+        yield from (report for report in mark_fresh(reports, restarts) if start <= report.time < start + DAY)
+        last_words = {report.entity: report for report in reports if report.time < start + DAY - _MARGIN}
+        for restart in restarts:
+            if start <= restart < start + DAY and (before := np.searchsorted(time, restart - SPREAD)):
+                downtime.append(Gap(float(time[before - 1]), restart, RESTARTED))

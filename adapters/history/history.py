@@ -21,15 +21,14 @@ from ..dialect import PLAIN, Dialect
 from ..home_assistant.states import NO_VALUE, PULSE_DOMAINS, Translator, value_of
 from ..outliers import flood, stray
 from ..text_file import Progress
-from .csv_export import read_csv_export
-from .echoes import with_restarts_marked
+from .csv_export import read_csv_export, with_restarts_marked
 from .recorder import is_database, read_recorder
-from .states_table import Recorded, Wanted
+from .states_table import StatesTable, Wanted
 
 _LIKELY_DOMAINS = ("binary_sensor.", "person.")
 
 
-class History(NamedTuple):
+class ImportedHistory(NamedTuple):
     events: Events
     gaps: list[Gap]  # in which Home Assistant was not running
     start: float
@@ -38,7 +37,7 @@ class History(NamedTuple):
     notes: list[str]
 
 
-def read_history(path: Path, home: Home, progress: Progress | None = None, dialect: Dialect = PLAIN) -> History:
+def read_history(path: Path, home: Home, progress: Progress | None = None, dialect: Dialect = PLAIN) -> ImportedHistory:
     """That of the home's sensors; or, if it describes none, of every binary sensor and person."""
     wanted = _wanted(home)
     if is_database(path):
@@ -68,7 +67,7 @@ def read_history(path: Path, home: Home, progress: Progress | None = None, diale
     clipped = [Gap(max(gap.start, start), min(gap.end or end, end), gap.reason) for gap in downtime]
     gaps = sorted(gap for gap in clipped if gap.end and gap.start < gap.end)
     missing = [key for key, s in home.sensors.items() if not {n.lower() for n in (key, *s.formerly)} & {*events.names}]
-    return History(events, gaps, start, end, not missing, list(_notes(recorded, len(rows), missing)))
+    return ImportedHistory(events, gaps, start, end, not missing, list(_notes(recorded, len(rows), missing)))
 
 
 def _wanted(home: Home) -> Wanted:
@@ -100,7 +99,7 @@ def _as_columns(events: Iterable[Event]) -> Events:
     return unsorted[np.argsort(unsorted.time, kind="stable")]
 
 
-def _notes(recorded: Recorded, used: int, missing: list[str]) -> Iterator[str]:
+def _notes(recorded: StatesTable, used: int, missing: list[str]) -> Iterator[str]:
     yield f"Read {len(recorded.time):,} states."
     if statistics := np.count_nonzero(recorded.statistics):
         yield f"  {statistics:,} left out: hourly statistics, which do not say when anything happened"

@@ -21,7 +21,7 @@ from ...home.errors import InputError
 from ...home.events import Gap
 from ...home.gap_reasons import RESTARTED
 from ...home.limits import MAX_LINES
-from .states_table import Recorded, Wanted, Words
+from .states_table import StatePool, StatesTable, Wanted
 
 _MAGIC = b"SQLite format 3\0"
 
@@ -34,7 +34,7 @@ def is_database(path: Path) -> bool:
         return False  # the reader of text will say why
 
 
-def read_recorder(path: Path, wanted: Wanted) -> Recorded:
+def read_recorder(path: Path, wanted: Wanted) -> StatesTable:
     try:
         with _opened(path.resolve()) as database:
             database.text_factory = lambda text: text.decode(errors="replace")
@@ -62,7 +62,7 @@ def _opened(path: Path) -> Iterator[sqlite3.Connection]:
         yield stack.enter_context(closing(sqlite3.connect(f"{path.as_uri()}?{options}", uri=True)))
 
 
-def _read(path: Path, database: sqlite3.Connection, wanted: Wanted) -> Recorded:
+def _read(path: Path, database: sqlite3.Connection, wanted: Wanted) -> StatesTable:
     columns = _columns(database, "states")
     if "state" not in columns or not {"last_updated", "last_updated_ts"} & columns:
         raise InputError(f"{path} is not a Home Assistant recorder database, such as home-assistant_v2.db")
@@ -82,7 +82,7 @@ def _read(path: Path, database: sqlite3.Connection, wanted: Wanted) -> Recorded:
         f" CAST(coalesce({_time_of(columns, 'last_changed', 'last_updated')}, 0) AS REAL)"
         f" FROM states s {join} WHERE {chosen} ORDER BY s.rowid"
     )
-    states, time = Words(), array("d")
+    states, time = StatePool(), array("d")
     for name, state, fresh, changed in rows:
         states.add(name, state, bool(fresh))
         time.append(changed)
@@ -98,7 +98,7 @@ def _read(path: Path, database: sqlite3.Connection, wanted: Wanted) -> Recorded:
         if stop < restart:
             downtime.append(Gap(stop, restart, RESTARTED))
     last_seen = last_state_before(np.inf) or -np.inf
-    return Recorded(*states.columns(), np.array(time), np.zeros(len(time), bool), last_seen, downtime)
+    return StatesTable(*states.columns(), np.array(time), np.zeros(len(time), bool), last_seen, downtime)
 
 
 def _runs(database: sqlite3.Connection) -> list[tuple[float, float | None, bool]]:

@@ -12,13 +12,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...home.events import Gap
-from ..home_assistant.states import Report
+from ..home_assistant.states import StateReport
 
 Wanted = Callable[[str], bool]  # is given an entity id
-Word = tuple[str, str | None, bool]  # a Report without its time
+Word = tuple[str, str | None, bool]  # a StateReport without its time
 
 
-class Words:
+class StatePool:
     """What entities said. They say the same few things again and again, so each is kept once."""
 
     def __init__(self) -> None:
@@ -32,7 +32,7 @@ class Words:
         return list(self._numbers), np.frombuffer(self._said, np.int32)
 
 
-class Recorded(NamedTuple):
+class StatesTable(NamedTuple):
     """A row for each state of a wanted entity."""
 
     words: list[Word]
@@ -42,5 +42,5 @@ class Recorded(NamedTuple):
     last_seen: float = -np.inf  # the latest sign, from any entity, that Home Assistant was running
     downtime: list[Gap] | None = None  # None if the file keeps no record of it
 
-    def reports(self, rows: NDArray[np.intp]) -> Iterator[Report]:
-        return (Report(float(self.time[row]), *self.words[self.word[row]]) for row in rows)
+    def reports(self, rows: NDArray[np.intp]) -> Iterator[StateReport]:
+        return (StateReport(float(self.time[row]), *self.words[self.word[row]]) for row in rows)

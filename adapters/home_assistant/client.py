@@ -1,8 +1,4 @@
-"""The one module that uses `homeassistant-api`.
-
-The library authenticates and frames commands. Its reading side is replaced: that would log every event, keep an
-entry for every command, take a quiet half minute for an error, and wait for ever after a broken message.
-"""
+"""The one module that uses `homeassistant-api`, and what can go wrong with it, by cause."""
 
 from __future__ import annotations
 
@@ -21,8 +17,8 @@ from homeassistant_api.errors import HomeassistantAPIError, RequestTimeoutError,
 from urllib3.exceptions import HTTPError
 
 from ...home.clock import MINUTE
+from ...home.errors import KettleonError
 from ...home.service_settings import HomeAssistantSettings
-from .errors import HomeAssistantError, NotAnsweringError, RefusedError, TokenRejectedError
 from .tokens import HOW_TO_GET_ONE, find_token, is_supervisor
 
 QUIET = 5.0  # seconds without a message before Home Assistant is asked whether it is still there
@@ -31,6 +27,26 @@ COMMAND_SPELLS = 12  # for a command that is still at work while pings are answe
 REJECTION_HOLDS = 15 * MINUTE  # Home Assistant is not asked again for this long after it has rejected the token
 
 Message = dict[str, Any]
+
+
+class HomeAssistantError(KettleonError):
+    """It cannot be reached, or the connection broke."""
+
+
+class NotAnsweringError(HomeAssistantError):
+    """The connection is open, but nothing comes: Home Assistant is frozen, or the network is."""
+
+
+class TokenRejectedError(HomeAssistantError):
+    """Each attempt shows the household a warning and counts toward a ban, so it must not be repeated fast."""
+
+
+class RefusedError(HomeAssistantError):
+    """It answered a command with an error."""
+
+    def __init__(self, message: str, code: str) -> None:
+        super().__init__(message)
+        self.code = code
 
 
 class HomeAssistant:

@@ -9,8 +9,7 @@ from typing import Any
 
 from ...home.config import ObjectKind, Room, Sensor
 from ..name_words import object_named, room_named, words_of
-from .slugs import slugs
-from .survey import Entity
+from .survey import Entity, slugs
 
 _OUTDOORS = re.compile(
     r"_(garden|yard|backyard|patio|terrace|balcony|drive|driveway|outdoors?|outside|porch|street|shed|gate|doorbell|car)_"

@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from typing import TYPE_CHECKING, NamedTuple
 
 from ...home.clock import HOUR
-from .states import NO_VALUE, Report
+from .states import NO_VALUE, StateReport
 
 if TYPE_CHECKING:
     from .client import Connection, Message
@@ -52,7 +52,7 @@ def notify_entities(connection: Connection) -> dict[str, Notifier]:
     }
 
 
-def history(connection: Connection, entities: Collection[str], start: float, end: float) -> list[Report]:
+def history(connection: Connection, entities: Collection[str], start: float, end: float) -> list[StateReport]:
     """Each entity's state at `start`, which is stamped with that time, and its changes until `end`; in time order."""
     rows: dict[tuple[float, str], str | None] = {}
     step, entities = start, [name for name in entities if _ENTITY_ID.fullmatch(name)]
@@ -67,18 +67,18 @@ def history(connection: Connection, entities: Collection[str], start: float, end
         )
         rows |= {(to_microsecond(row["lu"]), entity): row["s"] for entity, states in reply.items() for row in states}
         step += _HISTORY_STEP
-    return [Report(time, entity, rows[time, entity]) for time, entity in sorted(rows)]
+    return [StateReport(time, entity, rows[time, entity]) for time, entity in sorted(rows)]
 
 
-def report_of_state(state: Message) -> Report:
-    return Report(moment(state["last_changed"]), state["entity_id"], state["state"])
+def report_of_state(state: Message) -> StateReport:
+    return StateReport(moment(state["last_changed"]), state["entity_id"], state["state"])
 
 
-def report_of_change(event: Message) -> Report | None:
+def report_of_change(event: Message) -> StateReport | None:
     """From a `state_changed` event; None when only attributes changed."""
     old, new = event["data"]["old_state"], event["data"]["new_state"]
     if new is None:
-        return Report(moment(event["time_fired"]), event["data"]["entity_id"], None)
+        return StateReport(moment(event["time_fired"]), event["data"]["entity_id"], None)
     if old and old["state"] == new["state"]:
         return None
     return report_of_state(new)._replace(fresh=old is None or old["state"] in NO_VALUE)

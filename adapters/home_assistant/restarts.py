@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from ...home.clock import MINUTE
-from .states import Report
+from .states import StateReport
 
 START_UP = 15 * MINUTE  # the longest that Home Assistant takes to bring its entities back
 SPREAD = 2 * MINUTE  # most of them come back within this time of one another
@@ -16,7 +16,7 @@ _QUORUM = 0.75
 _MOST_REPEATS = 12  # an entity with more of them repeats itself by habit, and proves nothing
 
 
-def find_restarts(reports: Sequence[Report], known: Iterable[float]) -> list[float]:
+def find_restarts(reports: Sequence[StateReport], known: Iterable[float]) -> list[float]:
     """Adds to those known the times at which most entities repeated themselves or went unavailable, at once.
 
     `reports` span a day at most, in time order.
@@ -35,7 +35,7 @@ def find_restarts(reports: Sequence[Report], known: Iterable[float]) -> list[flo
     return sorted(restarts)
 
 
-def mark_fresh(reports: Sequence[Report], restarts: Iterable[float]) -> list[Report]:
+def mark_fresh(reports: Sequence[StateReport], restarts: Iterable[float]) -> list[StateReport]:
     """Marks each entity's first report after each restart."""
     echoes, firsts = _echoes(reports), set()
     for restart in restarts:
@@ -48,7 +48,7 @@ def mark_fresh(reports: Sequence[Report], restarts: Iterable[float]) -> list[Rep
     return [report._replace(fresh=True) if report in firsts else report for report in reports]
 
 
-def _echoes(reports: Sequence[Report]) -> list[Report]:
+def _echoes(reports: Sequence[StateReport]) -> list[StateReport]:
     """Those that a restart could explain. `fresh` marks the repeats, which little else does."""
     last: dict[str, str | None] = {}
     echoes = []
@@ -60,6 +60,6 @@ def _echoes(reports: Sequence[Report]) -> list[Report]:
     return echoes
 
 
-def _between(reports: Sequence[Report], start: float, end: float) -> Sequence[Report]:
+def _between(reports: Sequence[StateReport], start: float, end: float) -> Sequence[StateReport]:
     first, last = (bisect_left(reports, moment, key=lambda report: report.time) for moment in (start, end))
     return reports[first:last]

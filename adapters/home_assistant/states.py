@@ -14,8 +14,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 from ...home.clock import MINUTE
-from ...home.events import Event, State
-from ...home.levels import as_level
+from ...home.events import Event, State, as_level
 
 SETTLING = MINUTE  # a sensor that comes back may show a default value for this long
 PULSE_DOMAINS = ("event.", "button.", "input_button.", "tag.")  # the state is the time of the last use
@@ -31,7 +30,7 @@ Value = tuple[State, float | None]
 _UNAVAILABLE: Value = (State.UNAVAILABLE, None)
 
 
-class Report(NamedTuple):
+class StateReport(NamedTuple):
     """One state of one entity."""
 
     time: float  # its `last_changed`
@@ -54,7 +53,7 @@ class Translator:
     def __init__(self) -> None:
         self._memories: dict[str, _Memory] = {}
 
-    def translate(self, reports: Iterable[Report]) -> Iterator[Event]:
+    def translate(self, reports: Iterable[StateReport]) -> Iterator[Event]:
         for report in reports:
             memory = self._memories.get(report.entity) or self._memories.setdefault(report.entity, _Memory())
             value = value_of(report.entity, report.state)
@@ -82,7 +81,7 @@ def value_of(entity: str, state: str | None) -> Value:
     return (State.READING, reading) if math.isfinite(reading) else _UNAVAILABLE
 
 
-def _change(report: Report, value: Value, memory: _Memory) -> Event:
+def _change(report: StateReport, value: Value, memory: _Memory) -> Event:
     event = Event(report.time, report.entity, *value)
     after_break = report.fresh or memory.value in (None, _UNAVAILABLE)
     memory.value = value
@@ -95,7 +94,7 @@ def _change(report: Report, value: Value, memory: _Memory) -> Event:
     return as_level(event) if after_break or echo else event
 
 
-def _recent_use(report: Report) -> float | None:
+def _recent_use(report: StateReport) -> float | None:
     """A restart announces the last use again. Stamped with its own time, it is stored only once."""
     try:
         used_at = datetime.fromisoformat(report.state or "").timestamp()

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import re
+import unicodedata
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, NamedTuple
 
 from . import queries
@@ -53,3 +56,15 @@ def _area_of(entry: Message, devices: dict[str, Message]) -> str | None:
     device = devices.get(entry.get("device_id", ""), {})
     parent = devices.get(device.get("parent_device_id", ""), {})
     return entry.get("area_id") or device.get("area_id") or parent.get("area_id")
+
+
+def slugs(names: Iterable[str]) -> dict[str, str]:
+    """A distinct word for each name, fit for an entity id or a config's key."""
+    found: dict[str, str] = {}
+    for number, name in enumerate(names, 1):
+        plain = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode().lower()
+        slug = "_".join(re.findall(r"[a-z0-9]+", plain))[:64].rstrip("_") or f"n{number}"
+        while slug in found.values():
+            slug += f"_{number}"
+        found[name] = slug
+    return found

@@ -7,10 +7,9 @@ import logging
 from apprise import Apprise, AppriseAsset, NotifyBase, NotifyFormat, NotifyType
 
 from ...home.errors import ConfigError
-from ...home.messages import DeliveryError, Message
-from .plain_text import without_buttons
+from ...home.messages import DeliveryError, Message, without_buttons
 
-PATIENCE = 30  # seconds; Apprise's own limit is a minute, for which one dead server would hold up every other message
+TIMEOUT = 30  # seconds; Apprise's own limit is a minute, for which one dead server would hold up every other message
 
 # Apprise takes a priority only from the URL, in each service's own terms. These are the highest, by plugin.
 URGENT_OPTIONS = {
@@ -49,7 +48,7 @@ class AppriseUrl:
             message.title,
             NotifyType.FAILURE if message.urgent else NotifyType.WARNING if message.buttons else NotifyType.INFO,
             body_format=NotifyFormat.TEXT,  # with none named, the body goes unescaped to services that read HTML
-            timeout=PATIENCE,
+            timeout=TIMEOUT,
         )
         with result:
             if not result:

@@ -7,19 +7,19 @@ from typing import Protocol
 
 from ...home.delivery_settings import Caregiver, DeliverySettings
 from ...home.messages import EVENT_BUS, Message, Step
-from .home_assistant import EventBus, HomeAssistant, NotifyService
+from .home_assistant import Connectable, EventBus, NotifyService
 
 
-class Channel(Protocol):
+class DeliveryChannel(Protocol):
     def send(self, message: Message) -> None: ...
 
 
 def open_channels(
-    people: Mapping[str, Caregiver], settings: DeliverySettings, home_assistant: HomeAssistant | None
-) -> dict[Step, Channel]:
+    people: Mapping[str, Caregiver], settings: DeliverySettings, home_assistant: Connectable | None
+) -> dict[Step, DeliveryChannel]:
     """Sends nothing. Raises `ConfigError` for a URL that could never work."""
     page_url = settings.page_url.get_secret_value() if settings.page_url else None
-    channels: dict[Step, Channel] = {EVENT_BUS: EventBus(home_assistant)}
+    channels: dict[Step, DeliveryChannel] = {EVENT_BUS: EventBus(home_assistant)}
     for name, person in people.items():
         for channel, address in person.addresses.items():
             step = Step(name, channel)

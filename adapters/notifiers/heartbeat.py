@@ -8,13 +8,13 @@ from urllib.request import urlopen
 
 from ...home.messages import DeliveryError
 
-PATIENCE = 10  # seconds
+TIMEOUT = 10  # seconds
 
 
 def ping(url: str) -> None:
     """The URL is the switch's secret, and errors may quote it, so only their kind is passed on."""
     try:
-        urlopen(url, timeout=PATIENCE).close()
+        urlopen(url, timeout=TIMEOUT).close()
     except HTTPError as error:
         error.close()
         raise DeliveryError(f"the heartbeat URL answered with status {error.code}") from None

@@ -5,10 +5,9 @@ from __future__ import annotations
 from contextlib import AbstractContextManager
 from typing import TYPE_CHECKING, Any, Protocol
 
-from ...home.messages import BUTTON_TITLES, DeliveryError, Message
-from ..home_assistant.errors import RefusedError
+from ...home.messages import BUTTON_TITLES, DeliveryError, Message, without_buttons
+from ..home_assistant.client import RefusedError
 from ..home_assistant.queries import notify_entities
-from .plain_text import without_buttons
 
 if TYPE_CHECKING:
     from ..home_assistant.client import Connection
@@ -25,7 +24,7 @@ CRITICAL = {
 }
 
 
-class HomeAssistant(Protocol):
+class Connectable(Protocol):
     def connect(self) -> AbstractContextManager[Connection]: ...
 
     def call_service(self, domain: str, service: str, data: dict[str, Any], /) -> object: ...
@@ -36,7 +35,7 @@ class HomeAssistant(Protocol):
 class NotifyService:
     """With no service of its name it tries the entity, so a config outlasts an integration's move to entities."""
 
-    def __init__(self, home_assistant: HomeAssistant | None, name: str, page_url: str | None) -> None:
+    def __init__(self, home_assistant: Connectable | None, name: str, page_url: str | None) -> None:
         self._home_assistant, self._service, self._page_url = home_assistant, name.removeprefix("notify."), page_url
         self._entity = NotifyEntity(home_assistant, name, page_url)
 
@@ -65,7 +64,7 @@ class NotifyService:
 class NotifyEntity:
     """It takes only a message and perhaps a title: no buttons, and nothing that rings a silenced phone."""
 
-    def __init__(self, home_assistant: HomeAssistant | None, name: str, page_url: str | None) -> None:
+    def __init__(self, home_assistant: Connectable | None, name: str, page_url: str | None) -> None:
         self._home_assistant, self._name, self._page_url = home_assistant, name, page_url
 
     def send(self, message: Message) -> None:
@@ -83,14 +82,14 @@ class NotifyEntity:
 
 
 class EventBus:
-    def __init__(self, home_assistant: HomeAssistant | None) -> None:
+    def __init__(self, home_assistant: Connectable | None) -> None:
         self._home_assistant = home_assistant
 
     def send(self, message: Message) -> None:
         _connected(self._home_assistant).fire_event(EVENT_TYPE, message.facts or {})
 
 
-def _connected(home_assistant: HomeAssistant | None) -> HomeAssistant:
+def _connected(home_assistant: Connectable | None) -> Connectable:
     if home_assistant is None:
         raise DeliveryError("there is no connection to Home Assistant; check the config's `home_assistant` section")
     return home_assistant

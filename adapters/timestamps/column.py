@@ -13,15 +13,15 @@ from ...home.clock import EPOCH_DAY
 from ...home.errors import InputError
 from ...home.limits import EARLIEST, FIRST_YEAR, LAST_YEAR, LATEST
 from ..dialect import DateOrder
+from .formats import MICRO, NO_TIME, Stamps, has_short_year, read_stamps
 from .local_time import offsets, second_pass
-from .spelling import MICRO, NO_TIME, Stamps, has_short_year, read_stamps
 
 Place = Callable[[int], str]  # words for where a row is, such as "log.txt, line 7"
 
 _SAY_THE_ORDER = "give --date-order dmy if the day comes first, or --date-order mdy if the month does"
 
 
-class Doubt(IntEnum):
+class TimeProblem(IntEnum):
     NONE = 0
     TWICE = 1  # the clocks showed it twice, and the first was taken
     SKIPPED = 2  # the clocks jumped over it
@@ -65,7 +65,7 @@ class TimeColumn:
         self._blocks.append(stamps)
 
     def settle(self, place: Place, in_order: bool | NDArray[np.bool_] = True) -> tuple[NDArray, NDArray[np.int8]]:
-        """Each row's UTC seconds, NaN if it has none, and its Doubt. Empties the column.
+        """Each row's UTC seconds, NaN if it has none, and its TimeProblem. Empties the column.
 
         Among rows that are `in_order`, a step back in an hour that comes twice shows where the clocks changed.
         """
@@ -81,7 +81,7 @@ class TimeColumn:
         if len(twice := np.flatnonzero((repeat > 0) & in_order)):
             later, unsure = second_pass(time[twice].astype(np.int64))
             time[twice[later]] += repeat[twice[later]]
-            doubt[twice[~unsure]] = Doubt.NONE
+            doubt[twice[~unsure]] = TimeProblem.NONE
         return time, doubt
 
     def _to_utc(self, micros: NDArray[np.int64], zoned: NDArray[np.bool_]) -> tuple[NDArray, NDArray, NDArray]:
@@ -92,7 +92,7 @@ class TimeColumn:
             first[local], second[local] = offsets(micros[local] // MICRO, self._zone)
         doubt = np.select(
             [micros == NO_TIME, ~sound, first > second, first < second],
-            [Doubt.IMPOSSIBLE, Doubt.UNSET_CLOCK, Doubt.TWICE, Doubt.SKIPPED],
+            [TimeProblem.IMPOSSIBLE, TimeProblem.UNSET_CLOCK, TimeProblem.TWICE, TimeProblem.SKIPPED],
         )
         return np.where(sound, (micros - first * MICRO) / MICRO, np.nan), doubt, (first - second).clip(0)
 
@@ -127,11 +127,11 @@ def parse_time(text: str, zone: tzinfo) -> float:
     column = TimeColumn(zone, fix="write it like 2024-01-31")
     column.add_cells([text.strip()], lambda _: "the time given")
     (time,), (doubt,) = column.settle(lambda _: repr(text))
-    if doubt == Doubt.UNSET_CLOCK:
+    if doubt == TimeProblem.UNSET_CLOCK:
         raise InputError(f"the time {text!r} is not within the years {FIRST_YEAR} to {LAST_YEAR}")
-    if doubt == Doubt.TWICE and ":" in text:  # a date alone is its day's first moment
+    if doubt == TimeProblem.TWICE and ":" in text:  # a date alone is its day's first moment
         first, second = (datetime.fromtimestamp(time, zone).replace(fold=fold).isoformat(" ") for fold in (0, 1))
         raise InputError(f"the clocks showed {text!r} twice; write {first} for the first, or {second} for the second")
-    if doubt == Doubt.SKIPPED and ":" in text:
+    if doubt == TimeProblem.SKIPPED and ":" in text:
         raise InputError(f"the clocks skipped {text!r} as they went forward; give a time before or after that hour")
     return float(time)

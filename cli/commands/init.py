@@ -29,7 +29,7 @@ def init(
     Example: kettleon init --url http://homeassistant.local:8123
     """
     from ..setup.initialising import initialise
-    from ..setup.interview import Given
+    from ..setup.interview import InitOptions
 
-    given = Given(resident or (), pet or (), exit_door or (), owner or (), notify or (), ask=not no_input)
+    given = InitOptions(resident or (), pet or (), exit_door or (), owner or (), notify or (), ask=not no_input)
     initialise(out, url, token_file, db, given, force)

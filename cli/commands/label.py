@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
     from ...home.activities import Label, Question
     from ...home.config import Home
-    from ...store.corrections import Saved
+    from ...store.corrections import SavedCorrection
 
 app = typer.Typer()
 
@@ -71,7 +71,7 @@ def label(
         typer.echo(note, err=True)
 
 
-def _notes(connection: "Connection", home: "Home", saved: "Saved") -> Iterator[str]:
+def _notes(connection: "Connection", home: "Home", saved: "SavedCorrection") -> Iterator[str]:
     """What somebody might take to have changed, and has not."""
     from ...home.activities import Category
     from ...store.corrections import extent
@@ -92,9 +92,8 @@ def _time(moment: float, home: "Home") -> str:
 
 
 def _listing(connection: "Connection", home: "Home") -> Iterator[str]:
-    from ...store.corrections import recent_corrections
+    from ...store.corrections import open_questions, recent_corrections
     from ...store.progress import read_progress
-    from ...store.questions import open_questions
     from ..terminal import table
 
     def row(each: "Label | Question") -> tuple[str | None, ...]:

@@ -20,9 +20,9 @@ from ...home.errors import StoreError
 from ...home.events import State
 from ...home.service_settings import HomeAssistantSettings
 from ...home.spelling import suggestion
-from ...rules.delivery.letters import caregivers, route_to
+from ...rules.delivery.notifications import caregivers, route_to
 from ...store.database import Store
-from ...store.entities import find_entities
+from ...store.sensors import find_entities
 from .check import Check
 
 ADMIN_ONLY = (

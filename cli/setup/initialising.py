@@ -19,13 +19,13 @@ from ..terminal import printable
 from .blind_spots import blind_spots
 from .config_text import config_text
 from .home_assistant_checks import ADMIN_ONLY
-from .interview import Given, Interview
+from .interview import InitOptions, Interview
 
 USUAL_URL = "http://homeassistant.local:8123"
 
 
 def initialise(
-    out: Path, url: str | None, token_file: Path | None, database: Path | None, given: Given, force: bool
+    out: Path, url: str | None, token_file: Path | None, database: Path | None, given: InitOptions, force: bool
 ) -> None:
     check_destination(out, "config", force, inputs=(token_file, database))
     if not os.access(out.parent, os.W_OK):

@@ -9,8 +9,7 @@ import typer
 
 from ...adapters.home_assistant.duplicates import find_duplicates
 from ...adapters.home_assistant.guesses import Guesses
-from ...adapters.home_assistant.slugs import slugs
-from ...adapters.home_assistant.survey import Survey
+from ...adapters.home_assistant.survey import Survey, slugs
 from ...home.config import Home, Resident, Sensor
 from ...home.errors import InputError
 from ...home.limits import MAX_RESIDENTS, MAX_SENSORS
@@ -20,7 +19,7 @@ from ..terminal import printable
 _PERSONAL = ("bed", "pillbox", "wardrobe")
 
 
-class Given(NamedTuple):
+class InitOptions(NamedTuple):
     residents: Sequence[str]
     pets: Sequence[str]
     exits: Sequence[str]
@@ -30,7 +29,7 @@ class Given(NamedTuple):
 
 
 class Interview:
-    def __init__(self, found: Survey, guesses: Guesses, given: Given) -> None:
+    def __init__(self, found: Survey, guesses: Guesses, given: InitOptions) -> None:
         self._found, self._guesses, self._given = found, guesses, given
         self._rooms, self._sensors = dict(guesses.rooms), dict(guesses.sensors)
         self._residents: dict[str, str] = {}  # names by key

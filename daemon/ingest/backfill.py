@@ -6,18 +6,16 @@ import logging
 from collections.abc import Callable, Mapping, Sequence
 
 from ...adapters.home_assistant import queries
-from ...adapters.home_assistant.client import Connection, Message
-from ...adapters.home_assistant.errors import RefusedError
+from ...adapters.home_assistant.client import Connection, Message, RefusedError
 from ...adapters.home_assistant.restarts import SPREAD, START_UP, find_restarts, mark_fresh
-from ...adapters.home_assistant.states import SETTLING, Report, value_of
+from ...adapters.home_assistant.states import SETTLING, StateReport, value_of
 from ...home.clock import HOUR, MINUTE
 from ...home.config import Sensor
-from ...home.events import Event, Events
-from ...home.levels import as_level
+from ...home.events import Event, Events, as_level
 from ...store.database import Store
 from ...store.events import add_events
 from ...store.privacy import without_private
-from .breaks import Evidence, end_break, known_restarts
+from .disconnections import DowntimeEvidence, end_break, known_restarts
 from .intake import Intake
 
 log = logging.getLogger(__name__)
@@ -37,7 +35,7 @@ class Backfill:
         connection: Connection,
         sensors: Mapping[str, Sensor],
         entities: Mapping[str, str],
-        evidence: Evidence,
+        evidence: DowntimeEvidence,
     ) -> None:
         self._store, self._connection, self._evidence = store, connection, evidence
         self._sensors, self._entities = sensors, entities
@@ -46,7 +44,9 @@ class Backfill:
         self._has_history = True
         self._unsure_since = queries.to_microsecond(evidence.reached_at - LONGEST_LAG)
 
-    def join(self, since: float, now: float, live: Callable[[], list[Report]], last_heard: dict[str, Report]) -> Intake:
+    def join(
+        self, since: float, now: float, live: Callable[[], list[StateReport]], last_heard: dict[str, StateReport]
+    ) -> Intake:
         """Stores everything from `since` on and ends the break. Returns the intake that the live stream goes on with.
 
         The connection is subscribed already; `live` gives what has come on it since. `last_heard` holds each sensor's
@@ -103,7 +103,7 @@ class Backfill:
         self._evidence.restarts = known if is_known else sorted([started, *known])
         self._evidence.note_signs_of_life(sorted(queries.moment(state["last_updated"]) for state in states))
 
-    def _history(self, start: float, end: float) -> list[Report]:
+    def _history(self, start: float, end: float) -> list[StateReport]:
         evidence = self._evidence
         try:
             rows = queries.history(self._connection, self._entities, start, end) if self._has_history else []
@@ -120,13 +120,13 @@ class Backfill:
         return mark_fresh(reports, evidence.restarts)
 
     def _present(
-        self, states: Sequence[Message], start: float, last_heard: Mapping[str, Report]
-    ) -> tuple[list[Report], list[Report]]:
+        self, states: Sequence[Message], start: float, last_heard: Mapping[str, StateReport]
+    ) -> tuple[list[StateReport], list[StateReport]]:
         """Reports for the unheard time of the sensors that history misses, and for every sensor's present state."""
         found = {state["entity_id"]: queries.report_of_state(state) for state in states}
         broke_at, reached_at, missed, present = self._evidence.gap.start, self._evidence.reached_at, [], []
         for entity, sensor in self._entities.items():
-            report = found.get(entity, Report(reached_at, entity, None))
+            report = found.get(entity, StateReport(reached_at, entity, None))
             time = report.time if report.time < reached_at + MARGIN else reached_at
             last_row = self._recorded_until.get(sensor)
             is_recorded = last_row is not None and (last_row >= time or time > reached_at - LONGEST_LAG)
@@ -136,6 +136,6 @@ class Backfill:
                 if sensor in last_heard:
                     missed.append(last_heard[sensor]._replace(time=broke_at - _INSTANT))
                 if self._recorded_until:  # with no history at all, the break's own gap says as much
-                    missed.append(Report(broke_at, sensor, None))
-            present.append(Report(max(time, start), sensor, report.state, fresh=True))
+                    missed.append(StateReport(broke_at, sensor, None))
+            present.append(StateReport(max(time, start), sensor, report.state, fresh=True))
         return missed, present

@@ -8,11 +8,10 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from sqlalchemy import Connection
 
-from ...adapters.home_assistant.states import Report, Translator
+from ...adapters.home_assistant.states import StateReport, Translator
 from ...home.clock import HOUR
 from ...home.config import Sensor
-from ...home.events import Event, Events, Gap, State
-from ...home.levels import as_level
+from ...home.events import Event, Events, Gap, State, as_level
 from ...home.outages import Outages
 from ...store.events import add_events
 from ...store.gaps import save_gap
@@ -35,14 +34,14 @@ class Intake:
         self._resumed: set[Gap] = set()
         self._hour, self._counts = 0, Counter[str]()
 
-    def store(self, connection: Connection, reports: Iterable[Report], now: float) -> None:
+    def store(self, connection: Connection, reports: Iterable[StateReport], now: float) -> None:
         """`reports` are in time order, and reach up to `now`."""
         events = self._translate(reports)
         self._add(connection, self._resuming(events, self._ended(connection, now)))
         for outage in self._outages.follow(events):
             save_outage(connection, outage)
 
-    def fill_in(self, connection: Connection, reports: Iterable[Report]) -> None:
+    def fill_in(self, connection: Connection, reports: Iterable[StateReport]) -> None:
         """For time that has been stored before: adds the changes that it lacks, and leaves the rest as it is."""
         self._add(connection, (event for event in self._translate(reports) if event.time >= self._trusted_from))
 
@@ -56,7 +55,7 @@ class Intake:
         """Whether a pause has ended, so that there are levels to store even with no new report."""
         return bool(self._ended(connection, now))
 
-    def _translate(self, reports: Iterable[Report]) -> list[Event]:
+    def _translate(self, reports: Iterable[StateReport]) -> list[Event]:
         events = self._translator.translate(reports)
         return list(self._limited(as_level(event) if event.time < self._trusted_from else event for event in events))
 

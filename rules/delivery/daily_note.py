@@ -9,8 +9,8 @@ from ...home.alerts import Measure
 from ...home.clock import HOUR, local
 from ...home.config import Config
 from ...home.measures import MEASURES, format_range, format_value
-from ...home.messages import Case, Message, Step
-from .letters import route_to
+from ...home.messages import Message, Step, StoredAlert
+from .notifications import route_to
 from .wording import as_raised
 
 NOTE_LIFE = 6 * HOUR  # a note that could not go by then is dropped: tomorrow's says more
@@ -28,13 +28,17 @@ def notes_owed(config: Config, now: float) -> Iterator[tuple[str, list[Step]]]:
 
 
 def daily_note(
-    config: Config, measures: Sequence[Measure], cases: Sequence[Case], mended: Container[int], troubles: Sequence[str]
+    config: Config,
+    measures: Sequence[Measure],
+    stored_alerts: Sequence[StoredAlert],
+    mended: Container[int],
+    problems: Sequence[str],
 ) -> Message:
     """From the measures of yesterday and today, the last day's alerts, and what is wrong with Kettleon itself."""
-    lines = list(troubles)
-    for case in cases:
-        is_over = case.resolved_at is not None or case.id in mended
-        lines.append(f"{'Over' if is_over else 'Open'}: {as_raised(config, case)}")
+    lines = list(problems)
+    for stored in stored_alerts:
+        is_over = stored.resolved_at is not None or stored.id in mended
+        lines.append(f"{'Over' if is_over else 'Open'}: {as_raised(config, stored)}")
     if not lines:
         lines.append("No alerts in the last day.")
     latest = {(measure.resident, measure.name): measure for measure in sorted(measures, key=lambda m: m.day)}

@@ -8,7 +8,7 @@ from __future__ import annotations
 from ...home.alerts import AlertKind, AnswerKind
 from ...home.clock import MINUTE, local
 from ...home.config import Config
-from ...home.messages import Button, Case, Message
+from ...home.messages import Button, Message, StoredAlert
 from ..phrases import duration
 
 LATE = 2 * MINUTE  # a message sent later than this quotes its alert's text as past
@@ -26,55 +26,59 @@ TITLES: dict[AlertKind, str] = {
 }
 
 
-def alert_message(config: Config, case: Case, now: float) -> Message:
-    alert = case.alert
-    if case.resolved_at is not None:
-        return Message(_title("Earlier", config, case), _ending(config, case), tag=_tag(case))
+def alert_message(config: Config, stored: StoredAlert, now: float) -> Message:
+    alert = stored.alert
+    if stored.resolved_at is not None:
+        return Message(_title("Earlier", config, stored), _ending(config, stored), tag=_tag(stored))
     if now - alert.time > LATE:
-        body = f"Still open on {_moment(config, now)}, after {duration(now - alert.time)}. {as_raised(config, case)}"
+        body = f"Still open on {_moment(config, now)}, after {duration(now - alert.time)}. {as_raised(config, stored)}"
     else:
         body = f"{alert.message} (Raised {_moment(config, alert.time)}.)"
     urgent = alert.severity == "urgent"
-    title = _title("Urgent" if urgent else "Kettleon", config, case)
-    return Message(title, body, urgent, _tag(case), _buttons(case))
+    title = _title("Urgent" if urgent else "Kettleon", config, stored)
+    return Message(title, body, urgent, _tag(stored), _buttons(stored))
 
 
-def ending_message(config: Config, case: Case) -> Message:
+def ending_message(config: Config, stored: StoredAlert) -> Message:
     """iOS never replaces a critical notification, so this may stand beside the calls that it ends."""
-    body = f"{_ending(config, case)} Earlier messages about it are out of date."
-    return Message(_title("Over", config, case), body, tag=_tag(case))
+    body = f"{_ending(config, stored)} Earlier messages about it are out of date."
+    return Message(_title("Over", config, stored), body, tag=_tag(stored))
 
 
-def as_raised(config: Config, case: Case) -> str:
-    return f'Raised {_moment(config, case.alert.time)}, it said then: "{case.alert.message}"'
+def as_raised(config: Config, stored: StoredAlert) -> str:
+    return f'Raised {_moment(config, stored.alert.time)}, it said then: "{stored.alert.message}"'
 
 
-def event_message(case: Case, state: str) -> Message:
-    alert = case.alert
+def event_message(stored: StoredAlert, state: str) -> Message:
+    alert = stored.alert
     named = ("kind", "severity", "resident", "measure", "direction", "message")
-    facts = {"id": case.id, "state": state, **{name: getattr(alert, name) for name in named}}
-    acknowledge = Button("acknowledge", case.id, int(alert.time)).action
+    facts = {"id": stored.id, "state": state, **{name: getattr(alert, name) for name in named}}
+    acknowledge = Button("acknowledge", stored.id, int(alert.time)).action
     return Message(TITLES[alert.kind], alert.message, facts={**facts, "acknowledge_action": acknowledge})
 
 
-def _title(prefix: str, config: Config, case: Case) -> str:
-    resident = case.alert.resident
+def _title(prefix: str, config: Config, stored: StoredAlert) -> str:
+    resident = stored.alert.resident
     who = f" ({' '.join(config.resident_name(resident).split())})" if resident else ""
-    return f"{prefix}: {TITLES[case.alert.kind]}{who}"
+    return f"{prefix}: {TITLES[stored.alert.kind]}{who}"
 
 
-def _buttons(case: Case) -> tuple[Button, ...]:
+def _buttons(stored: StoredAlert) -> tuple[Button, ...]:
     """Android shows at most three. Closing an urgent alert takes a second step, which a notification cannot offer."""
     kinds: tuple[AnswerKind, ...] = ("snooze", "expected")
-    if case.alert.severity == "urgent":
+    if stored.alert.severity == "urgent":
         kinds = ("snooze",)
-    elif case.alert.kind == "drift":
+    elif stored.alert.kind == "drift":
         kinds = ("expected", "new_normal")
-    return tuple(Button(kind, case.id, int(case.alert.time)) for kind in ("acknowledge", *kinds))
+    return tuple(Button(kind, stored.id, int(stored.alert.time)) for kind in ("acknowledge", *kinds))
 
 
-def _ending(config: Config, case: Case) -> str:
-    parts = (f"This alert ended on {_moment(config, case.resolved_at or 0)}.", case.resolution, as_raised(config, case))
+def _ending(config: Config, stored: StoredAlert) -> str:
+    parts = (
+        f"This alert ended on {_moment(config, stored.resolved_at or 0)}.",
+        stored.resolution,
+        as_raised(config, stored),
+    )
     return " ".join(filter(None, parts))
 
 
@@ -83,5 +87,5 @@ def _moment(config: Config, time: float) -> str:
     return f"{moment:%A} {moment.day} {moment:%B at %H:%M}"
 
 
-def _tag(case: Case) -> str:
-    return f"kettleon-{case.id}"
+def _tag(stored: StoredAlert) -> str:
+    return f"kettleon-{stored.id}"

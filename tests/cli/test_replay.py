@@ -109,7 +109,7 @@ def test_a_database_that_cannot_be_written_is_named(log, db, tmp_path, monkeypat
     assert_one_line(kettleon("replay", log, "--db", tmp_path / "nowhere" / "home.db"), "cannot be opened")
     assert_one_line(kettleon("replay", log, "--db", tmp_path), "cannot be opened")
     assert_one_line(kettleon("replay", log, "--db", log), "not an SQLite database")
-    monkeypatch.setattr(database, "LOCK_PATIENCE", 0.01)
+    monkeypatch.setattr(database, "LOCK_TIMEOUT", 0.01)
     with Store(db, "create") as store:
         with store.writing():
             assert_one_line(kettleon("replay", log, "--db", db), "locked")

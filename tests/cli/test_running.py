@@ -85,7 +85,7 @@ def test_it_keeps_its_config_through_bad_edits_says_so_and_takes_up_a_good_one(s
     service.edit(database="other.db")
     wait_until(lambda: "`database` has changed, which needs a restart" in service.problems(), 120)
 
-    monkeypatch.setattr(config_in_use, "PATIENCE", 120)
+    monkeypatch.setattr(config_in_use, "TIMEOUT", 120)
     service.edit(notify=CARL)
     assert "The running service is using it" in kettleon("doctor", "--config", service.path).output
     wait_until(lambda: not service.problems(), 120)
@@ -96,7 +96,7 @@ def test_it_keeps_its_config_through_bad_edits_says_so_and_takes_up_a_good_one(s
 
 
 def test_doctor_and_a_test_message_vouch_only_for_the_config_that_the_service_uses(service, tmp_path, monkeypatch):
-    monkeypatch.setattr(config_in_use, "PATIENCE", 0)
+    monkeypatch.setattr(config_in_use, "TIMEOUT", 0)
     draft = tmp_path / "draft.yaml"
     draft.write_text(service.path.read_text().replace("mobile_app_phone", "mobile_app_carl"))
     for command in (["doctor"], ["alerts", "test"]):

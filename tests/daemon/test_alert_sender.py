@@ -15,7 +15,7 @@ from kettleon.store.answers import answer_alert, set_mode
 from kettleon.store.database import Store
 from kettleon.store.gaps import save_gap
 from kettleon.store.measures import replace_measures
-from kettleon.store.outbox import failing_channels, read_case
+from kettleon.store.outbox import failing_channels, read_alert
 from kettleon.store.progress import write_progress
 from support.pipeline import rows
 from support.post_office import FAMILY, NOON, PostOffice
@@ -240,7 +240,7 @@ def test_a_reminder_comes_exactly_when_one_is_promised_even_in_the_quiet_hours(s
         office.resolve("door_open")
     office.wait(0)
     with store.reading() as connection:
-        promised = read_case(connection, 1).reminder_at(office.now)
+        promised = read_alert(connection, 1).reminder_at(office.now)
     office.tried.clear()
     office.wait(4 * HOUR, every=10 * MINUTE)
     assert [office.start + time for time, _ in office.tried] == ([promised] if promised else [])

@@ -84,7 +84,7 @@ def test_an_outage_of_home_assistant_is_one_problem_and_none_once_it_is_back(hom
     home.start()
     home.wait(2)
     home.server.stop()
-    home.service.troubles.report("Showing results in Home Assistant", StoreError("as it went down"))
+    home.service.failures.report("Showing results in Home Assistant", StoreError("as it went down"))
     home.disconnected()
     home.wait(40)
     assert rows(home.path, "SELECT count(DISTINCT channel) FROM deliveries WHERE error NOTNULL") == [(2,)]
@@ -108,9 +108,9 @@ def test_a_phone_that_home_assistant_does_not_know_is_still_a_problem(home):
 
 def test_one_cause_that_stops_several_parts_is_said_once(tmp_path):
     with Store(tmp_path / "home.db", "create") as store:
-        troubles = JobFailures(store)
+        failures = JobFailures(store)
         for part in ("The pipeline", "Nightly work"):
-            troubles.report(part, StoreError("the disk is slow"))
+            failures.report(part, StoreError("the disk is slow"))
         with store.reading() as connection:
             said = list(read_service(connection).troubles.values())
     assert said == ["The pipeline and nightly work failed: the disk is slow."]

@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from kettleon.adapters.home_assistant.states import Report
+from kettleon.adapters.home_assistant.states import StateReport
 from kettleon.daemon.engine import Engine
 from kettleon.daemon.ingest.intake import Intake
 from kettleon.home.clock import HOUR, MINUTE
@@ -47,7 +47,7 @@ class Household:
 
     def report(self, sensors, state):
         self.now += 1
-        self.write(self.intake.store, [Report(self.now, sensor, state) for sensor in sensors], self.now)
+        self.write(self.intake.store, [StateReport(self.now, sensor, state) for sensor in sensors], self.now)
 
     def walk(self, *sensors):
         for sensor in sensors if not self.cut else ():

@@ -19,14 +19,13 @@ from kettleon.home.errors import StoreError
 from kettleon.home.messages import Attempt, Step
 from kettleon.store import backup, erasure
 from kettleon.store.alerts import raise_alert
-from kettleon.store.database import Store
+from kettleon.store.database import Store, metadata
 from kettleon.store.labels import add_labels
 from kettleon.store.moments import Moment, to_text
 from kettleon.store.outbox import add_attempt
 from kettleon.store.privacy import pause
 from kettleon.store.service import write_service
 from kettleon.store.status import read_status
-from kettleon.store.tables import metadata
 from support.cli import kettleon
 from support.pipeline import replay_into, rows
 

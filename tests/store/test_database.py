@@ -61,7 +61,7 @@ def test_a_missing_folder_is_named(tmp_path):
 
 
 def test_a_locked_database_says_so(path, monkeypatch):
-    monkeypatch.setattr(database, "LOCK_PATIENCE", 0.01)
+    monkeypatch.setattr(database, "LOCK_TIMEOUT", 0.01)
     with Store(path) as holder, holder.writing(), Store(path) as store:  # noqa: SIM117
         with pytest.raises(StoreError, match="locked by another program"), store.writing():
             pass

@@ -89,7 +89,7 @@ def test_no_time_of_the_stretch_is_left_in_any_file(db):
 
 
 def test_it_does_not_say_erased_while_a_reader_keeps_the_old_pages(db, monkeypatch):
-    monkeypatch.setattr(database, "LOCK_PATIENCE", 0.3)
+    monkeypatch.setattr(database, "LOCK_TIMEOUT", 0.3)
     with closing(sqlite3.connect(db, isolation_level=None)) as reader:
         reader.execute("BEGIN")
         reader.execute("SELECT count(*) FROM events").fetchall()

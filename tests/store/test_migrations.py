@@ -12,10 +12,9 @@ from sqlalchemy import Connection
 from kettleon import store as store_package
 from kettleon.daemon.engine import Engine
 from kettleon.home.clock import DAY
-from kettleon.store.database import FORMAT, VERSION_TABLE, Store
+from kettleon.store.database import FORMAT, VERSION_TABLE, Store, metadata
 from kettleon.store.description import read_home
 from kettleon.store.progress import read_progress
-from kettleon.store.tables import metadata
 from support.pipeline import rows
 from support.released import FOLDER, digest
 

@@ -12,7 +12,7 @@ from kettleon.adapters.notifiers.home_assistant import NotifyService
 from kettleon.daemon import service, training
 from kettleon.daemon.engine import Engine
 from kettleon.daemon.ingest.backfill import Backfill
-from kettleon.daemon.ingest.subscription import Subscription
+from kettleon.daemon.ingest.listener import Subscription
 from kettleon.daemon.trusted_clock import TrustedClock
 from kettleon.store import backup
 from kettleon.store.database import Store

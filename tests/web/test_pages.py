@@ -11,9 +11,9 @@ from kettleon.home.clock import HOUR
 from kettleon.home.config import Home, Sensor
 from kettleon.home.events import Event, Events, State
 from kettleon.store.alerts import resolve_alert
+from kettleon.web.charts.geometry import Window
 from kettleon.web.charts.lanes import sensor_lanes
 from kettleon.web.charts.trend import Point, draw_trend
-from kettleon.web.charts.window import Window
 from support.page import CLOCK, SCENARIO
 
 

@@ -11,8 +11,7 @@ from numpy.typing import NDArray
 from ...home.clock import MINUTE
 from ...home.config import Home, Sensor
 from ...home.events import Events, State
-from .paths import runs
-from .window import Window
+from .geometry import Window, runs
 
 COLUMNS = 720
 _SHORT_BREAK = 3 * MINUTE

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from ...home.alerts import Measure, MeasureName
 from ...home.measures import MEASURES, SHOWN, Description, format_value
-from ...store.faults import Fault
+from ...store.faults import FaultPeriod
 from ..wording import short_date
 
 WELL_SEEN = 0.8  # a day with less coverage is drawn hollow, and stays out of the typical value
@@ -23,10 +23,10 @@ _MOST_STEPS = 4
 
 class Point(NamedTuple):
     measure: Measure
-    faults: Sequence[Fault] = ()  # of the sensors behind it, on its day
+    faults: Sequence[FaultPeriod] = ()  # of the sensors behind it, on its day
 
 
-class Change(NamedTuple):
+class DriftMark(NamedTuple):
     began: date | None
     told: date
 
@@ -45,8 +45,8 @@ class Trend(NamedTuple):
     usual: Point | None  # the day whose usual range is quoted: one that no fault touched, if there is one
     typical: Median
     lately: Median  # over the last week
-    faults: set[Fault]
-    changes: Sequence[Change]
+    faults: set[FaultPeriod]
+    changes: Sequence[DriftMark]
     days: int  # the width
     ticks: list[tuple[float, str]]  # how far down, and the label
     band: str
@@ -56,7 +56,7 @@ class Trend(NamedTuple):
     faulty_days: list[tuple[int, int]]  # where each run of them starts, and its length
 
 
-def draw_trend(points: Sequence[Point], first: date, last: date, changes: Sequence[Change]) -> Trend | None:
+def draw_trend(points: Sequence[Point], first: date, last: date, changes: Sequence[DriftMark]) -> Trend | None:
     """`points` are of one measure, in order of day. None if no day has a value, and no fault is to blame."""
     measures, faults = [point.measure for point in points], {fault for point in points for fault in point.faults}
     valued = [(measure, measure.value) for measure in measures if measure.value is not None]

@@ -9,14 +9,14 @@ import numpy as np
 
 from ...home.clock import HOUR, MINUTE, at_local
 from ...store.gaps import read_gaps
-from ...store.timeline import read_categories, stirring
+from ...store.timeline import any_reports, read_categories
+from ..endpoints import RequestContext
 from ..reliability import silent_days
-from ..visit import Visit
-from .paths import runs
+from .geometry import runs
 
 MOST_DAYS = 91  # the latest ones
 _ACTIVITY_CELL = 3 * MINUTE  # short enough to show a trip to the bathroom
-_STIRRING_CELL = 15 * MINUTE
+_REPORT_CELL = 15 * MINUTE
 _ROW_HEIGHT = 0.82
 
 
@@ -35,7 +35,7 @@ SHADES = (
     Shade("up", "Up and about", ("relaxing", "working", "dressing", "medication", "other")),
     Shade("out", "Out", ("away",), is_pattern=True),
 )
-STIRRING, UNSEEN = Shade("bed", "A sensor reported"), Shade("unseen", "Could not see", is_pattern=True)
+REPORTED, UNSEEN = Shade("bed", "A sensor reported"), Shade("unseen", "Could not see", is_pattern=True)
 
 
 class Weeks(NamedTuple):
@@ -44,28 +44,26 @@ class Weeks(NamedTuple):
     columns: int
 
 
-def read_weeks(visit: Visit, resident: str | None, first: date, last: date) -> Weeks:
+def read_weeks(ctx: RequestContext, resident: str | None, first: date, last: date) -> Weeks:
     """For the household, which has no activities, it shows when any sensor reported."""
     first = max(first, last - timedelta(days=MOST_DAYS - 1))
     days = [first + timedelta(days=number) for number in range((last - first).days + 1)]
-    cell = _ACTIVITY_CELL if resident else _STIRRING_CELL
-    hours = np.array([[at_local(day, hour, visit.home.zone) for hour in range(24)] for day in days])
+    cell = _ACTIVITY_CELL if resident else _REPORT_CELL
+    hours = np.array([[at_local(day, hour, ctx.home.zone) for hour in range(24)] for day in days])
     starts = (hours[..., None] + np.arange(0, HOUR, cell)).reshape(len(days), -1)
-    middles, start, end = starts + cell / 2, int(starts[0, 0]), min(int(starts[-1, -1]) + cell, visit.clock)
+    middles, start, end = starts + cell / 2, int(starts[0, 0]), min(int(starts[-1, -1]) + cell, ctx.clock)
 
     unseen = np.zeros(starts.shape, bool)
-    for gap in read_gaps(visit.connection, start, end):
+    for gap in read_gaps(ctx.connection, start, end):
         unseen |= (middles >= gap.start) & (middles < min(gap.end or end, end))
     if resident is None:
-        cells = [(STIRRING, np.reshape(stirring(visit.connection, starts.ravel().astype(float), cell), starts.shape))]
+        cells = [(REPORTED, np.reshape(any_reports(ctx.connection, starts.ravel().astype(float), cell), starts.shape))]
     else:
-        spans = read_categories(visit.connection, resident, start, end)
+        spans = read_categories(ctx.connection, resident, start, end)
         category, began, ended = map(np.array, zip(("", 0, 0), *spans, strict=True))  # the first holds no time
         row = np.searchsorted(began, middles, side="right") - 1
         # On a day with no report at all, "up and about" or "in bed" would be a guess from nothing.
-        silent = np.isin(
-            [day.toordinal() for day in days], [day.toordinal() for day in silent_days(visit, first, last)]
-        )
+        silent = np.isin([day.toordinal() for day in days], [day.toordinal() for day in silent_days(ctx, first, last)])
         unseen |= silent[:, None] & (category != "away")[row]
         seen = (middles < np.minimum(ended[row], end)) & ~unseen
         cells = [(shade, np.isin(category, shade.categories)[row] & seen) for shade in SHADES]

@@ -9,17 +9,15 @@ from pydantic import BaseModel
 
 from ...home.activities import CorrectionKind, Label
 from ...home.clock import local, moments_showing
-from ...store.corrections import Saved, Slip, SlipError, correct
+from ...store.corrections import Mistake, MistakeError, SavedCorrection, correct, dismiss_question
 from ...store.labels import withdraw_corrections
-from ...store.questions import dismiss_question
-from ..notices import Number
+from ..endpoints import Number, RequestContext, Seconds
 from ..rendering import link
-from ..visit import Seconds, Visit
-from .day import Place
-from .selection import Typed
+from .day import DayPosition
+from .selection import EditForm
 
 
-class Origin(Place):
+class Origin(DayPosition):
     """Where the form was, and so where to return."""
 
     back: Literal["now", "day"] = "day"
@@ -28,13 +26,13 @@ class Origin(Place):
         return link("./", **notice) + "#questions" if self.back == "now" else super().address(**notice)
 
 
-class Stretch(BaseModel):
+class SpanForm(BaseModel):
     resident: str
     start: Seconds
     end: Seconds
 
 
-class Correction(Stretch, Typed):
+class Correction(SpanForm, EditForm):
     really: str | None = None  # who it was, if not `resident`
 
 
@@ -42,49 +40,47 @@ class Undo(BaseModel):
     undo: Number
 
 
-def save(visit: Visit) -> str:
-    form, origin = visit.parse(Correction), visit.parse(Origin)
+def save(ctx: RequestContext) -> str:
+    form, origin = ctx.parse(Correction), ctx.parse(Origin)
     try:
-        start = _moved(visit, form.start, form.typed_start, form.start_fold)
-        end = _moved(visit, form.end, form.typed_end, form.end_fold)
+        start = _moved(ctx, form.start, form.typed_start, form.start_fold)
+        end = _moved(ctx, form.end, form.typed_end, form.end_fold)
         label = Label(form.really or form.resident, form.activity or "", start, end)
-        saved = correct(
-            visit.connection, visit.home, label, form.resident, was=(form.start, form.end), learn=form.learn
-        )
-    except SlipError as error:
+        saved = correct(ctx.connection, ctx.home, label, form.resident, was=(form.start, form.end), learn=form.learn)
+    except MistakeError as error:
         if form.typed_start is None:
             raise
         return link("day", **origin.fields(), **form.model_dump(mode="json"), slip=error.slip.name) + "#typed"
     return origin.address(done=_thanks(saved), undo=saved.number)
 
 
-def undo(visit: Visit) -> str:
-    withdraw_corrections(visit.connection, [visit.parse(Undo).undo])
-    return visit.parse(Origin).address(done="undone")
+def undo(ctx: RequestContext) -> str:
+    withdraw_corrections(ctx.connection, [ctx.parse(Undo).undo])
+    return ctx.parse(Origin).address(done="undone")
 
 
-def skip_question(visit: Visit) -> str:
-    question = visit.parse(Stretch)
-    dismiss_question(visit.connection, question.resident, question.start)
+def skip_question(ctx: RequestContext) -> str:
+    question = ctx.parse(SpanForm)
+    dismiss_question(ctx.connection, question.resident, question.start)
     return Origin(back="now").address(done="skipped")
 
 
-def _moved(visit: Visit, moment: float, typed: datetime | None, fold: int | None) -> float:
+def _moved(ctx: RequestContext, moment: float, typed: datetime | None, fold: int | None) -> float:
     """A time that was left alone keeps its seconds."""
     if typed is None:
         return moment
-    shown, moments = local(moment, visit.home.zone), moments_showing(typed, visit.home.zone)
+    shown, moments = local(moment, ctx.home.zone), moments_showing(typed, ctx.home.zone)
     if typed == shown.replace(tzinfo=None, second=0, microsecond=0) and (
         len(moments) == 1 or fold in (None, shown.fold)
     ):
         return moment
     if not moments:
-        raise SlipError(Slip.SKIPPED)
+        raise MistakeError(Mistake.SKIPPED)
     if len(moments) > 1 and fold is None:
-        raise SlipError(Slip.TWICE)
+        raise MistakeError(Mistake.TWICE)
     return moments[-1 if fold else 0]
 
 
-def _thanks(saved: Saved) -> str:
+def _thanks(saved: SavedCorrection) -> str:
     """The key of the notice that is true of it."""
     return "once" if not saved.teaches else "confirmed" if saved.kind == CorrectionKind.CONFIRMED else "corrected"

@@ -11,12 +11,12 @@ from ...home.clock import HOUR, at_local
 from ...store.events import read_events
 from ...store.gaps import read_gaps
 from ...store.residents import resident_names, residents_at
-from ...store.timeline import Account, read_episodes, read_whole_activities
+from ...store.timeline import ActivityRow, read_episodes, read_whole_activities
 from ...store.trends import alerts_between
+from ..charts.geometry import Window
 from ..charts.lanes import COLUMNS, marks, sensor_lanes
-from ..charts.window import Window
+from ..endpoints import Day, RequestContext, Seconds
 from ..rendering import link
-from ..visit import Day, Seconds, Visit
 from .selection import select
 
 Part = Literal["night", "morning", "afternoon", "evening"]
@@ -25,7 +25,7 @@ _PART_HOURS = 6
 _LEAD_IN = 6 * HOUR  # read this much before the day, to know who was already in bed
 
 
-class Place(BaseModel):
+class DayPosition(BaseModel):
     """Where on Day somebody was, so that a form can bring them back there."""
 
     date: Day | None = None
@@ -37,43 +37,43 @@ class Place(BaseModel):
         return link("day", **self.fields(), **notice) + ("#here" if self.diary else "#timeline")
 
     def fields(self) -> dict[str, Any]:
-        return self.model_dump(include=set(Place.model_fields), exclude_none=True)
+        return self.model_dump(include=set(DayPosition.model_fields), exclude_none=True)
 
 
-class Query(Place):
+class DayQuery(DayPosition):
     resident: str | None = None
     start: Seconds | None = None
     end: Seconds | None = None
 
 
-def read(visit: Visit) -> dict[str, Any]:
-    query, connection, zone = visit.parse(Query), visit.connection, visit.home.zone
-    day = query.date or (visit.say.date_of(query.start) if query.start else visit.last_day)
+def read(ctx: RequestContext) -> dict[str, Any]:
+    query, connection, zone = ctx.parse(DayQuery), ctx.connection, ctx.home.zone
+    day = query.date or (ctx.say.date_of(query.start) if query.start else ctx.last_day)
     window = whole = Window.of_days(day, day, zone)
     if query.part:
         hour = PARTS[query.part] + _PART_HOURS
         window = Window(
             at_local(day, PARTS[query.part], zone), at_local(day + timedelta(days=hour // 24), hour % 24, zone)
         )
-    seen = Window(whole.start, min(whole.end, visit.clock))
-    recorded = visit.first_day <= day <= visit.last_day and seen.start < seen.end
+    seen = Window(whole.start, min(whole.end, ctx.clock))
+    recorded = ctx.first_day <= day <= ctx.last_day and seen.start < seen.end
     gaps = [gap._replace(end=gap.end or seen.end) for gap in read_gaps(connection, *seen)] if recorded else []
     events = read_events(connection, whole.start - _LEAD_IN, whole.end)
     names = resident_names(connection)
-    residents = dict.fromkeys([*visit.home.residents, *(key for at in seen for key in residents_at(connection, at))])
+    residents = dict.fromkeys([*ctx.home.residents, *(key for at in seen for key in residents_at(connection, at))])
     spans = {
-        resident: read_whole_activities(connection, resident, *window, visit.clock)
+        resident: read_whole_activities(connection, resident, *window, ctx.clock)
         for resident in (residents if recorded else ())
     }
     selection = None
     if query.resident in spans and query.start is not None and query.end is not None:
-        selection = select(visit, query.resident, query.start, query.end)
-    place = Place(date=day, part=query.part, diary=query.diary, at=query.at)
+        selection = select(ctx, query.resident, query.start, query.end)
+    place = DayPosition(date=day, part=query.part, diary=query.diary, at=query.at)
     return {
         "day": day,
         "recorded": recorded,
-        "previous": min(day - timedelta(days=1), visit.last_day) if day > visit.first_day else None,
-        "next": max(day + timedelta(days=1), visit.first_day) if day < visit.last_day else None,
+        "previous": min(day - timedelta(days=1), ctx.last_day) if day > ctx.first_day else None,
+        "next": max(day + timedelta(days=1), ctx.first_day) if day < ctx.last_day else None,
         "part": query.part,
         "parts": PARTS,
         "window": window,
@@ -87,12 +87,12 @@ def read(visit: Visit) -> dict[str, Any]:
             each for each in read_episodes(connection, *seen) if recorded and window.touches(each.start, each.end)
         ],
         "alerts": alerts_between(connection, *window),
-        "lanes": sensor_lanes(visit.home, events, window, visit.clock),
+        "lanes": sensor_lanes(ctx.home, events, window, ctx.clock),
         "lane_columns": COLUMNS,
         "selection": selection,
         "cited": {key: marks(window, uses) for key, uses in selection.evidence.items()} if selection else {},
     }
 
 
-def _row_at(spans: list[Account], moment: float) -> Account | None:
+def _row_at(spans: list[ActivityRow], moment: float) -> ActivityRow | None:
     return next((span for span in spans if span.end > moment), spans[-1] if spans else None)

@@ -10,10 +10,10 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response, StreamingResponse
 
 from ...store.export import Exportable, export_csv
+from ..endpoints import Day, parse
 from ..rendering import link
 from ..report import render_report
-from ..visit import Day, parse
-from .trends import Query
+from .trends import TrendsQuery
 
 
 class Export(BaseModel):
@@ -24,7 +24,7 @@ class Export(BaseModel):
 
 
 def report(request: Request) -> Response:
-    query = parse(Query, request.query_params)
+    query = parse(TrendsQuery, request.query_params)
     back = link("trends", resident=query.resident, household=None if query.resident else 1, days=query.days)
     return HTMLResponse(render_report(request.app.state.store, query.days, query.resident, back))
 

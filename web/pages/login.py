@@ -10,8 +10,8 @@ from starlette.responses import HTMLResponse, RedirectResponse, Response
 
 from ...home.clock import MINUTE
 from ..access.logins import COOKIE, GUESS_WINDOW, SESSION_LENGTH, Logins, TooManyGuessesError
+from ..endpoints import read_form
 from ..rendering import render
-from ..visit import read_form
 
 _OWN_PAGE = re.compile(r"[a-z]*(\?[!-~]*)?")  # so that no link can lead from the login to another site
 

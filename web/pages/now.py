@@ -11,14 +11,14 @@ from ...home.activities import Category, CorrectionKind
 from ...home.alerts import MODES
 from ...home.clock import DAY, HOUR, TICK
 from ...store.answers import mode_ends, set_mode
+from ...store.corrections import REMEMBERED_FOR, open_questions
 from ...store.gaps import read_gaps
-from ...store.questions import REMEMBERED_FOR, open_questions
 from ...store.status import MODE_EFFECTS, read_status
-from ...store.timeline import Account, read_activities, read_whole_activities, unnamed_novelties
+from ...store.timeline import ActivityRow, read_activities, read_whole_activities, unnamed_novelties
 from ...store.trends import alerts_between
 from ...store.views import residents, sensors
-from ..charts.window import Window
-from ..visit import Visit
+from ..charts.geometry import Window
+from ..endpoints import RequestContext
 from .alerts import cards, standing_cards
 
 LOOK_BACK = 12 * HOUR
@@ -33,7 +33,7 @@ class Presence(NamedTuple):
     confidence: float
     room: str | None
     correction_kind: CorrectionKind | None
-    spans: list[Account]  # the last hours
+    spans: list[ActivityRow]  # the last hours
 
 
 class Mode(BaseModel):
@@ -41,45 +41,43 @@ class Mode(BaseModel):
     hours: int = Field(ge=0, le=LONGEST_MODE // HOUR)  # 0 ends it
 
 
-def read(visit: Visit) -> dict[str, Any]:
-    connection, window = visit.connection, Window(visit.clock - LOOK_BACK, visit.clock)
+def read(ctx: RequestContext) -> dict[str, Any]:
+    connection, window = ctx.connection, Window(ctx.clock - LOOK_BACK, ctx.clock)
     watched = connection.execute(select(sensors).where(sensors.c.kind.is_not(None))).all()
-    novel = unnamed_novelties(connection, visit.clock - REMEMBERED_FOR, visit.clock)
-    raised = alerts_between(connection, visit.clock - DAY, visit.clock + 1)
-    last_known = read_status(connection, visit.now).last_known or visit.clock
+    novel = unnamed_novelties(connection, ctx.clock - REMEMBERED_FOR, ctx.clock)
+    raised = alerts_between(connection, ctx.clock - DAY, ctx.clock + 1)
+    last_known = read_status(connection, ctx.now).last_known or ctx.clock
     return {
         # Whoever was woken by one opens the page to learn what became of it.
-        "just_ended": cards(
-            visit, [alert for alert in raised if alert.severity == "urgent" and alert.resolved_at][-1:]
-        ),
-        "standing": standing_cards(visit),
+        "just_ended": cards(ctx, [alert for alert in raised if alert.severity == "urgent" and alert.resolved_at][-1:]),
+        "standing": standing_cards(ctx),
         "last_known": last_known,
         "window": window,
         "gaps": read_gaps(connection, *window),
-        "people": [_presence(visit, resident, window, last_known) for resident in visit.home.residents],
-        "questions": open_questions(connection, visit.clock),
+        "people": [_presence(ctx, resident, window, last_known) for resident in ctx.home.residents],
+        "questions": open_questions(connection, ctx.clock),
         "novel": novel[-1:],
         "watched": len(watched),
         "working": sum(row.state == "working" for row in watched),
         "last_report": max(((row.last_seen, row.sensor) for row in watched if row.last_seen), default=None),
-        "modes": {mode: mode_ends(connection, mode, visit.now) for mode in MODES},
+        "modes": {mode: mode_ends(connection, mode, ctx.now) for mode in MODES},
         "mode_effects": MODE_EFFECTS,
     }
 
 
-def switch_mode(visit: Visit) -> str:
-    form = visit.parse(Mode)
-    set_mode(visit.connection, form.mode, visit.now, visit.now + form.hours * HOUR)
+def switch_mode(ctx: RequestContext) -> str:
+    form = ctx.parse(Mode)
+    set_mode(ctx.connection, form.mode, ctx.now, ctx.now + form.hours * HOUR)
     return "./"
 
 
-def _presence(visit: Visit, resident: str, window: Window, last_known: float) -> Presence:
+def _presence(ctx: RequestContext, resident: str, window: Window, last_known: float) -> Presence:
     """The live belief, which is the freshest, unless the family has just corrected it."""
-    spans = read_whole_activities(visit.connection, resident, *window, visit.clock)
+    spans = read_whole_activities(ctx.connection, resident, *window, ctx.clock)
     if spans and (last := spans[-1]).correction and last.end >= window.end:
         return Presence(resident, last.activity, last.category, last.start, 1, last.room, last.correction_kind, spans)
-    if last_known < visit.clock:  # the live belief has gone on without evidence
-        seen = read_activities(visit.connection, resident, last_known - TICK, last_known - 1)
+    if last_known < ctx.clock:  # the live belief has gone on without evidence
+        seen = read_activities(ctx.connection, resident, last_known - TICK, last_known - 1)
         for span in seen[:1]:
             return Presence(
                 resident,
@@ -91,7 +89,7 @@ def _presence(visit: Visit, resident: str, window: Window, last_known: float) ->
                 span.correction_kind,
                 spans,
             )
-    live = visit.connection.execute(select(residents).where(residents.c.resident == resident)).one()
+    live = ctx.connection.execute(select(residents).where(residents.c.resident == resident)).one()
     activity = live.activity or Category.UNKNOWN
     categories = {span.activity: span.category for span in spans} | {category: category for category in Category}
     category = categories.get(activity, Category.OTHER)

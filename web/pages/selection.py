@@ -9,19 +9,19 @@ from pydantic import BaseModel, Field, NaiveDatetime
 
 from ...home.activities import DOOR_REACH, EVIDENCE_LEAD, Category
 from ...home.clock import DAY, HOUR, is_repeated, local, moments_showing
-from ...store.corrections import LONGEST_CORRECTION_DAYS, Slip, known_activities
+from ...store.corrections import LONGEST_CORRECTION_DAYS, Mistake, known_activities
 from ...store.events import read_events
 from ...store.gaps import read_gaps
 from ...store.labels import once_only_names
-from ...store.timeline import Account, read_activities, read_concurrent
+from ...store.timeline import ActivityRow, read_activities, read_concurrent
+from ..charts.geometry import Window
 from ..charts.lanes import sensor_uses
-from ..charts.window import Window
-from ..visit import Visit
+from ..endpoints import RequestContext
 
 _AROUND = 12 * HOUR  # read this much on either side, to know when a use began and ended
 
 
-class Typed(BaseModel):
+class EditForm(BaseModel):
     """The form for another name or other times. After a slip it comes back in the address, to be shown again."""
 
     activity: str | None = None
@@ -43,24 +43,24 @@ class Bound(NamedTuple):
 class Selection(NamedTuple):
     start: float
     end: float
-    span: Account  # the longest in that time
+    span: ActivityRow  # the longest in that time
     evidence: dict[str, list[Window]]  # sensors, strongest first, and when each was in use
     beside: list[str]
     unseen: bool
     choices: list[str]
     is_once_only: bool
-    typed: Typed
+    typed: EditForm
     bounds: tuple[Bound, Bound]
-    slip: Slip | None
+    slip: Mistake | None
 
 
-def select(visit: Visit, resident: str, start: float, end: float) -> Selection | None:
-    connection, zone = visit.connection, visit.home.zone
-    time = Window(start, min(end, start + LONGEST_CORRECTION_DAYS * DAY, visit.clock))
+def select(ctx: RequestContext, resident: str, start: float, end: float) -> Selection | None:
+    connection, zone = ctx.connection, ctx.home.zone
+    time = Window(start, min(end, start + LONGEST_CORRECTION_DAYS * DAY, ctx.clock))
     spans = read_activities(connection, resident, *time) if time.start < time.end else []
     if not spans:
         return None
-    span, typed = max(spans, key=lambda span: span.end - span.start), visit.parse(Typed)
+    span, typed = max(spans, key=lambda span: span.end - span.start), ctx.parse(EditForm)
 
     def bound(moment: float, wall: datetime | None, fold: int | None) -> Bound:
         if wall is None:
@@ -73,7 +73,7 @@ def select(visit: Visit, resident: str, start: float, end: float) -> Selection |
     return Selection(
         *time,
         span=span,
-        evidence=_evidence(visit, span),
+        evidence=_evidence(ctx, span),
         beside=read_concurrent(connection, resident, *time),
         unseen=bool(read_gaps(connection, *time)),
         choices=known_activities(connection),
@@ -83,16 +83,16 @@ def select(visit: Visit, resident: str, start: float, end: float) -> Selection |
             bound(time.start, typed.typed_start, typed.start_fold),
             bound(time.end, typed.typed_end, typed.end_fold),
         ),
-        slip=Slip.__members__.get(visit.values.get("slip", "")),
+        slip=Mistake.__members__.get(ctx.values.get("slip", "")),
     )
 
 
-def _evidence(visit: Visit, span: Account) -> dict[str, list[Window]]:
+def _evidence(ctx: RequestContext, span: ActivityRow) -> dict[str, list[Window]]:
     """Without those that spoke only for another part of the span, since corrected or not selected."""
-    if not (cited := [key for key in span.evidence if key in visit.home.sensors]):
+    if not (cited := [key for key in span.evidence if key in ctx.home.sensors]):
         return {}
     lead, lag = (DOOR_REACH, DOOR_REACH) if span.category == Category.AWAY else (EVIDENCE_LEAD, 0)
-    counted, until = Window(span.start - lead, span.end + lag), min(span.end + _AROUND, visit.clock)
-    events = read_events(visit.connection, span.start - _AROUND, until)
-    uses = {key: sensor_uses(key, visit.home.sensors[key], events, counted, until) for key in cited}
+    counted, until = Window(span.start - lead, span.end + lag), min(span.end + _AROUND, ctx.clock)
+    events = read_events(ctx.connection, span.start - _AROUND, until)
+    uses = {key: sensor_uses(key, ctx.home.sensors[key], events, counted, until) for key in cited}
     return {key: own for key, own in uses.items() if own}

@@ -1,13 +1,13 @@
 // Keeps the present fresh, and says so when it cannot. Everything else works without scripts.
 
 const EVERY_MS = 15_000;
-const PATIENCE_MS = 10_000;
+const TIMEOUT_MS = 10_000;
 
 async function refresh() {
   try {
     // Now is the quickest page that has the badge, for one with nothing else to keep fresh.
     const address = document.querySelector("main [data-live]") ? location.href : "./";
-    const reply = await fetch(address, { signal: AbortSignal.timeout(PATIENCE_MS) });
+    const reply = await fetch(address, { signal: AbortSignal.timeout(TIMEOUT_MS) });
     if (reply.redirected) return location.reload(); // logged out
     if (!reply.ok) throw new Error(reply.statusText);
     const fresh = new DOMParser().parseFromString(await reply.text(), "text/html");

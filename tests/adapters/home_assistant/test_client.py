@@ -12,12 +12,13 @@ from threading import Thread
 import pytest
 
 from kettleon.adapters.home_assistant import queries
-from kettleon.adapters.home_assistant.client import HomeAssistant, socket_address
-from kettleon.adapters.home_assistant.errors import (
+from kettleon.adapters.home_assistant.client import (
+    HomeAssistant,
     HomeAssistantError,
     NotAnsweringError,
     RefusedError,
     TokenRejectedError,
+    socket_address,
 )
 from kettleon.adapters.home_assistant.tokens import find_token
 from kettleon.home.service_settings import HomeAssistantSettings

@@ -2,14 +2,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kettleon.adapters.home_assistant.restarts import find_restarts, mark_fresh
-from kettleon.adapters.home_assistant.states import Report, Translator
+from kettleon.adapters.home_assistant.states import StateReport, Translator
 from kettleon.home.events import State
 
 DOOR = "binary_sensor.door"
 
 
 def states(*reports, entity=DOOR):
-    events = Translator().translate(Report(time, entity, *rest) for time, *rest in reports)
+    events = Translator().translate(StateReport(time, entity, *rest) for time, *rest in reports)
     return [event.state.name for event in events]
 
 
@@ -33,26 +33,34 @@ def test_text_that_is_no_number_is_unavailable():
 
 def test_an_event_entity_is_used_at_its_own_time_and_not_when_it_is_announced_again():
     pressed = "1970-01-02T00:00:00.250+00:00"
-    reports = [Report(86400.2504, "event.button", pressed), Report(90000, "event.button", pressed, fresh=True)]
+    reports = [
+        StateReport(86400.2504, "event.button", pressed),
+        StateReport(90000, "event.button", pressed, fresh=True),
+    ]
     assert [event.time for event in Translator().translate(reports) if event.state == State.ON] == [86400.25]
 
 
 @given(st.lists(st.tuples(st.sampled_from(["on", "off", "unavailable", None]), st.booleans())), st.integers(0, 20))
 def test_where_a_run_is_cut_changes_nothing(run, cut):
-    reports, translator = [Report(20 * n, DOOR, *entry) for n, entry in enumerate(run)], Translator()
+    reports, translator = [StateReport(20 * n, DOOR, *entry) for n, entry in enumerate(run)], Translator()
     in_parts = [*translator.translate(reports[:cut]), *translator.translate(reports[cut:])]
     assert in_parts == list(Translator().translate(reports))
 
 
 def test_sensors_that_repeat_themselves_by_habit_are_no_restart():
-    assert find_restarts([Report(time, name, "0") for time in range(0, 86400, 300) for name in "abc"], []) == []
+    assert find_restarts([StateReport(time, name, "0") for time in range(0, 86400, 300) for name in "abc"], []) == []
 
 
 def test_a_hub_that_drops_out_is_no_restart():
     run = ((0, "off"), (1000, "unavailable"), (1100, "off"))
-    assert find_restarts([Report(time, name, state) for time, state in run for name in "abcd"], []) == []
+    assert find_restarts([StateReport(time, name, state) for time, state in run for name in "abcd"], []) == []
 
 
 def test_an_entity_that_came_back_before_the_restarts_date_keeps_its_next_change():
-    reports = [Report(0, "a", "off"), Report(999, "a", "off"), Report(1000, "b", "off"), Report(1030, "a", "on")]
+    reports = [
+        StateReport(0, "a", "off"),
+        StateReport(999, "a", "off"),
+        StateReport(1000, "b", "off"),
+        StateReport(1030, "a", "on"),
+    ]
     assert [report.entity for report in mark_fresh(reports, [1000]) if report.fresh] == ["b"]

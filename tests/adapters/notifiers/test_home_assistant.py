@@ -2,8 +2,7 @@ import json
 
 import pytest
 
-from kettleon.adapters.home_assistant.client import HomeAssistant
-from kettleon.adapters.home_assistant.errors import RefusedError
+from kettleon.adapters.home_assistant.client import HomeAssistant, RefusedError
 from kettleon.adapters.notifiers.home_assistant import EVENT_TYPE, NotifyService
 from kettleon.home.clock import MINUTE
 from kettleon.home.messages import Button, DeliveryError, Message

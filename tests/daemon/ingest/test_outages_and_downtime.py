@@ -5,8 +5,8 @@ import pytest
 from kettleon.home import gap_reasons as why
 from kettleon.home.clock import HOUR, MINUTE
 from kettleon.home.events import State
-from kettleon.store.downtime import read_downtime
 from kettleon.store.events import read_events
+from kettleon.store.gaps import read_downtime
 from support.live import BATHROOM, BED, DOOR, HALL, HOME, KITCHEN, live_home  # noqa: F401
 from support.pipeline import rows
 

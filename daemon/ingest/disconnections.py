@@ -13,14 +13,13 @@ from ...adapters.home_assistant.restarts import SPREAD
 from ...home.clock import MINUTE, TICK
 from ...home.events import Gap
 from ...home.gap_reasons import BREAKS, NOT_ANSWERING, RESTARTED, WRONG_CLOCK
-from ...store.downtime import save_downtime
-from ...store.gaps import FAR_FUTURE, read_gaps, remove_gap, save_gap
+from ...store.gaps import FAR_FUTURE, read_gaps, remove_gap, save_downtime, save_gap
 
 _RECOVERY = MINUTE  # a Home Assistant that thaws is at work again for about this long before it is reached
 
 
 @dataclass
-class Evidence:
+class DowntimeEvidence:
     """What Home Assistant shows of the time in which nobody listened."""
 
     gap: Gap
@@ -67,7 +66,7 @@ def begin_break(connection: Connection, start: float, reason: str) -> Gap:
     return gap
 
 
-def end_break(connection: Connection, evidence: Evidence) -> None:
+def end_break(connection: Connection, evidence: DowntimeEvidence) -> None:
     remove_gap(connection, evidence.gap)
     if evidence.reached_at - evidence.gap.start >= TICK:  # a shorter break holds no alert back
         save_downtime(connection, evidence.gap._replace(end=evidence.reached_at))

@@ -6,11 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 from sqlalchemy import Connection
 
-from ..adapters.history import History
+from ..adapters.history import ImportedHistory
 from ..home.clock import DAY, tick_after
-from ..home.events import Events, Gap, State
+from ..home.events import LEVEL_OF, Events, Gap, State
 from ..home.gap_reasons import NOT_RECORDED, NOT_RUNNING, NOT_STORED, UNREACHABLE
-from ..home.levels import LEVEL_OF
 from ..store.events import add_events, first_event_time, last_event_time, read_events
 from ..store.gaps import read_gaps, remove_gap, save_gap
 from ..store.privacy import without_private
@@ -22,7 +21,7 @@ _STRIDE = 14 * DAY  # of stored events held in memory at once
 _LEVEL = np.array([LEVEL_OF.get(state, state) for state in State])
 
 
-def add_history(connection: Connection, history: History) -> int:
+def add_history(connection: Connection, history: ImportedHistory) -> int:
     """Returns how many events were new."""
     _mend_gaps(connection, history)
     for gap in history.gaps:
@@ -35,7 +34,7 @@ def add_history(connection: Connection, history: History) -> int:
     return add_events(connection, without_private(connection, events[np.concatenate(new)]))
 
 
-def _mend_gaps(connection: Connection, history: History) -> None:
+def _mend_gaps(connection: Connection, history: ImportedHistory) -> None:
     """Time between two recordings was not seen, so it must not read as silence; a later import may fill it."""
     first, last = first_event_time(connection), last_event_time(connection)
     if first is None or last is None:

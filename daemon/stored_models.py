@@ -8,12 +8,12 @@ from sqlalchemy import Connection
 
 from ..home.clock import DAY
 from ..home.config import Home
-from ..home.failures import log_failure
+from ..home.errors import log_failure
 from ..recognition.supervised import stored
 from ..recognition.supervised.adapted import adapt
 from ..recognition.supervised.model import Model, PersonalModel
 from ..store import cache, learned
-from ..store.learned import Record
+from ..store.learned import LearnedRecord
 from .snapshots import code_fingerprint, pack, recognition_fingerprint, unpack
 
 FORTNIGHT, MOST_FORTNIGHTS = 14 * DAY, 4  # one model is kept from each, for `erase` to go back to
@@ -23,14 +23,14 @@ UNUSABLE = (
 )
 
 
-class Lesson(NamedTuple):
+class LabelSummary(NamedTuple):
     """The labels of one name."""
 
     since: float
     labels: int
 
 
-class About(NamedTuple):
+class ModelInfo(NamedTuple):
     """What a model was made from. It is stored as a JSON object, so a new field needs a default."""
 
     model: str
@@ -38,30 +38,30 @@ class About(NamedTuple):
     sensors: list[str]
     residents: list[str]
     labelled_seconds: float
-    lessons: dict[str, Lesson]  # empty if the labels taught nothing, and there is no model
+    lessons: dict[str, LabelSummary]  # empty if the labels taught nothing, and there is no model
 
     @classmethod
-    def new(cls, home: Home, labelled_seconds: float, lessons: dict[str, Lesson]) -> About:
+    def new(cls, home: Home, labelled_seconds: float, lessons: dict[str, LabelSummary]) -> ModelInfo:
         keys = list(home.sensors), list(home.residents)
         return cls(home.recognition.model, recognition_fingerprint(home), *keys, labelled_seconds, lessons)
 
     @classmethod
-    def of(cls, record: Record) -> About:
+    def of(cls, record: LearnedRecord) -> ModelInfo:
         about = cls(**record.about)
-        return about._replace(lessons={name: Lesson(*lesson) for name, lesson in about.lessons.items()})
+        return about._replace(lessons={name: LabelSummary(*lesson) for name, lesson in about.lessons.items()})
 
 
-def newest_record(connection: Connection, cutoff: float | None = None) -> Record | None:
+def newest_record(connection: Connection, cutoff: float | None = None) -> LearnedRecord | None:
     return next(reversed(learned.list_learned(connection, "model", until=cutoff)), None)
 
 
-def load_model(connection: Connection, home: Home, record: Record | None) -> Model | None:
+def load_model(connection: Connection, home: Home, record: LearnedRecord | None) -> Model | None:
     """For the home as it is described now. None if there is none, or it cannot be used."""
     model = record and load_as_taught(connection, record)
     return adapt(model, record.about["sensors"], record.about["residents"], home) if record and model else None
 
 
-def load_as_taught(connection: Connection, record: Record) -> Model | None:
+def load_as_taught(connection: Connection, record: LearnedRecord) -> Model | None:
     try:
         if content := learned.read_learned(connection, "model", record.time):
             return stored.decode(record.version, content)
@@ -72,11 +72,11 @@ def load_as_taught(connection: Connection, record: Record) -> Model | None:
         return None
 
 
-def save_model(connection: Connection, cutoff: int, about: About, model: Model | None) -> None:
+def save_model(connection: Connection, cutoff: int, about: ModelInfo, model: Model | None) -> None:
     since = min((lesson.since for lesson in about.lessons.values()), default=cutoff)
     content = stored.encode(model) if isinstance(model, PersonalModel) else None
     _thin_out(connection, cutoff)
-    learned.save_learned(connection, "model", Record(cutoff, since, stored.VERSION, about._asdict()), content)
+    learned.save_learned(connection, "model", LearnedRecord(cutoff, since, stored.VERSION, about._asdict()), content)
     if model and not content:
         cache.save_cached(connection, "model", cutoff, code_fingerprint(), pack(model))
 

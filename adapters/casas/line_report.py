@@ -52,7 +52,7 @@ class Remark(IntEnum):
 
 
 @dataclass(frozen=True)
-class Report:
+class LineReport:
     """Lines are counted from 0, straight through all the files."""
 
     paths: list[Path]

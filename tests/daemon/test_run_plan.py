@@ -2,7 +2,7 @@ from datetime import UTC
 
 import pytest
 
-from kettleon.daemon.course import STRIDE, Course
+from kettleon.daemon.engine import STRIDE, RunPlan
 from kettleon.home.clock import DAY, HOUR
 
 
@@ -18,5 +18,5 @@ from kettleon.home.clock import DAY, HOUR
     ],
 )
 def test_a_stride_ends_at_a_review_within_its_days_and_events_or_where_speaking_begins(start, full_at, end):
-    course = Course(rework_since=0, written=0, speak_from=20 * DAY + HOUR, until=20 * DAY + 2 * HOUR)
-    assert course.stride_end(start, full_at, UTC) == end
+    plan = RunPlan(rework_since=0, written=0, live_from=20 * DAY + HOUR, until=20 * DAY + 2 * HOUR)
+    assert plan.stride_end(start, full_at, UTC) == end

@@ -21,9 +21,20 @@ from ..store.corrections import read_spellings
 from ..store.description import read_home
 from ..store.progress import read_progress
 from .headline import read_headline
-from .notices import Notice
 from .rendering import render
-from .wording import Words
+from .wording import Formatter
+
+MESSAGES = {
+    "corrected": "Saved. Kettleon will learn from it.",
+    "confirmed": "Confirmed. Kettleon will learn from it.",
+    "once": "Saved, for this once.",
+    "undone": "Undone.",
+    "skipped": "Skipped.",
+    "named": "Named. Kettleon will learn from it.",
+    "outdated": "That alert had ended or been answered since you saw it, so nothing was changed.",
+}
+
+Number = Annotated[int, Field(ge=1, le=2**62)]  # of a correction
 
 MOST_FIELDS = 20
 
@@ -34,8 +45,19 @@ Seconds = Annotated[float, Field(ge=(_FIRST_DAY - EPOCH_DAY).days * DAY, le=(_LA
 Fields = TypeVar("Fields", bound=BaseModel)
 
 
+class Notice(BaseModel):
+    """The word of thanks after a form. The address carries only its key, so no link can put words on the page."""
+
+    done: str | None = None
+    undo: Number | None = None
+
+    @property
+    def message(self) -> str | None:
+        return MESSAGES.get(self.done or "")
+
+
 @dataclass(frozen=True)
-class Visit:
+class RequestContext:
     connection: Connection
     home: Home
     now: float  # on the wall clock
@@ -45,14 +67,14 @@ class Visit:
     spellings: Mapping[str, str]
 
     @classmethod
-    def of(cls, connection: Connection, now: float, values: Mapping[str, Any]) -> Visit:
+    def of(cls, connection: Connection, now: float, values: Mapping[str, Any]) -> RequestContext:
         progress = read_progress(connection)
         origin, clock = progress.origin or now, progress.clock or now
         return cls(connection, read_home(connection), now, origin, clock, values, read_spellings(connection))
 
     @property
-    def say(self) -> Words:
-        return Words(self.home, self.now, self.spellings)
+    def say(self) -> Formatter:
+        return Formatter(self.home, self.now, self.spellings)
 
     @property
     def first_day(self) -> date:
@@ -78,19 +100,19 @@ async def read_form(request: Request) -> Mapping[str, Any]:
     return await request.form(max_files=0, max_fields=MOST_FIELDS)
 
 
-def page(template: str, read: Callable[[Visit], Mapping[str, Any]]) -> Callable[[Request], Response]:
+def page(template: str, read: Callable[[RequestContext], Mapping[str, Any]]) -> Callable[[Request], Response]:
     def endpoint(request: Request) -> Response:
         state = request.app.state
         with state.store.reading() as connection:
-            visit = Visit.of(connection, state.wall_clock(), request.query_params)
-            context = {"headline": read_headline(connection, visit.say), "notice": visit.parse(Notice), **read(visit)}
-        here = {"visit": visit, "home": visit.home, "say": visit.say, "tab": template.removesuffix(".html")}
+            ctx = RequestContext.of(connection, state.wall_clock(), request.query_params)
+            context = {"headline": read_headline(connection, ctx.say), "notice": ctx.parse(Notice), **read(ctx)}
+        here = {"ctx": ctx, "home": ctx.home, "say": ctx.say, "tab": template.removesuffix(".html")}
         return HTMLResponse(render(template, can_log_out=state.logins is not None, **here, **context))
 
     return endpoint
 
 
-def action(write: Callable[[Visit], str]) -> Callable[[Request], Awaitable[Response]]:
+def action(write: Callable[[RequestContext], str]) -> Callable[[Request], Awaitable[Response]]:
     """`write` returns the address to go on to, so that reloading never repeats it."""
 
     async def endpoint(request: Request) -> Response:
@@ -98,7 +120,7 @@ def action(write: Callable[[Visit], str]) -> Callable[[Request], Awaitable[Respo
 
         def transaction() -> str:
             with state.store.writing() as connection:
-                return write(Visit.of(connection, state.wall_clock(), form))
+                return write(RequestContext.of(connection, state.wall_clock(), form))
 
         return RedirectResponse(await run_in_threadpool(transaction), 303)
 

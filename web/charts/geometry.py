@@ -1,9 +1,12 @@
-"""A stretch of time, laid from left to right."""
+"""What the charts share: a stretch of time laid from left to right, and SVG paths on a grid of cells."""
 
 from __future__ import annotations
 
 from datetime import date, timedelta, tzinfo
 from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
 
 from ...home.clock import HOUR, at_local, local
 
@@ -42,3 +45,11 @@ class Window(NamedTuple):
         every = 1 if self.end - self.start < _MOST_MARKS * HOUR else 3
         times = ((moment, local(moment, zone)) for moment in self._steps())
         return [(self.share(at), f"{time:%H:%M}") for at, time in times if time.minute == 0 and time.hour % every == 0]
+
+
+def runs(cells: NDArray[np.bool_], height: float = 1) -> str:
+    """Fills the true cells of a (rows, columns) grid. `height` under 1 leaves a space between the rows."""
+    steps = np.diff(cells.astype(np.int8), prepend=0, append=0)
+    (rows, starts), (_, ends) = np.nonzero(steps > 0), np.nonzero(steps < 0)
+    boxes = zip(starts.tolist(), rows.tolist(), (ends - starts).tolist(), strict=True)
+    return "".join(f"M{left} {top}h{width}v{height}h-{width}z" for left, top, width in boxes)

@@ -20,7 +20,7 @@ from ..store.events import first_event_time, last_event_time, read_events
 from ..store.label_files import remove_labels
 from ..store.moments import DAWN_OF_TIME, END_OF_TIME
 from ..store.service import read_service
-from .importing import among
+from .history_import import among
 
 _STRIDE = 14 * DAY  # of stored events held in memory at once
 _STEP = 15 * MINUTE  # clocks change only at such times
