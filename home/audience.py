@@ -8,7 +8,7 @@ from functools import cache
 
 from .alerts import AlertKind, MeasureName
 from .config import Home
-from .sensor_roles import SensorRoles
+from .roles import SensorRoles
 
 ANOTHER = "another resident"
 _NO_NAMES = r"\d (?:April|May|June|August)\b|may (?:be|need|have)\b"  # though someone may be called so

@@ -5,11 +5,19 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 
 import numpy as np
+from numpy.typing import NDArray
 
 from .config import Sensor
 from .events import Event, Gap, State
 from .gap_reasons import ALL_UNAVAILABLE, MOST_UNAVAILABLE
-from .sight import is_unseen, telling
+from .roles import tells_of_people
+
+UNSEEN_SHARE = 2 / 3  # with this share of its sensors unavailable, a home's silence means nothing
+
+
+def is_unseen(available: NDArray[np.bool_], tells: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    """`available` is (..., sensors), and `tells` marks the sensors that tell of people."""
+    return (~available[..., tells]).sum(axis=-1) >= UNSEEN_SHARE * tells.sum()
 
 
 class Outages:
@@ -24,7 +32,7 @@ class Outages:
             for column, (key, sensor) in enumerate(sensors.items())
             for name in (*sensor.formerly, key)
         }
-        self._tells = telling(sensors.values())
+        self._tells = np.array([tells_of_people(sensor) for sensor in sensors.values()], bool)
         self._available = np.ones(len(sensors), bool)
         self._seconds: dict[str, float] = {}  # for which each reason has held in this outage
         self._counted_until = 0.0

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from ..home.clock import MINUTE, TICK
 from ..home.frame import Edges, Frame
-from ..home.sight import is_unseen
+from ..home.outages import is_unseen
 from ..home.stopwatch import Latest
 from ..sensors.roles import Mask, Roles, any_of, held
 from .event_filter import DOORSTEP, EventFilter

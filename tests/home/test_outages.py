@@ -4,8 +4,8 @@ from hypothesis import strategies as st
 from kettleon.home.config import Home, Sensor
 from kettleon.home.events import Event, Events, State
 from kettleon.home.gap_reasons import ALL_UNAVAILABLE, MOST_UNAVAILABLE
-from kettleon.home.outages import Outages
-from kettleon.home.sight import is_unseen, telling
+from kettleon.home.outages import Outages, is_unseen
+from kettleon.sensors.roles import Roles
 from kettleon.sensors.sampler import Sampler, ticks_in
 
 MOTION, PHONE = Sensor(kind="motion"), Sensor(kind="presence")
@@ -38,5 +38,5 @@ def test_the_gaps_are_the_minutes_that_the_rules_call_unseen(run):
     home, end = Home(sensors={**dict.fromkeys("abc", MOTION), "x": PHONE}), 3600
     events = [Event(30 + 60 * minute, *entry) for minute, entry in enumerate(run)]
     available = Sampler(home).sample(Events.of(events), [], 0, end).available
-    unseen = is_unseen(available, telling(home.sensors.values()))
+    unseen = is_unseen(available, Roles(home).telling)
     assert ticks_in(Outages(home.sensors).follow(events), 0, end).tolist() == unseen.tolist()

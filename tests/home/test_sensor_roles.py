@@ -3,7 +3,7 @@ from itertools import compress
 import pytest
 
 from kettleon.evaluation.simulator import Scenario, simulate
-from kettleon.home.sensor_roles import SensorRoles
+from kettleon.home.roles import SensorRoles
 from kettleon.rules.drift.drift import Drift
 from support.pipeline import run
 
