@@ -12,11 +12,17 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
+from typer.core import TyperGroup
 
 from ..home.errors import KettleonError
 from . import commands
 
 _WRITE_ERRORS = (errno.EPIPE, errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO, errno.EBADF)
+
+
+class _Alphabetical(TyperGroup):
+    def list_commands(self, ctx: object) -> list[str]:
+        return sorted(self.commands)
 
 
 def _show_version(asked: bool) -> None:
@@ -36,6 +42,7 @@ def _common_options(
 def build_app() -> typer.Typer:
     app = typer.Typer(
         help="Who is doing what in a shared home, and a word when something changes. Not a medical device.",
+        cls=_Alphabetical,
         no_args_is_help=True,
         add_completion=False,
         rich_markup_mode=None,

@@ -1,1 +1,5 @@
-"""One module a command. Each has an `app`, and imports what is slow to load only when it runs."""
+"""The commands' options and help, a module for each task.
+
+Each has an `app`. All are loaded for every command, so they import what is slow, such as the modules of `cli/` that do
+the work, only as a command runs.
+"""

@@ -43,7 +43,7 @@ def list_alerts(
 
     Example: kettleon alerts list --days 30 --db home.db
     """
-    from ..answering import listing
+    from ..alerts import listing
 
     print("\n".join(listing(_database(context, db, config), days)))
 
@@ -54,7 +54,7 @@ def acknowledge(context: typer.Context, number: Number, db: DatabaseOption = Non
 
     Example: kettleon alerts acknowledge 12 --db home.db
     """
-    from ..answering import answer
+    from ..alerts import answer
 
     print(answer(_database(context, db, config), number, "acknowledge"))
 
@@ -72,7 +72,7 @@ def snooze(
 
     Example: kettleon alerts snooze 12 --for 2h --db home.db
     """
-    from ..answering import answer
+    from ..alerts import answer
 
     print(answer(_database(context, db, config), number, "snooze", length, until))
 
@@ -90,7 +90,7 @@ def expected(
 
     Example: kettleon alerts expected 12 --for 10d --db home.db
     """
-    from ..answering import answer
+    from ..alerts import answer
 
     print(answer(_database(context, db, config), number, "expected", length, until))
 
@@ -101,7 +101,7 @@ def new_normal(context: typer.Context, number: Number, db: DatabaseOption = None
 
     Example: kettleon alerts new-normal 12 --db home.db
     """
-    from ..answering import answer
+    from ..alerts import answer
 
     print(answer(_database(context, db, config), number, "new_normal"))
 
@@ -112,7 +112,7 @@ def reopen(context: typer.Context, number: Number, db: DatabaseOption = None, co
 
     Example: kettleon alerts reopen 12 --db home.db
     """
-    from ..answering import reopen
+    from ..alerts import reopen
 
     print(reopen(_database(context, db, config), number))
 
@@ -130,7 +130,7 @@ def away(
 
     Example: kettleon alerts away --for 14d --db home.db
     """
-    from ..answering import switch_mode
+    from ..alerts import switch_mode
 
     print(switch_mode(_database(context, db, config), "away", length, until, off))
 
@@ -148,7 +148,7 @@ def visitors(
 
     Example: kettleon alerts visitors --until "2027-12-27 12:00" --db home.db
     """
-    from ..answering import switch_mode
+    from ..alerts import switch_mode
 
     print(switch_mode(_database(context, db, config), "visitors", length, until, off))
 
@@ -164,6 +164,6 @@ def try_channels(
 
     Example: kettleon alerts test --urgent --to daughter --config config.yaml
     """
-    from ..trying_channels import send_tests
+    from ..channel_tests import send_tests
 
     send_tests(config or context.obj["config"], urgent, to, context.obj["db"])

@@ -79,7 +79,7 @@ def evaluate(
     from ...home.errors import InputError
     from ...recognition.models.registry import BASELINES
     from .. import evaluation
-    from ..replaying import progress_bar
+    from ..replay import progress_bar
     from ..terminal import printable
 
     for wrong, message in (

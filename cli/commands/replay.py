@@ -1,5 +1,6 @@
-"""`kettleon replay`"""
+"""Running the past through the pipeline: `demo`, `replay` and `import`."""
 
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -8,6 +9,38 @@ import typer
 from ..options import ConfigOption, DatabaseOption, DateOrderOption, EncodingOption, database_path
 
 app = typer.Typer()
+
+
+@app.command()
+def demo(
+    db: Annotated[Path, typer.Option(metavar="FILE", help="Where to keep the results.")] = Path("demo.db"),
+    serve: Annotated[
+        bool | None, typer.Option(help="Then serve the family's page, until Ctrl-C. By default, on a terminal only.")
+    ] = None,
+    port: Annotated[int, typer.Option(min=0, max=65535, help="For the page; 0 takes any free one.")] = 0,
+    seed: int = 0,
+) -> None:
+    """Simulate a two-resident home, replay it with no labels, and show the result.
+
+    Example: kettleon demo
+    """
+    import shlex
+
+    from ...evaluation.demo import STORY, discard_earlier_demo, simulate_demo
+    from ...home.web_settings import WebSettings
+    from ..replay import replay_and_summarise
+    from ..serve import show
+
+    simulation = simulate_demo(seed)
+    discard_earlier_demo(db, simulation)
+    print(STORY, end="\n\n", flush=True)
+    replay_and_summarise(db, simulation.home, simulation.events)
+    where = f"--db {shlex.quote(str(db))}"
+    print(f'\nAsk it something: kettleon sql "SELECT resident, activity, local_since FROM residents" {where}')
+    if serve or (serve is None and sys.stdin.isatty() and sys.stdout.isatty()):
+        show(db, WebSettings(port=port))
+    else:
+        print(f"See the family's page: kettleon serve {where}")
 
 
 @app.command()
@@ -33,10 +66,9 @@ def replay(
     Example: kettleon replay events.txt --config home.yaml --db home.db
     """
     from ...adapters.dialect import Dialect
-    from ..admitting import admit
     from ..known_home import known_home
-    from ..recording import clock_end, read_recording
-    from ..replaying import replay_and_summarise
+    from ..recording import admit, clock_end, read_recording
+    from ..replay import replay_and_summarise
     from ..terminal import printable
 
     database = database_path(db, config)
@@ -46,3 +78,30 @@ def replay(
     changes = admit(database, known, recording, same_home, withdraw_labels, dialect)
     print("\n".join(map(printable, [*recording.notes, *changes])))
     replay_and_summarise(database, recording.home, recording.events, recording.labels, end)
+
+
+@app.command("import")
+def import_history(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="A history.csv, or a home-assistant_v2.db.")],
+    db: DatabaseOption = None,
+    config: ConfigOption = None,
+    timezone: Annotated[
+        str | None, typer.Option(metavar="ZONE", help="The home's, such as Europe/London, if no config gives it.")
+    ] = None,
+    same_home: Annotated[
+        bool, typer.Option("--same-home", help="Go on, though the database seems to hold another home.")
+    ] = False,
+    date_order: DateOrderOption = None,
+    encoding: EncodingOption = "utf-8",
+) -> None:
+    """Take in Home Assistant's history, from a CSV export or a recorder database. Sends nothing.
+
+    Example: kettleon import history.csv --config kettleon.yaml
+    """
+    from ...adapters.dialect import Dialect
+    from ..history_import import import_and_summarise
+    from ..home_zone import import_zone
+
+    database = database_path(db, config)
+    zone = import_zone(config, database, timezone)
+    import_and_summarise(file, database, config, Dialect(date_order, encoding), zone, same_home)

@@ -169,7 +169,7 @@ def test_the_verdict_is_the_gravest_that_holds(path, simulation):
 
 
 def test_status_shows_residents_and_needs_neither_numpy_nor_pydantic(path):
-    script = "import pathlib, sys; from kettleon.cli.present import *; show_status(pathlib.Path(sys.argv[1]), False)"
+    script = "import pathlib, sys; from kettleon.cli.status import *; show_status(pathlib.Path(sys.argv[1]), False)"
     done = subprocess.run(
         [sys.executable, "-X", "importtime", "-c", script, path], capture_output=True, text=True, check=True
     )

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from kettleon.adapters.config_file import load_config
-from kettleon.cli.setup import installing
+from kettleon.cli.setup import install_service
 from kettleon.store.database import Store
 from support.cli import kettleon
 
@@ -109,7 +109,7 @@ def test_a_step_that_fails_is_named(config, monkeypatch):
         return subprocess.CompletedProcess(step, int("restart" in step))
 
     for name in ("_check_machine", "_write_home", "_write_units"):
-        monkeypatch.setattr(installing, name, lambda *_: None)
-    monkeypatch.setattr(installing.subprocess, "run", run)
+        monkeypatch.setattr(install_service, name, lambda *_: None)
+    monkeypatch.setattr(install_service.subprocess, "run", run)
     assert "`systemctl restart kettleon.service` failed" in kettleon("install-service", "--config", config).errors
     assert steps[0] == ["systemd-sysusers", "kettleon.conf"]

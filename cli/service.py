@@ -18,8 +18,8 @@ from ..home.config import Config
 from ..home.web_settings import WebSettings
 from ..store.database import Store
 from ..web.server import serving
-from .config_watch import ConfigWatch
 from .home_zone import with_timezone
+from .service_config import ConfigWatch
 
 log = logging.getLogger("kettleon")
 

@@ -1,4 +1,4 @@
-"""`kettleon serve`"""
+"""Watching a home: `run`, `serve` and `status`."""
 
 from pathlib import Path
 from typing import Annotated
@@ -8,6 +8,17 @@ import typer
 from ..options import ConfigOption, DatabaseOption, database_path
 
 app = typer.Typer()
+
+
+@app.command()
+def run(config: ConfigOption = None, db: DatabaseOption = None) -> None:
+    """Watch a home: listen to Home Assistant, send alerts and serve the page, until stopped.
+
+    Example: kettleon run --config config.yaml
+    """
+    from ..service import run_service
+
+    run_service(config, db)
 
 
 @app.command()
@@ -24,8 +35,25 @@ def serve(
     """
     from ...adapters.config_file import load_config
     from ...home.web_settings import WebSettings
-    from ..showing import show
+    from ..serve import show
 
     settings = load_config(config).web if config else WebSettings()
     given = {"host": host, "port": port, "password_file": password_file}
     show(database_path(db, config), settings.model_copy(update={k: v for k, v in given.items() if v is not None}))
+
+
+@app.command()
+def status(
+    db: DatabaseOption = None,
+    config: ConfigOption = None,
+    as_json: Annotated[bool, typer.Option("--json", help="As one JSON object.")] = False,
+    check: Annotated[bool, typer.Option("--check", help="Exit with status 1 unless all is fine.")] = False,
+) -> None:
+    """Show the present: whether Kettleon is watching, what each resident is doing, and the open alerts.
+
+    Example: kettleon status --db home.db
+    """
+    from ..status import show_status
+
+    if show_status(database_path(db, config), as_json) != "fine" and check:
+        raise typer.Exit(1)

@@ -19,7 +19,7 @@ from ..store.description import read_home
 from ..store.lock import PipelineBusyError, pipeline_lock
 from ..store.progress import read_progress
 from ..store.service import read_service
-from .answering import end_time, when
+from .alerts import end_time, when
 
 
 def start_pause(database: Path, length: str | None, until: str | None) -> str:
@@ -101,7 +101,7 @@ def _wipe(store: Store) -> None:
 def _rework_recording(store: Store) -> None:
     """A service does this for itself, and must: only it can send an alert that comes of it."""
     from ..daemon.replay import replay
-    from .replaying import progress_bar
+    from .replay import progress_bar
 
     with store.reading() as connection:
         home, clock, service = read_home(connection), read_progress(connection).clock, read_service(connection)

@@ -1,4 +1,4 @@
-"""`kettleon erase`"""
+"""What Kettleon must not know: `pause`, `resume` and `erase`."""
 
 from typing import Annotated
 
@@ -7,6 +7,33 @@ import typer
 from ..options import ConfigOption, DatabaseOption, database_path
 
 app = typer.Typer()
+
+
+@app.command()
+def pause(
+    length: Annotated[str | None, typer.Option("--for", metavar="LENGTH", help="Such as 90m, 4h or 14d.")] = None,
+    until: Annotated[str | None, typer.Option(metavar="TIME", help='A local time, such as "2027-08-21 18:00".')] = None,
+    db: DatabaseOption = None,
+    config: ConfigOption = None,
+) -> None:
+    """Stop recording and watching, for a time or until `kettleon resume`. No emergency is noticed meanwhile.
+
+    Example: kettleon pause --for 4h --db home.db
+    """
+    from ..privacy import start_pause
+
+    print(start_pause(database_path(db, config), length, until))
+
+
+@app.command()
+def resume(db: DatabaseOption = None, config: ConfigOption = None) -> None:
+    """End a pause.
+
+    Example: kettleon resume --db home.db
+    """
+    from ..privacy import end_pause
+
+    print(end_pause(database_path(db, config)))
 
 
 @app.command()
@@ -25,7 +52,7 @@ def erase(
     """
     from ...adapters.config_file import load_config
     from ...home.errors import InputError
-    from ..forgetting import erase_future_results, erase_stretch
+    from ..privacy import erase_future_results, erase_stretch
 
     if bool(since or until) + everything + future != 1:
         raise InputError("say what to erase: --since and --until (or one of them), or --all, or --future")

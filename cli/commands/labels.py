@@ -1,7 +1,7 @@
-"""`kettleon label`"""
+"""Naming what happened: `label` and `routines`."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
@@ -17,6 +17,9 @@ if TYPE_CHECKING:
 app = typer.Typer()
 
 MOST_LISTED = 20
+
+if TYPE_CHECKING:
+    from sqlalchemy import Connection
 
 
 @app.command()
@@ -65,7 +68,7 @@ def label(
                 raise InputError("that is not a standing correction; `kettleon label` lists them")
             lines = ["Undone."]
         else:
-            lines = list(_listing(connection, home))
+            lines = list(_list_corrections(connection, home))
     print("\n".join(lines), flush=True)
     for note in notes:
         typer.echo(note, err=True)
@@ -91,7 +94,7 @@ def _time(moment: float, home: "Home") -> str:
     return (time if is_repeated(moment, home.zone) else time.replace(tzinfo=None)).isoformat(" ", "minutes")
 
 
-def _listing(connection: "Connection", home: "Home") -> Iterator[str]:
+def _list_corrections(connection: "Connection", home: "Home") -> Iterator[str]:
     from ...store.corrections import open_questions, recent_corrections
     from ...store.progress import read_progress
     from ..terminal import table
@@ -107,3 +110,58 @@ def _listing(connection: "Connection", home: "Home") -> Iterator[str]:
     if questions := open_questions(connection, read_progress(connection).clock or 0):
         yield "\nIt would help most to know whether these guesses are right:"
         yield from table(header, [row(each) for each in questions])
+
+
+@app.command()
+def routines(
+    key: Annotated[str | None, typer.Argument(help="The routine to name, from the list.")] = None,
+    name: Annotated[str | None, typer.Argument(help="Renames its activity, each time it occurred.")] = None,
+    resident: Annotated[str | None, typer.Option(help="Who does it. By default, whoever was recognised.")] = None,
+    undo: Annotated[bool, typer.Option("--undo", help="Take the routine's name and labels back.")] = False,
+    method: Annotated[Literal["map", "mixture"], typer.Option(help="How to find them.")] = "map",
+    db: DatabaseOption = None,
+    config: ConfigOption = None,
+) -> None:
+    """Find the routines of the last four weeks, or name one.
+
+    Example: kettleon routines --db home.db
+    """
+    import math
+
+    from ...daemon.routines import refresh
+    from ...home.errors import InputError
+    from ...store.database import Store
+    from ...store.description import read_home
+    from ...store.routines import name_routine, unname_routine
+
+    if (key is None) != (name is None and not undo) or (name and undo):
+        raise InputError("give a routine's key with either a name or --undo; with neither, the routines are listed")
+    with Store(database_path(db, config)) as store:
+        if key is None:
+            refresh(store, math.inf, method)
+        with store.writing() as connection:
+            if key and name:
+                naming = name_routine(connection, read_home(connection), key, name, resident)
+                lines = [f"Named, with {naming.labels:,} labels."]
+            elif key:
+                if not unname_routine(connection, key):
+                    raise InputError("that routine has no name to take back")
+                lines = ["Undone."]
+            else:
+                lines = _list_routines(connection)
+    print("\n".join(lines))
+
+
+def _list_routines(connection: "Connection") -> list[str]:
+    from ...home.clock import MINUTE
+    from ...store.routines import read_discovery, read_namings
+    from ..terminal import table
+
+    names = {naming.key: naming.activity for naming in read_namings(connection).values()}
+    rows = [
+        (each.key, names.get(each.key), each.days, len(each.occurrences), round(each.typical_seconds / MINUTE),
+         f"{each.usual_hour:02}:00", " + ".join(each.sensors))
+        for each in read_discovery(connection).routines
+    ]  # fmt: skip
+    header = ("key", "name", "days", "times", "minutes", "most at", "sensors")
+    return list(table(header, rows)) if rows else ["Nothing has recurred on three days yet."]

@@ -22,8 +22,7 @@ from ..store.database import Store
 from ..store.lock import PipelineBusyError
 from ..store.outages import add_outages
 from .known_home import KnownHome, known_home
-from .replaying import progress_bar
-from .summary import summary
+from .replay import progress_bar, summary
 from .terminal import printable
 
 
