@@ -1,47 +1,22 @@
-import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
-from kettleon.home.activities import Category, Label, Span
-from kettleon.home.beliefs import Hindsight
-from kettleon.home.config import Home
-from kettleon.home.frame import Edges
+from kettleon.evaluation.simulator import Scenario, simulate
+from kettleon.home.activities import Label
+from kettleon.home.clock import DAY, HOUR, MINUTE
+from kettleon.store.corrections import correct, extent, read_spellings, recent_corrections
 from kettleon.store.database import Store
-from kettleon.store.description import save_home
-from kettleon.store.estimates import revise
-from kettleon.store.labels import add_corrections, add_labels, read_labels, withdraw_corrections
-from kettleon.store.moments import from_text
+from kettleon.store.description import read_home
+from kettleon.store.labels import add_labels, read_labels, withdraw_corrections
+from kettleon.store.timeline import read_activities
+from support.page import CLOCK, SCENARIO, recorded_home
+from support.pipeline import replay_into, rows
 
-HOME = Home(residents={"mum": {}, "dad": {}})
-NO_EDGES = Edges(np.empty(0), np.empty(0, np.intp), np.empty(0, bool))
-START = 1_700_000_000
-
-
-def account(*pieces):
-    """Both residents do each (activity, start, end)."""
-    spans = [
-        Span(who, name, Category(name), START + a, START + b, 0.8) for who in HOME.residents for name, a, b in pieces
-    ]
-    return Hindsight(spans[0].start, spans[-1].end, spans, NO_EDGES, np.empty(0, np.intp))
-
-
-def label(resident, activity, start, end):
-    return Label(resident, activity, START + start, START + end)
-
-
-def activities(connection, resident="mum"):
-    query = "SELECT activity, started_at, ended_at FROM activities WHERE resident = ? ORDER BY started_at"
-    found = connection.exec_driver_sql(query, (resident,))
-    return [(name, from_text(start) - START, end and from_text(end) - START) for name, start, end in found]
+NOON = SCENARIO.time(3, 12)
 
 
 @pytest.fixture(scope="module")
 def store(tmp_path_factory):
-    with Store(tmp_path_factory.mktemp("corrections") / "home.db", "create") as store:
-        with store.writing() as connection:
-            save_home(connection, HOME)
-            revise(connection, HOME, [account(("sleeping", 0, 10), ("cooking", 10, 20), ("eating", 20, 30))])
+    with Store(recorded_home(tmp_path_factory.mktemp("correcting"))) as store:
         yield store
 
 
@@ -51,50 +26,128 @@ def connection(store):
         yield connection
 
 
-def test_a_revision_replaces_what_follows_its_start_and_joins_what_it_continues(connection):
-    revise(connection, HOME, [account(("cooking", 15, 25), ("away", 25, 40)), account(("relaxing", 35, 50))])
-    assert activities(connection) == [
-        ("sleeping", 0, 10),
-        ("cooking", 10, 25),
-        ("away", 25, 35),
-        ("relaxing", 35, None),
+def say(connection, *label, **options):
+    return correct(connection, read_home(connection), Label(*label), **options)
+
+
+def longest(connection, activity, resident="mum"):
+    spans = [span for span in read_activities(connection, resident, 0, CLOCK) if span.activity == activity]
+    return max(spans, key=lambda span: span.end - span.start)
+
+
+def shown(connection, span):
+    return [(own.activity, own.start, own.end) for own in read_activities(connection, span.resident, *span[3:5])]
+
+
+def learned(connection):
+    return {label.activity for label in read_labels(connection, CLOCK + HOUR)}
+
+
+@pytest.mark.parametrize("activity", ["away", "sleeping"])
+def test_a_span_can_be_shortened_at_both_ends_and_one_undo_restores_it(connection, activity):
+    span = longest(connection, activity)
+    start, end = span.start + 10 * MINUTE, span.end - 10 * MINUTE
+    saved = say(connection, "mum", activity, start, end, was=(span.start, span.end))
+    assert shown(connection, span) == [
+        ("unknown", span.start, start),
+        (activity, start, end),
+        ("unknown", end, span.end),
     ]
+    assert saved.kind == "corrected"
+    withdraw_corrections(connection, [saved.number])
+    assert shown(connection, span) == [(activity, span.start, span.end)]
 
 
-def test_a_correction_shows_at_once_outlasts_revisions_and_can_be_undone(connection):
-    ids = add_corrections(connection, [label("mum", "bathroom", 5, 22)])
-    revise(connection, HOME, [account(("eating", 20, 40))])
-    assert activities(connection) == [("sleeping", 0, 5), ("bathroom", 5, 22), ("eating", 22, None)]
-    assert withdraw_corrections(connection, ids) == 1
-    assert activities(connection) == [("sleeping", 0, 10), ("cooking", 10, 20), ("eating", 20, None)]
+def test_a_span_that_is_moved_leaves_nothing_behind(connection):
+    span = longest(connection, "cooking")
+    say(connection, "mum", "cooking", span.end + HOUR, span.end + 2 * HOUR, was=(span.start, span.end))
+    assert shown(connection, span) == [("unknown", span.start, span.end)]
 
 
-def test_a_new_name_takes_the_category_of_the_time_that_it_names(connection):
-    add_corrections(connection, [label("mum", "breakfast", 18, 29)])
-    assert (
-        connection.exec_driver_sql("SELECT category FROM activities WHERE activity = 'breakfast'").scalar() == "eating"
-    )
+def test_another_name_for_part_of_a_span_leaves_the_rest(connection):
+    span = longest(connection, "sleeping")
+    say(connection, "mum", "reading", span.start, span.start + HOUR, was=(span.start, span.end))
+    assert [name for name, *_ in shown(connection, span)] == ["reading", "sleeping"]
 
 
-def test_training_sees_a_label_once_the_clock_reaches_its_end_with_corrections_on_top(connection):
-    assert add_labels(connection, [label("mum", "nap", 0, 20)] * 2) == 1
-    add_corrections(connection, [label("mum", "reading", 5, 10)])
-    assert read_labels(connection, START + 19) == [label("mum", "reading", 5, 10)]
-    assert read_labels(connection, START + 20) == [
-        label("mum", "nap", 0, 5),
-        label("mum", "reading", 5, 10),
-        label("mum", "nap", 10, 20),
-    ]
+def test_the_extent_of_a_span_takes_in_its_confirmed_parts(connection):
+    span = longest(connection, "sleeping")
+    say(connection, "mum", "sleeping", span.start + HOUR, span.start + 2 * HOUR)
+    assert extent(connection, Label("mum", "sleeping", span.start, span.start + MINUTE)) == (span.start, span.end)
 
 
-@given(st.lists(st.tuples(st.sampled_from(["mum", "dad", None]), st.integers(0, 24), st.integers(1, 12)), max_size=6))
-def test_every_moment_has_one_activity_and_the_latest_correction_wins(store, corrections):
-    expected = ["sleeping"] * 10 + ["cooking"] * 10 + ["eating"] * 20
-    with store.reading() as connection:
-        for number, (resident, start, length) in enumerate(corrections):
-            add_corrections(connection, [label(resident, f"fix{number}", start, start + length)])
-            if resident != "dad":
-                expected[start : start + length] = [f"fix{number}"] * length
-        spans = activities(connection)
-    found = [[name for name, start, end in spans if start <= moment < (end or 99)] for moment in range(40)]
-    assert found == [[name] for name in expected]
+@pytest.mark.parametrize("options", [{}, {"instead_of": "dad"}, {"was": (NOON - DAY, NOON + DAY)}, {"learn": True}])
+@pytest.mark.parametrize("activity", ["relaxing", "GP visit"])
+def test_saying_the_same_twice_saves_once(connection, activity, options):
+    first, second = (say(connection, "mum", activity, NOON, NOON + HOUR, **options) for _ in range(2))
+    assert first == second
+    assert len(recent_corrections(connection, 9)) == 1
+
+
+def test_saying_the_same_again_after_another_correction_holds(connection):
+    for activity in ("cooking", "eating", "cooking"):
+        say(connection, "mum", activity, NOON, NOON + HOUR)
+    assert [span.activity for span in read_activities(connection, "mum", NOON, NOON + HOUR)] == ["cooking"]
+
+
+def test_a_confirmed_span_keeps_its_reasons(connection):
+    span = longest(connection, "sleeping")
+    say(connection, "mum", "sleeping", span.start, span.end)
+    confirmed = longest(connection, "sleeping")
+    assert (confirmed.correction_kind, confirmed.reasons) == ("confirmed", span.reasons)
+    assert (confirmed.evidence, confirmed.room) == (["bed_mum"], "bedroom")
+
+
+@pytest.mark.parametrize(
+    ("typed", "name", "category"),
+    [("Out", "away", "away"), ("In bed", "sleeping", "sleeping"), (" in  BED", "sleeping", "sleeping"),
+     ("About the house", "other", "other"), ("Not known", "unknown", "unknown"),
+     ("taking medication", "medication", "medication"), ("Nap", "nap", "sleeping"), ("Jigsaw", "jigsaw", "relaxing")],
+)  # fmt: skip
+def test_typed_words_mean_what_they_say(connection, typed, name, category):
+    span = longest(connection, "relaxing")
+    say(connection, "mum", typed, span.start, span.end)
+    assert [own[1:3] for own in read_activities(connection, "mum", span.start, span.end)] == [(name, category)]
+
+
+def test_a_labels_files_own_name_goes_before_the_pages_words(connection):
+    add_labels(connection, [Label("dad", "out", NOON - DAY, NOON - DAY + HOUR)])
+    assert say(connection, "mum", "Out", NOON, NOON + HOUR).label.activity == "out"
+
+
+def test_capitals_outlast_a_later_use_of_the_name_without_them(connection):
+    first = say(connection, "mum", "GP visit", NOON, NOON + HOUR)
+    assert say(connection, "dad", "Gp-visit", NOON, NOON + HOUR).label.activity == "gp_visit"
+    withdraw_corrections(connection, [first.number])
+    assert read_spellings(connection) == {"gp_visit": "GP visit"}
+
+
+def test_a_new_name_is_learned_once_it_has_been_given_on_three_days(connection):
+    for hours in (0, 2, 4, -24):
+        assert not say(connection, "mum", "nurse visit", NOON + hours * HOUR, NOON + (hours + 1) * HOUR).teaches
+    assert learned(connection) == set()
+    third = say(connection, "mum", "nurse visit", NOON - 2 * DAY, NOON - 2 * DAY + HOUR)
+    assert third.teaches
+    assert learned(connection) == {"nurse_visit"}
+    withdraw_corrections(connection, [third.number])
+    assert learned(connection) == set()
+
+
+def test_a_name_that_a_labels_file_uses_is_not_new(connection):
+    add_labels(connection, [Label("dad", "knitting", NOON - DAY, NOON - DAY + HOUR)])
+    assert say(connection, "mum", "knitting", NOON, NOON + HOUR).teaches
+
+
+@pytest.mark.parametrize("learn", [False, True])
+def test_a_name_given_once_is_seen_again_only_if_the_family_asked_for_that(tmp_path, learn):
+    scenario = Scenario(days=4)
+    simulation, evening = simulate(scenario), scenario.time(1, 22)
+    path = replay_into(tmp_path / "home.db", simulation.home, simulation.events.between(0, evening), evening)
+    with Store(path) as store, store.writing() as connection:
+        spans = [span for span in read_activities(connection, "mum", 0, evening) if span.activity == "relaxing"]
+        span = max(spans, key=lambda span: span.end - span.start)
+        say(connection, "mum", "nurse visit", span.start, span.end, learn=learn)
+    replay_into(path, simulation.home, simulation.events, simulation.end)
+    for view in ("activities", "live_activities"):
+        later = f"SELECT count(*) FROM {view} WHERE activity = 'nurse_visit' AND unixepoch(started_at) > ?"
+        assert bool(rows(path, later, evening)[0][0]) == learn
