@@ -107,6 +107,13 @@ def test_every_example_of_a_config_loads(tmp_path):
         load_config(tmp_path / "config.yaml")
 
 
+def test_the_readmes_figures_are_those_of_the_results_page():
+    figures = re.compile(r"\d+\.\d+|\d+(?=%)")
+    quoted = set(figures.findall(PAGES[0].read_text().partition("## How well it works")[2].partition("\n## ")[0]))
+    assert quoted
+    assert quoted <= set(figures.findall((ROOT / "docs" / "results.md").read_text()))
+
+
 def test_the_readme_lists_every_page():
     assert all(f"(docs/{page.name})" in PAGES[0].read_text() for page in MANUAL)
 
