@@ -94,7 +94,8 @@ def _write_home(source: Path | None, user: str, unit: str, force: bool, root: Pa
     moved |= {"home_assistant.token_file": "token", "database": f"/var/lib/{user}/home.db"}
     moved |= {"storage.backup_folder": str(backups)} if backups else {}
     text, installed = with_values(source.read_text(encoding="utf-8-sig"), moved), folder / "config.yaml"
-    if installed.exists() and installed.read_text(encoding="utf-8") != text and not force:
+    is_another = installed.exists() and not source.samefile(installed)
+    if is_another and installed.read_text(encoding="utf-8") != text and not force:
         raise InputError(f"{installed} exists and differs; edit that one, or add --force to replace it")
 
     if database.exists() and not (state / "home.db").exists():

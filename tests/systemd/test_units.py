@@ -81,6 +81,16 @@ def test_installing_again_keeps_an_edited_config(config):
     assert "cat" in installed.read_text()
 
 
+def test_the_installed_config_is_taken_however_its_paths_were_written(config):
+    install(config)
+    installed = config.parent / "root/etc/kettleon/config.yaml"
+    installed.with_name("password").write_text("a new one")
+    edited = installed.read_text().replace('"password_file"', "password")
+    installed.write_text(edited + "storage: {backup_folder: /media/stick}\n")
+    assert kettleon("install-service", "--config", installed, "--root", config.parent / "root").status == 0
+    assert load_config(installed).web.password_file.read_text() == "a new one"
+
+
 def test_the_backup_folder_is_handed_to_the_service_unless_it_is_someone_elses(config):
     config.write_text(CONFIG + "storage: {backup_folder: /media/stick/kettleon}\n")
     folder = config.parent / "root/media/stick/kettleon"
