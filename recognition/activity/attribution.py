@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from ...home.beliefs import NOBODY
 from ...home.clock import TICK
-from ..tracking import Whereabouts
+from ..tracking import LocationEstimate
 from .history import History
 from .layout import Layout, project
 from .noisy_or import NoisyOr
@@ -26,7 +26,7 @@ MAIN_USE = 0.5  # of the chance that a thing is used in the activity that uses i
 UNPLACED_SHARE = 0.5  # being in no room in particular is the vaguer answer, and must be the likelier by far
 
 
-def hints(layout: Layout, tracked: Whereabouts) -> NDArray[np.float64]:
+def hints(layout: Layout, tracked: LocationEstimate) -> NDArray[np.float64]:
     """(ticks, residents, situations), in nats: how well each agrees with where the resident was tracked."""
     out, vague = ~layout.at_home, NO_ROOM * layout.unplaced
     agrees = np.concatenate([out + vague, layout.in_room + vague, layout.unplaced + OUT_IF_LOST * out], axis=2)
@@ -46,7 +46,7 @@ def doubted(categories: NDArray[np.float64], places: NDArray[np.float64]) -> NDA
 
 
 def causes(
-    layout: Layout, emissions: NoisyOr, history: History, tracked: Whereabouts | None, beliefs: NDArray[np.float64]
+    layout: Layout, emissions: NoisyOr, history: History, tracked: LocationEstimate | None, beliefs: NDArray[np.float64]
 ) -> NDArray[np.float64]:
     """(edges, residents): the chance that each caused each edge. What is missing from one is the background's."""
     shares = _shares(layout, emissions, history, beliefs)
@@ -80,7 +80,7 @@ def named(shares: NDArray[np.float64], tracked: bool) -> NDArray[np.intp]:
 
 
 def places(layout: Layout, beliefs: NDArray[np.float64]) -> NDArray[np.float64]:
-    """The activity model's own answer, laid out as `Whereabouts.places`."""
+    """The activity model's own answer, laid out as `LocationEstimate.places`."""
     return project(beliefs, np.concatenate([~layout.at_home, layout.in_room, layout.unplaced], axis=2))
 
 

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...home.activities import CATEGORIES
-from ..tracking import Whereabouts
+from ..tracking import LocationEstimate
 from .gates import may_have_opened
 from .history import History
 from .layout import Layout, project
@@ -29,7 +29,7 @@ def visited(
     history: History,
     beliefs: NDArray[np.float64],
     surplus: NDArray,
-    tracked: Whereabouts | None,
+    tracked: LocationEstimate | None,
     staying: bool,
 ) -> NDArray[np.bool_]:
     """(ticks,): stretches from one use of an outer door to another in which signs of more people add up.

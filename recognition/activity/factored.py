@@ -11,9 +11,13 @@ So the others explain only a part of what happened; all of it only for somebody 
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 import numpy as np
 from numpy.typing import NDArray
 
+from ..hmm.factorial import StepTransitions
+from ..hmm.forward_backward import Trellis
 from .channels import Cue
 from .layout import Layout
 from .noisy_or import TEMPER, NoisyOr, grained
@@ -22,6 +26,33 @@ from .steps import Steps
 EXPLAINED_FOR_WHERE, EXPLAINED_FOR_WHETHER = 0.3, 0.5  # in judging where at home somebody is, and whether they are
 MOST_UNCAUSED = 0.99
 LEAST_FIT = 1e-30
+
+
+class _MeanField(Trellis):
+    """Beliefs are (residents, situations). How a step fits one resident depends on what is believed of the others.
+
+    So `interact` completes each of the `fits` in place as the forward pass reaches it, and the backward pass reuses it.
+    """
+
+    def __init__(
+        self, moves: StepTransitions, fits: NDArray, interact: Callable[[int, NDArray, NDArray, NDArray], None]
+    ) -> None:
+        self.steps, self._fits, self._interact = len(fits), list(fits), interact
+        self._table, self._order = moves.table, moves.order.tolist()
+
+    def push(self, step: int, belief: NDArray) -> NDArray:
+        expected = (belief[:, None] @ self._table[self._order[step]])[:, 0]
+        self._interact(step, belief, expected, self._fits[step])
+        return expected
+
+    def pull(self, step: int, future: NDArray) -> NDArray:
+        return np.vecdot(self._table[self._order[step]], future[:, None])
+
+    def likelihood(self, step: int) -> NDArray:
+        return self._fits[step]
+
+    def normalise(self, values: NDArray) -> None:
+        values /= values.sum(axis=1, keepdims=True)
 
 
 class Factored:
@@ -43,24 +74,20 @@ class Factored:
         self, state: NDArray[np.float64], ticks: Steps, tick: int
     ) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
         """As for `Joint`."""
-        beliefs, _ = self._forward(state, ticks, None)
+        beliefs = self._trellis(ticks, None).forward(state)
         return beliefs[-1].copy(), beliefs
 
     def smooth(
         self, first: NDArray[np.float64], steps: Steps, hints: NDArray[np.float64] | None
     ) -> NDArray[np.float64]:
         """As for `Joint`."""
-        beliefs, fits = self._forward(first, steps, hints)
-        later, (table, order) = np.ones(self._shape), steps.moves
-        for step in range(len(order) - 1, 0, -1):
-            later = np.vecdot(table[order[step]], (later * fits[step])[:, None])
-            later /= later.sum(axis=1, keepdims=True)
-            beliefs[step - 1] *= later
+        trellis = self._trellis(steps, hints)
+        beliefs = trellis.forward(first)
+        trellis.backward(beliefs)
         return beliefs / beliefs.sum(axis=2, keepdims=True)
 
-    def _forward(self, belief: NDArray, steps: Steps, hints: NDArray | None) -> tuple[NDArray, NDArray]:
-        """The belief after each step, and how well each situation fitted it: both (steps, residents, situations)."""
-        (asked, yes), (table, order) = (answers.astype(np.float32) for answers in steps.cues), steps.moves
+    def _trellis(self, steps: Steps, hints: NDArray | None) -> _MeanField:
+        (asked, yes), order = (answers.astype(np.float32) for answers in steps.cues), steps.moves.order
         silence = ((asked - yes) @ self._silent).reshape(len(order), *self._shape)
         fits = np.exp(silence + steps.lengths[:, None, None] * self._own_terms + (0 if hints is None else hints))
         eventful, places = np.nonzero(yes @ self._places.T)
@@ -68,19 +95,18 @@ class Factored:
         uncaused = np.minimum(alone[:, -1:], MOST_UNCAUSED)
         alone = ((alone[:, :-1] - uncaused) / (1 - uncaused)).reshape(len(places), *self._shape)
         bounds = np.searchsorted(eventful, np.arange(len(order) + 1)).tolist()
-        explained = np.full((len(order), 2, 1, len(belief)), EXPLAINED_FOR_WHERE)
+        explained = np.full((len(order), 2, 1, self._shape[0]), EXPLAINED_FOR_WHERE)
         explained[:, 1, 0] = np.where(steps.missed, 1, EXPLAINED_FOR_WHETHER)
 
-        beliefs = np.empty_like(fits)
-        for step, (fit, move, length) in enumerate(zip(fits, order.tolist(), steps.lengths.tolist(), strict=True)):
-            expected = (belief[:, None] @ table[move])[:, 0]
-            fit *= np.exp(self._pair_terms.dot(belief.ravel()) * length).reshape(self._shape)
+        lengths = steps.lengths.tolist()
+
+        def interact(step: int, before: NDArray, expected: NDArray, fit: NDArray) -> None:
+            fit *= np.exp(self._pair_terms.dot(before.ravel()) * lengths[step]).reshape(self._shape)
             if bounds[step] < bounds[step + 1]:
                 rows = slice(bounds[step], bounds[step + 1])
                 fit *= self._asked_by_places(expected * fit, alone[rows], uncaused[rows], explained[step])
-            belief = np.multiply(expected, fit, out=beliefs[step])
-            belief /= belief.sum(axis=1, keepdims=True)
-        return beliefs, fits
+
+        return _MeanField(steps.moves, fits, interact)
 
     def _asked_by_places(self, belief: NDArray, alone: NDArray, uncaused: NDArray, explained: NDArray) -> NDArray:
         """(residents, situations), from the chance (places, residents, situations) of causing each place's cues."""

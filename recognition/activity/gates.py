@@ -11,8 +11,7 @@ from numpy.typing import NDArray
 
 from ...home.clock import HOUR
 from ...home.frame import Frame
-from ..hmm.pairs import Moves
-from ..hmm.rows import distinct
+from ..hmm.factorial import StepTransitions, distinct
 from .channels import Cue, Cues
 from .layout import Layout
 from .situations import Manner
@@ -60,7 +59,7 @@ class Gates:
         watched = trusted.all(axis=1) & (len(self._exits) > 0)
         return np.where((doors > 0) | watched, doors, _UNWATCHED) * HOURS + frame.time_of_day // HOUR
 
-    def moves(self, changes: NDArray[np.float64], kinds: NDArray[np.intp], cues: Cues) -> Moves:
+    def moves(self, changes: NDArray[np.float64], kinds: NDArray[np.intp], cues: Cues) -> StepTransitions:
         """Gates `changes` (HOURS, residents, before, after) for ticks of these kinds and cues."""
         # A sensor that only says ON rests for minutes after it has, and misses whoever passes then.
         idle = cues.denied(Cue.STARTS) | (cues.denied(Cue.RESUMES) & ~self._pulse)
@@ -71,4 +70,4 @@ class Gates:
         odds = np.where(self._in_room, at_rooms[:, None, None], 1.0).prod(axis=3)
         table = changes[hour] * self._doors[doors, None]
         np.multiply(table, odds[..., None] * odds[:, :, None], out=table, where=self._changes_room)
-        return Moves(table, order)
+        return StepTransitions(table, order)

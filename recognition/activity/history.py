@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from ...home.clock import TICK
 from ...home.frame import Edges, Frame
-from ..tracking import Record
+from ..tracking import SensorWindow
 from .channels import Cues
 
 _WHOLE = np.iinfo(np.uint16).max
@@ -57,8 +57,8 @@ class History:
         return self.trusted[self.edge_ticks, self.edges.sensor]
 
     @property
-    def record(self) -> Record:
-        return Record(self.start, self.edges, self.level, self.trusted)
+    def window(self) -> SensorWindow:
+        return SensorWindow(self.start, self.edges, self.level, self.trusted)
 
     def filtered(self, ticks: slice | NDArray[np.intp]) -> NDArray[np.float64]:
         """(ticks, residents, situations), as believed at the time. Nothing is quite ruled out."""

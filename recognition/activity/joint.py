@@ -8,8 +8,7 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import NDArray
 
-from ..hmm.pairs import Fits, marginals, sweep, sweep_back
-from ..hmm.rows import distinct
+from ..hmm.factorial import ChainPair, StepLikelihoods, distinct, marginals
 from .noisy_or import TEMPER, NoisyOr, grained
 from .steps import Steps
 
@@ -37,19 +36,19 @@ class Joint:
         self, state: NDArray[np.float64], ticks: Steps, tick: int
     ) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
         """The last state, and beliefs (ticks, residents, situations). `tick` numbers the first tick since 1970."""
-        states = sweep(state, self._fits(ticks), ticks.moves, tick)
+        states = ChainPair(ticks.moves, self._fits(ticks), tick).forward(state)
         return states[-1].copy(), marginals(states)
 
     def smooth(
         self, first: NDArray[np.float64], steps: Steps, hints: NDArray[np.float64] | None
     ) -> NDArray[np.float64]:
         """(steps, residents, situations), given all the steps, the belief before them, and `hints` in nats."""
-        fits = self._fits(steps, hints)
-        states = sweep(self.begin(first), fits, steps.moves)
-        sweep_back(states, fits, steps.moves)
+        trellis = ChainPair(steps.moves, self._fits(steps, hints))
+        states = trellis.forward(self.begin(first))
+        trellis.backward(states)
         return marginals(states)
 
-    def _fits(self, steps: Steps, hints: NDArray[np.float64] | None = None) -> Fits:
+    def _fits(self, steps: Steps, hints: NDArray[np.float64] | None = None) -> StepLikelihoods:
         asked, yes = (answers.take(self._telling, axis=1) for answers in steps.cues)
         answers = np.column_stack([asked, yes, steps.lengths.astype(np.int8)])
         first, which = distinct(answers)
@@ -60,4 +59,4 @@ class Joint:
             which = np.arange(len(which))
         log_fits -= log_fits.max(axis=1, keepdims=True)
         np.exp(np.maximum(log_fits, WORST_FIT, out=log_fits), out=log_fits)
-        return Fits(log_fits.astype(np.float64).reshape(len(log_fits), self._size, -1), which)
+        return StepLikelihoods(log_fits.astype(np.float64).reshape(len(log_fits), self._size, -1), which)

@@ -17,7 +17,7 @@ from ...home.beliefs import NOBODY
 from ...home.clock import DAY, HOUR, TICK
 from ...home.config import Home, Resident
 from ...home.frame import Frame
-from ..tracking import Glances, Tracker, Whereabouts, Workings
+from ..tracking import IncrementalTracker, LocationEstimate, Tracker, TrackingTrace
 from . import attribution, company
 from .channels import CueReader
 from .coupling import coupling
@@ -44,12 +44,12 @@ class _Model(NamedTuple):
 
     engine: Joint | Factored
     changes: NDArray[np.float64]
-    glances: Glances | None
+    incremental: IncrementalTracker | None
 
 
 class _Account(NamedTuple):
     history: History
-    tracked: Whereabouts | None
+    tracked: LocationEstimate | None
     steps: Steps
     of_steps: NDArray[np.float64]  # (steps, residents, situations): smoothed beliefs
     of_ticks: NDArray[np.float64]  # (ticks, residents, situations): the same
@@ -88,16 +88,18 @@ class LabelFree:
 
         `mended` replaces what the sensors were thought to say at the time. It covers that time and some hours before.
         """
-        history, glances = self._since(start, mended), self._model.glances
-        return self._recollect(start, self._account(history, glances.track(history.record) if glances else None))
+        history, incremental = self._since(start, mended), self._model.incremental
+        return self._recollect(
+            start, self._account(history, incremental.track(history.window) if incremental else None)
+        )
 
     def review(self, start: int, mended: Frame | None = None) -> Recollection:
         """Recalls, then adapts to what was recalled and drops history older than a day."""
         history = self._since(start, mended)
-        tracked, workings = self._tracker.track(history.record) if self._tracker else (None, None)
+        tracked, trace = self._tracker.track(history.window) if self._tracker else (None, None)
         account = self._account(history, tracked)
         recollection = self._recollect(start, account)
-        self._learn(account, workings)
+        self._learn(account, trace)
         if tracked:  # the filter alone, once it has taken a pet or a partner for somebody who is out, stays wrong
             self._state = self._model.engine.begin(account.of_ticks[-1])
         self._history = self._past.since(self._past.end - DAY - RUN_UP)
@@ -110,7 +112,7 @@ class LabelFree:
     def _model(self) -> _Model:
         parts = self._emissions, self._coupling
         engine = Joint(*parts) if self._residents <= 2 else Factored(*parts, self._layout)
-        return _Model(engine, self._routine.changes(), Glances(self._tracker) if self._tracker else None)
+        return _Model(engine, self._routine.changes(), IncrementalTracker(self._tracker) if self._tracker else None)
 
     @property
     def _past(self) -> History:
@@ -121,7 +123,7 @@ class LabelFree:
         layout, history = self._layout, self._past.since(start - RUN_UP)
         return history.with_cues(CueReader(layout.channels, layout.channel_of).read(mended)) if mended else history
 
-    def _account(self, history: History, tracked: Whereabouts | None) -> _Account:
+    def _account(self, history: History, tracked: LocationEstimate | None) -> _Account:
         layout = self._layout
         moved = differs(tracked.places.argmax(axis=2)) if tracked else np.zeros(len(history), bool)
         steps = Steps.of(history, self._gates, self._model.changes, breaks=moved | np.roll(moved, -1))
@@ -157,13 +159,13 @@ class LabelFree:
             novel=stretches(start, self._novelty.ticks(surprise, afoot)[first:]),
         )
 
-    def _learn(self, account: _Account, workings: Workings | None) -> None:
+    def _learn(self, account: _Account, trace: TrackingTrace | None) -> None:
         history, _, steps, beliefs, _, visited, surprise, afoot = account
         moments, until = np.arange(history.start, history.end, TICK), history.end - SETTLES_AFTER
         usable = (moments >= self._learned_until) & (moments < until) & ~history.blind & ~visited
         self._novelty.learn(surprise[usable], afoot[usable])
-        if self._tracker and workings:
-            self._tracker.learn(workings, usable, next_start=until - RUN_UP)
+        if self._tracker and trace:
+            self._tracker.learn(trace, usable, next_start=until - RUN_UP)
 
         rows = 1 + np.flatnonzero(usable[steps.first[1:]])
         ticks = steps.first[rows]

@@ -9,7 +9,7 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import NDArray
 
-from ..hmm.tally import ChanceTally
+from ..hmm.adaptive_rate import AdaptiveChance
 from .channels import Cue, Cues
 from .expectations import Chances, caused, uncaused
 from .layout import Layout
@@ -32,9 +32,9 @@ class NoisyOr:
             for resident, own in zip(home.residents, layout.situations, strict=True)
         ])  # fmt: skip
         noise = _by_cue([uncaused(home, channel) for channel in channels]).clip(LEAST_NOISE)
-        self._caused = ChanceTally(prior, PRIOR_TICKS, MEMORY_TICKS, REACH)
+        self._caused = AdaptiveChance(prior, PRIOR_TICKS, MEMORY_TICKS, REACH)
         self._common = (prior == prior[0]).all(axis=0)  # learned once for everyone, lest chance tell them apart
-        self._uncaused = ChanceTally(noise, NOISE_PRIOR_TICKS, MEMORY_TICKS, NOISE_REACH)
+        self._uncaused = AdaptiveChance(noise, NOISE_PRIOR_TICKS, MEMORY_TICKS, NOISE_REACH)
 
     @property
     def caused(self) -> NDArray[np.float64]:

@@ -9,7 +9,7 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import NDArray
 
-from ..hmm.tally import Tally
+from ..hmm.adaptive_rate import AdaptiveRate
 from .gates import HOURS
 from .habits import usual_changes
 from .layout import Layout
@@ -29,7 +29,7 @@ class Routine:
         everyone = zip(layout.home.residents, layout.situations, strict=True)
         self._usual = np.stack([usual_changes(*own) for own in everyone], axis=1, dtype=np.float32)
         self._follows, self._begins, self._ends = (
-            Tally(np.ones(shape), PRIOR_CHANGES, MEMORY_CHANGES, REACH)
+            AdaptiveRate(np.ones(shape), PRIOR_CHANGES, MEMORY_CHANGES, REACH)
             for shape in (self._usual.shape[1:], self._usual.shape[:3], self._usual.shape[:3])
         )
         named = [situation.asleep or situation.out or situation.owner for situation in layout.situations[0]]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..hmm.pairs import Moves
+from ..hmm.factorial import StepTransitions
 from .channels import Cues
 from .gates import Gates
 from .history import History
@@ -19,11 +19,11 @@ class Steps(NamedTuple):
     first: NDArray[np.intp]  # (steps,): the tick at which each begins
     lengths: NDArray[np.intp]  # (steps,)
     cues: Cues  # (steps, cues): how many times each was asked, and said yes
-    moves: Moves
+    moves: StepTransitions
     missed: NDArray[np.bool_]  # (steps, residents): nothing of theirs has been used for about a day
 
     @classmethod
-    def tick_by_tick(cls, cues: Cues, moves: Moves, missed: NDArray[np.bool_]) -> Steps:
+    def tick_by_tick(cls, cues: Cues, moves: StepTransitions, missed: NDArray[np.bool_]) -> Steps:
         return cls(np.arange(len(missed)), np.ones(len(missed), np.intp), cues, moves, missed)
 
     @classmethod
@@ -42,7 +42,7 @@ class Steps(NamedTuple):
         np.einsum("srkk->srk", table)[:] = stays
         table *= (stays ** (lengths - 1)[:, None, None])[:, :, None]
         counts = (_counted(answers, first, lengths) for answers in cues)
-        return cls(first, lengths, Cues(*counts), Moves(table, np.arange(len(first))), history.missed[first])
+        return cls(first, lengths, Cues(*counts), StepTransitions(table, np.arange(len(first))), history.missed[first])
 
 
 def _counted(flags: NDArray[np.bool_], first: NDArray[np.intp], lengths: NDArray[np.intp]) -> NDArray[np.int8]:

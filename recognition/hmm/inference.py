@@ -1,4 +1,4 @@
-"""Filtering, smoothing and Viterbi (Rabiner 1989) over any `Transitions`.
+"""Filtering, smoothing and Viterbi (Rabiner 1989) for an HMM whose `Transitions` never change.
 
 `prior` is (states,): the belief about the first step, before its observation. `likelihoods` is (steps, states): the
 chance of each step's observation in each state, up to a factor for the step. The observations must be possible.
@@ -9,6 +9,7 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import NDArray
 
+from .forward_backward import Trellis
 from .transitions import Array, Transitions, log
 
 
@@ -17,24 +18,38 @@ def rescaled(log_likelihoods: Array) -> Array:
     return np.exp(log_likelihoods - log_likelihoods.max(axis=1, keepdims=True))
 
 
+class _Homogeneous(Trellis):
+    """The same transitions lead into every step but the first, which the prior is already about."""
+
+    def __init__(self, transitions: Transitions, likelihoods: Array) -> None:
+        self.steps, self._transitions, self._likelihoods = len(likelihoods), transitions, list(likelihoods)
+        self._ones = np.ones(likelihoods.shape[1])
+
+    def push(self, step: int, belief: Array) -> Array:
+        return self._transitions.push(belief) if step else belief
+
+    def pull(self, step: int, future: Array) -> Array:
+        return self._transitions.pull(future)
+
+    def likelihood(self, step: int) -> Array:
+        return self._likelihoods[step]
+
+    def normalise(self, values: Array) -> None:
+        values *= 1 / self._ones.dot(values)
+
+
 def forward(transitions: Transitions, prior: Array, likelihoods: Array) -> tuple[Array, Array]:
     """(steps, states) beliefs given the observations so far, and the prior with which to carry on."""
-    beliefs = np.empty(likelihoods.shape)
-    for belief, likelihood in zip(beliefs, likelihoods, strict=True):
-        np.multiply(prior, likelihood, out=belief)
-        belief *= 1 / prior.dot(likelihood)
-        prior = transitions.push(belief)
-    return beliefs, prior
+    beliefs = _Homogeneous(transitions, likelihoods).forward(prior)
+    return beliefs, transitions.push(beliefs[-1]) if len(beliefs) else prior
 
 
 def smooth(transitions: Transitions, prior: Array, likelihoods: Array) -> Array:
     """(steps, states) beliefs given all the observations."""
-    beliefs, _ = forward(transitions, prior, likelihoods)
-    future = np.ones(len(prior))
-    for belief, likelihood in zip(beliefs[::-1], likelihoods[::-1], strict=True):
-        future /= belief.dot(future)
-        belief *= future
-        future = transitions.pull(future * likelihood)
+    trellis = _Homogeneous(transitions, likelihoods)
+    beliefs = trellis.forward(prior)
+    trellis.backward(beliefs)
+    beliefs /= beliefs.sum(axis=1, keepdims=True)
     return beliefs
 
 

@@ -1,7 +1,7 @@
 """Who is where: follows each resident from room to room, second by second, and so says who caused each event."""
 
-from .glances import Glances
-from .tracker import Tracker, Whereabouts, Workings
-from .witnesses import Record
+from .incremental_tracker import IncrementalTracker
+from .tracker import LocationEstimate, Tracker, TrackingTrace
+from .witnesses import SensorWindow
 
-__all__ = ["Glances", "Record", "Tracker", "Whereabouts", "Workings"]
+__all__ = ["IncrementalTracker", "LocationEstimate", "SensorWindow", "Tracker", "TrackingTrace"]

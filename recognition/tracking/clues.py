@@ -13,9 +13,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..hmm.rows import distinct
+from ..hmm.factorial import distinct
 from .hearing import Heard, Hearing
-from .witnesses import Record, Sense, Witness
+from .witnesses import Sense, SensorWindow, Witness
 
 NO_WITNESS = -1
 JOIN_SECONDS, JOIN_MAT_SECONDS = 6, 20  # a pause shorter than this does not end a spell
@@ -39,7 +39,7 @@ class Clues(NamedTuple):
 _STEP = np.dtype([("time", "f8"), ("witness", np.intp), ("within", "f8")])
 
 
-def clues(record: Record, witnesses: Sequence[Witness], witness_of: NDArray[np.intp], hearing: Hearing) -> Clues:
+def clues(record: SensorWindow, witnesses: Sequence[Witness], witness_of: NDArray[np.intp], hearing: Hearing) -> Clues:
     heard, coarseness = [hearing.of(record, number) for number in range(len(witnesses))], 1
     while True:
         parts = [_of_witness(number, witnesses[number], own, coarseness) for number, own in enumerate(heard)]

@@ -7,14 +7,14 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..hmm.pairs import Moves
+from ..hmm.factorial import StepTransitions
 
 
 class Evidence(NamedTuple):
     """A step ends in one of a few kinds of sighting, which happens if any person or the background sets it off."""
 
     start: NDArray[np.float64]  # (people, spots): the belief before the first step
-    moves: Moves  # the chance of each move in each step, together with that of going unseen
+    moves: StepTransitions  # the chance of each move in each step, together with that of going unseen
     sighting: NDArray[np.intp]  # (steps,)
     caused: NDArray[np.float64]  # (sightings, people, spots): how many times each is expected to set it off
     uncaused: NDArray[np.float64]  # (sightings,): the same for the background

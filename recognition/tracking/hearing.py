@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...home.config import Home
-from .witnesses import Record, Sense, Witness
+from .witnesses import Sense, SensorWindow, Witness
 
 REMEMBERED_SPELLS = 100
 SHORTEST_SHARE = 0.05
@@ -39,7 +39,7 @@ class Hearing:
         moving = [number for number in placed if witnesses[witness_of[number]].sense is Sense.MOTION]
         self._lengths = dict.fromkeys(moving, np.zeros(0, np.float32))  # of each motion sensor's latest spells
 
-    def of(self, record: Record, witness: int) -> Heard:
+    def of(self, record: SensorWindow, witness: int) -> Heard:
         sensors, spells, holds, rests = np.flatnonzero(self._witness_of == witness).tolist(), [], [0.0], []
         for sensor in sensors:
             own, rest = self._times_on(record, sensor), 0.0
@@ -55,18 +55,18 @@ class Hearing:
         first, last = np.concatenate(spells).T
         return Heard(first, last, max(holds), min(rests))
 
-    def learn(self, record: Record) -> None:
+    def learn(self, record: SensorWindow) -> None:
         for sensor in self._lengths:
             self._lengths[sensor] = self._remembered(record, sensor, self._times_on(record, sensor))
 
-    def _remembered(self, record: Record, sensor: int, times_on: NDArray[np.float64]) -> NDArray[np.float32]:
+    def _remembered(self, record: SensorWindow, sensor: int, times_on: NDArray[np.float64]) -> NDArray[np.float32]:
         """How long its spells have lasted, or for a sensor that only says ON, how far apart they have been."""
         start, end = times_on[record.trusted[record.ticks(times_on[:, 0]), sensor]].T
         whole = (start > record.start) & (end < record.end)
         lengths = np.diff(start) if self._sensors[sensor].reports == "pulse" else (end - start)[whole]
         return np.concatenate([self._lengths[sensor], lengths], dtype=np.float32)[-REMEMBERED_SPELLS:]
 
-    def _times_on(self, record: Record, number: int) -> NDArray[np.float64]:
+    def _times_on(self, record: SensorWindow, number: int) -> NDArray[np.float64]:
         """(spells, 2). A thing needs somebody only as it is switched, and most appliances go off by themselves."""
         sensor, own = self._sensors[number], record.edges.sensor == number
         time, on = record.edges.time[own], record.edges.on[own]

@@ -12,7 +12,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from ..hmm.pairs import Moves
+from ..hmm.factorial import StepTransitions
 
 LEAST = np.float32(1e-16)  # keeps every product clear of denormal numbers, which are slow
 RUNG_SECONDS = 0.5
@@ -35,7 +35,7 @@ class Ladder:
         self._bounds = np.append(0, (top >= np.arange(top.max() + 1)[:, None]).sum(axis=1).cumsum()).tolist()
 
         table = np.empty((self._bounds[-1], *moves.shape), np.float32)
-        self.moves = Moves(table, np.take(self._bounds, rung) + self._rank[kind])
+        self.moves = StepTransitions(table, np.take(self._bounds, rung) + self._rank[kind])
         rungs = self._rungs(table)
         half = np.exp(-(moves.sum(axis=2) + seen[tallest]) * RUNG_SECONDS / 2).astype(np.float32)
         np.multiply((half * leaves[tallest, None] * RUNG_SECONDS)[..., None], moves, out=rungs[0], casting="same_kind")

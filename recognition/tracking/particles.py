@@ -14,6 +14,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ..hmm.forward_backward import Trellis
 from .evidence import Evidence, Posterior
 
 PARTICLES = 48
@@ -119,29 +120,36 @@ def _merge_and_thin(
 
 def _smooth(evidence: Evidence, drawn: NDArray[np.intp]) -> tuple[NDArray[np.float32], ...]:
     """The posterior's `filtered`, `smoothed` and `causing`, averaged over the causes `drawn` (steps, draws)."""
-    start, (table, order), sighting, caused, _, leanings = evidence
-    (people, spots), draws = start.shape, drawn.shape[1]
-    factors, ones = _factors(caused), np.ones((spots, 1), np.float32)
-    factors = (factors / factors.max(axis=3, keepdims=True)).clip(1e-6).reshape(-1, spots)
-    theirs = drawn[:, None] == np.arange(people)[:, None]
-    rows = (2 * sighting[:, None, None] + theirs) * people + np.arange(people)[:, None]
-
-    def weigh(beliefs: NDArray, step: int) -> NDArray:
-        beliefs *= factors.take(rows[step], axis=0)
-        if leanings is not None:
-            beliefs *= leanings[step, :, None]
-        beliefs /= beliefs @ ones
-        beliefs += LEAST
-        return beliefs
-
-    paths = np.empty((len(order), people, draws, spots), np.float32)
-    beliefs = start[:, None].repeat(draws, axis=1).astype(np.float32)
-    for step, move in enumerate(order.tolist()):
-        beliefs = weigh(np.matmul(beliefs, table[move], out=paths[step]), step)
+    trellis, draws = _GivenCauses(evidence, drawn), drawn.shape[1]
+    paths = trellis.forward(evidence.start[:, None].repeat(draws, axis=1).astype(np.float32))
     mean = np.full(draws, 1 / draws, np.float32)
-    filtered, later = mean @ paths, np.ones_like(beliefs)
-    for step in range(len(order) - 1, 0, -1):
-        later = weigh(later, step) @ table[order[step]].swapaxes(1, 2)
-        paths[step - 1] *= later
-    paths /= paths @ ones
-    return filtered, mean @ paths, ((theirs * mean)[:, :, None] @ paths)[:, :, 0]
+    filtered = mean @ paths
+    trellis.backward(paths)
+    paths /= paths @ trellis.ones
+    return filtered, mean @ paths, ((trellis.theirs * mean)[:, :, None] @ paths)[:, :, 0]
+
+
+class _GivenCauses(Trellis):
+    """Given who caused each sighting, people are independent. Beliefs are (people, draws, spots)."""
+
+    def __init__(self, evidence: Evidence, drawn: NDArray[np.intp]) -> None:
+        start, (self._table, order), sighting, caused, _, self._leanings = evidence
+        (people, spots), factors = start.shape, _factors(caused)
+        self.steps, self._order, self.ones = len(order), order.tolist(), np.ones((spots, 1), np.float32)
+        self.theirs = drawn[:, None] == np.arange(people)[:, None]  # (steps, people, draws)
+        self._factors = (factors / factors.max(axis=3, keepdims=True)).clip(1e-6).reshape(-1, spots)
+        self._rows = (2 * sighting[:, None, None] + self.theirs) * people + np.arange(people)[:, None]
+
+    def push(self, step: int, belief: NDArray) -> NDArray:
+        return belief @ self._table[self._order[step]]
+
+    def pull(self, step: int, future: NDArray) -> NDArray:
+        return future @ self._table[self._order[step]].swapaxes(1, 2)
+
+    def likelihood(self, step: int) -> NDArray:
+        factors = self._factors.take(self._rows[step], axis=0)
+        return factors if self._leanings is None else factors * self._leanings[step, :, None]
+
+    def normalise(self, values: NDArray) -> None:
+        values /= values @ self.ones
+        values += LEAST

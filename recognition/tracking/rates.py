@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...home.config import Home
-from ..hmm.tally import Tally
+from ..hmm.adaptive_rate import AdaptiveRate
 from .spots import Spot, usual_moves, usual_noise, usual_sightings
 from .witnesses import Sense, Witness
 
@@ -44,12 +44,12 @@ class Rates:
         # A way that is thought unlikely has less of a prior, and so is soon learned if people take it.
         weight, *rest = HOUSEHOLD_MOVES
         shares = (self._moves / self._moves.sum(axis=2, keepdims=True)).mean(axis=0)
-        self._household_moves = Tally(np.ones(shares.shape), weight * shares + 1e-6, *rest)
-        self._own_moves = Tally(np.ones(self._moves.shape), *OWN_MOVES)
-        self._household_sightings = Tally(np.ones(self._fixed.shape), *HOUSEHOLD_SIGHTINGS)
+        self._household_moves = AdaptiveRate(np.ones(shares.shape), weight * shares + 1e-6, *rest)
+        self._own_moves = AdaptiveRate(np.ones(self._moves.shape), *OWN_MOVES)
+        self._household_sightings = AdaptiveRate(np.ones(self._fixed.shape), *HOUSEHOLD_SIGHTINGS)
         residents = len(home.residents)
-        self._restlessness = Tally(np.ones(residents), *(RESTLESSNESS if residents > 2 else RESTLESSNESS_OF_TWO))
-        self._noisiness = Tally(np.ones(len(witnesses)), *NOISINESS)
+        self._restlessness = AdaptiveRate(np.ones(residents), *(RESTLESSNESS if residents > 2 else RESTLESSNESS_OF_TWO))
+        self._noisiness = AdaptiveRate(np.ones(len(witnesses)), *NOISINESS)
 
     @property
     def moves(self) -> NDArray[np.float64]:

@@ -25,7 +25,7 @@ from .pet import Pet
 from .rates import Rates
 from .spots import Pace, spots
 from .turns import Turns
-from .witnesses import Record, Sense, witnesses
+from .witnesses import Sense, SensorWindow, witnesses
 
 WATCHED_SHARE = 2 / 3
 MOST_SPOTS = 100
@@ -42,10 +42,10 @@ JUST_SEEN_SECONDS = 2
 SURELY = 50  # so many expected sightings that a step with no witness fits everybody alike
 
 
-class Workings(NamedTuple):
-    """What lies behind some `Whereabouts`, and is needed to learn from them. It is far larger."""
+class TrackingTrace(NamedTuple):
+    """What lies behind some `LocationEstimate`, and is needed to learn from them. It is far larger."""
 
-    record: Record
+    record: SensorWindow
     clues: Clues
     deaf: NDArray[np.bool_]  # (kinds of step, witnesses)
     ladder: Ladder
@@ -57,7 +57,7 @@ class Workings(NamedTuple):
         return self.posterior.filtered[np.searchsorted(self.clues.time[:-1], moment)].astype(np.float64)
 
 
-class Whereabouts(NamedTuple):
+class LocationEstimate(NamedTuple):
     places: NDArray[np.float64]  # (ticks, residents, 1 + rooms + 1): out, in each room, or lost, as each tick begins
     followed: NDArray[np.intp]  # positions in the edges
     who: NDArray[np.float64]  # (followed, residents): the chance that each caused each
@@ -103,7 +103,9 @@ class Tracker:
         small = len(spots(home, found)) <= MOST_SPOTS
         return anchored and watched > WATCHED_SHARE * len(home.rooms) and small
 
-    def track(self, record: Record, belief: NDArray[np.float64] | None = None) -> tuple[Whereabouts, Workings]:
+    def track(
+        self, record: SensorWindow, belief: NDArray[np.float64] | None = None
+    ) -> tuple[LocationEstimate, TrackingTrace]:
         """Starts from the `belief` (tracks, spots), or else from where it last learned up to."""
         found = clues(record, self._witnesses, self._witness_of, self._hearing)
         moves = np.array([*self.rates.moves, *(pet.moves for pet in self._pets)])
@@ -126,14 +128,14 @@ class Tracker:
         followed = np.flatnonzero(steps >= 0)
         uncaused = (1 - posterior.who.sum(axis=1)) * (found.witness != NO_WITNESS)
         unexplained = np.bincount(record.ticks(found.time), uncaused, len(places)).astype(np.float64)
-        workings = Workings(record, found, deaf, ladder, evidence, posterior)
-        return Whereabouts(places, followed, posterior.who[steps[followed], self._residents], unexplained), workings
+        trace = TrackingTrace(record, found, deaf, ladder, evidence, posterior)
+        return LocationEstimate(places, followed, posterior.who[steps[followed], self._residents], unexplained), trace
 
-    def learn(self, workings: Workings, usable: NDArray[np.bool_], next_start: int) -> None:
+    def learn(self, trace: TrackingTrace, usable: NDArray[np.bool_], next_start: int) -> None:
         """Adapts to the ticks that are `usable`, and keeps its place for a record that will begin at `next_start`."""
-        record, found, deaf, ladder, evidence, (filtered, smoothed, causing, who, repeats) = workings
+        record, found, deaf, ladder, evidence, (filtered, smoothed, causing, who, repeats) = trace
         self._hearing.learn(record)
-        self._bookmark = next_start, workings.belief(next_start)
+        self._bookmark = next_start, trace.belief(next_start)
         steps = 1 + np.flatnonzero(usable[record.ticks(found.time[1:])])
         self._turns.learn(found, repeats, steps)
         made, seconds = ladder.expected(steps, filtered[steps - 1], smoothed[steps])
@@ -175,7 +177,7 @@ class Tracker:
         caused = rates.transpose(2, 0, 1)[witness] * within[:, None, None]
         return sighting, caused, np.where(witness == NO_WITNESS, SURELY, uncaused)
 
-    def _leanings(self, record: Record, found: Clues) -> NDArray[np.float64] | None:
+    def _leanings(self, record: SensorWindow, found: Clues) -> NDArray[np.float64] | None:
         """Person entities are only evidence: a phone may be flat or left behind."""
         if not self._phones.any():
             return None

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from ...home.clock import HOUR, MINUTE
 from ...home.config import Home
-from ..hmm.tally import ChanceTally
+from ..hmm.adaptive_rate import AdaptiveChance
 from .clues import Clues
 from .witnesses import Witness
 
@@ -26,7 +26,7 @@ class Turns:
     def __init__(self, home: Home, witnesses: Sequence[Witness]) -> None:
         shared = {key for key, room in home.rooms.items() if room.kind == "bathroom" and room.owner is None}
         self._inside = [number for number, witness in enumerate(witnesses) if witness.room in shared]
-        self._again = ChanceTally(np.array([AGAIN]), *LEARNING)
+        self._again = AdaptiveChance(np.array([AGAIN]), *LEARNING)
 
     def visits(self, found: Clues) -> dict[int, float]:
         """The step at which each begins, with the odds on its being the last visitor's."""

@@ -15,7 +15,7 @@ from ...home.frame import Edges
 MOST_WATCHERS = 3  # among more residents, following who watches the television spreads the particles too thin
 
 
-class Record(NamedTuple):
+class SensorWindow(NamedTuple):
     """What the sensors said over some whole ticks."""
 
     start: int
@@ -30,11 +30,11 @@ class Record(NamedTuple):
     def ticks(self, times: NDArray[np.float64]) -> NDArray[np.intp]:
         return ((times - self.start) // TICK).astype(np.intp).clip(0, len(self.level) - 1)
 
-    def between(self, start: int, end: int) -> Record:
+    def between(self, start: int, end: int) -> SensorWindow:
         """Some of its ticks."""
         ticks = slice((start - self.start) // TICK, (end - self.start) // TICK)
         edges = self.edges[slice(*self.edges.time.searchsorted([start, end]))]
-        return Record(start, edges, self.level[ticks], self.trusted[ticks])
+        return SensorWindow(start, edges, self.level[ticks], self.trusted[ticks])
 
 
 class Sense(Enum):

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from scipy.linalg import expm
 
-from kettleon.recognition.hmm.pairs import Moves
+from kettleon.recognition.hmm.factorial import StepTransitions
 from kettleon.recognition.tracking.evidence import Evidence
 from kettleon.recognition.tracking.ladder import Ladder
 from kettleon.recognition.tracking.pair import track_pair
@@ -22,7 +22,7 @@ def puzzle(people):
     caused = np.eye(SPOTS)[:, None] * random.uniform(0.05, 1, (SPOTS, people, 1)) + 0.001
     return Evidence(
         start=0.96 * np.eye(SPOTS)[:people] + 0.01,
-        moves=Moves(table.astype(np.float32), random.integers(0, 3, STEPS)),
+        moves=StepTransitions(table.astype(np.float32), random.integers(0, 3, STEPS)),
         sighting=random.permutation(np.arange(STEPS) % SPOTS),
         caused=caused,
         uncaused=np.full(SPOTS, 0.002),

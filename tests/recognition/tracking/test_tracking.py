@@ -3,11 +3,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from kettleon.evaluation.benchmarks.tracking import frame_of, nearest_track, score
+from benchmarks.tracking import frame_of, nearest_track, score
 from kettleon.evaluation.simulator import Scenario, simulate
 from kettleon.home.config import Home
 from kettleon.home.events import Event, State
-from kettleon.recognition.tracking import Glances, Record, Tracker, clues
+from kettleon.recognition.tracking import IncrementalTracker, SensorWindow, Tracker, clues
 from kettleon.recognition.tracking.hearing import Hearing
 from kettleon.recognition.tracking.spots import Pace, Spot, spots
 from kettleon.recognition.tracking.turns import Turns
@@ -18,7 +18,7 @@ TV = {"kind": "appliance", "room": "living", "object": "tv"}
 
 
 def record_of(frame):
-    return Record(frame.start, frame.edges, frame.level, frame.trusted)
+    return SensorWindow(frame.start, frame.edges, frame.level, frame.trusted)
 
 
 def clues_of(home, events, hours):
@@ -123,11 +123,11 @@ def test_a_home_in_which_the_same_one_keeps_going_stops_expecting_turns():
     for hour in range(1, 12):
         events += walk(hour, "living", "hall") + blips("bathroom", hour + 0.003, hour + 0.05, every=20)
         events += walk(hour + 0.052, "hall", "living") + fidgets(hour + 0.1, hour + 1)
-    _, workings = Tracker(home).track(record_of(sample(home, events, 12)))
+    _, trace = Tracker(home).track(record_of(sample(home, events, 12)))
     turns = Turns(home, witnesses(home)[0])
-    assert min(turns.visits(workings.clues).values()) == pytest.approx(0.25)
-    turns.learn(workings.clues, workings.posterior.repeats, np.arange(len(workings.clues.time)))
-    assert min(turns.visits(workings.clues).values()) == pytest.approx(1)
+    assert min(turns.visits(trace.clues).values()) == pytest.approx(0.25)
+    turns.learn(trace.clues, trace.posterior.repeats, np.arange(len(trace.clues.time)))
+    assert min(turns.visits(trace.clues).values()) == pytest.approx(1)
 
 
 @pytest.mark.parametrize(("off", "leaver"), [(8, "mum"), (9, "dad")])
@@ -147,14 +147,14 @@ def test_a_television_left_on_keeps_nobody_in_front_of_it():
     assert (places[between(1.2, 6), 1].argmax(axis=1) == 1 + list(home.rooms).index("bedroom")).all()
 
 
-def test_glances_track_little_afresh_and_say_what_the_whole_record_would(monkeypatch):
+def test_little_is_tracked_afresh_and_it_says_what_the_whole_record_would(monkeypatch):
     life = simulate(Scenario(days=1, seed=2))
     tracker, day = Tracker(life.home), record_of(frame_of(life))
     records = [day.between(day.start, day.start + minutes * 60) for minutes in (14 * 60 - 1, 14 * 60, 860, 865)]
-    whole, fresh = tracker.track(records[-1])[0], Glances(tracker).track(records[-1])
-    lengths, track, glances = [], tracker.track, Glances(tracker)
+    whole, fresh = tracker.track(records[-1])[0], IncrementalTracker(tracker).track(records[-1])
+    lengths, track, incremental = [], tracker.track, IncrementalTracker(tracker)
     monkeypatch.setattr(tracker, "track", lambda part, *belief: lengths.append(len(part.level)) or track(part, *belief))
-    *_, last = map(glances.track, records)
+    *_, last = map(incremental.track, records)
     assert lengths == [810, 59, 840, 50, 55]
     np.testing.assert_equal(last, fresh)
     np.testing.assert_array_equal(last.followed, whole.followed)

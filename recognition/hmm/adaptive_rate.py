@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 
-class Tally:
+class AdaptiveRate:
     """Hits per trial, under a prior worth `weight` trials, and never more than `reach` times off it.
 
     Each rate remembers about its last `memory` trials. They give way only to new trials of the same rate, never to the
@@ -28,7 +28,7 @@ class Tally:
         return self.prior * factor
 
 
-class ChanceTally(Tally):
+class AdaptiveChance(AdaptiveRate):
     """For probabilities, whose reach is counted in odds."""
 
     def _times(self, factor: float) -> NDArray[np.floating]:

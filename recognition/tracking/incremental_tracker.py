@@ -12,8 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...home.clock import MINUTE, TICK
-from .tracker import Tracker, Whereabouts
-from .witnesses import Record
+from .tracker import LocationEstimate, Tracker
+from .witnesses import SensorWindow
 
 KEPT_EVERY = 30 * MINUTE
 RUN_UP, REVISED = 30 * MINUTE, 20 * MINUTE  # before the end of what is kept: where the rest starts, and where it counts
@@ -21,24 +21,24 @@ RUN_UP, REVISED = 30 * MINUTE, 20 * MINUTE  # before the end of what is kept: wh
 
 class _Kept(NamedTuple):
     span: tuple[int, int]
-    tracked: Whereabouts
+    tracked: LocationEstimate
     belief: NDArray[np.float64]  # (tracks, spots), a RUN_UP before its end
 
 
-class Glances:
+class IncrementalTracker:
     """Good until the tracker learns."""
 
     def __init__(self, tracker: Tracker) -> None:
         self._tracker = tracker
         self._kept: _Kept | None = None
 
-    def track(self, record: Record) -> Whereabouts:
+    def track(self, record: SensorWindow) -> LocationEstimate:
         end = record.end - record.end % KEPT_EVERY
         if end <= record.start + RUN_UP:
             return self._tracker.track(record)[0]
         if not self._kept or self._kept.span != (record.start, end):
-            tracked, workings = self._tracker.track(record.between(record.start, end))
-            self._kept = _Kept((record.start, end), tracked, workings.belief(end - RUN_UP))
+            tracked, trace = self._tracker.track(record.between(record.start, end))
+            self._kept = _Kept((record.start, end), tracked, trace.belief(end - RUN_UP))
         _, early, belief = self._kept
         if end == record.end:
             return early
@@ -49,7 +49,7 @@ class Glances:
         followed = late.followed + len(record.edges) - len(rest.edges)
         cut = record.edges.time.searchsorted(end - REVISED)
         before, after = early.followed < cut, followed >= cut
-        return Whereabouts(
+        return LocationEstimate(
             places=np.concatenate([early.places[:ticks], late.places[overlap:]]),
             followed=np.concatenate([early.followed[before], followed[after]]),
             who=np.concatenate([early.who[before], late.who[after]]),

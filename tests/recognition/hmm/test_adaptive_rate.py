@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
 
-from kettleon.recognition.hmm.tally import ChanceTally, Tally
+from kettleon.recognition.hmm.adaptive_rate import AdaptiveChance, AdaptiveRate
 
 
 def test_a_rate_follows_its_trials_while_a_rare_one_is_not_forgotten():
-    tally = Tally(np.array([0.2, 0.2]), weight=1, memory=100, reach=10)
+    tally = AdaptiveRate(np.array([0.2, 0.2]), weight=1, memory=100, reach=10)
     tally.add(np.array([50, 50]), np.array([100, 100]))
     for _ in range(100):
         tally.add(np.array([10, 0]), np.array([100, 0]))
@@ -13,6 +13,6 @@ def test_a_rate_follows_its_trials_while_a_rare_one_is_not_forgotten():
 
 
 def test_chances_stay_within_reach_and_the_impossible_stays_impossible():
-    tally = ChanceTally(np.array([0.5, 0.5, 0]), weight=1, memory=1000, reach=3)
+    tally = AdaptiveChance(np.array([0.5, 0.5, 0]), weight=1, memory=1000, reach=3)
     tally.add(np.array([1000, 0, 1000]), np.full(3, 1000))
     assert tally.rate == pytest.approx([0.75, 0.25, 0])
