@@ -23,6 +23,7 @@ class History:
     edges: Edges
     level: NDArray[np.bool_]  # (ticks, sensors)
     trusted: NDArray[np.bool_]  # (ticks, sensors)
+    hold: NDArray[np.float32]  # (ticks, sensors)
     answers: NDArray[np.int8]  # (ticks, cues): 0 not asked, 1 no, 2 yes
     kinds: NDArray[np.intp]  # (ticks,): as `Gates.kinds` gave them
     missed: NDArray[np.bool_]  # (ticks, residents)
@@ -32,9 +33,8 @@ class History:
     @classmethod
     def of(cls, frame: Frame, cues: Cues, kinds: NDArray, missed: NDArray, beliefs: NDArray) -> History:
         roots = (np.sqrt(beliefs) * _WHOLE + 0.5).astype(np.uint16)
-        return cls(
-            frame.start, frame.edges, frame.level, frame.trusted, _answers(cues), kinds, missed, frame.blind, roots
-        )
+        sensed = frame.edges, frame.level, frame.trusted, frame.hold
+        return cls(frame.start, *sensed, _answers(cues), kinds, missed, frame.blind, roots)
 
     def __len__(self) -> int:
         return len(self.blind)
@@ -58,7 +58,7 @@ class History:
 
     @property
     def window(self) -> SensorWindow:
-        return SensorWindow(self.start, self.edges, self.level, self.trusted)
+        return SensorWindow(self.start, self.edges, self.level, self.trusted, self.hold)
 
     def filtered(self, ticks: slice | NDArray[np.intp]) -> NDArray[np.float64]:
         """(ticks, residents, situations), as believed at the time. Nothing is quite ruled out."""

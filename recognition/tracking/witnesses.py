@@ -22,6 +22,7 @@ class SensorWindow(NamedTuple):
     edges: Edges
     level: NDArray[np.bool_]  # (ticks, sensors): on as the tick ends
     trusted: NDArray[np.bool_]  # (ticks, sensors)
+    hold: NDArray[np.float32]  # (ticks, sensors): as in a `Frame`
 
     @property
     def end(self) -> int:
@@ -34,7 +35,7 @@ class SensorWindow(NamedTuple):
         """Some of its ticks."""
         ticks = slice((start - self.start) // TICK, (end - self.start) // TICK)
         edges = self.edges[slice(*self.edges.time.searchsorted([start, end]))]
-        return SensorWindow(start, edges, self.level[ticks], self.trusted[ticks])
+        return SensorWindow(start, edges, self.level[ticks], self.trusted[ticks], self.hold[ticks])
 
 
 class Sense(Enum):

@@ -18,7 +18,7 @@ TV = {"kind": "appliance", "room": "living", "object": "tv"}
 
 
 def record_of(frame):
-    return SensorWindow(frame.start, frame.edges, frame.level, frame.trusted)
+    return SensorWindow(frame.start, frame.edges, frame.level, frame.trusted, frame.hold)
 
 
 def clues_of(home, events, hours):
