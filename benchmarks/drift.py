@@ -20,7 +20,7 @@ from kettleon.home.alerts import Direction
 from kettleon.home.clock import DAY, HOUR, at_local, local, tick_floor
 from kettleon.home.config import Home
 from kettleon.home.events import Events
-from kettleon.rules.drift import Habits
+from kettleon.rules.drift import DriftDetector
 
 from .alerting.habit_changes import CHANGES, HabitChange, UnchangedRecording
 from .alerting.trials import OUTAGE, WARM_UP
@@ -72,7 +72,7 @@ def drift_pipeline(home: Home, start: int, budget: float | None = None) -> Pipel
     """With no rule but drift. `budget` stands in for the home's own rate of false alerts."""
     if budget is not None:
         home = home.model_copy(update={"alerts": home.alerts.model_copy(update={"drift_alerts_per_month": budget})})
-    return Pipeline(home, start, watchers=[Habits(home)])
+    return Pipeline(home, start, watchers=[DriftDetector(home)])
 
 
 def _try_home(recording: RecordedHome) -> DriftResults:

@@ -18,12 +18,12 @@ from .alerts.rule import Rule
 from .alerts.rule_runner import RuleRunner
 from .alerts.sensor_fault import SensorFaults
 from .detector import Detector
-from .drift import Habits
+from .drift import DriftDetector
 
 
 def build(home: Home, with_drift: bool = True, hazard: Hazard | None = None) -> list[Detector]:
     """`hazard` stands in for the shipped prior."""
-    return [SensorFaults(home), RuleRunner(_rules(home, hazard)), *([Habits(home)] if with_drift else [])]
+    return [SensorFaults(home), RuleRunner(_rules(home, hazard)), *([DriftDetector(home)] if with_drift else [])]
 
 
 def _rules(home: Home, hazard: Hazard | None) -> list[Rule]:

@@ -20,8 +20,8 @@ from .alerts.inactivity_timeout.allowances import Allowances, Silence
 from .alerts.limit import Limit
 from .alerts.rule_runner import RuleRunner
 from .detector import Detector
-from .drift import Habits
-from .drift.memory import HabitsMemory
+from .drift import DriftDetector
+from .drift.stored_form import DriftMemory
 
 VERSION = 1
 
@@ -30,7 +30,7 @@ VERSION = 1
 class Learned:
     """A limit goes by its topic, such as `door_open:back_door`, and by the name under which its rule holds it."""
 
-    habits: HabitsMemory | None = None
+    habits: DriftMemory | None = None
     limits: dict[str, dict[str, float]] = field(default_factory=dict)  # the seconds accepted
     silences: dict[str, list[Silence]] = field(default_factory=dict)
 
@@ -75,8 +75,8 @@ def amend(detectors: Sequence[Detector], corrected: Sequence[Measure], now: int)
     return list(habits.amend(corrected, now)) if habits and corrected else []
 
 
-def _habits(detectors: Sequence[Detector]) -> Habits | None:
-    return next((detector for detector in detectors if isinstance(detector, Habits)), None)
+def _habits(detectors: Sequence[Detector]) -> DriftDetector | None:
+    return next((detector for detector in detectors if isinstance(detector, DriftDetector)), None)
 
 
 def _accepting(detectors: Sequence[Detector]) -> Iterator[tuple[str, str, Limit | Allowances]]:

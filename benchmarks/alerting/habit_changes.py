@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from kettleon.home.alerts import Direction, MeasureName
 from kettleon.home.clock import DAY, HOUR, MINUTE
 from kettleon.home.events import Event, Events, State
-from kettleon.rules.drift.roles import Mask, Roles
+from kettleon.sensors.roles import Mask, Roles
 
 from ..recorded_home import RecordedHome
 

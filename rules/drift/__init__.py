@@ -1,5 +1,5 @@
 """Daily measures of each habit, and a word when one of them drifts."""
 
-from .detector import Habits
+from .detector import DriftDetector
 
-__all__ = ["Habits"]
+__all__ = ["DriftDetector"]

@@ -9,8 +9,8 @@ from ...home.alerts import MeasureName
 from ...home.config import Home
 from ...home.measures import MEASURES, format_range, format_value
 from ..phrases import listed, the_sensor
-from .shift import Baseline, Shift
-from .track import Track
+from .mean_shift import Baseline, Shift
+from .series import MeasureSeries
 
 MOST_LISTED = 5  # nights whose counts are read out one by one
 # How each measure goes up, and down.
@@ -27,30 +27,30 @@ _CHANGES: dict[MeasureName, tuple[str, str]] = {
 }
 
 
-def describe_change(home: Home, track: Track, shift: Shift, usual: Baseline, sensors: Sequence[str]) -> str:
+def describe_change(home: Home, series: MeasureSeries, shift: Shift, usual: Baseline, sensors: Sequence[str]) -> str:
     """`usual` is from before the episode, which for a further change is not the shift's own baseline."""
-    name: MeasureName = track.name
+    name: MeasureName = series.name
     first = shift.days[0].date
     change = _CHANGES[name][shift.direction == "down"] + (" still" if usual is not shift.baseline else "")
     when = f"since before {_day(first)}" if shift.slow else f"since {_day(first)}"
     usually = format_range(name, usual.low, usual.high)
     if name == "routine":
-        figures = f"most of all, {track.latest.detail}"
+        figures = f"most of all, {series.latest.detail}"
     elif name == "night_bathroom" and len(shift.days) <= MOST_LISTED:
         figures = f"{listed([f'{day.value:g}' for day in shift.days])} times a night; usually {usually}"
     else:
         figures = f"about {format_value(name, shift.typical)}{_per(name)}; usually {usually}"
-    doubt = " The name is a best guess." if track.latest.inferred else ""
+    doubt = " The name is a best guess." if series.latest.inferred else ""
     evidence = listed([the_sensor(home, sensor) for sensor in sensors])
-    return f"{_who(home, track)} has {change} {when}: {figures}. Based on {evidence}.{doubt}"
+    return f"{_who(home, series)} has {change} {when}: {figures}. Based on {evidence}.{doubt}"
 
 
-def describe_return(home: Home, track: Track) -> str:
-    return f"{_who(home, track)}: {MEASURES[track.name].title.lower()} is back to what is usual."
+def describe_return(home: Home, series: MeasureSeries) -> str:
+    return f"{_who(home, series)}: {MEASURES[series.name].title.lower()} is back to what is usual."
 
 
-def _who(home: Home, track: Track) -> str:
-    return home.resident_name(track.resident) if track.resident else "The household"
+def _who(home: Home, series: MeasureSeries) -> str:
+    return home.resident_name(series.resident) if series.resident else "The household"
 
 
 def _per(name: MeasureName) -> str:

@@ -12,7 +12,7 @@ from kettleon.home.clock import DAY, HOUR, MINUTE
 from kettleon.home.events import Gap
 from kettleon.recognition import learning
 from kettleon.recognition.stage import Recognition
-from kettleon.rules.drift import Habits
+from kettleon.rules.drift import DriftDetector
 from kettleon.store.answers import set_mode
 from kettleon.store.cache import cache_path
 from kettleon.store.database import Store
@@ -164,7 +164,7 @@ def test_a_damaged_checkpoint_is_only_a_cache(tmp_path, simulation):
 
 @pytest.mark.parametrize(
     ("owner", "method", "part"),
-    [(Habits, "watch", "Habits"), (Recognition, "advance", "recognition"), (learning, "fit", "training")],
+    [(DriftDetector, "watch", "DriftDetector"), (Recognition, "advance", "recognition"), (learning, "fit", "training")],
 )
 def test_a_part_that_throws_is_reported_and_urgent_alerts_go_on(
     tmp_path, simulation, labels, monkeypatch, caplog, owner, method, part

@@ -5,8 +5,8 @@ import pytest
 
 from kettleon.evaluation.simulator import Absence, Change, Fault, Scenario, Visit
 from kettleon.home.alerts import Answer
-from kettleon.rules.drift.norms import Norms
-from kettleon.rules.drift.roles import Roles
+from kettleon.rules.drift.sensor_baselines import SensorBaselines
+from kettleon.sensors.roles import Roles
 from support.cottage import Cottage
 from support.habits import Watched
 from support.pipeline import raised, run
@@ -123,8 +123,8 @@ def test_a_weekly_cleaner_and_family_for_a_weekend_are_no_drift(pulse):
     ids=["a cleaner and a long weekend", "a lodger", "a carer on weekdays"],
 )
 def test_people_who_are_there_on_most_days_stop_being_guests(seen, set_aside):
-    norms = Norms(Roles(Cottage().home))
-    days = (SimpleNamespace(diary=SimpleNamespace(crowded=[mark == "x"] * 90)) for mark in seen)
+    norms = SensorBaselines(Roles(Cottage().home))
+    days = (SimpleNamespace(log=SimpleNamespace(crowded=[mark == "x"] * 90)) for mark in seen)
     assert "".join("x" if norms.seems_crowded(day) else "." for day in days) == set_aside
 
 

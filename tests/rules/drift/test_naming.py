@@ -5,25 +5,25 @@ from datetime import date, timedelta
 import numpy as np
 import pytest
 
-from kettleon.rules.drift.concerns import CONCERNS, Budget
-from kettleon.rules.drift.drift import Drift
-from kettleon.rules.drift.stretch import Reading
+from kettleon.rules.drift.measure_tests import AlertBudget, MeasureTests
+from kettleon.rules.drift.period import Reading
+from kettleon.rules.drift.priors import CRITERIA
 
 DAYS, ONSET = 42, 28
 
 
 def told(series, whole=None):
     """Whose kitchen use is told of, from each one's daily minutes. By default the whole is their sum."""
-    drift, names = Drift(per_month=0.1), []  # about its share of the default
+    drift, names = MeasureTests(per_month=0.1), []  # about its share of the default
     series = {None: sum(series.values()) if whole is None else whole, **series} if len(series) > 1 else series
     for number, values in enumerate(zip(*series.values(), strict=True)):
         day, tracks = date(2027, 1, 1) + timedelta(number), []
         for resident, value in zip(series, values, strict=True):
             inferred = len(series) > 1 and bool(resident)
             reading = Reading("kitchen_use", resident, value, np.ones(1, bool), inferred=inferred)
-            tracks.append(drift.track(reading))
+            tracks.append(drift.series_of(reading))
             tracks[-1].add(day, reading, value)
-        names += [news.track.resident for news in drift.judge(tracks, day) if news.shift]
+        names += [news.series.resident for news in drift.judge(tracks, day) if news.shift]
     return names
 
 
@@ -80,6 +80,6 @@ def test_a_decline_too_slow_for_the_rolling_baseline_is_found_against_the_fixed_
 
 
 def test_the_more_there_is_to_watch_the_more_each_test_must_show():
-    alone, couple = (Budget(0.5, list(CONCERNS) * residents).threshold("wake_time", "up") for residents in (1, 2))
-    assert Budget(1, list(CONCERNS)).threshold("wake_time", "up") < alone < couple
-    assert Budget(1, list(CONCERNS) * 2).threshold("wake_time", "up") == pytest.approx(alone)
+    alone, couple = (AlertBudget(0.5, list(CRITERIA) * residents).threshold("wake_time", "up") for residents in (1, 2))
+    assert AlertBudget(1, list(CRITERIA)).threshold("wake_time", "up") < alone < couple
+    assert AlertBudget(1, list(CRITERIA) * 2).threshold("wake_time", "up") == pytest.approx(alone)

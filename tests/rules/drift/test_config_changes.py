@@ -8,7 +8,7 @@ from kettleon.daemon.pipeline import Inputs, Pipeline
 from kettleon.evaluation.simulator import Scenario, simulate
 from kettleon.home.clock import DAY, tick_floor
 from kettleon.home.config import Home
-from kettleon.rules.drift import Habits
+from kettleon.rules.drift import DriftDetector
 from kettleon.rules.learned import Learned
 
 OWN = {"bed_time", "wake_time", "sleep_duration", "night_bathroom", "medication_time"}
@@ -23,7 +23,7 @@ def first_week(**scenario):
 
 
 def recalled(home, memory, **edits):
-    habits = Habits(Home(**home.model_dump() | edits))
+    habits = DriftDetector(Home(**home.model_dump() | edits))
     habits.recall(memory, 0)
     return habits.remember()
 

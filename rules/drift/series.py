@@ -9,19 +9,13 @@ from datetime import date
 from statistics import median
 
 from ...home.alerts import Direction, MeasureName
-from .concerns import CONCERNS
-from .shift import SIGN, Baseline, Day, Shift, ShiftTest, middle
-from .stretch import Reading
-
-BASELINE_DAYS, FEWEST_BASELINE_DAYS = 28, 8
-SUDDEN_DAYS = 8  # kept out of the rolling baseline while they are tested against it
-SLOW_DAYS = 14  # tested against the days before them, for a small change, and the fixed reference, for a slow one
-RECOVERY_DAYS = 7  # a whole week, so that a change on weekdays alone does not end each weekend
-RECOVERED = 0.4  # of the change may remain in that week
+from .mean_shift import SIGN, Baseline, DailyValue, Shift, ShiftTest, middle
+from .period import Reading
+from .priors import BASELINE_DAYS, CRITERIA, FEWEST_BASELINE_DAYS, RECOVERED, RECOVERY_DAYS, SLOW_DAYS, SUDDEN_DAYS
 
 
 @dataclass
-class Episode:
+class DriftEpisode:
     """A change that has not gone back. While it lasts, the days before it remain what is usual."""
 
     direction: Direction
@@ -32,21 +26,21 @@ class Episode:
     told: bool  # false if another alert accounted for it
     remind_on: date | None = None  # set when a caregiver said that it was expected
 
-    def is_gone_from(self, days: Sequence[Day]) -> bool:
+    def is_gone_from(self, days: Sequence[DailyValue]) -> bool:
         sign, usual = SIGN[self.direction], self.usual.centre
         remaining = sign * (middle([day.score for day in days]) - usual)
         return remaining <= RECOVERED * sign * (self.level.centre - usual)
 
 
-class Track:
+class MeasureSeries:
     def __init__(self, reading: Reading) -> None:
         self.name: MeasureName = reading.name
         self.resident = reading.resident
-        self.concern = CONCERNS[self.name].among(reading.people)
+        self.criteria = CRITERIA[self.name].among(reading.people)
         self.latest = reading
-        self.episode: Episode | None = None
-        self._days: list[Day] = []
-        self._reference: list[Day] = []  # the first weeks: a slow decline drags the rolling baseline, but never this
+        self.episode: DriftEpisode | None = None
+        self._days: list[DailyValue] = []
+        self._reference: list[DailyValue] = []  # the first weeks, which a slow decline never drags along
         self._rolling: Baseline | None = None  # of the days before the last SUDDEN_DAYS
         self._earlier: Baseline | None = None  # of the days before the last SLOW_DAYS
         self._fixed: Baseline | None = None
@@ -63,11 +57,11 @@ class Track:
     def told(self) -> bool:
         return self.episode is not None and self.episode.told
 
-    def remember(self) -> tuple[list[Day], list[Day], Episode | None]:
+    def remember(self) -> tuple[list[DailyValue], list[DailyValue], DriftEpisode | None]:
         """Copies of its days, its reference and its episode, from which all else follows."""
         return list(self._days), list(self._reference), self.episode and replace(self.episode)
 
-    def recall(self, days: Sequence[Day], reference: Sequence[Day], episode: Episode | None) -> None:
+    def recall(self, days: Sequence[DailyValue], reference: Sequence[DailyValue], episode: DriftEpisode | None) -> None:
         self._days, self._reference, self.episode = list(days), list(reference), episode and replace(episode)
         self._fixed = None
         self._refit()
@@ -75,10 +69,10 @@ class Track:
     def add(self, day: date, reading: Reading, value: float, slack: float = 0) -> None:
         """`slack` is how far the value may be off for an innocent reason: the clocks have just changed."""
         self.latest = reading
-        score = self.concern.score(value if reading.steadied is None else reading.steadied)
+        score = self.criteria.score(value if reading.steadied is None else reading.steadied)
         if self.usual:
             score -= min(max(score - self.usual.centre, min(slack, 0)), max(slack, 0))
-        self._days = [*self._days[1 - BASELINE_DAYS - SLOW_DAYS :], Day(day, value, score)]
+        self._days = [*self._days[1 - BASELINE_DAYS - SLOW_DAYS :], DailyValue(day, value, score)]
         if len(self._reference) < BASELINE_DAYS and not self.episode:
             self._reference.append(self._days[-1])
         self._refit()
@@ -98,15 +92,15 @@ class Track:
         is_disproved = episode and any(day.date in changed for day in during) and episode.is_gone_from(during)
         self.recall(days, reference, None if is_disproved else episode)
 
-    def _revalued(self, day: Day, value: float) -> Day:
+    def _revalued(self, day: DailyValue, value: float) -> DailyValue:
         """The score moves as the value does, so that it keeps its allowances, such as for a change of the clocks."""
-        least = 1 if self.concern.scale == "log" else -math.inf
-        old, new = (self.concern.score(max(each, least)) for each in (day.value, value))
-        return Day(day.date, value, day.score + new - old)
+        least = 1 if self.criteria.scale == "log" else -math.inf
+        old, new = (self.criteria.score(max(each, least)) for each in (day.value, value))
+        return DailyValue(day.date, value, day.score + new - old)
 
     def shift(self, direction: Direction, threshold: float) -> Shift | None:
         """The best evidence of a change, if it passes the threshold; during an episode, of a further one."""
-        test, shortest, fortnight = ShiftTest(self.concern, direction), self.concern.days, self._days[-SLOW_DAYS:]
+        test, shortest, fortnight = ShiftTest(self.criteria, direction), self.criteria.days, self._days[-SLOW_DAYS:]
         if episode := self.episode:
             later = [day for day in fortnight if day.date > episode.noticed]
             return test.strongest(later, episode.level, shortest, threshold) if direction == episode.direction else None
@@ -121,14 +115,14 @@ class Track:
         return max(filter(None, shifts), key=lambda shift: shift.strength, default=None)
 
     def alongside(self, other: Shift) -> Shift | None:
-        """How this track moved during another's shift, however little. None if too few of its days are known."""
+        """How this series moved during another's shift, however little. None if too few of its days are known."""
         since = other.days[0].date
         before = [day for day in (self._reference if other.slow else self._days) if day.date < since]
         during = [day for day in self._days if day.date >= since]
-        if len(before) < FEWEST_BASELINE_DAYS or len(during) < self.concern.days:
+        if len(before) < FEWEST_BASELINE_DAYS or len(during) < self.criteria.days:
             return None
-        baseline = Baseline.of(before[-BASELINE_DAYS:], self.concern)
-        return ShiftTest(self.concern, other.direction).over(during, baseline)._replace(slow=other.slow)
+        baseline = Baseline.of(before[-BASELINE_DAYS:], self.criteria)
+        return ShiftTest(self.criteria, other.direction).over(during, baseline)._replace(slow=other.slow)
 
     def ongoing(self) -> Shift | None:
         """The episode's latest days, beside what was usual before it."""
@@ -142,7 +136,7 @@ class Track:
         level = usual._replace(
             centre=median(day.score for day in shift.days), days=len(shift.days), typical=shift.typical
         )
-        self.episode = Episode(shift.direction, usual, since, level, shift.days[-1].date, told)
+        self.episode = DriftEpisode(shift.direction, usual, since, level, shift.days[-1].date, told)
         if not self._fixed:
             self._reference = [day for day in self._reference if day.date < since]
 
@@ -178,9 +172,9 @@ class Track:
         return max(len(self._days) - SUDDEN_DAYS, FEWEST_BASELINE_DAYS)
 
     def _refit(self) -> None:
-        days, concern = self._days, self.concern
+        days, criteria = self._days, self.criteria
         before = days[: self._baseline_end][-BASELINE_DAYS:]
-        self._rolling = Baseline.of(before, concern) if len(days) >= FEWEST_BASELINE_DAYS else None
-        self._earlier = Baseline.of(days[:-SLOW_DAYS], concern) if len(days) >= 2 * SLOW_DAYS else None
+        self._rolling = Baseline.of(before, criteria) if len(days) >= FEWEST_BASELINE_DAYS else None
+        self._earlier = Baseline.of(days[:-SLOW_DAYS], criteria) if len(days) >= 2 * SLOW_DAYS else None
         if not self._fixed and len(self._reference) == BASELINE_DAYS:
-            self._fixed = Baseline.of(self._reference, self.concern)
+            self._fixed = Baseline.of(self._reference, self.criteria)

@@ -9,25 +9,21 @@ from numpy.typing import NDArray
 
 from ...home import day_parts
 from ...home.activities import Category
-from ...home.clock import HOUR, MINUTE, TICK
-from ...home.runs import runs
+from ...home.clock import HOUR, TICK
 from ...sensors.roles import Mask
-from .rest import SMALL_HOURS, rest_from_lying, rest_from_stillness
-from .stretch import Reading, Stretch
+from .period import Period, Reading
+from .priors import FRINGE, UP_ANYWAY, WALK
 
-ONE_VISIT, SETTLING = day_parts.ONE_VISIT // TICK, day_parts.SETTLING // TICK
-WALK = 5 * MINUTE // TICK  # the longest from a bed to the bathroom
-FRINGE = 1.25  # hours at either end of the usual night in which someone may as well be up
-UP_ANYWAY = 4  # ticks of activity in the day rooms around a visit that show it broke nobody's rest
+SETTLING = day_parts.SETTLING // TICK
 
 
-class Night:
+class NightMeasures:
     """The readings of one night. Those with their own bed sensor are measured by it, the others by the home's quiet."""
 
-    def __init__(self, stretch: Stretch, usual: tuple[float, float] | None) -> None:
+    def __init__(self, period: Period, usual: tuple[float, float] | None) -> None:
         """`usual` is the hours at which the whole home's rest usually starts and ends."""
-        self._stretch, self._roles, self._usual = stretch, stretch.roles, usual
-        self._starts, self._ends = runs(stretch.active(self._roles.bathroom), ONE_VISIT)
+        self._period, self._roles, self._usual = period, period.roles, usual
+        self._starts, self._ends = period.bathroom_visits
         self.over = True  # false while someone is still in bed
         self.lifeless = False  # with no bed sensor to say otherwise, nothing has stirred since the night
         self.absent: set[str] = set()  # residents of a shared home who did not sleep in it
@@ -35,31 +31,31 @@ class Night:
         self.readings = list(self._measure())
 
     def _measure(self) -> Iterator[Reading]:
-        stretch, roles = self._stretch, self._roles
+        period, roles = self._period, self._roles
         beds = {key: roles.beds & owned for key, owned in roles.owned.items() if (roles.beds & owned).any()}
-        lying = [stretch.in_bed(own) for own in beds.values()]
+        lying = [period.in_bed(own) for own in beds.values()]
         # Each visit goes to the bed that was most plainly left for it, or to the last row if none was.
         claims = np.array([*map(self._vacated, lying), np.full(len(self._starts), 1e-6)]).argmax(axis=0)
         for number, (resident, own) in enumerate(beds.items()):
-            rest = rest_from_lying(stretch, lying[number])
-            if rest is None and not roles.lives_alone and stretch.seen[own].max() > 0.5:
+            rest = period.rest_from_lying(lying[number])
+            if rest is None and not roles.lives_alone and period.seen[own].max() > 0.5:
                 self.absent.add(resident)
-            yield from self._sleep(resident, rest, ~lying[number] & stretch.stirred, own)
+            yield from self._sleep(resident, rest, ~lying[number] & period.stirred, own)
             yield from self._trips(resident, rest, self._during(rest) & (claims == number), own)
         others = [resident for resident in roles.residents if resident not in beds]
         if others or not beds:
             yield from self._household(others, claims == len(beds), by_bed=roles.beds.any() and not beds)
 
     def _household(self, residents: list[str], unclaimed: Mask, by_bed: bool | np.bool_) -> Iterator[Reading]:
-        stretch, roles = self._stretch, self._roles
+        period, roles = self._period, self._roles
         sensors = roles.beds if by_bed else roles.activity
         if not sensors.any():
             return
-        rest = rest_from_lying(stretch, stretch.in_bed(sensors)) if by_bed else rest_from_stillness(stretch)
+        rest = period.rest_from_lying(period.in_bed(sensors)) if by_bed else period.rest_from_stillness()
         self.rest_hours = self._hours(rest) if rest else None
-        self.lifeless = bool(rest and not roles.beds.any() and rest.stop == len(stretch.hours))
+        self.lifeless = bool(rest and not roles.beds.any() and rest.stop == len(period.hours))
         trips = unclaimed & self._in_the_dead_of_night(rest)
-        yield from self._sleep(roles.sole_resident, rest, stretch.active(roles.activity & ~roles.bedroom), sensors)
+        yield from self._sleep(roles.sole_resident, rest, period.active(roles.activity & ~roles.bedroom), sensors)
         yield from self._trips(roles.sole_resident, rest, trips, roles.bathroom)
         if not roles.lives_alone:
             for resident in residents:
@@ -67,24 +63,24 @@ class Night:
 
     def _by_recognition(self, resident: str, trips: Mask) -> Iterator[Reading]:
         """Without a bed sensor, only a bedroom of one's own tells one sleeper from another."""
-        stretch, roles = self._stretch, self._roles
+        period, roles = self._period, self._roles
         bedroom = roles.bedroom & roles.owned[resident]
         if not bedroom.any():
             return
-        asleep = stretch.diary.is_doing(Category.SLEEPING)[:, roles.residents.index(resident)]
-        rest = rest_from_lying(stretch, asleep)
-        if rest is None and not stretch.active(bedroom).any():
+        asleep = period.log.is_doing(Category.SLEEPING)[:, roles.residents.index(resident)]
+        rest = period.rest_from_lying(asleep)
+        if rest is None and not period.active(bedroom).any():
             self.absent.add(resident)
         yield from self._sleep(resident, rest, ~asleep, bedroom)
-        theirs = _count_between(stretch.active(roles.bathroom, resident), self._starts, self._ends) > 0
+        theirs = _count_between(period.active(roles.bathroom, resident), self._starts, self._ends) > 0
         for reading in self._trips(resident, rest, trips & theirs, bedroom):
             yield reading._replace(inferred=True)
 
     def _sleep(self, resident: str | None, rest: slice | None, up: Mask, sensors: Mask) -> Iterator[Reading]:
         bed_time = wake_time = None
         # With no rest, someone who lives alone was either up, or in a chair, or else spent the night elsewhere.
-        small_hours = (self._stretch.hours >= SMALL_HOURS[1]) & (self._stretch.hours < SMALL_HOURS[2])
-        duration = 0.0 if self._roles.lives_alone and self._stretch.stirred[small_hours].any() else None
+        small_hours = (self._period.hours >= 1) & (self._period.hours < day_parts.DAWN)
+        duration = 0.0 if self._roles.lives_alone and self._period.stirred[small_hours].any() else None
         if rest:
             self.over &= rest.stop < len(up) - SETTLING
             bed_time, wake_time = self._hours(rest)
@@ -94,7 +90,7 @@ class Night:
         yield Reading("sleep_duration", resident, duration, sensors)
 
     def _hours(self, rest: slice) -> tuple[float, float]:
-        return float(self._stretch.hours[rest.start]), float(self._stretch.hours[rest.stop - 1]) + TICK / HOUR
+        return float(self._period.hours[rest.start]), float(self._period.hours[rest.stop - 1]) + TICK / HOUR
 
     def _trips(self, resident: str | None, rest: slice | None, trips: Mask, sensors: Mask) -> Iterator[Reading]:
         if self._roles.bathroom.any():
@@ -108,11 +104,11 @@ class Night:
 
     def _in_the_dead_of_night(self, rest: slice | None) -> Mask:
         """(visits,). The usual night sets the hours, since enough trips would cut short the rest found on this one."""
-        stretch = self._stretch
+        period = self._period
         if self._usual is None:
             return self._during(rest)
-        hours = stretch.hours[self._starts]
-        day_rooms = stretch.active(self._roles.kitchen | self._roles.living)
+        hours = period.hours[self._starts]
+        day_rooms = period.active(self._roles.kitchen | self._roles.living)
         lone = _count_between(day_rooms, self._starts - SETTLING, self._ends + SETTLING) < UP_ANYWAY
         return (hours >= self._usual[0] + FRINGE) & (hours < self._usual[1] - FRINGE) & (lone | self._during(rest))
 

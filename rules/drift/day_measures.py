@@ -1,35 +1,45 @@
-"""The measures of a day: movement, kitchen use, time out, and when the pillbox was opened."""
+"""The measures of a day: movement, kitchen use, time out, when the pillbox was opened, and its whole shape."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ...home.activities import Category
 from ...home.clock import HOUR, MINUTE, TICK
 from ...home.day_parts import DAWN
 from ...home.runs import runs
 from ...sensors.roles import Mask
-from .stretch import Reading, Stretch
+from .period import Period, Reading
+from .priors import (
+    BASELINE_DAYS,
+    BUSTLE,
+    FEWEST_SHAPES,
+    LATELY,
+    LEAST_EXPOSURE,
+    NEXT_TO_NOTHING,
+    ONE_MEAL,
+    ONE_MOVE,
+    REACH,
+    WAKING_DAY,
+)
+from .stored_form import DayShapeMemory
 
-# Signs this close together are one spell: motion sensors rest between reports, and a kettle takes a while.
-ONE_MOVE, ONE_MEAL = 5 * MINUTE // TICK, 15 * MINUTE // TICK
-REACH = 14 * MINUTE // TICK  # after a sign, so that with its own minute it stands for a quarter of an hour
-NEXT_TO_NOTHING = 10  # minutes, added so that a day with none has a logarithm
-WAKING_DAY = 16 * HOUR // TICK
-LEAST_EXPOSURE = 0.5  # chores are not skipped in proportion to a long day out
-BUSTLE = 0.6  # the power of the other rooms' use that the kitchen's follows from day to day
+BLOCK = 3  # hours
+BLOCKS = 24 // BLOCK
+PLACES = ("in the kitchen", "in the bathroom", "in the bedroom", "in the living rooms", "in the hall")
 
 
-def measure_day(day: Stretch) -> Iterator[Reading]:
+def measure_day(day: Period) -> Iterator[Reading]:
     yield from _kitchen_use(day)
     yield from _movement(day)
     yield from _time_out(day)
     yield from _medication(day)
 
 
-def _kitchen_use(day: Stretch) -> Iterator[Reading]:
+def _kitchen_use(day: Period) -> Iterator[Reading]:
     """Judged beside the other rooms, since a busy day is busy everywhere."""
     roles = day.roles
     if roles.kitchen.any():
@@ -38,7 +48,7 @@ def _kitchen_use(day: Stretch) -> Iterator[Reading]:
         yield from _with_shares(day, Reading("kitchen_use", roles.sole_resident, minutes, roles.kitchen, steadied))
 
 
-def _movement(day: Stretch) -> Iterator[Reading]:
+def _movement(day: Period) -> Iterator[Reading]:
     """Judged without the kitchen, so that slowing down is told apart from cooking less."""
     roles = day.roles
     if roles.activity.any():
@@ -47,7 +57,7 @@ def _movement(day: Stretch) -> Iterator[Reading]:
         yield from _with_shares(day, Reading("movement", roles.sole_resident, minutes, roles.activity, steadied))
 
 
-def _with_shares(day: Stretch, whole: Reading) -> Iterator[Reading]:
+def _with_shares(day: Period, whole: Reading) -> Iterator[Reading]:
     """The whole is split as its named signs are, so a day on which recognition is shy lowers nobody's share."""
     residents = day.roles.residents
     yield whole._replace(people=max(len(residents), 1))
@@ -58,7 +68,7 @@ def _with_shares(day: Stretch, whole: Reading) -> Iterator[Reading]:
             yield whole._replace(resident=resident, value=value, steadied=steadied, inferred=True)
 
 
-def _use(day: Stretch, sensors: Mask) -> float:
+def _use(day: Period, sensors: Mask) -> float:
     """How often the sensors are in use, more than for how long: the length of a stay is what varies most by chance.
 
     Each sign adds a minute as well, or a second cook at the same meal would add nothing.
@@ -77,12 +87,12 @@ def _minutes(active: Mask, bridge: int) -> float:
     return float((ends - starts).sum() * TICK / MINUTE)
 
 
-def _time_out(day: Stretch) -> Iterator[Reading]:
+def _time_out(day: Period) -> Iterator[Reading]:
     """The household's is the time with nobody in. A resident's own needs recognition, or a tag."""
     roles = day.roles
     if roles.exits.any():
         yield Reading("time_out", roles.sole_resident, _hours(day.out), roles.exits)
-    for resident, away in zip(roles.residents, day.diary.is_doing(Category.AWAY).T, strict=True):
+    for resident, away in zip(roles.residents, day.log.is_doing(Category.AWAY).T, strict=True):
         tags = roles.tags & roles.owned[resident]
         if tags.any() and (not roles.lives_alone or not roles.exits.any()):
             yield Reading("time_out", resident, _hours(away), tags)
@@ -94,7 +104,7 @@ def _hours(ticks: Mask) -> float:
     return np.count_nonzero(ticks) * TICK / HOUR
 
 
-def _medication(day: Stretch) -> Iterator[Reading]:
+def _medication(day: Period) -> Iterator[Reading]:
     roles = day.roles
     boxes: dict[str | None, Mask] = {key: roles.pillboxes & owned for key, owned in roles.owned.items()}
     boxes[None] = roles.pillboxes & ~np.any([np.zeros_like(roles.pillboxes), *boxes.values()], axis=0)
@@ -102,3 +112,54 @@ def _medication(day: Stretch) -> Iterator[Reading]:
         if sensors.any():
             opened = day.hours[day.active(sensors) & (day.hours >= DAWN)]
             yield Reading("medication_time", resident, float(opened[0]) if len(opened) else None, sensors)
+
+
+class DayShape:
+    """How a day's activity is spread over rooms and hours, beside the shape of the first weeks.
+
+    The reading is the total variation distance: the share of the day's activity that was in other rooms or hours.
+    """
+
+    def __init__(self, resident: str | None, inferred: bool) -> None:
+        self._resident, self._inferred = resident, inferred
+        self._days = 0
+        self._usual = np.zeros(len(PLACES) * BLOCKS)
+        self._lately = np.zeros_like(self._usual)
+
+    def remember(self) -> DayShapeMemory:
+        return DayShapeMemory(self._resident, self._inferred, self._days, self._usual.tolist(), self._lately.tolist())
+
+    @classmethod
+    def recalled(cls, memory: DayShapeMemory) -> DayShape:
+        routine = cls(memory.resident, memory.inferred)
+        routine._days, routine._usual, routine._lately = memory.days, np.array(memory.usual), np.array(memory.lately)
+        return routine
+
+    def measure(self, day: Period, learn: bool) -> Reading:
+        reading = Reading("routine", self._resident, None, day.roles.activity, inferred=self._inferred)
+        shape = self._shape(day)
+        if shape is None:
+            return reading
+        if self._days >= FEWEST_SHAPES:
+            reading = reading._replace(value=float(50 * np.abs(shape - self._usual).sum()))
+        if learn:
+            self._lately += LATELY * (shape - self._lately)
+            if self._days < BASELINE_DAYS:
+                self._days += 1
+                self._usual += (shape - self._usual) / self._days
+        return reading._replace(detail=self._difference())
+
+    def _shape(self, day: Period) -> NDArray[np.float64] | None:
+        """(PLACES * BLOCKS,): sums to one."""
+        roles, who = day.roles, self._resident if self._inferred else None
+        block = (day.hours // BLOCK).astype(np.intp).clip(0, BLOCKS - 1)
+        places = (roles.kitchen, roles.bathroom, roles.bedroom, roles.living, roles.hall)
+        minutes = np.concatenate([np.bincount(block[day.active(place, who)], minlength=BLOCKS) for place in places])
+        return minutes / minutes.sum() if minutes.any() else None
+
+    def _difference(self) -> str:
+        change = self._lately - self._usual
+        cell = int(np.abs(change).argmax())
+        place, block = divmod(cell, BLOCKS)
+        hours = f"between {block * BLOCK:02}:00 and {(block + 1) * BLOCK:02}:00"
+        return f"{'more' if change[cell] > 0 else 'less'} activity {PLACES[place]} {hours}"

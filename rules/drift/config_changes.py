@@ -12,9 +12,8 @@ from ...home.former_keys import current_keys
 from ...home.measures import MEASURES
 from ...home.roles import SensorRoles
 from ..phrases import sole_resident
-from .concerns import CONCERNS
-from .memory import HabitsMemory, NormsMemory, SensorUse, TrackMemory
-from .norms import LEAST_WEIGHT
+from .priors import CRITERIA, LEAST_WEIGHT
+from .stored_form import DriftMemory, SensorBaselinesMemory, SensorUse, SeriesMemory
 
 # The stored name of each set of `SensorRoles`.
 _ROLES = {name: name for name in ("tags", "exits", "beds", "pillboxes")} | {"stirring": "activity"}
@@ -32,31 +31,31 @@ def sensor_uses(home: Home) -> dict[str, SensorUse]:
     }
 
 
-def carry_over(memory: HabitsMemory, home: Home) -> HabitsMemory:
+def adapt_to(memory: DriftMemory, home: Home) -> DriftMemory:
     """It has today's keys. A sensor that is now used for something else counts as one removed and another added."""
-    edit, measuring = _Edit(memory, home), memory.measuring
+    edit, measuring = _ConfigChange(memory, home), memory.measuring
     tracks = [
-        replace(track, resident=edit.resident(track.resident), sensors=edit.kept(track.sensors))
-        for track in memory.tracks
-        if edit.spares(track)
+        replace(series, resident=edit.resident(series.resident), sensors=edit.kept(series.sensors))
+        for series in memory.tracks
+        if edit.spares(series)
     ]
-    with_routine = {track.resident for track in tracks if track.measure == "routine"}
+    with_routine = {series.resident for series in tracks if series.measure == "routine"}
     routines = [replace(routine, resident=edit.resident(routine.resident)) for routine in measuring.routines]
     measuring = replace(
         measuring,
-        nights=edit.norms(measuring.nights),
-        days=edit.norms(measuring.days),
+        nights=edit.baselines(measuring.nights),
+        days=edit.baselines(measuring.days),
         routines=[routine for routine in routines if routine.resident in with_routine],
         rests=measuring.rests if edit.same_zone and edit.same_people else [],
         nights_away={edit.residents[key]: n for key, n in measuring.nights_away.items() if key in edit.residents},
     )
-    return HabitsMemory(home.timezone, list(home.residents), edit.uses, measuring, tracks)
+    return DriftMemory(home.timezone, list(home.residents), edit.uses, measuring, tracks)
 
 
-class _Edit:
+class _ConfigChange:
     """How the home differs from the one in which the habits were learned."""
 
-    def __init__(self, memory: HabitsMemory, home: Home) -> None:
+    def __init__(self, memory: DriftMemory, home: Home) -> None:
         self._memory, self.uses = memory, sensor_uses(home)
         self.residents = current_keys(home.residents)
         self.sensors = {
@@ -73,39 +72,39 @@ class _Edit:
     def kept(self, sensors: list[str]) -> list[str]:
         return [self.sensors[old] for old in sensors if old in self.sensors]
 
-    def norms(self, norms: NormsMemory) -> NormsMemory:
-        kept = {self.sensors[old]: norm for old, norm in norms.sensors.items() if old in self.sensors}
-        return replace(norms, sensors=kept)
+    def baselines(self, baselines: SensorBaselinesMemory) -> SensorBaselinesMemory:
+        kept = {self.sensors[old]: norm for old, norm in baselines.sensors.items() if old in self.sensors}
+        return replace(baselines, sensors=kept)
 
-    def spares(self, track: TrackMemory) -> bool:
-        by_the_clock = MEASURES[track.measure].unit == "clock" or track.measure == "routine"
+    def spares(self, series: SeriesMemory) -> bool:
+        by_the_clock = MEASURES[series.measure].unit == "clock" or series.measure == "routine"
         return (
             (self.same_zone or not by_the_clock)
-            and self._is_of_the_same_people(track)
-            and (not MEASURES[track.measure].nightly or self._has_the_same_beds(track))
-            and self._lost_share(track) <= 1 - CONCERNS[track.measure].coverage
+            and self._is_of_the_same_people(series)
+            and (not MEASURES[series.measure].nightly or self._has_the_same_beds(series))
+            and self._lost_share(series) <= 1 - CRITERIA[series.measure].coverage
         )
 
-    def _is_of_the_same_people(self, track: TrackMemory) -> bool:
+    def _is_of_the_same_people(self, series: SeriesMemory) -> bool:
         """A sensor of one's own measures its owner, whoever else lives here."""
-        role = "beds" if MEASURES[track.measure].nightly else _PERSONAL.get(track.measure)
-        personal = [key for key in self.kept(track.sensors) if role in self.uses[key].roles]
-        if track.resident and personal:
-            return all(self.uses[key].owner == self.resident(track.resident) for key in personal)
+        role = "beds" if MEASURES[series.measure].nightly else _PERSONAL.get(series.measure)
+        personal = [key for key in self.kept(series.sensors) if role in self.uses[key].roles]
+        if series.resident and personal:
+            return all(self.uses[key].owner == self.resident(series.resident) for key in personal)
         return self.same_people
 
-    def _has_the_same_beds(self, track: TrackMemory) -> bool:
+    def _has_the_same_beds(self, series: SeriesMemory) -> bool:
         """A night measured by a bed sensor is not like one measured by the home's stillness."""
 
         def beds(uses: dict[str, SensorUse], resident: str | None) -> set[str]:
             return {key for key, use in uses.items() if "beds" in use.roles and resident in (None, use.owner)}
 
-        before = {self.sensors.get(old) for old in beds(self._memory.sensors, track.resident)}
-        return before == beds(self.uses, self.resident(track.resident))
+        before = {self.sensors.get(old) for old in beds(self._memory.sensors, series.resident)}
+        return before == beds(self.uses, self.resident(series.resident))
 
-    def _lost_share(self, track: TrackMemory) -> float:
+    def _lost_share(self, series: SeriesMemory) -> float:
         """Of its usual signs, those that came from sensors that are gone."""
         measuring = self._memory.measuring
-        norms = (measuring.nights if MEASURES[track.measure].nightly else measuring.days).sensors
-        weights = {old: LEAST_WEIGHT + (norms[old].activity if old in norms else 0) for old in track.sensors}
+        baselines = (measuring.nights if MEASURES[series.measure].nightly else measuring.days).sensors
+        weights = {old: LEAST_WEIGHT + (baselines[old].activity if old in baselines else 0) for old in series.sensors}
         return sum(weight for old, weight in weights.items() if old not in self.sensors) / (sum(weights.values()) or 1)

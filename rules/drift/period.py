@@ -1,46 +1,54 @@
-"""The last day and a half, tick by tick: enough to measure a whole night or a whole day."""
+"""The last day and a half, minute by minute, and the night or day that is cut from it to be measured."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass, fields
+from datetime import date
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ...home.activities import CATEGORIES, Category
+from ...home.alerts import MeasureName
 from ...home.beliefs import NOBODY, Hindsight
-from ...home.clock import HOUR, TICK
-from ...sensors.roles import Mask, Roles
-from ..detector import Observation
+from ...home.clock import DAY, EPOCH_DAY, HOUR, TICK
+from ...home.day_parts import NIGHT
+from ...occupancy.hindsight import PastOccupancy
+from ...occupancy.state import Occupancy
+from ...sensors.roles import Mask, Roles, any_of
+from .priors import SURE_SHARE
 
 KEPT = 32 * HOUR // TICK  # from 18:00 to the next midnight but one, on the longest day of the year
-STILL = NOBODY - 1  # in `Diary.causes`: the sensor did not go on
+STILL = NOBODY - 1  # in `MinuteLog.causes`: the sensor did not go on
 
 
 @dataclass(frozen=True)
-class Diary:
+class MinuteLog:
     """Row `i` is the tick that starts at `start + i * TICK`."""
 
     end: int
     causes: NDArray[np.int8]  # (ticks, sensors): the resident who set it off, NOBODY, or STILL
     trusted: Mask  # (ticks, sensors)
     occupied: Mask  # (ticks, beds)
+    door_used: Mask  # (ticks,): an outer one
     doing: NDArray[np.int8]  # (ticks, residents): index into CATEGORIES
     wall_clock: NDArray[np.int64]  # (ticks,): local time as the tick starts
     set_aside: Mask  # (ticks,): a caregiver has said that the home is empty, or has guests
     crowded: Mask  # (ticks,): more people seemed present than live here
 
     @classmethod
-    def of(cls, observation: Observation, roles: Roles) -> Diary:
-        frame = observation.occupancy.frame
+    def of(cls, occupancy: Occupancy, roles: Roles) -> MinuteLog:
+        frame = occupancy.frame
         return cls(
             end=frame.end,
             causes=((frame.rises > 0) & frame.trusted).astype(np.int8) + np.int8(STILL),
             trusted=frame.trusted,
             occupied=(frame.held[:, roles.beds] > 0.5) & frame.trusted[:, roles.beds],
+            door_used=any_of((frame.rises > 0) & frame.trusted, roles.exits),
             doing=np.full((len(frame), len(roles.residents)), CATEGORIES.index(Category.UNKNOWN), np.int8),
             wall_clock=frame.wall_clock - TICK,
-            set_aside=~observation.occupancy.ordinary,
+            set_aside=~occupancy.ordinary,
             crowded=np.zeros(len(frame), bool),
         )
 
@@ -51,15 +59,15 @@ class Diary:
     def start(self) -> int:
         return self.end - len(self) * TICK
 
-    def followed_by(self, later: Diary) -> Diary:
+    def followed_by(self, later: MinuteLog) -> MinuteLog:
         first = max(len(self) + len(later) - KEPT, 0)
-        return Diary(
+        return MinuteLog(
             later.end, *(np.concatenate([getattr(self, name)[first:], getattr(later, name)]) for name in _PER_TICK)
         )
 
-    def since(self, start: float) -> Diary:
+    def since(self, start: float) -> MinuteLog:
         rows = self._rows(start, self.end)
-        return Diary(self.end, *(getattr(self, name)[rows] for name in _PER_TICK))
+        return MinuteLog(self.end, *(getattr(self, name)[rows] for name in _PER_TICK))
 
     def revise(self, hindsight: Hindsight, roles: Roles) -> None:
         """Writes in recognition's latest account of who did what."""
@@ -92,7 +100,7 @@ class Diary:
 
     def in_bed(self, beds: Mask, roles: Roles) -> Mask:
         """(ticks,): one of the beds among these sensors is occupied."""
-        return np.logical_or.reduce(self.occupied[:, beds[roles.beds]], axis=1)
+        return any_of(self.occupied, beds[roles.beds])
 
     def was_still(self, start: float, end: float) -> bool:
         return bool((self.causes[self._rows(start, end)] == STILL).all())
@@ -105,4 +113,44 @@ class Diary:
         return slice(max(int(start - self.start) // TICK, 0), max(int(end - self.start) // TICK, 0))
 
 
-_PER_TICK = [field.name for field in fields(Diary) if field.name != "end"]
+_PER_TICK = [field.name for field in fields(MinuteLog) if field.name != "end"]
+
+
+class Reading(NamedTuple):
+    """One measure of one night or day."""
+
+    name: MeasureName
+    resident: str | None
+    value: float | None
+    sensors: Mask  # those that it rests on
+    steadied: float | None = None  # what is tested in place of the value, where chance has less of a hand in it
+    inferred: bool = False  # a share of the household's reading, as recognition sees it
+    people: int = 1  # whose doings it adds up
+    detail: str = ""  # words for a message, where the value alone says little
+
+
+class Period(PastOccupancy):
+    """One night or one day, with recognition's word on who did what."""
+
+    def __init__(self, log: MinuteLog, roles: Roles, day: date, start: int) -> None:
+        self.day, self.log = day, log.since(start)
+        super().__init__(
+            roles,
+            hours=(self.log.wall_clock - (day - EPOCH_DAY).days * DAY) / HOUR,
+            fired=self.log.fired(roles),
+            beds_taken=self.log.occupied,
+            door_used=self.log.door_used,
+            all_away=self.log.is_doing(Category.AWAY).all(axis=1),
+            begins_still=log.was_still(start - (DAY - NIGHT.start), start),
+        )
+        self.cut_short = self.log.start > start + HOUR  # it began before the records do
+        self.activity = np.count_nonzero(self.fired, axis=0)  # (sensors,): ticks in which it went on
+        self.seen = np.count_nonzero(self.log.trusted, axis=0) * TICK / (log.end - start)  # (sensors,): a share
+
+    def active(self, sensors: Mask, resident: str | None = None) -> Mask:
+        """(ticks,): one of the sensors went on; with a resident, one that recognition puts down to them."""
+        return any_of(self.log.causes == self.roles.residents.index(resident) if resident else self.fired, sensors)
+
+    def can_name(self, sensors: Mask) -> bool:
+        causes = self.log.causes[:, sensors][self.fired[:, sensors]]
+        return bool(np.count_nonzero(causes > NOBODY) >= SURE_SHARE * len(causes))

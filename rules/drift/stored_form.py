@@ -1,6 +1,6 @@
 """What has been learned of a home's habits, as plain data by sensor and resident.
 
-These classes, with `Day`, `Baseline` and `Episode`, are a stored form: see `rules/learned.py` before changing one.
+These classes, and those that they hold, are a stored form: see `rules/learned.py` before changing one.
 """
 
 from __future__ import annotations
@@ -8,25 +8,25 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from ...home.alerts import MeasureName
-from .shift import Day
-from .track import Episode
+from .mean_shift import DailyValue
+from .series import DriftEpisode
 
 
 @dataclass(frozen=True)
-class SensorNorm:
+class SensorBaseline:
     days: float
     activity: float
     missing: int
 
 
 @dataclass(frozen=True)
-class NormsMemory:
-    sensors: dict[str, SensorNorm]
+class SensorBaselinesMemory:
+    sensors: dict[str, SensorBaseline]
     crowded: list[bool]
 
 
 @dataclass(frozen=True)
-class RoutineMemory:
+class DayShapeMemory:
     resident: str | None
     inferred: bool
     days: int
@@ -35,25 +35,25 @@ class RoutineMemory:
 
 
 @dataclass(frozen=True)
-class MeasuringMemory:
-    nights: NormsMemory
-    days: NormsMemory
-    routines: list[RoutineMemory]
+class MeasurerMemory:
+    nights: SensorBaselinesMemory
+    days: SensorBaselinesMemory
+    routines: list[DayShapeMemory]
     rests: list[tuple[float, float]]
     nights_away: dict[str, int]
 
 
 @dataclass(frozen=True)
-class TrackMemory:
+class SeriesMemory:
     measure: MeasureName
     resident: str | None
     sensors: list[str]
     inferred: bool
     people: int
     detail: str
-    days: list[Day]
-    reference: list[Day]
-    episode: Episode | None
+    days: list[DailyValue]
+    reference: list[DailyValue]
+    episode: DriftEpisode | None
 
 
 @dataclass(frozen=True)
@@ -63,11 +63,11 @@ class SensorUse:
 
 
 @dataclass(frozen=True)
-class HabitsMemory:
+class DriftMemory:
     """The first three say what the home was like, and so which of the rest still holds after its config is edited."""
 
     timezone: str
     residents: list[str]
     sensors: dict[str, SensorUse]
-    measuring: MeasuringMemory
-    tracks: list[TrackMemory]
+    measuring: MeasurerMemory
+    tracks: list[SeriesMemory]

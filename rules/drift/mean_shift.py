@@ -13,16 +13,12 @@ from statistics import fmean
 from typing import NamedTuple
 
 from ...home.alerts import Direction
-from .concerns import Concern
+from .priors import CLIP, HEADROOM, USUAL_SHARE, WILD, Criteria
 
-CLIP = 3.0  # spreads: the most that one day can say
-HEADROOM = 0.25  # spreads: how far the wildest days may count beyond the last one that the change needs
-WILD = 6.0  # spreads: a day this far beyond that one had a cause of its own, and does not count at all
-USUAL_SHARE = 0.8  # of the baseline's days lie in its usual range
 SIGN: dict[Direction, int] = {"up": 1, "down": -1}
 
 
-class Day(NamedTuple):
+class DailyValue(NamedTuple):
     date: datetime.date
     value: float  # as people read it
     score: float  # as it is tested
@@ -37,21 +33,21 @@ class Baseline(NamedTuple):
     high: float
 
     @classmethod
-    def of(cls, days: Sequence[Day], concern: Concern) -> Baseline:
+    def of(cls, days: Sequence[DailyValue], criteria: Criteria) -> Baseline:
         """A winsorised mean and deviation, which unlike the median's do not collapse on small counts."""
         scores, values = sorted(day.score for day in days), sorted(day.value for day in days)
         cut = int(len(days) * (1 - USUAL_SHARE) / 2 + 0.25)
         tamed = [scores[cut]] * cut + scores[cut : len(days) - cut] + [scores[-1 - cut]] * cut
         # Dividing makes up for the tails that were cut. A measure that has none would be given too much.
         deviation = min(_deviation(tamed) / USUAL_SHARE, _deviation(scores))
-        centre, spread = fmean(tamed), math.hypot(deviation, concern.least_spread)
+        centre, spread = fmean(tamed), math.hypot(deviation, criteria.least_spread)
         return cls(centre, spread, len(days), values[cut], middle(values), values[-1 - cut])
 
 
 class Shift(NamedTuple):
     strength: float  # in standard errors
     direction: Direction
-    days: Sequence[Day]
+    days: Sequence[DailyValue]
     baseline: Baseline
     slow: bool = False
 
@@ -74,14 +70,16 @@ def _deviation(scores: Sequence[float]) -> float:
 class ShiftTest(NamedTuple):
     """For one measure, in one direction."""
 
-    concern: Concern
+    criteria: Criteria
     direction: Direction
 
-    def over(self, days: Sequence[Day], baseline: Baseline) -> Shift:
-        """Over all of `days`, at least `concern.days` of them. The strength is negative if they went the other way."""
+    def over(self, days: Sequence[DailyValue], baseline: Baseline) -> Shift:
+        """Over all of `days`, at least `criteria.days` of them. The strength is negative if they went the other way."""
         return Shift(self._strength(self._sizes(days, baseline), baseline), self.direction, days, baseline)
 
-    def strongest(self, recent: Sequence[Day], baseline: Baseline, shortest: int, threshold: float) -> Shift | None:
+    def strongest(
+        self, recent: Sequence[DailyValue], baseline: Baseline, shortest: int, threshold: float
+    ) -> Shift | None:
         """Among the runs of at least `shortest` days that end `recent`, pass the threshold, and matter."""
         sign, best = SIGN[self.direction], None
         if len(recent) < shortest or sign * (recent[-1].score - baseline.centre) <= 0:
@@ -91,22 +89,22 @@ class ShiftTest(NamedTuple):
             return None
         for length in range(shortest, len(recent) + 1):
             alike = self._without_wild(sizes[-length:])
-            strength = self._strength(alike, baseline) if len(alike) >= self.concern.days else 0
+            strength = self._strength(alike, baseline) if len(alike) >= self.criteria.days else 0
             if strength >= (best.strength if best else threshold):
                 shift = Shift(strength, self.direction, recent[-length:], baseline)
                 usual, now = baseline.typical, shift.typical
-                if sign * (now - usual) > 0 and self.concern.matters(usual, now):
+                if sign * (now - usual) > 0 and self.criteria.matters(usual, now):
                     best = shift
         return best
 
-    def _sizes(self, days: Sequence[Day], baseline: Baseline) -> list[float]:
+    def _sizes(self, days: Sequence[DailyValue], baseline: Baseline) -> list[float]:
         """How far each day went in this direction, in spreads."""
         scale = SIGN[self.direction] / baseline.spread
         return [max((day.score - baseline.centre) * scale, -CLIP) for day in days]
 
     def _without_wild(self, sizes: Sequence[float]) -> Sequence[float]:
         """Else two wild days and two that were a little off by chance would pass for four."""
-        needed = sorted(sizes)[-self.concern.days]
+        needed = sorted(sizes)[-self.criteria.days]
         return sizes if needed >= CLIP else [size for size in sizes if size <= needed + WILD]
 
     def _strength(self, sizes: Sequence[float], baseline: Baseline) -> float:
@@ -114,7 +112,7 @@ class ShiftTest(NamedTuple):
         return fmean([min(size, cap) for size in sizes]) / self._error(len(sizes), baseline)
 
     def _cap(self, sizes: Sequence[float]) -> float:
-        return min(sorted(sizes)[-self.concern.days] + HEADROOM, CLIP)
+        return min(sorted(sizes)[-self.criteria.days] + HEADROOM, CLIP)
 
     def _error(self, days: int, baseline: Baseline) -> float:
-        return math.sqrt(1 / days + 1 / baseline.days + self.concern.wander**2)
+        return math.sqrt(1 / days + 1 / baseline.days + self.criteria.wander**2)

@@ -8,72 +8,73 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from ...home.clock import HOUR, TICK
 from ...sensors.roles import Mask, Roles
-from .memory import NormsMemory, SensorNorm
-from .stretch import Stretch
+from .period import Period
+from .priors import (
+    A_SLEEP,
+    A_VISIT,
+    BASELINE_DAYS,
+    FEWEST_SIGNS,
+    FORTNIGHT,
+    GIVEN_UP_AFTER,
+    HUSH,
+    LEAST_WEIGHT,
+    LONGEST_STAY,
+    MOST_GUEST_DAYS,
+    WHOLE,
+)
+from .stored_form import SensorBaseline, SensorBaselinesMemory
 
-MEMORY = 28  # days
-HUSH = 0.3  # of the usual activity: below it, with nobody in bed, the home was empty but for a neighbour or a pet
-FEWEST_SIGNS = 5  # ticks with activity in any lived-in day
-A_SLEEP = 3 * HOUR // TICK
-A_VISIT = HOUR // TICK  # only part of a visit shows, since a guest is taken for any resident who is out
-# People who seem to be there on more days in a row, or in the fortnight before those, are part of the household's life.
-LONGEST_STAY, MOST_GUEST_DAYS, FORTNIGHT = 3, 6, 14
-WHOLE = 0.9  # of a stretch: a sensor seen for this long was there
-GIVEN_UP_AFTER = 14  # days without a sensor, after which its measures go on with the others
-LEAST_WEIGHT = 0.1  # of a sensor, so that all are equal before anything is learned
 
-
-class Norms:
+class SensorBaselines:
     """One for nights and one for days. Arrays are (sensors,)."""
 
     def __init__(self, roles: Roles) -> None:
         self._roles = roles
-        self._days = np.zeros(len(roles.beds))  # how many went into `_activity`, up to MEMORY
+        self._days = np.zeros(len(roles.beds))  # how many went into `_activity`, up to BASELINE_DAYS
         self._activity = np.zeros(len(roles.beds))  # the usual number of ticks in which it goes on
         self._missing = np.zeros(len(roles.beds), np.intp)  # days in a row
         self._awaited = np.zeros(len(roles.beds), bool)  # added to the config, and not heard since
         self._crowded: deque[bool] = deque(maxlen=FORTNIGHT + LONGEST_STAY)
 
-    def remember(self, keys: Sequence[str]) -> NormsMemory:
-        norms = map(SensorNorm, self._days.tolist(), self._activity.tolist(), self._missing.tolist())
-        known = {key: norm for key, norm, awaited in zip(keys, norms, self._awaited, strict=True) if not awaited}
-        return NormsMemory(known, list(self._crowded))
+    def remember(self, keys: Sequence[str]) -> SensorBaselinesMemory:
+        baselines = map(SensorBaseline, self._days.tolist(), self._activity.tolist(), self._missing.tolist())
+        known = {key: norm for key, norm, awaited in zip(keys, baselines, self._awaited, strict=True) if not awaited}
+        return SensorBaselinesMemory(known, list(self._crowded))
 
-    def recall(self, keys: Sequence[str], memory: NormsMemory) -> None:
+    def recall(self, keys: Sequence[str], memory: SensorBaselinesMemory) -> None:
         """A new sensor is like one that was given up on: when it speaks, the measures that it sways start afresh."""
-        norms = [memory.sensors.get(key, SensorNorm(0, 0, GIVEN_UP_AFTER)) for key in keys]
-        self._days = np.array([norm.days for norm in norms], np.float64)
-        self._activity = np.array([norm.activity for norm in norms], np.float64)
-        self._missing = np.array([norm.missing for norm in norms], np.intp)
+        baselines = [memory.sensors.get(key, SensorBaseline(0, 0, GIVEN_UP_AFTER)) for key in keys]
+        self._days = np.array([norm.days for norm in baselines], np.float64)
+        self._activity = np.array([norm.activity for norm in baselines], np.float64)
+        self._missing = np.array([norm.missing for norm in baselines], np.intp)
         self._awaited = np.array([key not in memory.sensors for key in keys], bool)
         self._crowded = deque(memory.crowded, self._crowded.maxlen)
 
-    def is_empty(self, stretch: Stretch) -> bool:
+    def is_empty(self, period: Period) -> bool:
         """Nobody lived here. Someone who is ill at home still uses the bed, the bedroom or the bathroom."""
         roles = self._roles
-        if np.count_nonzero(stretch.in_bed(roles.beds)) >= A_SLEEP:
+        if np.count_nonzero(period.in_bed(roles.beds)) >= A_SLEEP:
             return False
-        usual = self._activity * stretch.seen
+        usual = self._activity * period.seen
         groups = (roles.activity, roles.bedroom | roles.bathroom)
-        hushed = all(stretch.activity[group].sum() <= HUSH * usual[group].sum() for group in groups)
-        return bool(hushed or np.count_nonzero(stretch.stirred) < FEWEST_SIGNS)
+        hushed = all(period.activity[group].sum() <= HUSH * usual[group].sum() for group in groups)
+        return bool(hushed or np.count_nonzero(period.stirred) < FEWEST_SIGNS)
 
-    def seems_crowded(self, stretch: Stretch) -> bool:
-        """Recognition thinks that there were guests. Call it once for each stretch."""
-        self._crowded.append(bool(np.count_nonzero(stretch.diary.crowded) >= A_VISIT))
+    def seems_crowded(self, period: Period) -> bool:
+        """Recognition thinks that there were guests. Call it once for each period."""
+        self._crowded.append(bool(np.count_nonzero(period.log.crowded) >= A_VISIT))
         latest_first = list(reversed(self._crowded))
         in_a_row = [*latest_first, False].index(False)
         return 0 < in_a_row <= LONGEST_STAY and sum(latest_first[in_a_row:][:FORTNIGHT]) <= MOST_GUEST_DAYS
 
-    def learn(self, stretch: Stretch) -> Mask:
+    def learn(self, period: Period) -> Mask:
         """Returns the sensors that have just been given up on, or have come back since they were."""
-        self._awaited &= stretch.activity == 0
-        seen = np.where(self._awaited, 0, stretch.seen)
+        self._awaited &= period.activity == 0
+        seen = np.where(self._awaited, 0, period.seen)
         whole, given_up = seen > WHOLE, self._missing >= GIVEN_UP_AFTER
-        self._days[whole] = np.minimum(self._days[whole] + 1, MEMORY)
-        self._activity[whole] += (stretch.activity - self._activity)[whole] / self._days[whole]
+        self._days[whole] = np.minimum(self._days[whole] + 1, BASELINE_DAYS)
+        self._activity[whole] += (period.activity - self._activity)[whole] / self._days[whole]
         self._missing = np.where(seen > 1 - WHOLE, 0, self._missing + whole.any())
         return given_up != (self._missing >= GIVEN_UP_AFTER)
 

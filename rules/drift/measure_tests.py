@@ -1,0 +1,133 @@
+"""Decides which changes to tell of: one alert for one change, however many measures it moves."""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import date
+from typing import NamedTuple
+
+from ...home.alerts import Direction, MeasureName
+from .mean_shift import SIGN, Shift
+from .period import Reading
+from .priors import AHEAD, BACKS, BASE, CRITERIA, FRESH, HIGHEST, LEANS, SLOPE, STAYS
+from .series import MeasureSeries
+
+
+class Announcement(NamedTuple):
+    series: MeasureSeries
+    shift: Shift | None  # None when the habit is back to what is usual
+
+
+class AlertBudget:
+    """Shares one rate of false alerts among the measures being watched, and each one's share among its people."""
+
+    def __init__(self, per_month: float, watched: Sequence[MeasureName]) -> None:
+        """`watched` has a measure once for each resident, or household, of whom it is taken."""
+        self._copies = Counter(watched)
+        self._per_weight = per_month / (sum(CRITERIA[name].up + CRITERIA[name].down for name in self._copies) or 1)
+
+    def threshold(self, name: MeasureName, direction: Direction) -> float:
+        rate = self._per_weight * CRITERIA[name].weight(direction) / max(self._copies[name], 1)
+        return min(BASE - SLOPE * math.log(rate), HIGHEST) if rate > 0 else math.inf
+
+
+class MeasureTests:
+    def __init__(self, per_month: float) -> None:
+        self._per_month = per_month
+        self.series: dict[tuple[MeasureName, str | None], MeasureSeries] = {}
+
+    def series_of(self, reading: Reading) -> MeasureSeries:
+        key = reading.name, reading.resident
+        if key not in self.series:
+            self.series[key] = MeasureSeries(reading)
+        return self.series[key]
+
+    def judge(self, updated: Sequence[MeasureSeries], today: date) -> Iterator[Announcement]:
+        """Looks at the series that have just been given a day."""
+        # Recognition's shares are left out: they are the household's own days again, and need its word to count.
+        watched = [series for series in self.series.values() if series.usual and not series.latest.inferred]
+        budget = AlertBudget(self._per_month, [series.name for series in watched])
+        for series in updated:
+            episode = series.episode
+            if episode and series.has_recovered():
+                series.recover()
+                if episode.told:
+                    yield Announcement(series, None)
+            elif episode and episode.remind_on and today >= episode.remind_on:
+                episode.remind_on, episode.told = None, True
+                yield Announcement(series, series.ongoing())
+        for name in CRITERIA:
+            candidates = [series for series in updated if series.name == name]
+            for direction in SIGN:
+                threshold = budget.threshold(name, direction)
+                changed = {series: shift for series in candidates if (shift := series.shift(direction, threshold))}
+                if changed:
+                    yield from self._tell(changed, today)
+
+    def _tell(self, changed: dict[MeasureSeries, Shift], today: date) -> Iterator[Announcement]:
+        """The changes are of one measure, in one direction."""
+        name = next(iter(changed)).name
+        named, involved = whose(changed, [series for series in self.series.values() if series.name == name])
+        for series in sorted(involved, key=lambda series: not series.told):  # an open alert accounts for the others
+            if series.episode and series not in changed:
+                continue  # its own change is known, and has gone no further
+            shift = involved[series]
+            tell = series.told or (series in named and not self._accounted_for(series, shift.direction, today))
+            series.begin(shift, told=tell)
+            if tell:
+                yield Announcement(series, shift)
+
+    def _accounted_for(self, series: MeasureSeries, direction: Direction, today: date) -> bool:
+        return any(
+            cause.episode.told and today - cause.episode.noticed <= FRESH and _explains(cause, series, direction)
+            for cause in self.series.values()
+            if cause.episode
+        )
+
+    def followers(self, cause: MeasureSeries) -> list[MeasureSeries]:
+        """Those whose changes were not told of because this one's was."""
+        return [
+            series
+            for series in self.series.values()
+            if series.episode and not series.episode.told and _explains(cause, series, series.episode.direction)
+        ]
+
+
+def _explains(cause: MeasureSeries, series: MeasureSeries, direction: Direction) -> bool:
+    twin = cause.name == series.name and cause.episode is not None and cause.episode.direction == direction
+    same_people = cause.resident == series.resident or None in (cause.resident, series.resident)
+    return cause is not series and same_people and (twin or cause.name in series.criteria.follows)
+
+
+class Attribution(NamedTuple):
+    named: list[MeasureSeries]  # to be told of
+    involved: dict[MeasureSeries, Shift]  # those, and the others that show the same change
+
+
+def whose(changed: dict[MeasureSeries, Shift], candidates: Sequence[MeasureSeries]) -> Attribution:
+    """`candidates` are all those of one measure, and `changed` those that have passed the test in one direction.
+
+    A wrong name is worse than none, so in doubt the change is the household's.
+    """
+    if certain := [series for series in changed if series.resident and not series.latest.inferred]:
+        return Attribution(certain, changed)
+    strongest = max(changed.values(), key=lambda shift: shift.strength)
+    moves = {series: move for series in candidates if (move := series.alongside(strongest))}
+    shifts = moves | changed
+    household = next((series for series in shifts if series.resident is None), None)
+    # A share that grows while the whole stays put is recognition changing its mind, not a resident their habits.
+    if not household or (household not in changed and shifts[household].strength < BACKS):
+        return Attribution([], {})
+    residents = [series for series in candidates if series.resident]
+    named = _standing_out(residents, moves) or household
+    return Attribution([named], {named: shifts[named], household: shifts[household]} | changed)
+
+
+def _standing_out(residents: Sequence[MeasureSeries], moves: Mapping[MeasureSeries, Shift]) -> MeasureSeries | None:
+    if len(residents) < 2 or any(series not in moves for series in residents):
+        return None
+    first, second, *_ = sorted(residents, key=lambda series: -moves[series].strength)
+    own, next_best = moves[first].strength, moves[second].strength
+    return first if own >= LEANS and next_best < STAYS and own - next_best >= AHEAD else None
