@@ -24,7 +24,7 @@ from .runs import runs
 Values = Mapping[tuple[MeasureName, str | None], float | None]
 
 
-class Stretch(NamedTuple):
+class CategorySpan(NamedTuple):
     resident: str
     category: str
     start: float
@@ -38,11 +38,16 @@ def measured_time(home: Home, day: date) -> tuple[int, int]:
 
 class CorrectedDay:
     def __init__(
-        self, home: Home, day: date, measured: Values, estimates: Sequence[Stretch], corrections: Sequence[Stretch]
+        self,
+        home: Home,
+        day: date,
+        measured: Values,
+        estimates: Sequence[CategorySpan],
+        corrections: Sequence[CategorySpan],
     ) -> None:
         self._home, self._measured, self._midnight = home, measured, datetime.combine(day, time(), home.zone)
         self._start, self._end = measured_time(home, day)
-        self._residents = sorted({stretch.resident for stretch in (*estimates, *corrections)})
+        self._residents = sorted({span.resident for span in (*estimates, *corrections)})
         self._before, self._after = self._by_tick(estimates), self._by_tick([*estimates, *corrections])
 
     def value(self, name: MeasureName, resident: str | None) -> float | None:
@@ -106,11 +111,11 @@ class CorrectedDay:
         cooks = np.count_nonzero(doing[:, in_use] == Category.COOKING, axis=0)
         return float(((own[:, in_use] == Category.COOKING) / cooks).sum() * TICK / MINUTE)
 
-    def _by_tick(self, stretches: Iterable[Stretch]) -> NDArray[np.str_]:
+    def _by_tick(self, spans: Iterable[CategorySpan]) -> NDArray[np.str_]:
         """(residents, ticks): the category. Where two overlap, the later holds."""
         shape = len(self._residents), (self._end - self._start) // TICK
         doing = np.full(shape, Category.UNKNOWN.value, f"U{max(map(len, Category))}")
-        for resident, category, start, end in stretches:
+        for resident, category, start, end in spans:
             first, last = (max(round((moment - self._start) / TICK), 0) for moment in (start, end))
             doing[self._residents.index(resident), first:last] = category
         return doing

@@ -15,7 +15,7 @@ from ..home.alerts import FaultKind, Measure, MeasureName
 from ..home.clock import DAY, HOUR, at_local, local
 from ..home.config import Home
 from ..home.measures import MEASURES, SHOWN
-from ..home.sensor_roles import SensorRoles
+from ..home.roles import SensorRoles
 from .alerts import alert_rows
 from .sensors import fault_rows
 from .views import daily_measures

@@ -10,7 +10,7 @@ from sqlalchemy import Boolean, Column, Connection, Float, Index, Text, column, 
 from ..home.alerts import Measure
 from ..home.clock import DAY, local
 from ..home.config import Home
-from ..home.corrected_day import CorrectedDay, Stretch, measured_time
+from ..home.corrected_day import CategorySpan, CorrectedDay, measured_time
 from .database import clustered
 from .description import find_home
 from .estimates import estimates
@@ -91,7 +91,7 @@ def read_corrected(connection: Connection) -> list[Measure]:
     ]
 
 
-def _correct_day(connection: Connection, home: Home, day: date, corrections: list[Stretch]) -> None:
+def _correct_day(connection: Connection, home: Home, day: date, corrections: list[CategorySpan]) -> None:
     of_the_day = measure_rows.c.day == day.isoformat()
     rows = connection.execute(select(measure_rows).where(of_the_day)).all()
     measured = {(row.measure, row.resident or None): row.uncorrected if row.corrected else row.value for row in rows}
@@ -104,16 +104,16 @@ def _correct_day(connection: Connection, home: Home, day: date, corrections: lis
             connection.execute(own.values(value=value, corrected=True, uncorrected=measured[key]))
 
 
-def _corrections(connection: Connection, start: float, end: float) -> list[Stretch]:
+def _corrections(connection: Connection, start: float, end: float) -> list[CategorySpan]:
     query = select(_patches).where(_patches.c.started_at < end, _patches.c.ended_at > start)
-    return [Stretch(*row) for row in connection.execute(query)]
+    return [CategorySpan(*row) for row in connection.execute(query)]
 
 
-def _estimates(connection: Connection, start: float, end: float) -> list[Stretch]:
+def _estimates(connection: Connection, start: float, end: float) -> list[CategorySpan]:
     """Each resident's follow one another, so only the last that began earlier can reach into this time."""
     spans = select(*estimates.c["resident", "category", "started_at", "ended_at"])
     rows = list(connection.execute(spans.where(estimates.c.started_at.between(start, end))))
     earlier = spans.where(estimates.c.started_at < start).order_by(estimates.c.started_at.desc()).limit(1)
     for resident in {row.resident for row in rows} | set(connection.scalars(select(resident_rows.c.key))):
         rows += connection.execute(earlier.where(estimates.c.resident == resident))
-    return [Stretch(resident, category, began, ended or end) for resident, category, began, ended in rows]
+    return [CategorySpan(resident, category, began, ended or end) for resident, category, began, ended in rows]
