@@ -11,16 +11,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..home.clock import HOUR, MINUTE, TICK
-from ..home.day_parts import ONE_VISIT
+from ..home.day_parts import NIGHT, ONE_VISIT
 from ..home.runs import runs
 from ..sensors.roles import Mask, Roles, any_of
+from .event_filter import DOORSTEP
 
 SHORTEST_OUTING, SHORTEST_REST = 15 * MINUTE, 2 * HOUR
 # The scores were set by judgement, while looking at the TIHM homes.
 # What a still minute says for rest, by the hour: little in the evening's armchair, most in the small hours.
 HOURS, STILLNESS = (-6, -2, 6, 10, 18), (0.2, 1.0, 1.0, 0.4, 0.2)
 # What a minute of activity says against it, in still minutes.
-IN_BEDROOM, ON_THE_WAY, IN_DAY_ROOM = 3.0, 12.0, 30.0
+IN_NIGHT_ROOM, IN_DAY_ROOM = 12.0, 30.0
 # In the dead of night even a snack in the kitchen only breaks the rest.
 DEAD_OF_NIGHT, WEIGHT = (-1, 1, 4, 6), (1.0, 0.2, 0.2, 1.0)
 # And what a minute with an empty bed says, while something stirs and while nothing does.
@@ -56,10 +57,8 @@ class PastOccupancy:
         roles = self.roles
         score = np.interp(self.hours, HOURS, STILLNESS)
         score[self.out] = -1
-        score[self.stirred] = -IN_DAY_ROOM
-        quiet_elsewhere = ~any_of(self.fired, roles.activity & ~(roles.bedroom | roles.bathroom | roles.hall))
-        score[self.stirred & quiet_elsewhere] = -IN_BEDROOM
-        score[any_of(self.fired, roles.bathroom | roles.hall) & quiet_elsewhere] = -ON_THE_WAY
+        score[self.stirred] = -IN_NIGHT_ROOM
+        score[any_of(self.fired, roles.activity & ~(roles.bedroom | roles.bathroom | roles.hall))] = -IN_DAY_ROOM
         return _best_stretch(np.where(score < 0, score * np.interp(self.hours, DEAD_OF_NIGHT, WEIGHT), score))
 
     def rest_from_lying(self, lying: Mask) -> slice | None:
@@ -69,9 +68,9 @@ class PastOccupancy:
 
     def _outings(self, door_used: Mask, all_away: Mask, begins_still: bool) -> Mask:
         """Silences with an outer door at both ends. At night, a door and then silence is someone locking up."""
-        out, doors, reach = np.zeros(len(door_used), bool), np.flatnonzero(door_used), 1 + 3
+        out, doors, reach = np.zeros(len(door_used), bool), np.flatnonzero(door_used), 1 + DOORSTEP // TICK
         starts, ends = runs(~self.stirred & ~self.in_bed(self.roles.beds))
-        by_day = (self.hours[starts] - 22) % 24 >= 7
+        by_day = ~NIGHT.holds(self.hours[starts] * HOUR)
         possible = ((ends - starts) * TICK >= SHORTEST_OUTING) & (by_day | ((starts == 0) & begins_still))
         starts, ends = starts[possible], ends[possible]
         left = doors.searchsorted(starts) > doors.searchsorted(starts - reach)

@@ -11,7 +11,7 @@ from ...home.config import Home
 from ...home.former_keys import current_keys
 from ...home.measures import MEASURES
 from ...home.roles import SensorRoles
-from ..phrases import sole_resident
+from ...sensors.roles import Roles
 from .priors import CRITERIA, LEAST_WEIGHT
 from .stored_form import DriftMemory, SensorBaselinesMemory, SensorUse, SeriesMemory
 
@@ -22,7 +22,7 @@ _PERSONAL = {"time_out": "tags", "medication_time": "pillboxes"}  # and beds, fo
 
 
 def sensor_uses(home: Home) -> dict[str, SensorUse]:
-    roles, alone = SensorRoles(home), sole_resident(home)
+    roles, alone = SensorRoles(home), Roles(home).sole_resident
     return {
         key: SensorUse(
             [role for role, name in _ROLES.items() if key in getattr(roles, name)], alone or home.owner(sensor)

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from ...home.alerts import Direction, MeasureName
 from .mean_shift import SIGN, Shift
 from .period import Reading
-from .priors import AHEAD, BACKS, BASE, CRITERIA, FRESH, HIGHEST, LEANS, SLOPE, STAYS
+from .priors import AHEAD, BACKS, BASE, CRITERIA, FRESH, HIGHEST, SLOPE, STAYS
 from .series import MeasureSeries
 
 
@@ -130,4 +130,4 @@ def _standing_out(residents: Sequence[MeasureSeries], moves: Mapping[MeasureSeri
         return None
     first, second, *_ = sorted(residents, key=lambda series: -moves[series].strength)
     own, next_best = moves[first].strength, moves[second].strength
-    return first if own >= LEANS and next_best < STAYS and own - next_best >= AHEAD else None
+    return first if next_best < STAYS and own - next_best >= AHEAD else None

@@ -7,14 +7,14 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from ...home import day_parts
 from ...home.activities import Category
 from ...home.clock import HOUR, TICK
+from ...home.day_parts import DAWN, SETTLING
 from ...sensors.roles import Mask
 from .period import Period, Reading
 from .priors import FRINGE, UP_ANYWAY, WALK
 
-SETTLING = day_parts.SETTLING // TICK
+MARGIN = SETTLING // TICK
 
 
 class NightMeasures:
@@ -79,10 +79,10 @@ class NightMeasures:
     def _sleep(self, resident: str | None, rest: slice | None, up: Mask, sensors: Mask) -> Iterator[Reading]:
         bed_time = wake_time = None
         # With no rest, someone who lives alone was either up, or in a chair, or else spent the night elsewhere.
-        small_hours = (self._period.hours >= 1) & (self._period.hours < day_parts.DAWN)
-        duration = 0.0 if self._roles.lives_alone and self._period.stirred[small_hours].any() else None
+        before_dawn = (self._period.hours >= 0) & (self._period.hours < DAWN)
+        duration = 0.0 if self._roles.lives_alone and self._period.stirred[before_dawn].any() else None
         if rest:
-            self.over &= rest.stop < len(up) - SETTLING
+            self.over &= rest.stop < len(up) - MARGIN
             bed_time, wake_time = self._hours(rest)
             duration = np.count_nonzero(~up[rest]) * TICK / HOUR
         yield Reading("bed_time", resident, bed_time, sensors)
@@ -99,7 +99,7 @@ class NightMeasures:
 
     def _during(self, rest: slice | None) -> Mask:
         """(visits,)."""
-        first, last = (rest.start + SETTLING, rest.stop - SETTLING) if rest else (0, 0)
+        first, last = (rest.start + MARGIN, rest.stop - MARGIN) if rest else (0, 0)
         return (self._starts >= first) & (self._ends <= last)
 
     def _in_the_dead_of_night(self, rest: slice | None) -> Mask:
@@ -109,7 +109,7 @@ class NightMeasures:
             return self._during(rest)
         hours = period.hours[self._starts]
         day_rooms = period.active(self._roles.kitchen | self._roles.living)
-        lone = _count_between(day_rooms, self._starts - SETTLING, self._ends + SETTLING) < UP_ANYWAY
+        lone = _count_between(day_rooms, self._starts - MARGIN, self._ends + MARGIN) < UP_ANYWAY
         return (hours >= self._usual[0] + FRINGE) & (hours < self._usual[1] - FRINGE) & (lone | self._during(rest))
 
     def _vacated(self, lying: Mask) -> NDArray[np.float64]:

@@ -40,12 +40,14 @@ class MinuteLog:
     @classmethod
     def of(cls, occupancy: Occupancy, roles: Roles) -> MinuteLog:
         frame = occupancy.frame
+        # Motion that may be a pet's is no sign of life, but a home with a pet has little else to measure by.
+        fired = (frame.rises > 0) & frame.trusted & (occupancy.life.signs | ~roles.human)
         return cls(
             end=frame.end,
-            causes=((frame.rises > 0) & frame.trusted).astype(np.int8) + np.int8(STILL),
+            causes=fired.astype(np.int8) + np.int8(STILL),
             trusted=frame.trusted,
-            occupied=(frame.held[:, roles.beds] > 0.5) & frame.trusted[:, roles.beds],
-            door_used=any_of((frame.rises > 0) & frame.trusted, roles.exits),
+            occupied=occupancy.beds.taken,
+            door_used=occupancy.doors.used,
             doing=np.full((len(frame), len(roles.residents)), CATEGORIES.index(Category.UNKNOWN), np.int8),
             wall_clock=frame.wall_clock - TICK,
             set_aside=~occupancy.ordinary,

@@ -72,7 +72,6 @@ FRESH = timedelta(days=14)  # for so long an alert accounts for changes that fol
 
 # Naming, in standard errors over the days of the change.
 BACKS = 1.3  # the whole home must have moved this far, for a change in recognition's share of it to count
-LEANS = 1.5  # enough to say whose a change is, once it is known that there is one
 STAYS = 0.8  # no other resident may have moved this far
 AHEAD = 3.8  # of every other resident: shares err in opposite ways, so one often leads by chance alone
 SURE_SHARE = 0.25  # of a measure's signs must have a name before it is split among the residents
@@ -109,7 +108,6 @@ SEEN_THROUGHOUT = 0.85  # of the time, by at least one of a measure's sensors
 A_WHILE = 30 * MINUTE // TICK
 LONGEST_ABSENCE = 21  # nights, after which the others' life without a resident is the household's life
 HUSH = 0.3  # of the usual activity: below it, with nobody in bed, the home was empty but for a neighbour or a pet
-FEWEST_SIGNS = 5  # ticks with activity in any lived-in day
 A_SLEEP = 3 * HOUR // TICK
 A_VISIT = HOUR // TICK  # only part of a visit shows, since a guest is taken for any resident who is out
 # People who seem to be there on more days in a row, or in the fortnight before those, are part of the household's life.

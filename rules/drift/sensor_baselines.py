@@ -14,7 +14,6 @@ from .priors import (
     A_SLEEP,
     A_VISIT,
     BASELINE_DAYS,
-    FEWEST_SIGNS,
     FORTNIGHT,
     GIVEN_UP_AFTER,
     HUSH,
@@ -58,8 +57,7 @@ class SensorBaselines:
             return False
         usual = self._activity * period.seen
         groups = (roles.activity, roles.bedroom | roles.bathroom)
-        hushed = all(period.activity[group].sum() <= HUSH * usual[group].sum() for group in groups)
-        return bool(hushed or np.count_nonzero(period.stirred) < FEWEST_SIGNS)
+        return all(period.activity[group].sum() <= HUSH * usual[group].sum() for group in groups)
 
     def seems_crowded(self, period: Period) -> bool:
         """Recognition thinks that there were guests. Call it once for each period."""
