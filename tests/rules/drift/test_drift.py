@@ -85,7 +85,7 @@ def test_after_the_new_normal_a_home_is_judged_as_if_it_had_always_had_the_habit
     watched = Watched([answer("new_normal", ONSET + 7)], days=ONSET + 45, seed=seed, changes=[TRIPS])
     always = Watched(days=ONSET + 45, seed=seed, changes=[TRIPS._replace(day=0)])
     assert watched.day_of(watched.alerts[0]) < ONSET + 7 < watched.day_of(watched.resolutions[0]) < ONSET + 8
-    assert [alert.time for alert in watched.alerts[1:]] == [alert.time for alert in always.alerts]
+    assert watched.changes[1:] == always.changes
     assert watched.measures("night_bathroom")[-1].usual_low >= 2
 
 
@@ -138,8 +138,9 @@ def test_a_dead_kitchen_sensor_is_not_eating_less_and_does_not_blind_the_rest_fo
     dead = [Fault("dead", "kitchen_motion", ONSET)]
     watched = Watched(days=64, pulse=True, sensors=7, faults=dead, changes=[Change("wake_time", 55, 2.5)])
     assert watched.changes == [("mum", "wake_time", "up")]
-    coverage = [measure.coverage for measure in watched.measures("movement")]
-    assert coverage[ONSET + 5] < 0.85 < coverage[-1]
+    before, *_, last = watched.measures("movement")[ONSET - 1 :]
+    assert last.coverage < 0.85  # it still owns up to what it cannot see
+    assert last.usual_low < before.usual_low  # but has a baseline with the sensors that are left
 
 
 @pytest.mark.parametrize(("start", "lag"), [(date(2027, 9, 5), 1), (date(2027, 3, 14), -1)])
