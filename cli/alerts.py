@@ -9,7 +9,7 @@ from datetime import tzinfo
 from pathlib import Path
 
 from ..home.alerts import CLOSING, MODES, AnswerKind
-from ..home.clock import DAY, HOUR, MINUTE, local
+from ..home.clock import DAY, HOUR, MINUTE
 from ..home.errors import InputError
 from ..home.messages import EVENT_BUS, Attempt, StoredAlert
 from ..store import outbox
@@ -18,7 +18,7 @@ from ..store.database import Store
 from ..store.description import read_home
 from ..store.progress import read_progress
 from ..store.status import MODE_EFFECTS, MODE_NAMES, read_status
-from .terminal import printable, table
+from .terminal import printable, table, when
 
 LONGEST_DAYS = 90  # a slip of the finger must not switch the watch off for good
 _UNITS = {"m": MINUTE, "h": HOUR, "d": DAY, "w": 7 * DAY}
@@ -109,7 +109,3 @@ def _sent(stored: StoredAlert, attempts: Sequence[Attempt]) -> str:
     own = [attempt for attempt in attempts if attempt.alert_id == stored.id and attempt.step != EVENT_BUS]
     reached = dict.fromkeys(attempt.step.caregiver for attempt in own if attempt.error is None)
     return ", ".join(reached) or ("nobody: sending failed" if own else "")
-
-
-def when(moment: float, zone: tzinfo) -> str:
-    return f"{local(moment, zone):%Y-%m-%d %H:%M}"

@@ -12,6 +12,7 @@ from ..adapters.timestamps import parse_time
 from ..home.clock import local
 from ..home.errors import InputError, StoreError
 from ..home.events import Events
+from ..home.phrases import count
 from ..store import erasure, privacy
 from ..store.backup import back_up_nightly, backup_folder, nightly_backups
 from ..store.database import Store
@@ -19,7 +20,8 @@ from ..store.description import read_home
 from ..store.lock import PipelineBusyError, pipeline_lock
 from ..store.progress import read_progress
 from ..store.service import read_service
-from .alerts import end_time, when
+from .alerts import end_time
+from .terminal import when
 
 
 def start_pause(database: Path, length: str | None, until: str | None) -> str:
@@ -49,7 +51,7 @@ def erase_stretch(
             if start >= end:
                 raise InputError("--since must lie before --until, and in the past")
             extent = erasure.measure_extent(connection, start, end)
-        what = f"{extent.events:,} event{'s' * (extent.events != 1)}"
+        what = count(extent.events, "event")
         what += f" from {when(start, zone) if since else 'the start'} to {when(end, zone)}"
         besides = _besides(extent)
         confirm("\n".join([f"This erases {what}, and all that came of them.", *besides, "It cannot be undone. Go on?"]))

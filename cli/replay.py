@@ -10,14 +10,14 @@ from pathlib import Path
 
 from ..daemon.replay import replay
 from ..home.activities import Label
-from ..home.clock import DAY, MINUTE, local
+from ..home.clock import DAY, MINUTE
 from ..home.config import Home
 from ..home.errors import KettleonError
 from ..home.events import Events
 from ..store.database import Store
 from ..store.progress import read_progress
 from ..store.summary import TypicalActivity, count_alerts, latest_alerts, typical_days
-from .terminal import printable
+from .terminal import printable, when
 
 SHADES = " ·░▒▓█"
 ACTIVITIES_SHOWN = 10
@@ -64,7 +64,7 @@ def summary(store: Store, home: Home) -> Iterator[str]:
         counts, latest = count_alerts(connection), latest_alerts(connection, ALERTS_SHOWN)
     if progress.origin is None or progress.clock is None:
         return
-    first, last = (f"{local(moment, home.zone):%Y-%m-%d %H:%M}" for moment in (progress.origin, progress.clock))
+    first, last = (when(moment, home.zone) for moment in (progress.origin, progress.clock))
     yield f"{(progress.clock - progress.origin) / DAY:,.1f} days, from {first} to {last} ({home.timezone})"
     for resident, activities in days.items():
         yield ""

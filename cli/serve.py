@@ -6,7 +6,7 @@ import math
 from pathlib import Path
 
 from ..daemon.routines import refresh
-from ..home.web_settings import WebSettings
+from ..home.settings import WebSettings
 from ..store.database import Store
 from ..web.server import check_settings, serve
 

@@ -15,7 +15,7 @@ from ..daemon.config_in_use import ConfigInUse
 from ..daemon.job_failures import JobFailures
 from ..daemon.service import open_service
 from ..home.config import Config
-from ..home.web_settings import WebSettings
+from ..home.settings import WebSettings
 from ..store.database import Store
 from ..web.server import serving
 from .home_zone import with_timezone

@@ -16,7 +16,7 @@ from ..daemon.job_failures import JobFailures
 from ..home.clock import MINUTE
 from ..home.config import Config
 from ..home.errors import ConfigError, KettleonError
-from ..home.service_settings import HomeAssistantSettings
+from ..home.settings import HomeAssistantSettings
 from ..web.server import check_settings
 
 log = logging.getLogger(__name__)

@@ -3,6 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from datetime import tzinfo
+
+from ..home.clock import local
 
 _CONTROL_CHARACTERS = dict.fromkeys([*range(0x20), *range(0x7F, 0xA0)], " ")
 
@@ -10,6 +13,10 @@ _CONTROL_CHARACTERS = dict.fromkeys([*range(0x20), *range(0x7F, 0xA0)], " ")
 def printable(value: object) -> str:
     """Users' text must not be able to move the cursor or break a line."""
     return "" if value is None else str(value).translate(_CONTROL_CHARACTERS)
+
+
+def when(moment: float, zone: tzinfo) -> str:
+    return f"{local(moment, zone):%Y-%m-%d %H:%M}"
 
 
 def table(header: Sequence[str], rows: Sequence[Sequence[object]]) -> Iterator[str]:

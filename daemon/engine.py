@@ -28,7 +28,7 @@ from ..store.measures import correct_measures, has_corrections_after
 from ..store.progress import read_progress, write_progress
 from .inputs import learned_by, read_inputs
 from .pipeline import Outcome, Pipeline
-from .results import reconcile_alerts, write_absence, write_endings, write_revisable, write_spoken
+from .results import reconcile_alerts, write_absence, write_endings, write_live, write_revisable
 from .snapshots import fingerprint, pack, unpack
 from .stored_models import review_models
 from .training import Trainer, stored_fit
@@ -129,7 +129,7 @@ class Engine:
             if start == plan.live_from:
                 reconcile_alerts(connection, standing, start, self._live)
             if start >= plan.live_from:
-                write_spoken(connection, self._home, outcome, self._live)
+                write_live(connection, self._home, outcome, self._live)
             else:
                 write_endings(connection, outcome)
                 if start <= plan.written < end:

@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from threading import Lock
 
 from ..home.errors import KettleonError, StoreError, log_failure
-from ..rules.phrases import listed
+from ..home.phrases import listed
 from ..store.database import Store
 from ..store.service import write_service
 

@@ -30,7 +30,7 @@ def write_revisable(connection: Connection, home: Home, outcome: Outcome, start:
     save_doubts(connection, outcome.doubts)
 
 
-def write_spoken(connection: Connection, home: Home, outcome: Outcome, deliver: bool) -> None:
+def write_live(connection: Connection, home: Home, outcome: Outcome, deliver: bool) -> None:
     """What was said at the time, which stands for good."""
     for change in outcome.alerts:
         if isinstance(change, Alert):

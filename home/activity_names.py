@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .activities import CATEGORIES, Category
+from .phrases import capital
 from .spelling import activity_key, same_word
 
 DOING = {
@@ -44,7 +45,7 @@ _WORDS: tuple[tuple[str, tuple[Category, ...]], ...] = (
 def title_of(name: str, spellings: Mapping[str, str] | None = None) -> str:
     """Such as "Out" or "Watching TV". `spellings` has the family's own capitals, as in "GP visit"."""
     words = " ".join("TV" if word == "tv" else word for word in name.split("_"))
-    return _TITLES.get(name) or (spellings or {}).get(name) or words[:1].upper() + words[1:]
+    return _TITLES.get(name) or (spellings or {}).get(name) or capital(words)
 
 
 def name_for(typed: str, known: Iterable[str] = ()) -> str:

@@ -9,15 +9,18 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError, available_timezones
 
 from pydantic import Field, FiniteFloat, field_validator, model_validator
 
-from .alert_settings import AlertSettings
-from .delivery_settings import DeliverySettings
 from .errors import InputError
 from .limits import MAX_RESIDENTS, MAX_SENSORS
-from .recognition_settings import RecognitionSettings
-from .section import Section
-from .service_settings import HomeAssistantSettings, StorageSettings
+from .settings import (
+    AlertSettings,
+    DeliverySettings,
+    HomeAssistantSettings,
+    RecognitionSettings,
+    Section,
+    StorageSettings,
+    WebSettings,
+)
 from .spelling import likeliest, same_word, suggestion
-from .web_settings import WebSettings
 
 RoomKind = Literal["bedroom", "bathroom", "kitchen", "living", "hall", "office", "other"]
 SensorKind = Literal["motion", "door", "pressure", "item", "appliance", "presence"]

@@ -13,7 +13,7 @@ from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
 from ..home.errors import InputError, KettleonError, log_failure
-from ..home.web_settings import WebSettings
+from ..home.settings import WebSettings
 from ..store.database import Store
 from .access.guard import Guard, check_settings
 from .access.logins import Logins

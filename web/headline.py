@@ -7,8 +7,9 @@ from typing import NamedTuple
 from sqlalchemy import Connection
 
 from ..home.gap_reasons import OUTAGES
+from ..home.phrases import count
 from ..store.status import Status, Verdict, read_status
-from .wording import Formatter, count
+from .wording import Formatter
 
 # The tone names a colour and an icon. Only "fine" is green.
 _LOOKS: dict[Verdict, tuple[str, str]] = {

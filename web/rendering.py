@@ -12,6 +12,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from ..home.activities import CATEGORIES
 from ..home.measures import format_value
 from ..home.messages import SNOOZE
+from ..home.phrases import capital, count, short_duration
 from . import wording
 from .charts.trend import day_label, reading
 
@@ -38,8 +39,10 @@ def _environment() -> Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    filters = ("activity", "count", "duration", "long_date", "percent", "place", "sentence", "short_date", "sureness")
+    filters = ("activity", "long_date", "percent", "place", "short_date", "sureness")
     environment.filters.update({name: getattr(wording, name) for name in filters})
     environment.globals.update({"link": link, "format_value": format_value, "categories": CATEGORIES, "snooze": SNOOZE})
-    environment.filters.update({"reading": reading, "day_label": day_label})
+    environment.filters.update(
+        {"count": count, "duration": short_duration, "sentence": capital, "reading": reading, "day_label": day_label}
+    )
     return environment

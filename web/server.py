@@ -11,7 +11,7 @@ from contextlib import contextmanager, suppress
 import uvicorn
 
 from ..home.errors import ConfigError
-from ..home.web_settings import WebSettings
+from ..home.settings import WebSettings
 from ..store.database import Store
 from .access.guard import check_settings
 from .app import build_app

@@ -9,8 +9,9 @@ from functools import cached_property
 
 from ..home.activities import Category, Question
 from ..home.activity_names import DOING, title_of
-from ..home.clock import DAY, HOUR, MINUTE, is_repeated, local
+from ..home.clock import DAY, is_repeated, local
 from ..home.config import Home
+from ..home.phrases import short_duration
 
 SURE, FAIRLY_SURE = 0.85, 0.6
 
@@ -55,7 +56,7 @@ class Formatter:
         after = local(moment, self.home.zone)
         before = local(moment - 1, self.home.zone) + timedelta(seconds=1)  # as the old clock would have shown it
         step = (after.replace(tzinfo=None) - before.replace(tzinfo=None)).total_seconds()
-        change = f"from {before:%H:%M} to {after:%H:%M}, so this day lasts {duration(DAY - step)}"
+        change = f"from {before:%H:%M} to {after:%H:%M}, so this day lasts {short_duration(DAY - step)}"
         if step > 0:
             return f"The clocks went forward {change}."
         zones = f"first as {local(moment - 1, self.home.zone):%Z}, then as {after:%Z}"
@@ -105,23 +106,9 @@ def long_date(day: date) -> str:
     return f"{short_date(day)} {day.year}"
 
 
-def duration(seconds: float) -> str:
-    if seconds >= 2 * DAY:
-        return f"{seconds / DAY:.0f} days"
-    if seconds < MINUTE:
-        return "under a minute"
-    hours, minutes = divmod(round(seconds / MINUTE), HOUR // MINUTE)
-    return " ".join(f"{number} {unit}" for number, unit in ((hours, "h"), (minutes, "min")) if number)
-
-
 def activity(name: str) -> str:
     """For a category. `Formatter.activity` knows the family's own names too."""
     return title_of(name)
-
-
-def sentence(text: str) -> str:
-    """Unlike `str.capitalize`, this leaves the names inside alone."""
-    return text[:1].upper() + text[1:]
 
 
 def place(room: str | None) -> str:
@@ -135,7 +122,3 @@ def sureness(confidence: float) -> str:
 def percent(share: float) -> str:
     """Never 100%: no guess is certain."""
     return f"{min(share, 0.99):.0%}"
-
-
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -18,7 +18,7 @@ from urllib3.exceptions import HTTPError
 
 from ...home.clock import MINUTE
 from ...home.errors import KettleonError
-from ...home.service_settings import HomeAssistantSettings
+from ...home.settings import HomeAssistantSettings
 from .tokens import HOW_TO_GET_ONE, find_token, is_supervisor
 
 QUIET = 5.0  # seconds without a message before Home Assistant is asked whether it is still there

@@ -7,7 +7,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from ...home.errors import ConfigError
-from ...home.service_settings import HomeAssistantSettings
+from ...home.settings import HomeAssistantSettings
 
 HOW_TO_GET_ONE = "make a long-lived access token in Home Assistant, under your profile, Security"
 _MAX_LENGTH = 4096

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Protocol
 
-from ...home.delivery_settings import Caregiver, DeliverySettings
 from ...home.messages import EVENT_BUS, Message, Step
+from ...home.settings import Caregiver, DeliverySettings
 from .home_assistant import Connectable, EventBus, NotifyService
 
 

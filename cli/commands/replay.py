@@ -27,7 +27,7 @@ def demo(
     import shlex
 
     from ...evaluation.demo import STORY, discard_earlier_demo, simulate_demo
-    from ...home.web_settings import WebSettings
+    from ...home.settings import WebSettings
     from ..replay import replay_and_summarise
     from ..serve import show
 

@@ -34,7 +34,7 @@ def serve(
     Example: kettleon serve --db home.db
     """
     from ...adapters.config_file import load_config
-    from ...home.web_settings import WebSettings
+    from ...home.settings import WebSettings
     from ..serve import show
 
     settings = load_config(config).web if config else WebSettings()

@@ -18,7 +18,7 @@ from ...home.clock import MINUTE
 from ...home.config import Config
 from ...home.errors import StoreError
 from ...home.events import State
-from ...home.service_settings import HomeAssistantSettings
+from ...home.settings import HomeAssistantSettings
 from ...home.spelling import suggestion
 from ...rules.delivery.notifications import caregivers, route_to
 from ...store.database import Store

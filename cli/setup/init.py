@@ -18,8 +18,7 @@ from ...adapters.home_assistant.survey import survey
 from ...adapters.home_assistant.tokens import HOW_TO_GET_ONE, checked_token, find_token, is_supervisor
 from ...home.config import Home
 from ...home.errors import ConfigError, InputError
-from ...home.section import Section
-from ...home.service_settings import HomeAssistantSettings, plain_address
+from ...home.settings import HomeAssistantSettings, Section, plain_address
 from ..private_file import check_destination, write_private
 from ..terminal import printable
 from .blind_spots import blind_spots

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from ...home.alerts import Alert, Resolution
 from ...home.clock import MINUTE, TICK
 from ...home.config import Home
+from ...home.phrases import when
 from ...home.stopwatch import Stopwatch
 from ...occupancy.state import Occupancy
-from ..phrases import when
 from .rule import Episode, Rule
 
 BLIND_FOR = 30 * MINUTE

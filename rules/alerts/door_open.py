@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from ...home.alerts import Alert, Resolution
 from ...home.clock import HOUR, MINUTE, TICK
 from ...home.config import Home
+from ...home.phrases import capital, the_sensor, when
 from ...home.stopwatch import Stopwatch
 from ...occupancy.state import Occupancy
-from ..phrases import capital, the_sensor, when
 from .limit import Limit
 from .rule import Episode, Rule
 

@@ -10,11 +10,11 @@ from ...home.alerts import Alert, Resolution
 from ...home.clock import DAY, HOUR, MINUTE, TICK
 from ...home.config import Home
 from ...home.day_parts import NIGHT, WAKING_HOURS
+from ...home.phrases import capital, duration, sole_resident, the_sensor, when
 from ...home.stopwatch import Latest, Stopwatch
 from ...occupancy.signs_of_life import FEWEST_TO_VARY
 from ...occupancy.state import Occupancy
 from ...sensors.roles import Mask, Roles, held
-from ..phrases import capital, duration, sole_resident, the_sensor, when
 from .inactivity_timeout.allowances import Allowances, Silence, began_at
 from .inactivity_timeout.hazard import LONGEST_WAIT, Hazard
 from .inactivity_timeout.timeout import InactivityTimeout

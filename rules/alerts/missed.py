@@ -6,15 +6,15 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ...home.alert_settings import WEEKDAYS, MissedRule
 from ...home.alerts import LAPSED, Alert, Resolution
 from ...home.clock import DAY, EPOCH_DAY, MINUTE, TICK
 from ...home.config import Home
 from ...home.day_parts import DayPart
+from ...home.phrases import capital, duration, listed, sole_resident, the_sensor
+from ...home.settings import WEEKDAYS, MissedRule
 from ...home.stopwatch import Previous, Stopwatch
 from ...occupancy.state import Occupancy
 from ...sensors.roles import any_of
-from ..phrases import capital, duration, listed, sole_resident, the_sensor
 from .rule import Episode, Rule
 
 WORTH_SAYING = 5 * MINUTE  # of time unseen

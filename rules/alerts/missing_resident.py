@@ -13,10 +13,10 @@ from ...home.alerts import Alert, Resolution
 from ...home.clock import DAY, HOUR
 from ...home.config import Home
 from ...home.day_parts import SMALL_HOURS, WAKING_HOURS
+from ...home.phrases import duration, listed, the_sensor, when
 from ...home.stopwatch import Latest, Stopwatch
 from ...occupancy.state import Occupancy
 from ...sensors.roles import Roles, any_of, held
-from ..phrases import duration, listed, the_sensor, when
 from .limit import Limit
 from .rule import Episode, Rule
 

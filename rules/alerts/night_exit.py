@@ -12,10 +12,10 @@ from ...home.alerts import Alert, Resolution
 from ...home.clock import DAY, HOUR, MINUTE
 from ...home.config import Home
 from ...home.day_parts import DayPart
+from ...home.phrases import capital, sole_resident, someone, the_sensor, when
 from ...home.stopwatch import Latest, Previous
 from ...occupancy.state import Occupancy
 from ...sensors.roles import Mask, Roles
-from ..phrases import capital, sole_resident, someone, the_sensor, when
 from .limit import Limit
 from .rule import Episode, Rule
 

@@ -8,9 +8,9 @@ from ...home.alerts import Alert, Resolution
 from ...home.clock import DAY, HOUR
 from ...home.config import Home
 from ...home.day_parts import DayPart
+from ...home.phrases import duration, sole_resident, when
 from ...home.stopwatch import Latest
 from ...occupancy.state import Occupancy
-from ..phrases import duration, sole_resident, when
 from .limit import Limit
 from .rule import Episode, Rule
 

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from ...home.alerts import Alert, Resolution
 from ...home.clock import HOUR
 from ...home.config import Home
+from ...home.phrases import capital, sole_resident, someone, the_sensor, when
 from ...occupancy.state import Occupancy
 from ...sensors.roles import Roles
-from ..phrases import capital, sole_resident, someone, the_sensor, when
 from .inactivity import RESTING_WAIT
 from .limit import Limit
 from .rising import Rising

@@ -13,10 +13,10 @@ import numpy as np
 from ...home.alerts import Alert, Resolution
 from ...home.clock import DAY, HOUR, MINUTE
 from ...home.config import Home
+from ...home.phrases import duration, sole_resident, someone, the_room, the_sensor, when
 from ...occupancy.bathroom.layout import BathroomLayout
 from ...occupancy.state import Occupancy
 from ...sensors.roles import Roles
-from ..phrases import duration, sole_resident, someone, the_room, the_sensor, when
 from .limit import Limit
 from .rule import Episode, Rule
 

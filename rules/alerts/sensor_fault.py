@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from ...home.alerts import CLOSING, Alert, FaultChange, FaultKind, Resolution
 from ...home.clock import DAY, tick_after
 from ...home.config import Home
+from ...home.phrases import capital, the_sensor, when
 from ..detector import Detector, Observation
-from ..phrases import capital, the_sensor, when
 
 SOUND_FOR = DAY  # a fault that returns within this time is one episode
 _TROUBLES: dict[FaultKind, str] = {

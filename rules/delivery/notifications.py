@@ -9,8 +9,8 @@ from typing import get_args
 from ...home.alerts import LAPSED, Severity
 from ...home.clock import DAY, HOUR, MINUTE, local
 from ...home.config import Config
-from ...home.delivery_settings import Caregiver
 from ...home.messages import EVENT_BUS, Attempt, Step, StoredAlert
+from ...home.settings import Caregiver
 from .escalation import NextTry, Notification, next_try
 from .wording import alert_message, ending_message, event_message
 

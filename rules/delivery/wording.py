@@ -9,7 +9,7 @@ from ...home.alerts import AlertKind, AnswerKind
 from ...home.clock import MINUTE, local
 from ...home.config import Config
 from ...home.messages import Button, Message, StoredAlert
-from ..phrases import duration
+from ...home.phrases import duration
 
 LATE = 2 * MINUTE  # a message sent later than this quotes its alert's text as past
 TITLES: dict[AlertKind, str] = {

@@ -8,7 +8,7 @@ from datetime import date
 from ...home.alerts import MeasureName
 from ...home.config import Home
 from ...home.measures import MEASURES, format_range, format_value
-from ..phrases import listed, the_sensor
+from ...home.phrases import listed, the_sensor
 from .mean_shift import Baseline, Shift
 from .series import MeasureSeries
 

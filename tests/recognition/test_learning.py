@@ -10,7 +10,7 @@ from kettleon.daemon.snapshots import pack, unpack
 from kettleon.evaluation.simulator import Change, Scenario
 from kettleon.home.activities import Category, Label
 from kettleon.home.clock import DAY, HOUR, MINUTE
-from kettleon.home.recognition_settings import RecognitionSettings
+from kettleon.home.settings import RecognitionSettings
 from kettleon.recognition.learning import fit, is_due
 from support.pipeline import replay_into, rows
 from support.taught_home import DAYS, TAUGHT_DAYS, days, taught_home, taught_model

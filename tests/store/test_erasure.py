@@ -12,7 +12,7 @@ from kettleon.evaluation.simulator import Collapse, Scenario, simulate
 from kettleon.home.activities import Label
 from kettleon.home.alerts import Alert, Resolution
 from kettleon.home.clock import DAY, HOUR, MINUTE
-from kettleon.rules.phrases import when
+from kettleon.home.phrases import when
 from kettleon.store import database
 from kettleon.store.alerts import raise_alert, resolve_alert
 from kettleon.store.backup import back_up_nightly

@@ -15,7 +15,7 @@ import httpx
 from kettleon.daemon.routines import refresh
 from kettleon.evaluation.simulator import Scenario, simulate
 from kettleon.home.alerts import Alert
-from kettleon.home.web_settings import WebSettings
+from kettleon.home.settings import WebSettings
 from kettleon.store.alerts import alert_rows, raise_alert
 from kettleon.store.database import Store
 from kettleon.store.description import read_home, save_home

@@ -5,7 +5,7 @@ import pytest
 
 from kettleon.home.clock import DAY
 from kettleon.home.errors import ConfigError
-from kettleon.home.web_settings import WebSettings
+from kettleon.home.settings import WebSettings
 from kettleon.web.access import passwords
 from kettleon.web.access.logins import GUESS_WINDOW, GUESSES_AN_ADDRESS, GUESSES_IN_ALL, Logins, TooManyGuessesError
 from kettleon.web.access.passwords import PasswordHash

@@ -5,7 +5,7 @@ from math import ceil
 import pytest
 from playwright.sync_api import expect
 
-from kettleon.home.web_settings import WebSettings
+from kettleon.home.settings import WebSettings
 from kettleon.web.server import serving
 from support.live import BATHROOM, BED, DOOR, HALL, KITCHEN, live_home  # noqa: F401
 from support.page import tap

@@ -12,7 +12,7 @@ from starlette.responses import PlainTextResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from ...home.errors import ConfigError
-from ...home.web_settings import WebSettings
+from ...home.settings import WebSettings
 from ..rendering import link
 from .logins import COOKIE, Logins
 from .passwords import PasswordHash

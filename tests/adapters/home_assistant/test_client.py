@@ -21,7 +21,7 @@ from kettleon.adapters.home_assistant.client import (
     socket_address,
 )
 from kettleon.adapters.home_assistant.tokens import find_token
-from kettleon.home.service_settings import HomeAssistantSettings
+from kettleon.home.settings import HomeAssistantSettings
 from support.fake_home_assistant import FakeHomeAssistant
 from support.ha_up import RealHomeAssistant
 from support.waiting import wait_until

@@ -6,7 +6,7 @@ from kettleon.adapters.home_assistant.client import HomeAssistant, RefusedError
 from kettleon.adapters.notifiers.home_assistant import EVENT_TYPE, NotifyService
 from kettleon.home.clock import MINUTE
 from kettleon.home.messages import Button, DeliveryError, Message
-from kettleon.home.service_settings import HomeAssistantSettings
+from kettleon.home.settings import HomeAssistantSettings
 from kettleon.store.database import Store
 from support.fake_home_assistant import FakeHomeAssistant
 from support.ha_up import RealHomeAssistant

@@ -9,7 +9,7 @@ import pytest
 
 from kettleon.daemon.snapshots import pack, unpack
 from kettleon.home.errors import InputError
-from kettleon.home.recognition_settings import ModelName
+from kettleon.home.settings import ModelName
 from kettleon.recognition.models.recogniser import UNLABELLED, Labelled
 from kettleon.recognition.models.registry import BASELINES, NAMES, create
 from support.labelled import ACTIVITIES, SENSORS, toy

@@ -3,10 +3,10 @@ from datetime import date
 import pytest
 from pydantic import ValidationError
 
-from kettleon.home.alert_settings import AlertSettings
 from kettleon.home.alerts import Answer
 from kettleon.home.clock import HOUR, MINUTE
 from kettleon.home.events import Gap
+from kettleon.home.settings import AlertSettings
 from support.cottage import Cottage, endings, kinds
 from support.pipeline import raised
 

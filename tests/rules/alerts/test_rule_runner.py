@@ -8,10 +8,10 @@ from benchmarks.recorded_home import RecordedHome
 from kettleon.daemon.pipeline import Inputs, Pipeline
 from kettleon.evaluation.backtest import alerts_raised
 from kettleon.evaluation.simulator import Absence, Collapse, Fault, Scenario, simulate
-from kettleon.home.alert_settings import AlertSettings
 from kettleon.home.alerts import Answer
 from kettleon.home.clock import HOUR, TICK, tick_floor
 from kettleon.home.events import Events, Gap
+from kettleon.home.settings import AlertSettings
 from kettleon.rules.alerts.blind import Blind
 from support.cottage import Cottage, kinds
 

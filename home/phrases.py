@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ..home.clock import DAY, HOUR, MINUTE, local
-from ..home.config import Home
+from .clock import DAY, HOUR, MINUTE, local
+from .config import Home
 
 
 def duration(seconds: float) -> str:
@@ -15,6 +15,20 @@ def duration(seconds: float) -> str:
     if not hours:
         return f"{minutes} minutes"
     return f"{hours} h {minutes} min" if minutes else f"{hours} hour{'s' * (hours > 1)}"
+
+
+def short_duration(seconds: float) -> str:
+    """For the page, where it is read at a glance: rounded, while an alert never claims more time than has passed."""
+    if seconds >= 2 * DAY:
+        return f"{seconds / DAY:.0f} days"
+    if seconds < MINUTE:
+        return "under a minute"
+    hours, minutes = divmod(round(seconds / MINUTE), HOUR // MINUTE)
+    return " ".join(f"{number} {unit}" for number, unit in ((hours, "h"), (minutes, "min")) if number)
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def when(home: Home, moment: float, now: float) -> str:
@@ -38,6 +52,7 @@ def listed(items: Sequence[str], joint: str = "and") -> str:
 
 
 def capital(sentence: str) -> str:
+    """Unlike `str.capitalize`, this leaves the names inside alone."""
     return sentence[:1].upper() + sentence[1:]
 
 
