@@ -23,9 +23,8 @@ from kettleon.home.clock import DAY, tick_after
 from kettleon.home.config import Home
 from kettleon.home.events import Events
 from kettleon.home.frame import Frame
-from kettleon.recognition.routines.glimpses import LENGTH
-from kettleon.recognition.routines.patterns import METHODS, Method, Patterns
-from kettleon.recognition.routines.routines import discover
+from kettleon.recognition.routines.discovery import METHODS, Method, discover
+from kettleon.recognition.routines.room_windows import LENGTH, DistinctWindows
 from kettleon.sensors.sampler import Sampler
 
 from .figure import Figure
@@ -73,7 +72,7 @@ def score(case: DiscoveryCase, method: Method, seed: int) -> tuple[int, float, f
     return len(routines), 100 * (named & truth).sum() / named.sum(), 100 * _f1(named, truth)[truth.any(axis=1)].mean()
 
 
-def _by_room(patterns: Patterns, random: np.random.Generator) -> NDArray[np.intp]:
+def _by_room(patterns: DistinctWindows, random: np.random.Generator) -> NDArray[np.intp]:
     """The baseline: one group, which `discover` then splits by room."""
     return np.zeros(len(patterns.hour), np.intp)
 

@@ -19,8 +19,8 @@ from kettleon.evaluation.backtest import Predictions
 from kettleon.evaluation.protocols.forward import fit_as
 from kettleon.home.events import Event, Events, State
 from kettleon.recognition.hmm.transitions import Array
+from kettleon.recognition.supervised.context_features import Scene
 from kettleon.recognition.supervised.model import Model, PersonalModel
-from kettleon.recognition.supervised.surroundings import Scene
 from kettleon.recognition.supervised.vocabulary import Vocabulary
 
 from .figure import Figure

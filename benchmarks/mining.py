@@ -15,8 +15,8 @@ from kettleon.adapters.casas import read_logs
 from kettleon.evaluation.datasets import by_segment, cut
 from kettleon.evaluation.simulator import simulate
 from kettleon.home.errors import KettleonError
+from kettleon.home.pattern_mining import LONGEST, mine
 from kettleon.recognition.patterns.items import items_of
-from kettleon.recognition.patterns.mining import LONGEST, mine
 
 from .figure import Figure, best_seconds
 

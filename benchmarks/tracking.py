@@ -17,7 +17,7 @@ from kettleon.home.clock import DAY, MINUTE, TICK, cut_at_reviews
 from kettleon.home.config import Home
 from kettleon.home.frame import Edges, Frame
 from kettleon.recognition.activity import LabelFree, Recollection
-from kettleon.recognition.revision import revised_from
+from kettleon.recognition.first_pass import revised_from
 from kettleon.sensors.sampler import Sampler
 
 from .figure import Figure

@@ -5,9 +5,8 @@ from __future__ import annotations
 from datetime import timedelta
 
 from ..home.clock import at_local, local
-from ..recognition.routines.glimpses import LENGTH
-from ..recognition.routines.patterns import METHODS
-from ..recognition.routines.routines import discover
+from ..recognition.routines.discovery import METHODS, discover
+from ..recognition.routines.room_windows import LENGTH
 from ..store.database import Store
 from ..store.description import read_home
 from ..store.progress import read_progress

@@ -18,7 +18,7 @@ from ..home.config import Home
 from ..home.errors import log_failure
 from ..recognition import learning
 from ..recognition.learning import Model
-from ..recognition.supervised.inherited import stand_in_labels
+from ..recognition.supervised.distillation import stand_in_labels
 from ..store.database import Store
 from ..store.events import first_event_time
 from ..store.labels import read_labels, tally_labels

@@ -13,15 +13,15 @@ from ..home.activities import Label
 from ..home.clock import DAY, HOUR
 from ..home.config import Home
 from ..home.frame import Frame
-from .supervised.lessons import Day, Lessons, count_labels, prepare
+from .supervised.fitting import fit_personal_model
 from .supervised.model import Model
-from .supervised.named import NamedModel
-from .supervised.teaching import teach
+from .supervised.registry_model import RegistryModel
+from .supervised.training_set import TrainingDay, TrainingSet, count_labels, prepare
 
 GROWTH = 1.75  # while labels pour in, refitting only when they have grown so much keeps the total work near linear
 PAUSE = 12 * HOUR
 LONGEST_WAIT = 7 * DAY - HOUR  # a week, also when the clocks go forward
-FEWEST_EXAM_LABELS = 20
+FEWEST_VALIDATION_LABELS = 20
 
 
 def is_due(
@@ -41,45 +41,45 @@ def fit(home: Home, frames: Sequence[Frame], labels: Sequence[Label], previous: 
 
     `frames` are separate stretches in time order that cover the labels. The same arguments give the same model.
     """
-    lessons = prepare(home, frames, labels)
-    if lessons is None:
+    training = prepare(home, frames, labels)
+    if training is None:
         return None
     name = home.recognition.model
     serial = zlib.crc32(repr((name, frames[-1].end, list(labels))).encode())
-    exam = _exam(lessons, previous) if previous else []
+    validation = _validation_days(training, previous) if previous else []
     if name == "default":
-        model, trial = teach(home, lessons, serial)
+        model, trial = fit_personal_model(home, training, serial)
     else:
-        model = NamedModel.learn(name, lessons, serial)
-        before = replace(lessons, days=[day for day in lessons.days if all(day is not own for own in exam)])
-        trial = NamedModel.learn(name, before, serial) if exam else model
-    return previous if previous and exam and _is_worse(trial, previous, lessons, exam) else model
+        model = RegistryModel.learn(name, training, serial)
+        before = replace(training, days=[day for day in training.days if all(day is not own for own in validation)])
+        trial = RegistryModel.learn(name, before, serial) if validation else model
+    return previous if previous and validation and _is_worse(trial, previous, training, validation) else model
 
 
-def _exam(lessons: Lessons, previous: Model) -> list[Day]:
+def _validation_days(training: TrainingSet, previous: Model) -> list[TrainingDay]:
     """The held-out days that `previous` has not seen either, or none if they could not decide between the two.
 
-    Scattered corrections make no exam: they are chosen for being the old model's mistakes, so it would always lose.
-    Nor is there one if it would take all the new labels, since the trial model would have learned nothing more.
+    Scattered corrections cannot decide: they are chosen for being the old model's mistakes, so it would always lose.
+    Nor can days that hold all the new labels, since the trial model would have learned nothing more.
     """
-    days = [day for day in lessons.held_out if lessons.times[day.rows.start] >= previous.taught_until]
-    examined = sum(count_labels(lessons.label[day.rows]) for day in days)
-    learned = count_labels(lessons.label[lessons.times > previous.taught_until]) - examined
-    withdrawn = set(previous.vocabulary.names) - set(lessons.vocabulary.names)
-    return days if min(examined, learned) >= FEWEST_EXAM_LABELS and not withdrawn else []
+    days = [day for day in training.held_out if training.times[day.rows.start] >= previous.taught_until]
+    validating = sum(count_labels(training.label[day.rows]) for day in days)
+    learned = count_labels(training.label[training.times > previous.taught_until]) - validating
+    withdrawn = set(previous.vocabulary.names) - set(training.vocabulary.names)
+    return days if min(validating, learned) >= FEWEST_VALIDATION_LABELS and not withdrawn else []
 
 
-def _is_worse(trial: Model, previous: Model, lessons: Lessons, exam: Sequence[Day]) -> bool:
+def _is_worse(trial: Model, previous: Model, training: TrainingSet, validation: Sequence[TrainingDay]) -> bool:
     """By more than one standard error: two equally good fits differ by chance, and then the newer labels should win."""
-    loss = _scores(previous, lessons, exam) - _scores(trial, lessons, exam)
+    loss = _scores(previous, training, validation) - _scores(trial, training, validation)
     return bool(loss.mean() > loss.std() / len(loss) ** 0.5)
 
 
-def _scores(model: Model, lessons: Lessons, days: Sequence[Day]) -> NDArray[np.float64]:
+def _scores(model: Model, training: TrainingSet, days: Sequence[TrainingDay]) -> NDArray[np.float64]:
     """For each label of those days, the share of its time that the model names rightly."""
     rows = np.r_[tuple(day.rows for day in days)]
     said = np.concatenate([model.recognise(day.later)[0].argmax(axis=2) for day in days])
-    right = np.array(model.vocabulary.names)[said] == np.array(lessons.vocabulary.names)[lessons.activity[rows]]
-    scored = lessons.labelled[rows]
-    _, label, ticks = np.unique(lessons.label[rows][scored], return_inverse=True, return_counts=True)
+    right = np.array(model.vocabulary.names)[said] == np.array(training.vocabulary.names)[training.activity[rows]]
+    scored = training.labelled[rows]
+    _, label, ticks = np.unique(training.label[rows][scored], return_inverse=True, return_counts=True)
     return np.bincount(label, right[scored]) / ticks

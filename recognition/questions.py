@@ -16,34 +16,34 @@ SHORTEST, LONGEST = 5 * MINUTE, 15 * MINUTE  # what someone can remember, and an
 LONG_SPAN = 30 * MINUTE  # a longer one counts for no more, or sleep and outings would draw every question
 RECENT = 12 * HOUR
 PLAIN_ERROR, OTHER_ERROR = 0.2, 0.6  # how often the model is wrong
-BOREDOM = 1.5  # the power by which earlier questions lower a situation's worth
-MEMORY = 0.97  # from one review to the next, so that a situation is asked about again after some weeks
+REPEAT_PENALTY = 1.5  # the power by which earlier questions lower a topic's worth
+MEMORY = 0.97  # from one review to the next, so that a topic is asked about again after some weeks
 
 # A resident and the chief sensor, or else the activity. With the activity too, each answer that the model took up
-# would make a new situation of the same seat, and draw more questions to it.
-Situation = tuple[str, str]
+# would make a new topic of the same seat, and draw more questions to it.
+Topic = tuple[str, str]
 
 
-class Curiosity:
+class QuestionSelector:
     """Remembers what it has asked about, so that the questions range over the whole of the home's life."""
 
     def __init__(self) -> None:
-        self._asked: dict[Situation, float] = {}
+        self._asked: dict[Topic, float] = {}
 
     def ask(self, spans: Sequence[Span], now: int) -> list[Question]:
-        """Call once a review. The questions are about finished spans, each of a different situation."""
-        self._asked = {situation: MEMORY * times for situation, times in self._asked.items() if times > 0.1}
-        groups: dict[Situation, list[Span]] = {}
+        """Call once a review. The questions are about finished spans, each of a different topic."""
+        self._asked = {topic: MEMORY * times for topic, times in self._asked.items() if times > 0.1}
+        groups: dict[Topic, list[Span]] = {}
         for span in answerable(spans, now):
             groups.setdefault((span.resident, span.evidence[0] if span.evidence else span.activity), []).append(span)
 
-        def worth(situation: Situation) -> float:
-            return sum(map(_doubt, groups[situation])) / (1 + self._asked.get(situation, 0)) ** BOREDOM
+        def worth(topic: Topic) -> float:
+            return sum(map(_doubt, groups[topic])) / (1 + self._asked.get(topic, 0)) ** REPEAT_PENALTY
 
         chosen = sorted(groups, key=worth, reverse=True)[:PER_REVIEW]
-        for situation in chosen:
-            self._asked[situation] = self._asked.get(situation, 0) + 1
-        return [question_about(max(groups[situation], key=_doubt)) for situation in chosen]
+        for topic in chosen:
+            self._asked[topic] = self._asked.get(topic, 0) + 1
+        return [question_about(max(groups[topic], key=_doubt)) for topic in chosen]
 
 
 def answerable(spans: Sequence[Span], now: int) -> list[Span]:

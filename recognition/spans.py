@@ -36,7 +36,7 @@ def to_spans(
 ) -> list[Span]:
     """Each resident's spans in time order. `frame`, `past` and `chances` cover the same ticks."""
     activity, confidence = decide(vocabulary, chances)
-    rooms, witnesses = [*home.rooms, None], _Witnesses(home, frame, past)
+    rooms, sensors = [*home.rooms, None], _SupportingSensors(home, frame, past)
     categories, ticks = vocabulary.membership.argmax(axis=1)[activity], np.arange(len(frame))
     spans = []
     for position, resident in enumerate(home.residents):
@@ -49,7 +49,7 @@ def to_spans(
             (frame.start + starts * TICK).tolist(),
             (lengths * TICK).tolist(),
             (np.add.reduceat(confidence[:, position], starts) / lengths).round(2).tolist(),
-            witnesses.evidence(position, actor, categories[:, position], starts, away),
+            sensors.evidence(position, actor, categories[:, position], starts, away),
             np.add.reduceat(np.eye(len(rooms))[past.rooms[ticks, actor]], starts).argmax(axis=1).tolist(),
             (np.add.reduceat(past.together[:, position], starts, dtype=np.intp) * 2 > lengths).tolist(),
         )
@@ -73,7 +73,7 @@ def _actor(resident: int, seen: NDArray[np.float64]) -> NDArray[np.intp]:
     return np.where(mistaken, seen.argmax(axis=1), resident)
 
 
-class _Witnesses:
+class _SupportingSensors:
     """Which sensors speak for what a resident does: those that they set off, as far as that is a sign of this activity
     rather than of another, and for an absence the outer doors."""
 

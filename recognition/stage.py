@@ -15,11 +15,11 @@ from ..home.config import Home
 from ..home.frame import Frame
 from .activity import Recollection
 from .concurrent import find_concurrent
-from .perception import Perception
-from .questions import Curiosity
+from .first_pass import FirstPass
+from .questions import QuestionSelector
 from .spans import decide, to_spans
+from .supervised.context_features import Scene
 from .supervised.model import Model
-from .supervised.surroundings import Scene
 from .supervised.vocabulary import BASIC, Vocabulary
 
 DECIMALS = 6  # far coarser than the arithmetic, whose last bits depend on where batches are cut
@@ -30,13 +30,13 @@ class Recognition:
 
     def __init__(self, home: Home) -> None:
         self._home = home
-        self._perception = Perception(home)
-        self._curiosity = Curiosity()
+        self._first_pass = FirstPass(home)
+        self._selector = QuestionSelector()
         self._model_state: dict[int, Any] = {}  # under the serial of the model that it belongs to
 
     def advance(self, frame: Frame, model: Model | None) -> Beliefs:
         """Frames follow one another, and none runs past a review."""
-        scene = self._perception.advance(frame)
+        scene = self._first_pass.advance(frame)
         vocabulary, chances = BASIC, scene.beliefs
         if model:
             chances, state = model.recognise(scene, self._model_state.get(model.serial))
@@ -48,12 +48,12 @@ class Recognition:
 
     def hindsight(self, model: Model | None) -> Hindsight:
         """Changes nothing, and starts where the next review will."""
-        return self._account(*self._perception.recall(), model)
+        return self._account(*self._first_pass.recall(), model)
 
     def review(self, model: Model | None) -> Hindsight:
         """Call at each local noon and midnight."""
-        account = self._account(*self._perception.review(), model)
-        return replace(account, questions=self._curiosity.ask(account.spans, account.end))
+        account = self._account(*self._first_pass.review(), model)
+        return replace(account, questions=self._selector.ask(account.spans, account.end))
 
     def _account(self, scene: Scene, past: Recollection, model: Model | None) -> Hindsight:
         frame = scene.frame.between(scene.frame.start + scene.first * TICK, scene.frame.end)

@@ -1,4 +1,7 @@
-"""The best model for segments and for events. On ticks the default is the recognition stage's own."""
+"""What the name `default` stands for in evaluation: the best model for each unit of rows.
+
+In the daemon, and wherever the pipeline runs, the same name stands for `supervised.model.PersonalModel`.
+"""
 
 from __future__ import annotations
 
@@ -8,19 +11,20 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..features.rows import Rows
+from ..features.rows import Rows, Unit
 from .classifiers import Forest
-from .duels import Duels
 from .event_trees import EventTrees
+from .pairwise_svm import PairwiseSvm
 from .recogniser import Labelled, Probabilities, Recogniser
 
+BEST: dict[Unit, type[Recogniser]] = {"segment": PairwiseSvm, "event": EventTrees, "tick": Forest}
 
-class Default(Recogniser):
-    """Bare rows of ticks get a forest: the daemon's default also needs the home's rooms and objects."""
+
+class DefaultByUnit(Recogniser):
+    """Bare rows of ticks get a forest: the personal model also needs the home's rooms and objects."""
 
     def learn(self, sequences: Sequence[Labelled]) -> None:
-        kind = {"segment": Duels, "event": EventTrees, "tick": Forest}[sequences[0].rows.unit]
-        self._model = kind(self.seed).fit(sequences, self.activities)
+        self._model = BEST[sequences[0].rows.unit](self.seed).fit(sequences, self.activities)
 
     def filter(self, rows: Rows, state: Any = None) -> tuple[Probabilities, Any]:
         return self._model.filter(rows, state)

@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from ...home.errors import InputError
 from ..hmm import emissions
 from ..hmm.transitions import Array, Coupled, Parallel, Transitions
-from .markov import MarkovRecogniser, Tally, leaning_on
+from .markov import MarkovRecogniser, TupleCounts, leaning_on
 from .recogniser import NOT_INVOLVED
 
 
@@ -27,7 +27,7 @@ class _FactoredHmm(MarkovRecogniser):
     def _link(self, alone: list[Array], states: NDArray[np.intp], onward: list[Array]) -> Transitions:
         """From each chain's own transitions, the seen (tuples, residents) and each chain's moves out of those."""
 
-    def _build(self, tally: Tally) -> None:
+    def _build(self, tally: TupleCounts) -> None:
         activities, own = zip(*(np.unique(labels, return_inverse=True) for labels in tally.tuples.T), strict=True)
         sizes = [len(known) for known in activities]
         if math.prod(sizes) > self.most_states:

@@ -13,7 +13,7 @@ from ...home.clock import MINUTE
 from ..features.rows import AGE, Rows
 from ..hmm import emissions
 from ..hmm.transitions import Array, Dense, log
-from .markov import MarkovRecogniser, Tally, leaning_on
+from .markov import MarkovRecogniser, TupleCounts, leaning_on
 from .recogniser import Probabilities
 
 LATELY_WEIGHT = 0.1  # some ten events in a row share the same last minute
@@ -36,7 +36,7 @@ class GivenLikelihoods(BaseHMM):
 
 
 class JointHmm(MarkovRecogniser):
-    def _build(self, tally: Tally) -> None:
+    def _build(self, tally: TupleCounts) -> None:
         self._labels = tally.tuples
         self._prior = tally.rows / tally.rows.sum()
         self._matrix = leaning_on(tally.moves, self._prior)

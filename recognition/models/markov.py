@@ -19,7 +19,7 @@ TICK_WEIGHT = 0.3  # a tick mostly repeats the one before, so at full weight the
 PIECE_CELLS, MOST_CELLS = 4_000_000, 50_000_000  # rows times states: filtered at once, and held for hindsight
 
 
-class Tally(NamedTuple):
+class TupleCounts(NamedTuple):
     """Counts for each tuple of labels that was seen. A tuple may hold UNLABELLED for some residents, but not all."""
 
     unit: Unit
@@ -39,7 +39,7 @@ class MarkovRecogniser(Recogniser):
     _chances: Array  # (states, items)
 
     @abstractmethod
-    def _build(self, tally: Tally) -> None:
+    def _build(self, tally: TupleCounts) -> None:
         """Sets the four attributes above."""
 
     def learn(self, sequences: Sequence[Labelled]) -> None:
@@ -55,7 +55,7 @@ class MarkovRecogniser(Recogniser):
         np.add.at(moves, (state[steps - 1], state[steps]), 1)
         shown, weights = self._observe(rows[taught])
         shown, trials = _sum_by(state[taught], shown & (weights > 0)), _sum_by(state[taught], weights > 0)
-        self._build(Tally(rows.unit, tuples, np.bincount(state[taught]).astype(float), moves, shown, trials))
+        self._build(TupleCounts(rows.unit, tuples, np.bincount(state[taught]).astype(float), moves, shown, trials))
 
     def filter(self, rows: Rows, state: Array | None = None) -> tuple[Probabilities, Array]:
         state, parts, step = self._start(state), [], max(PIECE_CELLS // len(self._prior), 1)

@@ -9,7 +9,7 @@ from ...home.spelling import suggestion
 from .recogniser import Recogniser
 
 _BUILT_IN = {
-    "default": ".default:Default",
+    "default": ".default:DefaultByUnit",
     "naive-bayes": ".classifiers:NaiveBayes",
     "decision-tree": ".classifiers:DecisionTree",
     "svm": ".classifiers:SupportVectorMachine",

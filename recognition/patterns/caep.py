@@ -9,7 +9,7 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import NDArray
 
-from .mining import Patterns, mine
+from ...home.pattern_mining import Patterns, mine
 
 GROWTH_RATES = (2.0, 4.0, 8.0, 16.0, 32.0, 64.0)
 LEAST_SUPPORT = 0.2

@@ -18,8 +18,8 @@ from ...home.config import Home, Resident, Sensor
 from ...home.former_keys import current_keys
 from ...home.frame import Edges, Frame
 from ..hmm.transitions import Array
+from .context_features import Scene
 from .model import Model
-from .surroundings import Scene
 from .vocabulary import Vocabulary
 
 UNMATCHED = -1

@@ -15,9 +15,9 @@ from numpy.typing import NDArray
 from ...home.activities import Category
 from ..hmm import inference
 from ..hmm.transitions import Array, Dense
-from .lessons import Lessons
+from .context_features import Scene
 from .network import normalised
-from .surroundings import Scene
+from .training_set import TrainingSet
 
 TEMPERING = 0.8  # neighbouring ticks repeat much the same evidence
 DOOR_TICKS = 2  # how long before or after an outer door someone may be said to have left or come home
@@ -32,9 +32,9 @@ class Durations:
     exits: NDArray[np.intp]  # the outer doors' positions among the sensors
 
     @classmethod
-    def learn(cls, lessons: Lessons, rows: NDArray[np.bool_], exits: NDArray[np.intp]) -> Durations:
-        away = np.array([category is Category.AWAY for category in lessons.vocabulary.categories])
-        return cls(tuple(Dense(_chain(own, away)) for own in lessons.completed[rows].T), exits)
+    def learn(cls, training: TrainingSet, rows: NDArray[np.bool_], exits: NDArray[np.intp]) -> Durations:
+        away = np.array([category is Category.AWAY for category in training.vocabulary.categories])
+        return cls(tuple(Dense(_chain(own, away)) for own in training.completed[rows].T), exits)
 
     def follow(self, scene: Scene, chances: Array, state: Array | None) -> tuple[Array, Array | None]:
         """Weighs (instants, residents, names) `chances` against their neighbours in time.

@@ -14,8 +14,8 @@ from numpy.typing import NDArray
 
 from ...home.activities import CATEGORIES
 from ..hmm.transitions import Array
-from .lessons import Lessons
 from .network import normalised
+from .training_set import TrainingSet
 
 PRIOR_LABELS = 0.6  # so many labels of a category weigh as much as the label-free model's own word for it
 OWN_CATEGORY_TICKS, ANY_CATEGORY_TICKS = 10.0, 0.2  # imagined sightings of each name
@@ -35,19 +35,19 @@ class Fusion:
     kept: Array  # (CATEGORIES,): how far the label-free model keeps the last word when it sees each
 
     @classmethod
-    def learn(cls, lessons: Lessons, rows: NDArray[np.bool_]) -> Fusion:
-        membership, labelled = lessons.vocabulary.membership, lessons.labelled
+    def learn(cls, training: TrainingSet, rows: NDArray[np.bool_]) -> Fusion:
+        membership, labelled = training.vocabulary.membership, training.labelled
         counted = labelled & rows[:, None]
         together = OWN_CATEGORY_TICKS * membership + ANY_CATEGORY_TICKS
-        np.add.at(together, lessons.activity[counted], lessons.beliefs[counted])
-        affinity = normalised(together) / (lessons.beliefs.mean(axis=(0, 1)) + 0.01)
+        np.add.at(together, training.activity[counted], training.beliefs[counted])
+        affinity = normalised(together) / (training.beliefs.mean(axis=(0, 1)) + 0.01)
 
         # One imagined sighting of each category counts as labelled only if some label belongs to it. Otherwise, fully
         # labelled days on which nobody went out would teach that nobody ever does.
-        taught = np.isin(np.arange(len(membership)), lessons.activity)
+        taught = np.isin(np.arange(len(membership)), training.activity)
         imagined = labelled.mean() * membership[taught].any(axis=0)
-        covered = (lessons.beliefs[labelled].sum(axis=0) + imagined) / (lessons.beliefs.sum(axis=(0, 1)) + 1)
-        kept = (1 - covered) * PRIOR_LABELS / (PRIOR_LABELS + lessons.verdicts.sum(axis=1))
+        covered = (training.beliefs[labelled].sum(axis=0) + imagined) / (training.beliefs.sum(axis=(0, 1)) + 1)
+        kept = (1 - covered) * PRIOR_LABELS / (PRIOR_LABELS + training.confusion.sum(axis=1))
         return cls(membership, affinity.T, taught, kept)
 
     def multiply(self, answers: Array, beliefs: Array, weights: Weights) -> Array:

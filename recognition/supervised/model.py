@@ -9,10 +9,10 @@ from typing import Any, Protocol
 import numpy as np
 
 from ..hmm.transitions import Array
+from .context_features import Scene, context_features
 from .durations import Durations
 from .fusion import Fusion, Weights
 from .network import Network
-from .surroundings import Scene, describe
 from .vocabulary import Vocabulary
 
 
@@ -46,7 +46,7 @@ class View:
 
     def answer(self, scene: Scene) -> Array:
         # Live, double precision keeps rounded results the same however many ticks come at once.
-        inputs = describe(scene).astype(np.float32 if scene.hindsight else np.float64, copy=False)
+        inputs = context_features(scene).astype(np.float32 if scene.hindsight else np.float64, copy=False)
         return np.array([network.predict(inputs) for network in self.networks], np.float64).mean(axis=0)
 
 

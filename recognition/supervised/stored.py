@@ -1,6 +1,6 @@
-"""The default model as named arrays in NumPy's `.npz` form, which holds no code and outlives releases.
+"""The personal model as named arrays in NumPy's `.npz` form, which holds no code and outlives releases.
 
-A change to these arrays, or to the inputs that `surroundings.describe` gives, needs a new `VERSION` and a step in
+A change to these arrays, or to the inputs that `context_features` gives, needs a new `VERSION` and a step in
 `decode` that brings the old form up to date.
 """
 

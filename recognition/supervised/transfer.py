@@ -15,8 +15,8 @@ from ...home.config import Home, Sensor
 from ...home.errors import InputError
 from ..hmm.transitions import Array
 from .adapted import UNMATCHED, Rewired, rearranged
+from .context_features import Scene
 from .model import Model
-from .surroundings import Scene
 
 SEATS = {"sofa", "chair", "dining_chair", "desk"}
 

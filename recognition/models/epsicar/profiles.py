@@ -12,9 +12,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import softmax
 
+from ....home.pattern_mining import LONGEST
 from ...hmm.transitions import Array
 from ...patterns.caep import Caep, choose_growth
-from ...patterns.mining import LONGEST
 from ..folds import dealt
 
 NONE = -1  # no activity, which is also the row of `follows` for a start

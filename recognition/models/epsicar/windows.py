@@ -21,12 +21,12 @@ SWITCH_COST = 1.5  # the relevance that one of a pair must gain on the other to 
 CONCURRENT_RELEVANCE = 0.35  # the least mean, for the lesser of a pair to count as going on
 
 
-class Account(NamedTuple):
+class Segmentation(NamedTuple):
     main: NDArray[np.intp]  # (steps,)
     second: NDArray[np.intp]  # (steps,): broken off or going on as well, or NONE
 
 
-def explain(profiles: Profiles, steps: NDArray[np.bool_], previous: int = NONE) -> Account:
+def explain(profiles: Profiles, steps: NDArray[np.bool_], previous: int = NONE) -> Segmentation:
     """`steps` is (steps, items), and `previous` the activity before them."""
     relevance, position = profiles.relevance(steps), np.arange(len(steps))[:, None]
     waits = np.minimum.accumulate(np.where(steps, position, NEVER)[::-1])[::-1] - position
@@ -42,7 +42,7 @@ def explain(profiles: Profiles, steps: NDArray[np.bool_], previous: int = NONE) 
         main[start:end], partner[start:end] = np.where(leading, one, other), np.where(leading, other, one)
         start, previous = end, main[end - 1]
     main = adjust_boundaries(main, relevance)
-    return Account(main, _second(profiles, main, partner, relevance))
+    return Segmentation(main, _second(profiles, main, partner, relevance))
 
 
 def score(

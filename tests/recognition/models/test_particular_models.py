@@ -4,8 +4,8 @@ import pytest
 from kettleon.home.errors import InputError
 from kettleon.recognition.features.names import feature_names
 from kettleon.recognition.models import markov
-from kettleon.recognition.models.duels import Tournament
 from kettleon.recognition.models.folds import dealt
+from kettleon.recognition.models.pairwise_svm import OneVsOne
 from kettleon.recognition.models.recogniser import Labelled
 from kettleon.recognition.models.registry import create
 from support.labelled import ACTIVITIES, SENSORS, toy
@@ -41,11 +41,11 @@ def test_only_the_coupled_hmm_learns_that_one_resident_follows_the_other():
     assert belief_in_the_follower("coupled-hmm") > belief_in_the_follower("parallel-hmm") + 0.1
 
 
-def test_the_confidence_of_duels_matches_how_often_they_are_right():
+def test_the_confidence_of_the_pairwise_svm_matches_how_often_it_is_right():
     random = np.random.default_rng(0)
     labels = random.integers(3, size=1500)
     features = 1.3 * np.eye(3)[labels] + random.normal(size=(1500, 3))
-    chances = Tournament(0).fit(features[:500], labels[:500]).predict_proba(features[500:])
+    chances = OneVsOne(0).fit(features[:500], labels[:500]).predict_proba(features[500:])
     assert chances.max(axis=1).mean() == pytest.approx((chances.argmax(axis=1) == labels[500:]).mean(), abs=0.05)
 
 

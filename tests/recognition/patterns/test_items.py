@@ -4,7 +4,7 @@ import numpy as np
 
 from kettleon.recognition.features.rows import AGE
 from kettleon.recognition.patterns.items import items_of
-from kettleon.recognition.supervised.surroundings import REACH
+from kettleon.recognition.supervised.context_features import REACH
 from support.labelled import toy
 
 

@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from kettleon.home.pattern_mining import LONGEST, mine
 from kettleon.recognition.patterns.caep import Caep, choose_growth
-from kettleon.recognition.patterns.mining import LONGEST, mine
 
 
 def by_definition(target, background, least_support, least_growth):

@@ -6,11 +6,8 @@ import pytest
 from kettleon.home.clock import DAY, HOUR
 from kettleon.home.config import Home, Room, Sensor
 from kettleon.home.events import Event, Events, State
-from kettleon.recognition.routines.kmeans import k_means
-from kettleon.recognition.routines.mixture import HourlyMixture
-from kettleon.recognition.routines.patterns import METHODS
-from kettleon.recognition.routines.routines import discover, frequent_set
-from kettleon.recognition.routines.som import SelfOrganisingMap
+from kettleon.recognition.routines.clustering import HourlyMixture, SelfOrganisingMap, k_means
+from kettleon.recognition.routines.discovery import METHODS, discover, frequent_set
 from kettleon.sensors.sampler import Sampler
 
 HOME = Home(

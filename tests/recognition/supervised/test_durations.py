@@ -3,8 +3,8 @@ import pytest
 
 from kettleon.home.clock import HOUR
 from kettleon.home.events import Event, Events, State
+from kettleon.recognition.supervised.context_features import Scene
 from kettleon.recognition.supervised.network import normalised
-from kettleon.recognition.supervised.surroundings import Scene
 from kettleon.sensors.sampler import Sampler
 from support.taught_home import taught_home, taught_model
 

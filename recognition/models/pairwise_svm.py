@@ -1,8 +1,8 @@
 """The default for segments: a support vector machine for each pair of activities, with features weighted for that pair.
 
-What tells two residents' breakfasts apart is not what tells breakfast from sleep, so each duel weighs every feature by
-how well it correlates with that one choice. An activity scores its worst margin against any other, and a temperature
-fitted on held-out segments turns the scores into probabilities (Guo and others 2017).
+What tells two residents' breakfasts apart is not what tells breakfast from sleep, so each machine weighs every feature
+by how well it correlates with that one choice. An activity scores its worst margin against any other, and a
+temperature fitted on held-out segments turns the scores into probabilities (Guo and others 2017).
 """
 
 from __future__ import annotations
@@ -32,7 +32,7 @@ CALIBRATION_FOLDS = 3
 SHARPNESSES = np.geomspace(0.5, 16, 21)
 
 
-class Duels(Classifier):
+class PairwiseSvm(Classifier):
     most_rows = 10_000
 
     def learn(self, sequences: Sequence[Labelled]) -> None:
@@ -44,7 +44,7 @@ class Duels(Classifier):
         super().learn(sequences)
 
     def estimator(self, features: NDArray, labels: NDArray[np.intp]) -> Any:
-        return Tournament(self.seed)
+        return OneVsOne(self.seed)
 
     def features(self, rows: Rows) -> NDArray:
         views = (scale * view for scale, (_, view) in zip(self._scales, self._views(rows), strict=True))
@@ -70,37 +70,37 @@ class Duels(Classifier):
         yield 0.3, np.log1p(total)
 
 
-class Tournament:
+class OneVsOne:
     """A classifier in the manner of scikit-learn's."""
 
     def __init__(self, seed: int) -> None:
         self._seed = seed
 
-    def fit(self, features: Array, labels: NDArray[np.intp]) -> Tournament:
+    def fit(self, features: Array, labels: NDArray[np.intp]) -> OneVsOne:
         self.classes_, labels = np.unique(labels, return_inverse=True)
-        self._duels = _fit_duels(features, labels)
+        self._machines = _fit_pairs(features, labels)
         scores, fold = np.zeros((len(labels), len(self.classes_))), dealt(labels, CALIBRATION_FOLDS, self._seed)
         for held_out in (fold == number for number in np.unique(fold)):
-            duels = _fit_duels(features[~held_out], labels[~held_out])
-            scores[held_out] = self._scores(duels, features[held_out])
+            machines = _fit_pairs(features[~held_out], labels[~held_out])
+            scores[held_out] = self._scores(machines, features[held_out])
         fits = [log_softmax(scores * sharp, axis=1)[np.arange(len(labels)), labels].sum() for sharp in SHARPNESSES]
         self._sharpness = SHARPNESSES[np.argmax(fits)]
         return self
 
     def predict_proba(self, features: Array) -> Array:
-        return softmax(self._scores(self._duels, features) * self._sharpness, axis=1)
+        return softmax(self._scores(self._machines, features) * self._sharpness, axis=1)
 
-    def _scores(self, duels: dict[tuple[int, int], tuple[Array, SVC]], features: Array) -> Array:
-        """(examples, classes). A class that fought no duel has lost by a clear margin."""
+    def _scores(self, machines: dict[tuple[int, int], tuple[Array, SVC]], features: Array) -> Array:
+        """(examples, classes). A class that is in no pair has lost by a clear margin."""
         worst = np.full((len(features), len(self.classes_)), np.inf)
-        for pair, (weights, machine) in duels.items():
+        for pair, (weights, machine) in machines.items():
             margin = machine.decision_function(features * weights)
             worst[:, pair] = np.minimum(worst[:, pair], np.c_[-margin, margin])
         return np.where(np.isinf(worst), -1, worst)
 
 
-def _fit_duels(features: Array, labels: NDArray[np.intp]) -> dict[tuple[int, int], tuple[Array, SVC]]:
-    duels = {}
+def _fit_pairs(features: Array, labels: NDArray[np.intp]) -> dict[tuple[int, int], tuple[Array, SVC]]:
+    machines = {}
     for first, second in combinations(np.unique(labels).tolist(), 2):
         both = (labels == first) | (labels == second)
         own, is_second = features[both], labels[both] == second
@@ -108,8 +108,8 @@ def _fit_duels(features: Array, labels: NDArray[np.intp]) -> dict[tuple[int, int
         covariance = (is_second - is_second.mean()) @ own / len(own)
         weights = np.sqrt(np.abs(covariance) / (spread + LEAST_SPREAD))
         weights /= np.sqrt(2 * ((spread * weights) ** 2).sum()) or 1
-        duels[first, second] = weights, SVC(**MACHINE).fit(own * weights, is_second)
-    return duels
+        machines[first, second] = weights, SVC(**MACHINE).fit(own * weights, is_second)
+    return machines
 
 
 def _diffusion(rows: Rows) -> Array:

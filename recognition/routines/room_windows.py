@@ -1,4 +1,4 @@
-"""What discovery clusters: a glimpse is five minutes of one room in which something was in use.
+"""What discovery clusters: windows of five minutes of one room in which something was in use.
 
 Looking at one room at a time keeps two residents apart: one's cooking never mixes with the other's nap.
 """
@@ -14,6 +14,7 @@ from ...home.clock import HOUR, TICK
 from ...home.config import Home, Sensor
 from ...home.frame import Frame
 from ...home.routines import RESOLUTION
+from .clustering import HOURS, Floats
 
 LENGTH = RESOLUTION
 _TICKS = LENGTH // TICK
@@ -21,13 +22,13 @@ _IN_USE_WHILE_ON = ("motion", "pressure", "appliance")  # a door left open says 
 
 
 @dataclass(frozen=True)
-class Glimpses:
+class RoomWindows:
     """In order of room, then of time."""
 
-    used: NDArray[np.bool_]  # (glimpses, sensors); false for every sensor of another room
-    room: NDArray[np.intp]  # (glimpses,): index into `rooms_of(home)`
-    start: NDArray[np.int64]  # (glimpses,)
-    wall_clock: NDArray[np.int64]  # (glimpses,): local time, in seconds since 1970
+    used: NDArray[np.bool_]  # (windows, sensors); false for every sensor of another room
+    room: NDArray[np.intp]  # (windows,): index into `rooms_of(home)`
+    start: NDArray[np.int64]  # (windows,)
+    wall_clock: NDArray[np.int64]  # (windows,): local time, in seconds since 1970
 
     def __len__(self) -> int:
         return len(self.start)
@@ -42,7 +43,7 @@ def rooms_of(home: Home) -> list[str | None]:
     return list(dict.fromkeys(sensor.room for sensor in home.sensors.values()))
 
 
-def take_glimpses(home: Home, frame: Frame) -> Glimpses:
+def room_windows(home: Home, frame: Frame) -> RoomWindows:
     sensors = list(home.sensors.values())
     in_room = np.array([[sensor.room == room for sensor in sensors] for room in rooms_of(home)], bool)
     used = _in_use(home, frame)
@@ -51,7 +52,7 @@ def take_glimpses(home: Home, frame: Frame) -> Glimpses:
     # Whoever uses a thing also moves. Counting both would split each routine into a still and a restless one.
     only_motion = np.array([_is_plain_motion(sensor) for sensor in sensors], bool)
     used &= ~(only_motion & used[:, ~only_motion].any(axis=1, keepdims=True))
-    return Glimpses(used, room, frame.start + window * LENGTH, frame.wall_clock[window * _TICKS])
+    return RoomWindows(used, room, frame.start + window * LENGTH, frame.wall_clock[window * _TICKS])
 
 
 def _in_use(home: Home, frame: Frame) -> NDArray[np.bool_]:
@@ -68,3 +69,27 @@ def _in_use(home: Home, frame: Frame) -> NDArray[np.bool_]:
 
 def _is_plain_motion(sensor: Sensor) -> bool:
     return sensor.kind == "motion" and sensor.object is None
+
+
+@dataclass(frozen=True)
+class DistinctWindows:
+    """Weeks of windows repeat a few thousand pairs of sensor set and hour, so only those are clustered."""
+
+    used: Floats  # (distinct, sensors) of 0 and 1
+    hour: NDArray[np.int64]  # (distinct,)
+    weight: Floats  # (distinct,)
+    of_window: NDArray[np.intp]  # (windows,)
+
+    @classmethod
+    def of(cls, windows: RoomWindows) -> DistinctWindows:
+        _, kind, count = np.unique(np.packbits(windows.used, axis=1), return_inverse=True, return_counts=True, axis=0)
+        kind = kind.ravel()
+        _, first, of_window = np.unique(kind * HOURS + windows.hour, return_index=True, return_inverse=True)
+        # A set weighs the square root of its count. Otherwise the long nights would leave no room for short routines.
+        weight = np.bincount(of_window, 1 / np.sqrt(count[kind])).astype(np.float64)
+        return cls(windows.used[first].astype(np.float64), windows.hour[first], weight, of_window)
+
+    @property
+    def directions(self) -> Floats:
+        """`used` at unit length, so that a busy kitchen lies no further from the bed than a quiet one does."""
+        return self.used / np.linalg.norm(self.used, axis=1, keepdims=True)

@@ -14,8 +14,8 @@ from ...home.activities import Label
 from ...home.clock import TICK
 from ...home.config import Home
 from ...home.frame import Frame
-from .lessons import relive_days
 from .model import Model
+from .training_set import replay_days
 
 
 def stand_in_labels(home: Home, frame: Frame, model: Model, wanted: Mapping[str, int]) -> list[Label]:
@@ -27,7 +27,7 @@ def stand_in_labels(home: Home, frame: Frame, model: Model, wanted: Mapping[str,
 
 
 def _spans(home: Home, frame: Frame, model: Model) -> Iterator[tuple[Label, float]]:
-    for day in relive_days(home, [frame]):
+    for day in replay_days(home, [frame]):
         scene = day.later
         times = (scene.frame.start + scene.instants * TICK).tolist()
         for resident, chances in zip(home.residents, model.recognise(scene)[0].swapaxes(0, 1), strict=True):

@@ -15,9 +15,9 @@ from ...home.activity_names import category_of
 from ...home.clock import DAY, MINUTE, TICK, cut_at_reviews
 from ...home.config import Home
 from ...home.frame import Frame
+from ..first_pass import FirstPass
 from ..models.recogniser import UNLABELLED
-from ..perception import Perception
-from .surroundings import REACH, Scene
+from .context_features import REACH, Scene
 from .vocabulary import Vocabulary
 
 MOSTLY = 0.4
@@ -28,23 +28,23 @@ FEWEST_LABELS_TO_HOLD_OUT = 150
 JOINING_IN = 0.7  # a household's label goes to all whose fit to it is this share of the best
 
 
-class Day(NamedTuple):
+class TrainingDay(NamedTuple):
     """Up to a local day of instants, as they looked at the time and with hindsight."""
 
     live: Scene
     later: Scene
-    rows: slice  # its place in the arrays of `Lessons`
+    rows: slice  # its place in the arrays of `TrainingSet`
 
     def scene(self, hindsight: bool) -> Scene:
         return self.later if hindsight else self.live
 
 
 @dataclass(frozen=True)
-class Lessons:
+class TrainingSet:
     """The arrays run through all the days, one row an instant."""
 
     vocabulary: Vocabulary
-    days: Sequence[Day]
+    days: Sequence[TrainingDay]
     times: NDArray[np.int64]  # (instants,)
     beliefs: NDArray[np.float64]  # (instants, residents, CATEGORIES): label-free, with hindsight
     activity: NDArray[np.intp]  # (instants, residents): position in the vocabulary, or UNLABELLED
@@ -60,7 +60,7 @@ class Lessons:
         return int(self.times[self.labelled.any(axis=1)][-1])
 
     @cached_property
-    def held_out(self) -> list[Day]:
+    def held_out(self) -> list[TrainingDay]:
         """Days to keep from a trial fit, the newest first. There are none while labels are few or scattered."""
         if count_labels(self.label) < FEWEST_LABELS_TO_HOLD_OUT:
             return []
@@ -73,7 +73,7 @@ class Lessons:
         return np.where(self.labelled, self.activity, self.beliefs.argmax(axis=2))
 
     @cached_property
-    def verdicts(self) -> NDArray[np.float64]:
+    def confusion(self) -> NDArray[np.float64]:
         """(CATEGORIES, CATEGORIES): the labels, by the category that the label-free model mostly saw and by their own.
 
         A label during which it saw a bit of everything is a verdict on none.
@@ -99,9 +99,9 @@ class _Placed(NamedTuple):
         return _Placed(self.label, self.rows[kept], self.beliefs[kept])
 
 
-def prepare(home: Home, frames: Sequence[Frame], labels: Sequence[Label]) -> Lessons | None:
+def prepare(home: Home, frames: Sequence[Frame], labels: Sequence[Label]) -> TrainingSet | None:
     """None if no label covers any time that the sensors saw. Where labels overlap, the one that began last holds."""
-    days = list(relive_days(home, frames))
+    days = list(replay_days(home, frames))
     if not days or not home.residents:
         return None
     times = np.concatenate([day.live.frame.start + day.live.instants * TICK for day in days])
@@ -129,11 +129,11 @@ def prepare(home: Home, frames: Sequence[Frame], labels: Sequence[Label]) -> Les
         named = [residents.index(label.resident)] if label.resident else None
         cells = rows[:, None], named or _doers(beliefs[rows], vocabulary.categories[name])
         activity[cells], source[cells] = name, number
-    return Lessons(vocabulary, days, times, beliefs, activity, source)
+    return TrainingSet(vocabulary, days, times, beliefs, activity, source)
 
 
 def count_labels(label: NDArray[np.intp]) -> int:
-    """In a part of `Lessons.label`."""
+    """In a part of `TrainingSet.label`."""
     return len(np.unique(label[label != UNLABELLED]))
 
 
@@ -158,9 +158,9 @@ def _doers(beliefs: NDArray[np.float64], category: Category) -> list[int]:
     return np.flatnonzero(fit >= JOINING_IN * fit.max()).tolist()
 
 
-def relive_days(home: Home, frames: Sequence[Frame]) -> Iterator[Day]:
+def replay_days(home: Home, frames: Sequence[Frame]) -> Iterator[TrainingDay]:
     row = 0
-    for frame, live, later in (_relive(home, frame) for frame in frames if len(frame) > 1):
+    for frame, live, later in (_replay(home, frame) for frame in frames if len(frame) > 1):
         midnights = np.flatnonzero(np.diff(frame.wall_clock[:-1] // DAY) > 0) + 2
         for first, last in zip([1, *midnights.tolist()], [*midnights.tolist(), len(frame)], strict=True):
             start, end = frame.start + first * TICK, frame.start + last * TICK
@@ -170,18 +170,18 @@ def relive_days(home: Home, frames: Sequence[Frame]) -> Iterator[Day]:
                 Scene(around, offset, live[first - 1 : last - 1], False),
                 Scene(around, offset, later[first:last], True),
             )
-            yield Day(*scenes, slice(row, row + last - first))
+            yield TrainingDay(*scenes, slice(row, row + last - first))
             row += last - first
 
 
-def _relive(home: Home, frame: Frame) -> tuple[Frame, NDArray[np.float64], NDArray[np.float64]]:
-    """The frame mended, and the label-free beliefs: live at the end of each tick, and with hindsight at its start."""
-    perception, mended = Perception(home), []
+def _replay(home: Home, frame: Frame) -> tuple[Frame, NDArray[np.float64], NDArray[np.float64]]:
+    """The imputed frame, and the label-free beliefs: live at the end of each tick, and with hindsight at its start."""
+    first_pass, imputed = FirstPass(home), []
     live, later = np.empty((2, len(frame), len(home.residents), len(CATEGORIES)))
     for start, end in cut_at_reviews(frame.start, frame.end, home.zone):
         first, last = ((moment - frame.start) // TICK for moment in (start, end))
-        live[first:last] = perception.advance(frame.between(start, end)).beliefs
-        scene, _ = perception.review()
+        live[first:last] = first_pass.advance(frame.between(start, end)).beliefs
+        scene, _ = first_pass.review()
         later[last - len(scene.beliefs) : last] = scene.beliefs
-        mended.append(scene.frame.between(start, end))
-    return Frame.join(mended), live, later
+        imputed.append(scene.frame.between(start, end))
+    return Frame.join(imputed), live, later

@@ -1,4 +1,4 @@
-"""Fits the default model: two networks for each view, and the fusion's weights on days that a third never saw."""
+"""Fits the personal model: two networks for each view, and the fusion's weights on days that a third never saw."""
 
 from __future__ import annotations
 
@@ -10,11 +10,11 @@ from ...home.config import Home
 from ..hmm.transitions import Array
 from ..models.recogniser import UNLABELLED
 from .durations import Durations
-from .examples import draw
 from .fusion import Fusion, Weights
-from .lessons import Lessons, count_labels
 from .model import PersonalModel, View
 from .network import train
+from .sample_weights import draw
+from .training_set import TrainingSet, count_labels
 
 NETWORKS = 2  # in each view; their answers are averaged
 FEWEST_STEPS, MOST_STEPS = 280, 1000  # even with one label, the networks have the label-free model to learn
@@ -27,39 +27,39 @@ TRIED = {
 }
 
 
-def teach(home: Home, lessons: Lessons, serial: int) -> tuple[PersonalModel, PersonalModel]:
+def fit_personal_model(home: Home, training: TrainingSet, serial: int) -> tuple[PersonalModel, PersonalModel]:
     """The model, and a smaller trial one that never saw the held-out days."""
     random = np.random.default_rng(0)
     exits = np.flatnonzero([sensor.object == "exit" for sensor in home.sensors.values()])
-    every, rest = np.ones((2, len(lessons.times)), bool)
-    for day in lessons.held_out:
+    every, rest = np.ones((2, len(training.times)), bool)
+    for day in training.held_out:
         rest[day.rows] = False
     parts, trial_parts = (
-        (Fusion.learn(lessons, rows), Durations.learn(lessons, rows, exits)) for rows in (every, rest)
+        (Fusion.learn(training, rows), Durations.learn(training, rows, exits)) for rows in (every, rest)
     )
 
     def fit_view(hindsight: bool, effort: int) -> tuple[View, View]:
-        steps = int(np.clip(effort * count_labels(lessons.label) ** 0.5, FEWEST_STEPS, MOST_STEPS))
-        examples, rows = draw(lessons, hindsight, random)
+        steps = int(np.clip(effort * count_labels(training.label) ** 0.5, FEWEST_STEPS, MOST_STEPS))
+        examples, rows = draw(training, hindsight, random)
         view = View([train(examples, steps, random) for _ in range(NETWORKS)], Weights())
-        if not lessons.held_out:
+        if not training.held_out:
             return view, view
         trial = View([train(examples._replace(chances=examples.chances * rest[rows]), steps, random)], Weights())
-        return View(view.networks, _weigh(lessons, hindsight, trial, *trial_parts)), trial
+        return View(view.networks, _weigh(training, hindsight, trial, *trial_parts)), trial
 
     (live, trial_live), (later, trial_later) = fit_view(False, LIVE_STEPS), fit_view(True, HINDSIGHT_STEPS)
-    head = lessons.vocabulary, serial, lessons.taught_until
+    head = training.vocabulary, serial, training.taught_until
     return PersonalModel(*head, live, later, *parts), PersonalModel(*head, trial_live, trial_later, *trial_parts)
 
 
-def _weigh(lessons: Lessons, hindsight: bool, view: View, fusion: Fusion, durations: Durations) -> Weights:
+def _weigh(training: TrainingSet, hindsight: bool, view: View, fusion: Fusion, durations: Durations) -> Weights:
     """Chooses one weight after another by the Brier score, which rewards being right and knowing when."""
-    days = lessons.held_out
+    days = training.held_out
     scenes = [day.scene(hindsight) for day in days]
     answers = [view.answer(scene) for scene in scenes]
-    truth = np.concatenate([lessons.activity[day.rows] for day in days])
+    truth = np.concatenate([training.activity[day.rows] for day in days])
     scored = truth != UNLABELLED
-    truth, labels = truth[scored], sum(count_labels(lessons.label[day.rows]) for day in days)
+    truth, labels = truth[scored], sum(count_labels(training.label[day.rows]) for day in days)
     answer, beliefs = np.concatenate(answers)[scored], np.concatenate([scene.beliefs for scene in scenes])[scored]
 
     def best(weights: Weights, name: str, predict: Callable[[Weights], Array]) -> Weights:

@@ -12,30 +12,30 @@ from ..features.ticks import TickFeatures
 from ..hmm.transitions import Array
 from ..models import registry
 from ..models.recogniser import UNLABELLED, Labelled, Recogniser
-from .lessons import Lessons
-from .surroundings import REACH, Scene
+from .context_features import REACH, Scene
+from .training_set import TrainingSet
 from .vocabulary import Vocabulary
 
 MOST_DAYS = 30  # the newest; some of these models grow with their examples
 
 
 @dataclass(frozen=True)
-class NamedModel:
+class RegistryModel:
     vocabulary: Vocabulary
     serial: int
     taught_until: int
     recogniser: Recogniser
 
     @classmethod
-    def learn(cls, name: str, lessons: Lessons, serial: int) -> NamedModel:
+    def learn(cls, name: str, training: TrainingSet, serial: int) -> RegistryModel:
         """The label-free model stands in for labels in the categories that none of a resident's labels belongs to."""
-        vocabulary, activity = lessons.vocabulary, lessons.completed
-        for own, labelled in zip(activity.T, lessons.labelled.T, strict=True):
+        vocabulary, activity = training.vocabulary, training.completed
+        for own, labelled in zip(activity.T, training.labelled.T, strict=True):
             covered = vocabulary.membership[np.unique(own[labelled])].sum(axis=0) > 0
             own[~labelled] = np.where(covered[own[~labelled]], UNLABELLED, own[~labelled])
-        sequences = [Labelled(_rows(day.live), activity[day.rows]) for day in lessons.days[-MOST_DAYS:]]
+        sequences = [Labelled(_rows(day.live), activity[day.rows]) for day in training.days[-MOST_DAYS:]]
         recogniser = registry.create(name).fit(sequences, len(vocabulary.names))
-        return cls(vocabulary, serial, lessons.taught_until, recogniser)
+        return cls(vocabulary, serial, training.taught_until, recogniser)
 
     def recognise(self, scene: Scene, state: Any = None) -> tuple[Array, Any]:
         if scene.hindsight:

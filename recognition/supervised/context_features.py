@@ -45,7 +45,7 @@ class Scene(NamedTuple):
         return np.maximum(self.instants - 1, 0)
 
 
-def describe(scene: Scene) -> NDArray[np.float32]:
+def context_features(scene: Scene) -> NDArray[np.float32]:
     """(instants, inputs): each sensor's measures, NaN while it is not trusted, then the time of day and the beliefs."""
     frame, ticks = scene.frame, scene.ticks
     seconds = np.rint(frame.held * TICK).astype(np.int32) * frame.trusted

@@ -1,0 +1,113 @@
+"""Which instants a network trains on, how often, and toward what.
+
+Where there is no label, the label-free model's belief stands in for one. It counts for less the more labels contradict
+it, if they are a fair sample. A family that corrects mistakes never says when the model was right, so its labels
+contradict even a good model every time. They show themselves by agreeing too seldom to be a sample.
+"""
+
+from __future__ import annotations
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...home.activities import CATEGORIES, Category
+from ...home.clock import DAY
+from .context_features import MEASURES, context_features
+from .network import Examples
+from .training_set import TrainingSet
+from .vocabulary import PLAIN
+
+BESIDE_A_SAMPLE, BESIDE_CORRECTIONS = 0.05, 0.25  # the weight of an unlabelled instant; a labelled one has 1
+DISTRUST = 3  # how fast that weight falls in the categories where labels contradict it
+PRIOR_AGREEMENTS = 2
+PRIOR_TICKS = 30  # imagined unlabelled in each category, so that one that is hardly seen never counts as fully labelled
+# Even in a hard home, a fair sample has so many agreements to a contradiction: in all, and in the `PLAIN` categories.
+FAIR_ODDS, FAIR_PLAIN_ODDS = 0.5, 1.0
+FAIR_COVER = 0.3  # labels of this share of the time are a sample, whatever they say
+
+HALF_LIFE = 14 * DAY  # of a label's weight, so that new habits outvote old ones
+REMEMBERED_TICKS = 60  # however old its labels, an activity keeps the weight of this many, or of all that it has
+BALANCE = 0.4  # 0 draws activities as often as they happen, and 1 all equally often
+MOST_VALUES = 6_000_000  # in the table of inputs: it bounds a fit's memory, whatever the days and sensors
+
+
+def stand_in_weights(training: TrainingSet) -> NDArray[np.float64]:
+    """(instants, residents)"""
+    fairness = _fairness(training)
+    usual = BESIDE_CORRECTIONS + fairness * (BESIDE_A_SAMPLE - BESIDE_CORRECTIONS)
+    agreement = training.beliefs @ _agreement(training, fairness)
+    return (training.beliefs @ _by_category(training, usual)) * agreement**DISTRUST
+
+
+def _fairness(training: TrainingSet) -> float:
+    """From 0, for labels that only correct mistakes, to 1 for a fair sample."""
+    agreed = training.confusion.diagonal()
+    contradicted = training.confusion.sum(axis=1) - agreed
+    contradicted[CATEGORIES.index(Category.UNKNOWN)] = 0  # it claimed nothing
+    plain = np.array([category in PLAIN for category in CATEGORIES])
+    overall = (agreed.sum() / FAIR_ODDS + 1) / (contradicted.sum() + 1)
+    where_plain = (agreed[plain].sum() / FAIR_PLAIN_ODDS + 1) / (contradicted[plain].sum() + 1)
+    return min(max(min(overall, where_plain), training.labelled.mean() / FAIR_COVER), 1) ** 2
+
+
+def _agreement(training: TrainingSet, fairness: float) -> NDArray[np.float64]:
+    """(CATEGORIES,): when the label-free model saw each, the share of the labels that bore it out."""
+    confusion = training.confusion
+    agreed, contradicted = confusion.diagonal() + PRIOR_AGREEMENTS, confusion.sum(axis=1) - confusion.diagonal()
+    # Where nobody labels a category at all, as when one routine has been named, no label could have agreed.
+    return np.where(confusion.any(axis=0), agreed / (agreed + fairness * contradicted), 1)
+
+
+def _by_category(training: TrainingSet, usual: float) -> NDArray[np.float64]:
+    """(CATEGORIES,): the weight of an unlabelled instant in which the label-free model saw each.
+
+    A named routine labels most of one category and nothing else. The categories with no labels must then weigh as if
+    they had been labelled as fully, or that one would spread over them.
+    """
+    labelled = training.labelled
+    said = training.vocabulary.membership[training.activity[labelled]].sum(axis=0)
+    borne_out = np.minimum(said, training.beliefs[labelled].sum(axis=0))
+    fullest = (borne_out / (training.beliefs.sum(axis=(0, 1)) + PRIOR_TICKS)).max()
+    return np.where(said > 0, usual, max(usual, fullest))
+
+
+def weigh(training: TrainingSet) -> NDArray[np.float64]:
+    """(instants, residents): how much each answer matters."""
+    labelled, names = training.labelled, len(training.vocabulary.names)
+    age = np.maximum(training.taught_until - training.times, 0)
+    fresh = np.broadcast_to(0.5 ** (age / HALF_LIFE)[:, None], labelled.shape)
+    fresh, activity = np.maximum(fresh, 0.01), training.activity[labelled]
+    ticks, left = np.bincount(activity, minlength=names), np.bincount(activity, fresh[labelled], names)
+    remembered = np.maximum(left, np.minimum(ticks, REMEMBERED_TICKS))
+    weights = fresh * stand_in_weights(training)
+    weights[labelled] = fresh[labelled] * remembered[activity] / left[activity]
+    for own, completed in zip(weights.T, training.completed.T, strict=True):
+        total = np.bincount(completed, own)
+        own *= (total[completed] / total.sum() + 1e-3) ** -BALANCE
+    return weights
+
+
+def draw(training: TrainingSet, hindsight: bool, random: np.random.Generator) -> tuple[Examples, NDArray[np.intp]]:
+    """A sample of the instants, by systematic resampling, and the row of `training` that each came from."""
+    weights = weigh(training)
+    need = weights.mean(axis=1)
+    sensors = training.days[0].live.frame.held.shape[1]
+    per_sensor, beliefs = MEASURES * (1 + hindsight), training.beliefs[0].size
+    size = MOST_VALUES // (sensors * per_sensor + beliefs)
+    marks = (np.arange(size) + random.random()) / size * need.sum()
+    rows, counts = np.unique(np.searchsorted(need.cumsum()[:-1], marks), return_counts=True)
+
+    parts = []
+    for day in training.days:
+        own = rows[(rows >= day.rows.start) & (rows < day.rows.stop)]
+        parts.append(context_features(day.scene(hindsight))[own - day.rows.start])
+    inputs = np.concatenate(parts)
+
+    names = len(training.vocabulary.names)
+    guessed = np.pad(training.beliefs[rows], [(0, 0), (0, 0), (0, names - len(CATEGORIES))])
+    targets = np.where(training.labelled[rows, :, None], np.eye(names)[training.activity[rows]], guessed)
+    targets *= (weights[rows] / need[rows, None])[:, :, None]
+
+    sources = np.full(inputs.shape[1], -1)
+    sources[: sensors * per_sensor] = np.repeat(np.arange(sensors), per_sensor)
+    return Examples(inputs, targets.astype(np.float32), counts.astype(np.float64), sources, beliefs), rows
