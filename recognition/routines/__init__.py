@@ -1,1 +1,1 @@
-"""Finds recurring routines in unlabelled time. It needs only numpy."""
+"""Finds recurring routines in unlabelled time."""

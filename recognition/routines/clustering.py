@@ -22,7 +22,7 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float64]
 
 _STARTS = 5
-_ROUNDS = 20
+_DECIMALS = 6  # points that agree this far are one
 
 HOURS = 24
 _EM_ROUNDS = 30
@@ -40,26 +40,12 @@ def nearest(points: Floats, centres: Floats) -> NDArray[np.intp]:
 
 def k_means(points: Floats, weights: Floats, most: int, random: np.random.Generator) -> Floats:
     """(centres, features). There are fewer than `most` if there are fewer distinct points."""
-    tries = [_refine(points, weights, spread_seeds(points, weights, most, random)) for _ in range(_STARTS)]
-    return min(tries, key=lambda centres: weights @ squared_distances(points, centres).min(axis=1))
+    from sklearn.cluster import KMeans  # only once there is something to cluster: it is slow to load, and large
 
-
-def spread_seeds(points: Floats, weights: Floats, most: int, random: np.random.Generator) -> Floats:
-    """Each is drawn with a chance that grows with its squared distance from those before it."""
-    seeds, distance = [], np.ones(len(points))
-    while len(seeds) < most and (chances := weights * distance).sum() > 0:
-        seeds.append(points[random.choice(len(points), p=chances / chances.sum())])
-        to_newest = ((points - seeds[-1]) ** 2).sum(axis=1)
-        distance = to_newest if len(seeds) == 1 else np.minimum(distance, to_newest)
-    return np.array(seeds)
-
-
-def _refine(points: Floats, weights: Floats, centres: Floats) -> Floats:
-    for _ in range(_ROUNDS):
-        members = np.eye(len(centres))[nearest(points, centres)] * weights[:, None]
-        mass = members.sum(axis=0)[:, None]
-        centres = np.divide(members.T @ points, mass, out=centres.copy(), where=mass > 0)
-    return centres
+    points, weights = points[weights > 0], weights[weights > 0]
+    clusters = min(most, len(np.unique(points.round(_DECIMALS), axis=0)))
+    model = KMeans(clusters, n_init=_STARTS, random_state=int(random.integers(2**32)))
+    return model.fit(points, sample_weight=weights).cluster_centers_
 
 
 ROWS, COLUMNS = 12, 16
