@@ -17,7 +17,7 @@ from ..home.clock import HOUR, local, next_review
 from ..home.config import Home
 from ..home.events import Events, Gap
 from ..home.frame import Frame
-from ..occupancy.state import OccupancyReader
+from ..occupancy.state import Occupancy, OccupancyReader
 from ..recognition.learning import Model
 from ..recognition.stage import Recognition
 from ..rules import detectors, learned
@@ -145,7 +145,7 @@ class Pipeline:
         away, visitors = (self._mode(mode, frame, answers) for mode in MODES)
         paused = ticks_in((gap for gap in inputs.gaps if gap.requested), self.clock, until)
         occupancy = self._occupancy.read(frame, away, visitors, paused)
-        beliefs = self._recognise(frame, self._model(models), outcome)
+        beliefs = self._recognise(occupancy, self._model(models), outcome)
         standing = [alert for alert in inputs.standing if self.clock <= alert.time < until]
         observation = Observation(occupancy, faults, answers, standing)
         findings: list[Finding] = []
@@ -157,12 +157,12 @@ class Pipeline:
         outcome.faults.extend(faults)
         self.clock = until
 
-    def _recognise(self, frame: Frame, model: Model | None, outcome: Outcome) -> Beliefs:
+    def _recognise(self, occupancy: Occupancy, model: Model | None, outcome: Outcome) -> Beliefs:
         if self._recognition:
             with _guard("recognition", outcome):
-                return self._recognition.advance(frame, model)
+                return self._recognition.advance(occupancy, model)
             self._recognition = Recognition(self.home)  # its state has missed these ticks
-        shape = (len(frame), len(self.home.residents))
+        shape = (len(occupancy.frame), len(self.home.residents))
         categories = np.zeros((*shape, len(CATEGORIES)))
         categories[..., CATEGORIES.index(Category.UNKNOWN)] = 1
         return Beliefs((Category.UNKNOWN,), np.zeros(shape, np.intp), np.zeros(shape), categories)

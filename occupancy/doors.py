@@ -26,7 +26,8 @@ _KEPT_A_DAY = 0.97
 class Doors(NamedTuple):
     """Each is (ticks,) unless it says otherwise."""
 
-    used: Mask  # a sensor that is believed saw an outer door move
+    moved: Mask  # (ticks, outer doors): its sensor, which is believed, saw it move
+    used: Mask  # one of them did
     watched: Mask  # there are outer doors with sensors, and all are believed
     homecoming: Mask  # the home was empty, and someone has just come in
     back_indoors: Mask  # (ticks, outer doors): someone has been shown inside since it was last used
@@ -58,8 +59,10 @@ class DoorReader:
         self._today += [arrivals.sum(axis=0), opened.sum(axis=0)]
         homecoming = self._out_before.run(life.out) & life.arrived
         came_in |= (opened > 0) & homecoming[:, None]
+        moved = ((frame.rises + frame.falls > 0) & frame.trusted)[:, roles.exits]
         return Doors(
-            used=any_of((frame.rises + frame.falls > 0) & frame.trusted, roles.exits),
+            moved=moved,
+            used=moved.any(axis=1),
             watched=all_of(frame.trusted, roles.exits),
             homecoming=homecoming,
             back_indoors=back_indoors,

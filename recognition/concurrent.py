@@ -15,6 +15,7 @@ from ..home.activities import Category, Span
 from ..home.clock import MINUTE, TICK
 from ..home.config import Home, Sensor
 from ..home.frame import Frame
+from ..home.roles import Role, role_of
 from .activity.situations import USED_FOR
 
 RESUMABLE = (Category.COOKING, Category.EATING, Category.RELAXING, Category.WORKING, Category.OTHER)
@@ -32,7 +33,7 @@ def find_concurrent(home: Home, frame: Frame, spans: Sequence[Span]) -> list[Spa
     found = [span for main in own.values() for span in broken_off(main)]
     in_use = ((frame.held > 0) | (frame.rises > 0)) & frame.trusted
     for column, (key, sensor) in enumerate(home.sensors.items()):
-        if sensor.object in LEAST_TICKS and sensor.kind != "motion":
+        if sensor.object in LEAST_TICKS and role_of(sensor) is not Role.MOTION:
             for start, end in (frame.start + TICK * _runs(in_use[:, column])).tolist():
                 if end - start >= LEAST_TICKS[sensor.object] * TICK:
                     during = [span for span in spans if span.start < end and span.end > start]

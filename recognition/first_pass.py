@@ -8,8 +8,11 @@ from datetime import tzinfo
 from ..home.clock import HOUR, TICK, next_review
 from ..home.config import Home
 from ..home.frame import Frame
+from ..occupancy.state import Occupancy
 from ..sensors.imputation import Imputer
+from ..sensors.roles import Roles
 from .activity import LabelFree, Recollection
+from .occupancy_evidence import OccupancyEvidence
 from .supervised.context_features import REACH, Scene
 
 REVISED = 15 * HOUR  # the half day since the last review, and the end of that review's time, which had no future yet
@@ -22,19 +25,22 @@ def revised_from(now: int, zone: tzinfo) -> int:
 
 class FirstPass:
     def __init__(self, home: Home) -> None:
-        self._zone = home.zone
+        self._zone, self._roles = home.zone, Roles(home)
         self._imputer = Imputer(home)
         self._label_free = LabelFree(home)
         self._recent: list[Frame] = []  # the time still open to revision, and `REACH` before it, as one frame
+        self._evidence: list[OccupancyEvidence] = []  # of the same ticks
 
-    def advance(self, frame: Frame) -> Scene:
+    def advance(self, occupancy: Occupancy) -> Scene:
         """The end of each tick, live. Frames follow one another, and none runs past a review."""
+        frame, evidence = occupancy.frame, OccupancyEvidence.of(occupancy, self._roles)
         recent = Frame.join([*self._recent, frame]).between(revised_from(frame.end, self._zone) - REACH, frame.end)
-        self._recent = [recent]
+        kept = OccupancyEvidence.join([*self._evidence, evidence]).at(slice(-len(recent), None))
+        self._recent, self._evidence = [recent], [kept]
         self._imputer.note(frame)
         around = self._imputer.mend(recent, hindsight=False).between(frame.start - REACH, frame.end)
         beliefs = self._label_free.advance(around.between(frame.start, frame.end))
-        return Scene(around, len(around) - len(frame) + 1, beliefs, hindsight=False)
+        return Scene(around, kept.at(slice(-len(around), None)), len(around) - len(frame) + 1, beliefs, hindsight=False)
 
     def recall(self) -> tuple[Scene, Recollection]:
         """The start of each tick that is still open to revision, with hindsight. Changes nothing."""
@@ -49,4 +55,5 @@ class FirstPass:
         recent = self._imputer.mend(self._recent[0], hindsight=True)
         start = max(revised_from(recent.end, self._zone), recent.start)
         past = recall(start, recent if self._imputer.is_needed else None)
-        return Scene(recent, (start - recent.start) // TICK, past.categories, hindsight=True), past
+        first = (start - recent.start) // TICK
+        return Scene(recent, self._evidence[0], first, past.categories, hindsight=True), past

@@ -48,7 +48,7 @@ def fit(home: Home, frames: Sequence[Frame], labels: Sequence[Label], previous: 
     serial = zlib.crc32(repr((name, frames[-1].end, list(labels))).encode())
     validation = _validation_days(training, previous) if previous else []
     if name == "default":
-        model, trial = fit_personal_model(home, training, serial)
+        model, trial = fit_personal_model(training, serial)
     else:
         model = RegistryModel.learn(name, training, serial)
         before = replace(training, days=[day for day in training.days if all(day is not own for own in validation)])

@@ -10,6 +10,7 @@ from ..home.beliefs import NOBODY
 from ..home.clock import TICK
 from ..home.config import Home
 from ..home.frame import Frame
+from ..sensors.roles import Mask, Roles
 from .activity import Recollection
 from .supervised.vocabulary import Vocabulary
 
@@ -32,11 +33,16 @@ def decide(vocabulary: Vocabulary, chances: NDArray[np.float64]) -> tuple[NDArra
 
 
 def to_spans(
-    home: Home, frame: Frame, past: Recollection, vocabulary: Vocabulary, chances: NDArray[np.float64]
+    home: Home,
+    frame: Frame,
+    doors_moved: Mask,
+    past: Recollection,
+    vocabulary: Vocabulary,
+    chances: NDArray[np.float64],
 ) -> list[Span]:
-    """Each resident's spans in time order. `frame`, `past` and `chances` cover the same ticks."""
+    """Each resident's spans in time order. `frame`, `doors_moved`, `past` and `chances` cover the same ticks."""
     activity, confidence = decide(vocabulary, chances)
-    rooms, sensors = [*home.rooms, None], _SupportingSensors(home, frame, past)
+    rooms, sensors = [*home.rooms, None], _SupportingSensors(home, frame, doors_moved, past)
     categories, ticks = vocabulary.membership.argmax(axis=1)[activity], np.arange(len(frame))
     spans = []
     for position, resident in enumerate(home.residents):
@@ -77,7 +83,7 @@ class _SupportingSensors:
     """Which sensors speak for what a resident does: those that they set off, as far as that is a sign of this activity
     rather than of another, and for an absence the outer doors."""
 
-    def __init__(self, home: Home, frame: Frame, past: Recollection) -> None:
+    def __init__(self, home: Home, frame: Frame, doors_moved: Mask, past: Recollection) -> None:
         sensors, residents, rooms = list(home.sensors.values()), list(home.residents), list(home.rooms)
         self._names = list(home.sensors)
         self._rooms, self._seen, self._signs = past.rooms, past.categories, past.signs
@@ -85,11 +91,10 @@ class _SupportingSensors:
         owners = [home.owner(sensor) for sensor in sensors]
         self._owner = np.array([residents.index(owner) if owner in residents else NOBODY for owner in owners])
         self._active = ((frame.held > 0) | (frame.rises > 0)) & frame.trusted
-        self._tags = np.array([sensor.kind == "presence" for sensor in sensors], bool)
-        self._mats = np.array([sensor.kind == "pressure" for sensor in sensors], bool)
-        self._exits = np.array([sensor.object == "exit" for sensor in sensors], bool)
+        roles = Roles(home)
+        self._tags, self._mats, self._exits = roles.tags, roles.mats, roles.exits
         self._door_uses = np.zeros((len(frame) + 1, self._exits.sum()))
-        np.cumsum(((frame.rises + frame.falls) * frame.trusted)[:, self._exits], axis=0, out=self._door_uses[1:])
+        np.cumsum(doors_moved, axis=0, out=self._door_uses[1:])
         self._trusted = frame.trusted
 
         # Whoever last turned a sensor on is taken to be the one who keeps it on.

@@ -12,7 +12,7 @@ from ..home.activities import Category
 from ..home.beliefs import Beliefs, Hindsight
 from ..home.clock import TICK
 from ..home.config import Home
-from ..home.frame import Frame
+from ..occupancy.state import Occupancy
 from .activity import Recollection
 from .concurrent import find_concurrent
 from .first_pass import FirstPass
@@ -34,14 +34,14 @@ class Recognition:
         self._selector = QuestionSelector()
         self._model_state: dict[int, Any] = {}  # under the serial of the model that it belongs to
 
-    def advance(self, frame: Frame, model: Model | None) -> Beliefs:
+    def advance(self, occupancy: Occupancy, model: Model | None) -> Beliefs:
         """Frames follow one another, and none runs past a review."""
-        scene = self._first_pass.advance(frame)
+        scene = self._first_pass.advance(occupancy)
         vocabulary, chances = BASIC, scene.beliefs
         if model:
             chances, state = model.recognise(scene, self._model_state.get(model.serial))
             vocabulary, self._model_state = model.vocabulary, {model.serial: state}
-        chances = _settled(vocabulary, chances, frame.blind)
+        chances = _settled(vocabulary, chances, scene, occupancy.frame.blind)
         activity, confidence = decide(vocabulary, chances)
         categories = (chances @ vocabulary.membership).round(DECIMALS)
         return Beliefs(vocabulary.names, activity, confidence.round(2), categories)
@@ -58,15 +58,18 @@ class Recognition:
     def _account(self, scene: Scene, past: Recollection, model: Model | None) -> Hindsight:
         frame = scene.frame.between(scene.frame.start + scene.first * TICK, scene.frame.end)
         vocabulary, chances = (model.vocabulary, model.recognise(scene)[0]) if model else (BASIC, scene.beliefs)
-        spans = to_spans(self._home, frame, past, vocabulary, _settled(vocabulary, chances, frame.blind))
+        chances = _settled(vocabulary, chances, scene, frame.blind)
+        spans = to_spans(self._home, frame, scene.occupancy.doors_moved[scene.first :], past, vocabulary, chances)
         concurrent = find_concurrent(self._home, frame, spans)
         return Hindsight(
             frame.start, frame.end, spans, past.edges, past.causes, concurrent, visitors=past.visitors, novel=past.novel
         )
 
 
-def _settled(vocabulary: Vocabulary, chances: NDArray[np.float64], blind: NDArray[np.bool_]) -> NDArray[np.float64]:
-    """Rounded, and `unknown` while blind."""
-    chances = chances.round(DECIMALS)
+def _settled(
+    vocabulary: Vocabulary, chances: NDArray[np.float64], scene: Scene, blind: NDArray[np.bool_]
+) -> NDArray[np.float64]:
+    """Held to what occupancy shows, rounded, and `unknown` while blind."""
+    chances = scene.occupancy.at(scene.ticks).constrain(chances, vocabulary.membership).round(DECIMALS)
     chances[blind] = [name == Category.UNKNOWN for name in vocabulary.names]
     return chances

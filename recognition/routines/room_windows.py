@@ -11,14 +11,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...home.clock import HOUR, TICK
-from ...home.config import Home, Sensor
+from ...home.config import Home
 from ...home.frame import Frame
 from ...home.routines import RESOLUTION
+from ...sensors.roles import Roles
 from .clustering import HOURS, Floats
 
 LENGTH = RESOLUTION
 _TICKS = LENGTH // TICK
-_IN_USE_WHILE_ON = ("motion", "pressure", "appliance")  # a door left open says nothing of what people are doing
 
 
 @dataclass(frozen=True)
@@ -44,31 +44,24 @@ def rooms_of(home: Home) -> list[str | None]:
 
 
 def room_windows(home: Home, frame: Frame) -> RoomWindows:
-    sensors = list(home.sensors.values())
+    sensors, roles = list(home.sensors.values()), Roles(home)
+    only_motion = roles.motion & (roles.objects == "")
     in_room = np.array([[sensor.room == room for sensor in sensors] for room in rooms_of(home)], bool)
-    used = _in_use(home, frame)
+    used = _in_use(roles, frame, passing=only_motion & (roles.room_kinds == "hall"))
     room, window = np.nonzero([used[:, own].any(axis=1) for own in in_room])
     used = used[window] & in_room[room]
     # Whoever uses a thing also moves. Counting both would split each routine into a still and a restless one.
-    only_motion = np.array([_is_plain_motion(sensor) for sensor in sensors], bool)
     used &= ~(only_motion & used[:, ~only_motion].any(axis=1, keepdims=True))
     return RoomWindows(used, room, frame.start + window * LENGTH, frame.wall_clock[window * _TICKS])
 
 
-def _in_use(home: Home, frame: Frame) -> NDArray[np.bool_]:
+def _in_use(roles: Roles, frame: Frame, passing: NDArray[np.bool_]) -> NDArray[np.bool_]:
     """(windows, sensors). Neither a phone at home nor a walk through the hall is a use of a room."""
-    sensors = home.sensors.values()
-    lasting = np.array([sensor.kind in _IN_USE_WHILE_ON for sensor in sensors], bool)
-    passing = np.array([_is_plain_motion(sensor) and home.room_kind(sensor) == "hall" for sensor in sensors], bool)
-    presence = np.array([sensor.kind == "presence" for sensor in sensors], bool)
+    lasting = roles.motion | roles.mats | roles.appliances  # a door left open says nothing of what people are doing
     active = np.where(lasting, frame.held > 0, frame.falls > 0) | (frame.rises > 0)
-    active &= frame.trusted & ~passing & ~presence
+    active &= frame.trusted & ~passing & roles.telling
     windows = len(frame) // _TICKS
-    return np.logical_or.reduce(active[: windows * _TICKS].reshape(windows, _TICKS, len(sensors)), axis=1)
-
-
-def _is_plain_motion(sensor: Sensor) -> bool:
-    return sensor.kind == "motion" and sensor.object is None
+    return np.logical_or.reduce(active[: windows * _TICKS].reshape(windows, _TICKS, len(passing)), axis=1)
 
 
 @dataclass(frozen=True)

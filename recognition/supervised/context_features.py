@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from ...home.clock import DAY, HOUR, TICK
 from ...home.frame import Frame
+from ..occupancy_evidence import OccupancyEvidence
 
 REACH = 4 * HOUR
 MEASURES = 9  # for each sensor and direction in time
@@ -31,6 +32,7 @@ class Scene(NamedTuple):
     """Instants that follow one another. Instant `i` is `frame.start + (first + i) * TICK`."""
 
     frame: Frame  # reaches `REACH` to either side, as far as that is known
+    occupancy: OccupancyEvidence  # of the same ticks
     first: int
     beliefs: NDArray[np.float64]  # (instants, residents, CATEGORIES): those of the label-free model
     hindsight: bool

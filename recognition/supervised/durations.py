@@ -29,12 +29,11 @@ PRIOR_TICKS = (3.0, 30.0)  # one imagined brief and one lasting spell of every a
 @dataclass(frozen=True)
 class Durations:
     chains: tuple[Dense, ...]  # for each resident; the states are brief activities, lasting ones, leaving and arriving
-    exits: NDArray[np.intp]  # the outer doors' positions among the sensors
 
     @classmethod
-    def learn(cls, training: TrainingSet, rows: NDArray[np.bool_], exits: NDArray[np.intp]) -> Durations:
+    def learn(cls, training: TrainingSet, rows: NDArray[np.bool_]) -> Durations:
         away = np.array([category is Category.AWAY for category in training.vocabulary.categories])
-        return cls(tuple(Dense(_chain(own, away)) for own in training.completed[rows].T), exits)
+        return cls(tuple(Dense(_chain(own, away)) for own in training.completed[rows].T))
 
     def follow(self, scene: Scene, chances: Array, state: Array | None) -> tuple[Array, Array | None]:
         """Weighs (instants, residents, names) `chances` against their neighbours in time.
@@ -56,12 +55,10 @@ class Durations:
         return brief + lasting + doorway.sum(axis=2, keepdims=True) * chances, state
 
     def _door(self, scene: Scene) -> Array:
-        frame = scene.frame
-        trusted = frame.trusted[:, self.exits]
-        used = np.append(0, ((frame.rises + frame.falls)[:, self.exits] * trusted).any(axis=1).cumsum())
+        used = np.append(0, scene.occupancy.door_used.cumsum())
         before = np.maximum(scene.instants - DOOR_TICKS - 1, 0)
-        after = np.minimum(scene.instants + DOOR_TICKS * scene.hindsight, len(frame))
-        watched = trusted[scene.ticks].all(axis=1) & (len(self.exits) > 0)
+        after = np.minimum(scene.instants + DOOR_TICKS * scene.hindsight, len(scene.frame))
+        watched = scene.occupancy.door_watched[scene.ticks]
         return np.where(used[after] > used[before], DOOR_USED, np.where(watched, DOOR_SHUT, 1))
 
 

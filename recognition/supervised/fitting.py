@@ -6,7 +6,6 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ...home.config import Home
 from ..hmm.transitions import Array
 from ..models.recogniser import UNLABELLED
 from .durations import Durations
@@ -27,16 +26,13 @@ TRIED = {
 }
 
 
-def fit_personal_model(home: Home, training: TrainingSet, serial: int) -> tuple[PersonalModel, PersonalModel]:
+def fit_personal_model(training: TrainingSet, serial: int) -> tuple[PersonalModel, PersonalModel]:
     """The model, and a smaller trial one that never saw the held-out days."""
     random = np.random.default_rng(0)
-    exits = np.flatnonzero([sensor.object == "exit" for sensor in home.sensors.values()])
     every, rest = np.ones((2, len(training.times)), bool)
     for day in training.held_out:
         rest[day.rows] = False
-    parts, trial_parts = (
-        (Fusion.learn(training, rows), Durations.learn(training, rows, exits)) for rows in (every, rest)
-    )
+    parts, trial_parts = ((Fusion.learn(training, rows), Durations.learn(training, rows)) for rows in (every, rest))
 
     def fit_view(hindsight: bool, effort: int) -> tuple[View, View]:
         steps = int(np.clip(effort * count_labels(training.label) ** 0.5, FEWEST_STEPS, MOST_STEPS))

@@ -20,7 +20,7 @@ from .model import PersonalModel, View
 from .network import Network
 from .vocabulary import Vocabulary
 
-VERSION = 1
+VERSION = 2  # version 1 also held the positions of the outer doors, which are no longer read
 
 
 def encode(model: PersonalModel) -> bytes:
@@ -30,7 +30,6 @@ def encode(model: PersonalModel) -> bytes:
         "serial": np.array(model.serial),
         "taught_until": np.array(model.taught_until),
         "chains": np.array([chain.matrix for chain in model.durations.chains]),
-        "exits": model.durations.exits,
     }
     arrays |= {f"fusion.{field.name}": getattr(model.fusion, field.name) for field in fields(Fusion)}
     for name, view in (("live", model.live), ("later", model.later)):
@@ -43,7 +42,7 @@ def encode(model: PersonalModel) -> bytes:
 
 
 def decode(version: int, content: bytes) -> PersonalModel:
-    if version != VERSION:
+    if version not in (1, VERSION):
         raise ValueError(f"version {version} is unknown")
     with np.load(io.BytesIO(content), allow_pickle=False) as file:
         arrays = dict(file)
@@ -59,5 +58,5 @@ def decode(version: int, content: bytes) -> PersonalModel:
         view("live"),
         view("later"),
         Fusion(*(arrays[f"fusion.{field.name}"] for field in fields(Fusion))),
-        Durations(tuple(map(Dense, arrays["chains"])), arrays["exits"]),
+        Durations(tuple(map(Dense, arrays["chains"]))),
     )

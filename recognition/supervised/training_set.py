@@ -15,8 +15,10 @@ from ...home.activity_names import category_of
 from ...home.clock import DAY, MINUTE, TICK, cut_at_reviews
 from ...home.config import Home
 from ...home.frame import Frame
+from ...occupancy.state import OccupancyReader
 from ..first_pass import FirstPass
 from ..models.recogniser import UNLABELLED
+from ..occupancy_evidence import OccupancyEvidence
 from .context_features import REACH, Scene
 from .vocabulary import Vocabulary
 
@@ -160,28 +162,30 @@ def _doers(beliefs: NDArray[np.float64], category: Category) -> list[int]:
 
 def replay_days(home: Home, frames: Sequence[Frame]) -> Iterator[TrainingDay]:
     row = 0
-    for frame, live, later in (_replay(home, frame) for frame in frames if len(frame) > 1):
+    for frame, evidence, live, later in (_replay(home, frame) for frame in frames if len(frame) > 1):
         midnights = np.flatnonzero(np.diff(frame.wall_clock[:-1] // DAY) > 0) + 2
         for first, last in zip([1, *midnights.tolist()], [*midnights.tolist(), len(frame)], strict=True):
             start, end = frame.start + first * TICK, frame.start + last * TICK
             around = frame.between(start - TICK - REACH, end + REACH)
-            offset = (start - around.start) // TICK
+            offset, skipped = (start - around.start) // TICK, (around.start - frame.start) // TICK
+            occupancy = evidence.at(slice(skipped, skipped + len(around)))
             scenes = (
-                Scene(around, offset, live[first - 1 : last - 1], False),
-                Scene(around, offset, later[first:last], True),
+                Scene(around, occupancy, offset, live[first - 1 : last - 1], False),
+                Scene(around, occupancy, offset, later[first:last], True),
             )
             yield TrainingDay(*scenes, slice(row, row + last - first))
             row += last - first
 
 
-def _replay(home: Home, frame: Frame) -> tuple[Frame, NDArray[np.float64], NDArray[np.float64]]:
+def _replay(home: Home, frame: Frame) -> tuple[Frame, OccupancyEvidence, NDArray[np.float64], NDArray[np.float64]]:
     """The imputed frame, and the label-free beliefs: live at the end of each tick, and with hindsight at its start."""
-    first_pass, imputed = FirstPass(home), []
+    reader, first_pass, imputed, evidence = OccupancyReader(home), FirstPass(home), [], []
     live, later = np.empty((2, len(frame), len(home.residents), len(CATEGORIES)))
     for start, end in cut_at_reviews(frame.start, frame.end, home.zone):
         first, last = ((moment - frame.start) // TICK for moment in (start, end))
-        live[first:last] = first_pass.advance(frame.between(start, end)).beliefs
+        live[first:last] = first_pass.advance(reader.read(frame.between(start, end))).beliefs
         scene, _ = first_pass.review()
         later[last - len(scene.beliefs) : last] = scene.beliefs
         imputed.append(scene.frame.between(start, end))
-    return Frame.join(imputed), live, later
+        evidence.append(scene.occupancy.at(slice(first - last, None)))
+    return Frame.join(imputed), OccupancyEvidence.join(evidence), live, later

@@ -14,6 +14,7 @@ from kettleon.evaluation.simulator import Scenario, simulate
 from kettleon.home.activities import Label
 from kettleon.home.clock import DAY, HOUR
 from kettleon.home.config import Home
+from kettleon.occupancy.state import OccupancyReader
 from kettleon.recognition.stage import Recognition
 from kettleon.recognition.supervised import stored
 from kettleon.store import erasure
@@ -78,18 +79,19 @@ def edited(home, **sections):
 
 def test_the_stored_form_gives_the_same_beliefs():
     case, model = taught_home(), taught_model()
-    frame = days(case, 3, 3.5)
+    occupancy = OccupancyReader(case.home).read(days(case, 3, 3.5))
     restored = stored.decode(stored.VERSION, stored.encode(model))
-    one, other = (Recognition(case.home).advance(frame, each) for each in (model, restored))
+    one, other = (Recognition(case.home).advance(occupancy, each) for each in (model, restored))
     assert one.names == other.names
-    assert np.array_equal(one.categories, other.categories)
+    assert np.array_equal(one.activity, other.activity)
+    assert np.array_equal(one.confidence, other.confidence)
 
 
-def test_version_1_still_has_the_inputs_that_stored_models_were_taught_with():
+def test_the_stored_form_still_has_the_inputs_that_stored_models_were_taught_with():
     """Nine measures of each sensor, six of the clock, and eleven beliefs about each resident."""
     home = taught_home().home
     with np.load(io.BytesIO(stored.encode(taught_model()))) as arrays:
-        assert (stored.VERSION, len(arrays.files)) == (1, 22)
+        assert (stored.VERSION, len(arrays.files)) == (2, 21)
         assert arrays["live.into"].shape[1] == 9 * len(home.sensors) + 6 + 11 * len(home.residents)
 
 

@@ -14,6 +14,7 @@ from kettleon.home.activities import Category
 from kettleon.home.clock import HOUR, TICK
 from kettleon.home.config import Home
 from kettleon.home.events import Events, Gap
+from kettleon.occupancy.state import OccupancyReader
 from kettleon.recognition.stage import Recognition
 from kettleon.sensors.sampler import Sampler
 from support.taught_home import days, taught_home, taught_model
@@ -23,10 +24,10 @@ WITH_AND_WITHOUT = pytest.mark.parametrize("get_model", [lambda: None, taught_mo
 
 def run(home, frame, model, cuts=(), meddle=lambda stage: stage):
     """The live activities and confidences, and what each review said."""
-    stage, live, reviews = Recognition(home), [], []
+    reader, stage, live, reviews = OccupancyReader(home), Recognition(home), [], []
     moments = sorted({*range(frame.start, frame.end, 12 * HOUR), frame.end, *cuts})
     for start, end in pairwise(moments):
-        beliefs = stage.advance(frame.between(start, end), model)
+        beliefs = stage.advance(reader.read(frame.between(start, end)), model)
         live += np.dstack([beliefs.activity, beliefs.confidence, beliefs.categories]).tolist()
         if end % (12 * HOUR) == 0:
             hindsight = stage.review(model)
@@ -56,8 +57,9 @@ def test_cuts_checkpoints_and_looking_back_change_nothing(get_model, faults):
 @WITH_AND_WITHOUT
 def test_each_residents_spans_cover_the_hindsight_exactly(get_model):
     case, stage = taught_home(), Recognition(taught_home().home)
+    reader = OccupancyReader(case.home)
     for first, last in pairwise([3, 3.5, 3.75]):
-        stage.advance(days(case, first, last), get_model())
+        stage.advance(reader.read(days(case, first, last)), get_model())
     hindsight = stage.hindsight(get_model())
     assert (hindsight.start, hindsight.end) == (case.time(3.5) - 3 * HOUR, case.time(3.75))
     for resident in case.home.residents:
@@ -72,7 +74,7 @@ def test_blind_time_is_unknown_and_never_asked_about(get_model):
     gap = Gap(case.time(3) + 2 * HOUR, case.time(3) + 5 * HOUR, "disconnected")
     frame = Sampler(case.home).sample(case.events, [gap], case.time(3), case.time(3.5))
     stage = Recognition(case.home)
-    beliefs = stage.advance(frame, get_model())
+    beliefs = stage.advance(OccupancyReader(case.home).read(frame), get_model())
     assert {beliefs.names[name] for name in beliefs.activity[frame.blind].ravel()} == {"unknown"}
     hindsight = stage.review(get_model())
     during = [span for span in hindsight.spans if span.start < gap.end - TICK and span.end > gap.start + TICK]
@@ -98,8 +100,9 @@ def test_spans_say_where_they_took_place_and_which_sensors_spoke_for_them(get_mo
 def test_a_new_model_with_other_names_takes_over_between_two_ticks():
     case, stage = taught_home(), Recognition(taught_home().home)
     other = replace(case, labels=[case.labels[0]._replace(activity="dozing")]).fit(0, 1)
-    assert "asleep" in stage.advance(days(case, 3, 3.125), taught_model()).names
-    assert "dozing" in stage.advance(days(case, 3.125, 3.25), other).names
+    reader = OccupancyReader(case.home)
+    assert "asleep" in stage.advance(reader.read(days(case, 3, 3.125)), taught_model()).names
+    assert "dozing" in stage.advance(reader.read(days(case, 3.125, 3.25)), other).names
 
 
 @pytest.mark.parametrize("missing", ["residents", "sensors"])

@@ -6,13 +6,17 @@ import pytest
 from kettleon.home.activities import CATEGORIES
 from kettleon.home.clock import TICK
 from kettleon.recognition.supervised.context_features import MEASURES, REACH, Scene, context_features
+from support.occupancy import evidence_of
 from support.taught_home import days, taught_home
 
 BELIEFS = np.full((1, 2, len(CATEGORIES)), 0.1)
 
 
 def at_lunch(frame, hindsight):
-    return context_features(Scene(frame, (taught_home().time(1.5) - frame.start) // TICK, BELIEFS, hindsight))
+    case = taught_home()
+    return context_features(
+        Scene(frame, evidence_of(case.home, frame), (case.time(1.5) - frame.start) // TICK, BELIEFS, hindsight)
+    )
 
 
 def test_live_inputs_know_nothing_of_later_ticks():

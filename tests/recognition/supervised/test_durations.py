@@ -6,6 +6,7 @@ from kettleon.home.events import Event, Events, State
 from kettleon.recognition.supervised.context_features import Scene
 from kettleon.recognition.supervised.network import normalised
 from kettleon.sensors.sampler import Sampler
+from support.occupancy import evidence_of
 from support.taught_home import taught_home, taught_model
 
 TICKS = 120
@@ -19,7 +20,8 @@ def followed(first, second, events=(), ticks=slice(60, None)):
     chances[:, :, names.index(first)], chances[:, :, names.index(second)] = 0.9, 0.1
     chances[ticks, :, names.index(first)], chances[ticks, :, names.index(second)] = 0.44, 0.56
     frame = Sampler(taught_home().home).sample(Events.of(events), (), 0, 2 * HOUR)
-    beliefs, _ = model.durations.follow(Scene(frame, 0, np.zeros((TICKS, 2, 11)), True), normalised(chances), None)
+    scene = Scene(frame, evidence_of(taught_home().home, frame), 0, np.zeros((TICKS, 2, 11)), True)
+    beliefs, _ = model.durations.follow(scene, normalised(chances), None)
     assert beliefs.sum(axis=2) == pytest.approx(1)
     return [names[name] for name in beliefs[:, 0].argmax(axis=1)]
 

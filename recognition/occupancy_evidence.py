@@ -1,0 +1,78 @@
+"""What recognition takes from the account of occupancy, and the answers which that account rules out.
+
+An HMM must give all its belief to some state, however badly each fits, and a taught model has never been shown a
+collapse. So whichever model speaks, belief in what occupancy contradicts is withdrawn afterwards.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..home.activities import CATEGORIES, Category
+from ..home.clock import HOUR
+from ..occupancy.bathroom.layout import BathroomLayout
+from ..occupancy.event_filter import DOORSTEP
+from ..occupancy.state import Occupancy
+from ..sensors.roles import Mask, Roles
+
+FADES_FROM, FADED_BY = HOUR, 2 * HOUR  # of stillness, over which belief in being up and about is withdrawn
+
+_SLEEPING, _AWAY, _BATHROOM, _UNKNOWN = (
+    CATEGORIES.index(category) for category in (Category.SLEEPING, Category.AWAY, Category.BATHROOM, Category.UNKNOWN)
+)
+
+
+class OccupancyEvidence(NamedTuple):
+    """Each begins with (ticks,), and is as known when the tick ends. It is small enough to keep for hindsight."""
+
+    doors_moved: Mask  # (ticks, outer doors)
+    door_used: Mask
+    door_watched: Mask
+    all_in: Mask
+    out: Mask  # plainly: everyone went, and every way back in is watched
+    in_bathroom: Mask  # someone who lives alone is on a seat there, or has not come out by a way that is watched
+    beds_empty: Mask
+    still: NDArray[np.int64]  # seconds
+
+    @classmethod
+    def of(cls, occupancy: Occupancy, roles: Roles) -> OccupancyEvidence:
+        life, doors, beds = occupancy.life, occupancy.doors, occupancy.beds
+        # In a shared home a door shows that someone has gone, but not that all have.
+        out = life.out & doors.watched & (occupancy.frame.ends > life.last_exit + DOORSTEP)
+        out &= roles.lives_alone and roles.sure_of_doors
+        in_bathroom = np.zeros(len(out), bool)
+        for key, room in occupancy.bathrooms.items() if roles.lives_alone else ():
+            inside = room.seated | room.not_seen_out & BathroomLayout(roles, key).is_watched
+            in_bathroom |= inside & room.seen & ~occupancy.visitors
+        all_in = occupancy.attendance.all_in
+        return cls(doors.moved, doors.used, doors.watched, all_in, out, in_bathroom, beds.all_empty, occupancy.still)
+
+    @classmethod
+    def join(cls, parts: Sequence[OccupancyEvidence]) -> OccupancyEvidence:
+        return cls(*map(np.concatenate, zip(*parts, strict=True)))
+
+    def at(self, rows: slice | NDArray[np.intp]) -> OccupancyEvidence:
+        return self._make(column[rows] for column in self)
+
+    def constrain(self, chances: NDArray[np.float64], membership: NDArray[np.float64]) -> NDArray[np.float64]:
+        """Puts people where they plainly are, and gives `unknown` what a long stillness leaves in doubt.
+
+        `chances` are (ticks, residents, names). `membership` is the vocabulary's, which begins with the categories.
+        """
+        for plain, category in ((self.in_bathroom, _BATHROOM), (self.out, _AWAY)):
+            chances = _withdrawn(chances, np.where(plain[:, None], membership[:, category], 1), to=category)
+        fresh = np.interp(self.still, (FADES_FROM, FADED_BY), (1, 0))
+        credible = np.repeat(fresh[:, None], len(CATEGORIES), axis=1)
+        credible[~self.beds_empty, _SLEEPING] = credible[:, _AWAY] = 1
+        return _withdrawn(chances, credible @ membership.T, to=_UNKNOWN)
+
+
+def _withdrawn(chances: NDArray[np.float64], credible: NDArray[np.float64], to: int) -> NDArray[np.float64]:
+    """Each name keeps the share (ticks, names) of its chance that is `credible`, and the name `to` gets the rest."""
+    kept = chances * credible[:, None]
+    kept[:, :, to] += (chances - kept).sum(axis=2)
+    return kept
