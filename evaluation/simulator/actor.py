@@ -1,4 +1,4 @@
-"""A body that moves through the house: a resident, a visitor or the pet. It leaves a trace for sensors to pick up."""
+"""A body that moves through the house: a resident, a visitor, the pet or a robot. It leaves a trace for sensors."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ from random import Random
 from typing import NamedTuple
 
 from ...home.activities import Category
-from .floor_plan import OUTSIDE, route
+from .floor_plan import OUTSIDE, FloorPlan
 
 # Movements a minute that are large enough for a motion sensor.
 WALKING, BUSY, FIDGETING, SITTING, ASLEEP, STILL = 30.0, 3.0, 0.6, 0.12, 0.015, 0.0
@@ -39,8 +39,9 @@ class Stop(NamedTuple):
 
 
 class Actor:
-    def __init__(self, now: float, room: str, chance: Random) -> None:
-        self.now, self.room, self.chance = now, room, chance
+    def __init__(self, plan: FloorPlan, now: float, room: str, chance: Random, opens_doors: bool = True) -> None:
+        self.plan, self.now, self.room, self.chance = plan, now, room, chance
+        self._shut = plan.shut if opens_doors else ()
         self.liveliness = 1.0
         self.stays: list[Stay] = []
         self.uses: list[Use] = []
@@ -66,19 +67,26 @@ class Actor:
         self.uses.append(Use(self.now, self.now + self.about(seconds), thing))
 
     def walk(self, goal: str, activity: str) -> None:
+        goal = self.plan.stand_ins.get(goal, goal)
         if goal == self.room:
             return
         if self.room == OUTSIDE:
             self.touch("front_door", self.chance.uniform(*_DOOR_SECONDS))
         else:
             self._pass(activity, self.chance.uniform(*_CROSSING_SECONDS) / 2, WALKING)
-        for self.room in route(self.room, goal):  # noqa: B020
+        self._open_door(self.room)
+        for self.room in self.plan.route(self.room, goal):  # noqa: B020
             self._pass(activity, self.chance.uniform(*_CROSSING_SECONDS), WALKING)
+        self._open_door(goal)
         if goal == OUTSIDE:
             self.touch("front_door", self.chance.uniform(*_DOOR_SECONDS))
         self.room = goal
         if goal != OUTSIDE:
             self._pass(activity, self.chance.uniform(*_CROSSING_SECONDS) / 2, WALKING)
+
+    def _open_door(self, room: str) -> None:
+        if room.startswith(self._shut):
+            self.touch(f"{room}_door", _DOOR_SECONDS[0])
 
     def _pass(self, activity: str, seconds: float, movements: float) -> None:
         if seconds > 0:

@@ -1,20 +1,56 @@
-"""A two-storey house, and the sensors in it.
+"""The floor plans, and the sensors in each.
 
-front door - hall - living - kitchen - back door        hall - kitchen
-             hall - cloakroom (from four residents)     hall - landing - bathroom, study and bedrooms
+house      front door - hall - living - kitchen - back door      hall - kitchen, cloakroom (from four residents)
+                        hall - landing - bathroom, study and bedrooms
+bungalow   front door - hall - living - kitchen - back door      hall - kitchen, bathroom and bedrooms
+flat       front door - hall - living - kitchen                  hall - bathroom and bedrooms
 """
 
 from __future__ import annotations
 
-from functools import cache
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from itertools import cycle
 
 from ...home.config import Home, Resident, Room, Sensor
 from .scenario import Scenario
 
 OUTSIDE = "outside"
-_OFF_THE_HALL = ("living", "kitchen", "cloakroom", "landing", OUTSIDE)
+_PASSAGES = ("hall", "landing")
 _RESIDENTS_FOR_A_CLOAKROOM = 4
+
+
+@dataclass(frozen=True)
+class FloorPlan:
+    """Each room opens on to one that is nearer the hall. A door also joins the living room and the kitchen."""
+
+    opens_on: Mapping[str, str]
+    others_open_on: str = "hall"
+    stand_ins: Mapping[str, str] = field(default_factory=dict)  # for each room that it lacks, the one used instead
+    shut: tuple[str, ...] = ()  # the kinds of room whose doors are kept shut
+
+    def next_to(self, room: str) -> str:
+        """What can be seen through a room's door."""
+        return room if room in _PASSAGES else self._way_out(room)[1]
+
+    def route(self, origin: str, goal: str) -> list[str]:
+        """The rooms that one crosses between two others."""
+        if {origin, goal} == {"living", "kitchen"}:
+            return []
+        out, back = self._way_out(origin), self._way_out(goal)
+        turn = next(room for room in out if room in back)
+        return [*out[: out.index(turn)], *back[back.index(turn) :: -1]][1:-1]
+
+    def _way_out(self, room: str) -> list[str]:
+        return [room] if room == "hall" else [room, *self._way_out(self.opens_on.get(room, self.others_open_on))]
+
+
+_ONE_STOREY = {"landing": "hall", "study": "living"}
+PLANS = {
+    "house": FloorPlan(dict.fromkeys(("living", "kitchen", "cloakroom", "landing", OUTSIDE), "hall"), "landing"),
+    "bungalow": FloorPlan({}, stand_ins=_ONE_STOREY, shut=("bathroom",)),
+    "flat": FloorPlan({"kitchen": "living"}, stand_ins=_ONE_STOREY, shut=("bathroom", "bedroom")),
+}
 
 
 def bedroom_of(scenario: Scenario, resident: str) -> str:
@@ -24,32 +60,17 @@ def bedroom_of(scenario: Scenario, resident: str) -> str:
     return "bedroom" if len(keys) <= 2 else f"bedroom_{keys.index(resident) // 2 + 1}"
 
 
-@cache
-def route(origin: str, goal: str) -> tuple[str, ...]:
-    """The rooms that one crosses between two others."""
-    if origin == goal or {origin, goal} == {"living", "kitchen"}:
-        return ()
-    rooms = dict.fromkeys((origin, next_to(origin), next_to(goal), goal))
-    if "hall" in (origin, goal) and (origin in _OFF_THE_HALL or goal in _OFF_THE_HALL):
-        return ()
-    return tuple(room for room in rooms if room not in (origin, goal))
-
-
-def next_to(room: str) -> str:
-    """The passage that a room opens on to."""
-    return room if room in ("hall", "landing") else "hall" if room in _OFF_THE_HALL else "landing"
-
-
 def build_home(scenario: Scenario) -> Home:
     bedrooms = {key: bedroom_of(scenario, key) for key in scenario.keys}
     rooms = {"kitchen": Room(kind="kitchen"), "living": Room(kind="living"), "bathroom": Room(kind="bathroom")}
     for key, bedroom in bedrooms.items():
         rooms[bedroom] = Room(kind="bedroom", owner=None if bedroom in rooms else key)
     rooms |= {"hall": Room(kind="hall"), "landing": Room(kind="hall"), "study": Room(kind="office")}
-    if scenario.residents >= _RESIDENTS_FOR_A_CLOAKROOM:
+    rooms = {key: room for key, room in rooms.items() if key not in PLANS[scenario.plan].stand_ins}
+    if scenario.plan == "house" and scenario.residents >= _RESIDENTS_FOR_A_CLOAKROOM:
         rooms["cloakroom"] = Room(kind="bathroom")
 
-    sensors = _usual_sensors(rooms, bedrooms)
+    sensors = _fitted_sensors(scenario, rooms, bedrooms)
     wanted = scenario.sensors or len(sensors)
     for extra, room in zip(range(wanted - len(sensors)), cycle(rooms)):
         sensors[f"{room}_motion_{extra // len(rooms) + 2}"] = Sensor(kind="motion", room=room)
@@ -67,10 +88,23 @@ def build_home(scenario: Scenario) -> Home:
     )
 
 
+def _fitted_sensors(scenario: Scenario, rooms: dict[str, Room], bedrooms: dict[str, str]) -> dict[str, Sensor]:
+    usual, plan = _usual_sensors(rooms, bedrooms), PLANS[scenario.plan]
+    doors = {f"{room}_door": Sensor(kind="door", room=room) for room in rooms if room.startswith(plan.shut)}
+    match scenario.plan:
+        case "house":
+            return usual
+        case "bungalow":
+            return {key: each for key, each in usual.items() if each.kind == "motion" or each.object == "exit"} | doors
+        case "flat":
+            kept = ("front_door", "fridge_door", "kitchen_cupboard", "toilet", *(f"wardrobe_{k}" for k in bedrooms))
+            return {key: usual[key] for key in kept} | doors | {"microwave": usual["stove"]}
+
+
 def _usual_sensors(rooms: dict[str, Room], bedrooms: dict[str, str]) -> dict[str, Sensor]:
     """In the order in which a family would buy them."""
     motion = [(f"{room}_motion", Sensor(kind="motion", room=room)) for room in rooms]
-    first = list(rooms).index("landing")
+    first = list(rooms).index("hall") + 1
     return {
         **dict(motion[:first]),
         "front_door": Sensor(kind="door", room="hall", object="exit"),

@@ -5,7 +5,7 @@ from __future__ import annotations
 from ...home.activities import Category, Label
 from ...home.clock import HOUR, MINUTE
 from .actor import ASLEEP, BUSY, FIDGETING, SITTING, Actor, Use
-from .floor_plan import OUTSIDE, bedroom_of, next_to
+from .floor_plan import OUTSIDE, PLANS, bedroom_of
 from .habits import usual_habits
 from .scenario import Scenario
 
@@ -19,7 +19,7 @@ Bookings = dict[str, list[tuple[float, float, str]]]  # for each bathroom, when 
 class SimulatedResident(Actor):
     def __init__(self, scenario: Scenario, key: str, bathrooms: Bookings) -> None:
         self.key, self.bedroom = key, bedroom_of(scenario, key)
-        super().__init__(scenario.time(0), self.bedroom, scenario.chance(key))
+        super().__init__(PLANS[scenario.plan], scenario.time(0), self.bedroom, scenario.chance(key))
         self.usual = self.habits = usual_habits(scenario, key)
         self.concurrent: list[Label] = []
         self.phone_home_since = self.now
@@ -39,7 +39,7 @@ class SimulatedResident(Actor):
             self.stay("living", Category.SLEEPING, self.about(35 * MINUTE), ASLEEP, *self._seat())
 
     def toilet(self) -> None:
-        downstairs = "cloakroom" in self._bathrooms and next_to(self.room) == "hall"
+        downstairs = "cloakroom" in self._bathrooms and self.plan.next_to(self.room) == "hall"
         room, seconds = "cloakroom" if downstairs else "bathroom", self.about(2.5 * MINUTE, 0.55)
         self._wait_for(room, seconds + MINUTE)
         self.stay(room, Category.BATHROOM, seconds, FIDGETING)
@@ -74,6 +74,7 @@ class SimulatedResident(Actor):
         self._handle_food(self.about(minutes * MINUTE) / 2)
         if hot:
             self.uses.append(Use(lit, min(self.now, lit + 2 * HOUR), "stove"))
+            self.uses.append(Use(lit, min(self.now, lit + minutes * MINUTE / 5), "microwave"))  # where there is no hob
 
     def eat(self, minutes: float, by_the_tv: bool = False) -> None:
         start, seconds = self.now, self.about(minutes * MINUTE, 0.2)

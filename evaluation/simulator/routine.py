@@ -11,7 +11,7 @@ from ...home.activities import Category, Label
 from ...home.clock import HOUR, MINUTE
 from .habits import habits_on
 from .resident import SimulatedResident
-from .scenario import Scenario
+from .scenario import Commute, Scenario
 
 _TOO_LATE = 2.5 * HOUR  # what could not be done by then is let go
 _DINNER_MINUTES = 35
@@ -53,11 +53,20 @@ def live_day(resident: SimulatedResident, scenario: Scenario, day: int, shared: 
     weekend = (scenario.start.weekday() + day) % 7 >= 5
     wake = habits.wake_time + 0.4 * weekend + chance.gauss(0, 0.35)
     bed = habits.bed_time + 0.2 * weekend + chance.gauss(0, 0.4)
+    commute = _commute(scenario, resident.key, day)
+    if commute and weekend:
+        wake, bed = wake + commute.lie_in, bed + commute.lie_in / 2
+    elif commute:
+        wake = min(wake, commute.leaves - chance.gauss(1.4, 0.1))
 
     if resident.now < noon + (wake - 12) * HOUR:
         _night(resident, noon + (wake - 12) * HOUR)
     plan = _morning(resident, wake) + _meals(resident, shared) + _daytime(resident, shared, wake, bed, noon)
     plan += [(bed - 0.3, resident.wash), (bed - 0.29, resident.dress)]
+    if commute and not weekend:
+        leaves, returns = chance.gauss(commute.leaves, 0.1), chance.gauss(commute.returns, 0.3)
+        plan = [item for item in plan if not leaves - 0.2 < item[0] < returns]
+        plan.append((leaves, partial(resident.go_out, scenario.time(day, returns))))
     for absence in scenario.absences:
         if absence.day == day and absence.resident in (None, resident.key):
             plan = [item for item in plan if not _LEAVING_HOUR - 1.5 < item[0] < _RETURN_HOUR or item[0] < wake + 1]
@@ -67,6 +76,12 @@ def live_day(resident: SimulatedResident, scenario: Scenario, day: int, shared: 
         _free_time(resident, due, evening=hour > shared.dinner)
         if resident.now < due + _TOO_LATE:
             action()
+
+
+def _commute(scenario: Scenario, resident: str, day: int) -> Commute | None:
+    if any(a.resident in (None, resident) and a.day <= day <= a.day + a.days for a in scenario.absences):
+        return None
+    return next((commute for commute in scenario.commutes if commute.resident == resident), None)
 
 
 def _night(resident: SimulatedResident, wake: float) -> None:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
 from random import Random
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 from zoneinfo import ZoneInfo
 
 import numpy as np
@@ -18,6 +18,7 @@ from ...home.spelling import suggestion
 
 ROLES = ("mum", "dad", "gran", "grandad", "aunt", "uncle")
 
+PlanName = Literal["house", "bungalow", "flat"]
 Habit = Literal[
     "wake_time", "bed_time", "medication_time",  # hours later
     "night_bathroom",  # more trips a night
@@ -64,12 +65,42 @@ class Collapse(NamedTuple):
     hours: float = math.inf
 
 
+class Commute(NamedTuple):
+    """Out from Monday to Friday, at work or a day centre; later to bed and to rise at weekends."""
+
+    resident: str
+    leaves: float = 8.5
+    returns: float = 17
+    lie_in: float = 1.5  # hours
+
+
+class Vacuum(NamedTuple):
+    """A robot that starts within some minutes of `hour`, and takes the rooms in a new order each time."""
+
+    hour: float = 11
+    minutes: float = 50
+    every_days: int = 1
+
+
+FaultKind = Literal[
+    "dead", "stuck", "frozen", "inverted", "lost", "flapping",
+    "ghosts", "periodic", "bursts", "radar",  # it fires with nobody moving
+    "sticky", "pulsing", "cycling", "dropouts",  # it tells of a use, but not of how long it lasts
+]  # fmt: skip
+
+
 class Fault(NamedTuple):
-    kind: Literal["dead", "stuck", "flapping", "ghosts", "lost"]
-    sensor: str | None  # None is every sensor; for ghosts, every motion sensor
-    day: float
+    """Faults of one sensor act in the order given: a hob that is `stuck` and then `cycling` was left on."""
+
+    kind: FaultKind
+    sensor: str | tuple[str, ...] | None  # None is every sensor that is prone to it
+    day: float = 0
     days: float = math.inf
-    rate: float | None = None  # flaps or ghosts an hour, or the share of events lost
+    rate: float | None = None  # times an hour; for `lost` and `sticky`, a share
+
+    @property
+    def sensors(self) -> tuple[str, ...]:
+        return (self.sensor,) if isinstance(self.sensor, str) else tuple(self.sensor or ())
 
 
 @dataclass(frozen=True)
@@ -89,11 +120,18 @@ class Scenario:
     changes: Sequence[Change] = ()
     collapses: Sequence[Collapse] = ()
     faults: Sequence[Fault] = ()
+    plan: PlanName = "house"
+    commutes: Sequence[Commute] = ()
+    twins: Sequence[str] = ()  # each of these sensors is also reported under a second id, which ends in `_twin`
+    vacuum: Vacuum | None = None
 
     def __post_init__(self) -> None:
         if not 1 <= self.residents <= len(ROLES) or self.days < 1 or (self.sensors is not None and self.sensors < 1):
             raise InputError(f"a scenario needs 1 to {len(ROLES)} residents, and at least one day and one sensor")
-        check_known("resident", [part.resident for part in (*self.absences, *self.changes, *self.collapses)], self.keys)
+        personal = (*self.absences, *self.changes, *self.collapses, *self.commutes)
+        check_known("resident", [part.resident for part in personal], self.keys)
+        check_known("plan", [self.plan], get_args(PlanName))
+        check_known("kind of fault", [fault.kind for fault in self.faults], get_args(FaultKind))
 
     @property
     def keys(self) -> tuple[str, ...]:

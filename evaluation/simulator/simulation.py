@@ -17,13 +17,15 @@ from ...home.clock import HOUR
 from ...home.config import Home
 from ...home.events import Events
 from .actor import Actor, Stop, Use
+from .faults import Reports, echoed, reports
 from .files import write_home
-from .floor_plan import build_home
+from .floor_plan import PLANS, build_home
 from .resident import Bookings, SimulatedResident
 from .routine import live_day, shared_day
 from .scenario import Scenario, check_known
-from .sensors import PET, STIMULUS, VISITOR, SimulatedSensors, reports
-from .visitors_and_pet import cat_day, visitors
+from .sensors import PET, VACUUM, VISITOR, SimulatedSensors
+from .stimuli import STIMULUS
+from .visitors_and_pet import cat_day, vacuum_run, visitors
 
 
 class StepFunction:
@@ -63,7 +65,7 @@ class Simulation:
     start: float
     end: float
     events: Events  # `names` are in the order of `home.sensors`
-    causes: NDArray[np.int8]  # for each event, a position in `home.residents`, PET, VISITOR or NOBODY
+    causes: NDArray[np.int8]  # for each event, a position in `home.residents`, PET, VISITOR, VACUUM or NOBODY
     labels: list[Label]  # by start; each resident's cover all of the time, with no overlap
     concurrent: list[Label]  # what residents did beside their main activity, or had broken off
     visits: list[tuple[float, float]]  # for each visitor, from arriving to leaving
@@ -90,12 +92,13 @@ def simulate(scenario: Scenario | None = None) -> Simulation:
     # One day more, since a day's last night belongs to the next.
     felt = (part for day in range(scenario.days + 1) for part in world.live(day))
     events, causes = _events(chain(felt, world.phones()), world.home, scenario)
+    twins = {_twin_of(key): world.home.sensors[key] for key in scenario.twins}
     end = scenario.time(scenario.days)
     tracks = zip(scenario.keys, world.activities, strict=True)
     labels = [Label(key, *span) for key, track in tracks for span in track.spans(end)]
     concurrent = [label for resident in world.residents for label in resident.concurrent if label.start < end]
     return Simulation(
-        home=world.home,
+        home=world.home.model_copy(update={"sensors": world.home.sensors | twins}),
         start=scenario.time(0),
         end=end,
         events=events,
@@ -118,11 +121,12 @@ class _World:
     def __init__(self, scenario: Scenario) -> None:
         self._scenario = scenario
         self.home = build_home(scenario)
-        check_known("sensor", [fault.sensor for fault in scenario.faults], list(self.home.sensors))
+        faulty = [key for fault in scenario.faults for key in fault.sensors]
+        check_known("sensor", [*faulty, *scenario.twins], list(self.home.sensors))
         check_known("room", [collapse.room for collapse in scenario.collapses], list(self.home.rooms))
         self._sensors = SimulatedSensors(scenario, self.home)
         self._bathrooms: Bookings = {key: [] for key, room in self.home.rooms.items() if room.kind == "bathroom"}
-        self._cat = Actor(scenario.time(0), "living", scenario.chance("cat"))
+        self._cat = Actor(PLANS[scenario.plan], scenario.time(0), "living", scenario.chance("cat"), opens_doors=False)
         self.residents = [SimulatedResident(scenario, key, self._bathrooms) for key in scenario.keys]
         self.activities, self.rooms = ([StepFunction() for _ in self.residents] for _ in range(2))
         self.visits: list[tuple[float, float]] = []
@@ -149,6 +153,8 @@ class _World:
         if scenario.pet:
             cat_day(self._cat, scenario, self.home, day)
             yield from self._trace(self._cat, PET, day)
+        if scenario.vacuum and day % scenario.vacuum.every_days == 0:
+            yield from self._trace(vacuum_run(scenario.vacuum, scenario, self.home, day), VACUUM, day)
         yield self._sensors.noise(scenario.time(day), scenario.generator("noise", day))
 
     def phones(self) -> Iterator[NDArray]:
@@ -158,6 +164,7 @@ class _World:
 
     def _trace(self, actor: Actor, cause: int, *purpose: int) -> Iterator[NDArray]:
         yield self._sensors.of_stays(actor.stays, cause, self._scenario.generator("movements", cause, *purpose))
+        yield from self._sensors.of_breathing(actor.stays, cause, self._scenario.generator("radar", cause, *purpose))
         yield self._sensors.of_uses(actor.uses, cause)
         actor.stays, actor.uses = [], []
 
@@ -165,20 +172,29 @@ class _World:
 def _events(felt: Iterable[NDArray], home: Home, scenario: Scenario) -> tuple[Events, NDArray[np.int8]]:
     """Five years give tens of millions, so each column is let go as soon as it has been used."""
     said = _by_sensor(felt, home, scenario)
-    sensor = np.repeat(np.arange(len(said), dtype=np.int32), [len(time) for time, _, _ in said])
-    time, on, cause = (np.concatenate(column) for column in zip(*said, strict=True))
+    said |= {_twin_of(key): echoed(said[key], scenario.generator("twin", key)) for key in scenario.twins}
+    names = tuple(said)
+    sensor = np.repeat(np.arange(len(said), dtype=np.int32), [len(each.time) for each in said.values()])
+    time, on, cause = (np.concatenate(column) for column in zip(*said.values(), strict=True))
     del said
     order = np.argsort(time.round(3, out=time), kind="stable")
     time, sensor, on, cause = time[order], sensor[order], on[order], cause[order]
     del order
-    return Events(tuple(home.sensors), time, sensor, on.view(np.int8), np.full(len(time), np.nan)), cause
+    return Events(names, time, sensor, on.view(np.int8), np.full(len(time), np.nan)), cause
 
 
-def _by_sensor(parts: Iterable[NDArray], home: Home, scenario: Scenario) -> list[tuple[NDArray, NDArray, NDArray]]:
+def _by_sensor(parts: Iterable[NDArray], home: Home, scenario: Scenario) -> dict[str, Reports]:
     gathered = bytearray()
     for part in parts:
         gathered += part.tobytes()
     felt = np.frombuffer(gathered, STIMULUS)
     order = np.argsort(felt["sensor"], kind="stable")
     groups = np.split(order, np.bincount(felt["sensor"], minlength=len(home.sensors)).cumsum()[:-1])
-    return [reports(*item, felt[rows], scenario) for item, rows in zip(home.sensors.items(), groups, strict=True)]
+    return {
+        key: reports(key, sensor, felt[rows], scenario)
+        for (key, sensor), rows in zip(home.sensors.items(), groups, strict=True)
+    }
+
+
+def _twin_of(key: str) -> str:
+    return f"{key}_twin"

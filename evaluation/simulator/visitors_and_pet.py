@@ -1,4 +1,4 @@
-"""Those who set off sensors without living here as residents: visitors and the cat."""
+"""Those who set off sensors without living here as residents: visitors, the cat and a robot vacuum."""
 
 from __future__ import annotations
 
@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from ...home.activities import Category
 from ...home.clock import MINUTE, local
 from ...home.config import Home
-from .actor import ASLEEP, BUSY, FIDGETING, STILL, Actor
-from .floor_plan import OUTSIDE
-from .scenario import Scenario, Visit
+from .actor import ASLEEP, BUSY, FIDGETING, STILL, Actor, Use
+from .floor_plan import OUTSIDE, PLANS
+from .scenario import Scenario, Vacuum, Visit
 
 _WAKING_HOURS = range(8, 23)
 
@@ -19,7 +19,8 @@ def visitors(scenario: Scenario, home: Home, day: int) -> Iterator[Actor]:
     for number, visit in enumerate(scenario.visits):
         if day == visit.day or (visit.every_days and day > visit.day and (day - visit.day) % visit.every_days == 0):
             for person in range(visit.people):
-                visitor = Actor(scenario.time(day, visit.hour), OUTSIDE, scenario.chance("visit", number, person, day))
+                chance = scenario.chance("visit", number, person, day)
+                visitor = Actor(PLANS[scenario.plan], scenario.time(day, visit.hour), OUTSIDE, chance)
                 _pay_visit(visitor, visit, home, scenario.time(day, visit.hour + visit.hours))
                 yield visitor
 
@@ -55,3 +56,17 @@ def cat_day(cat: Actor, scenario: Scenario, home: Home, day: int) -> None:
             cat.stay(chance.choice(list(home.rooms)), Category.OTHER, cat.about(MINUTE, 0.8), BUSY)
         on_the_sofa = ["sofa"] * (cat.room == "living" and chance.random() < 0.3)
         cat.stay(cat.room, Category.OTHER, cat.about(70 * MINUTE, 0.6), STILL, *on_the_sofa)
+
+
+def vacuum_run(vacuum: Vacuum, scenario: Scenario, home: Home, day: int) -> Actor:
+    """From its dock round the ground floor and back, whoever is at home. Now and then a room is shut to it."""
+    plan, chance = PLANS[scenario.plan], scenario.chance("vacuum", day)
+    start = scenario.time(day, vacuum.hour) + chance.gauss(0, 4 * MINUTE)
+    robot = Actor(plan, start, "living", chance, opens_doors=False)
+    rooms = [room for room in home.rooms if "landing" not in (room, plan.next_to(room))]
+    for room in chance.sample(rooms, len(rooms)):
+        if chance.random() < 0.85:
+            robot.stay(room, Category.OTHER, robot.about(vacuum.minutes * MINUTE / len(rooms)), BUSY)
+    robot.walk("living", Category.OTHER)
+    robot.uses.append(Use(start, robot.now, "vacuum"))
+    return robot

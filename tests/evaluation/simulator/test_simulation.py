@@ -11,7 +11,7 @@ from kettleon.adapters.casas import read_logs
 from kettleon.adapters.config_file import load_config
 from kettleon.adapters.labels_file import read_labels
 from kettleon.evaluation.simulator import PET, VISITOR, Absence, Change, Collapse, Fault, Scenario, Visit, simulate
-from kettleon.evaluation.simulator.floor_plan import next_to
+from kettleon.evaluation.simulator.floor_plan import PLANS
 from kettleon.home.activities import Category
 from kettleon.home.beliefs import NOBODY
 from kettleon.home.clock import DAY, HOUR
@@ -61,7 +61,7 @@ def test_each_resident_has_a_whole_and_likely_day(residents):
 
 
 def test_people_walk_through_doors_and_set_off_the_room_they_are_in():
-    simulation = simulate(Scenario(days=2, residents=4))
+    simulation, next_to = simulate(Scenario(days=2, residents=4)), PLANS["house"].next_to
     for rooms in simulation.rooms_at(np.arange(simulation.start, simulation.end)).T:
         for one, other in set(pairwise(rooms[np.append(True, rooms[1:] != rooms[:-1])].tolist())):
             assert (
