@@ -16,7 +16,7 @@ from kettleon.evaluation.datasets import by_segment, cut
 from kettleon.evaluation.simulator import simulate
 from kettleon.home.errors import KettleonError
 from kettleon.home.pattern_mining import LONGEST, mine
-from kettleon.recognition.patterns.items import items_of
+from kettleon.recognition.models.caep import items_of
 
 from .figure import Figure, best_seconds
 

@@ -16,7 +16,7 @@ from kettleon.home.activities import CATEGORIES, Category
 from kettleon.home.clock import DAY, MINUTE, TICK, cut_at_reviews
 from kettleon.home.config import Home
 from kettleon.home.frame import Edges, Frame
-from kettleon.recognition.activity import LabelFree, Recollection
+from kettleon.recognition.activity import LabelFree, SmoothedBeliefs
 from kettleon.recognition.first_pass import revised_from
 from kettleon.sensors.sampler import Sampler
 
@@ -101,7 +101,7 @@ def frame_of(life: Simulation) -> Frame:
     return Sampler(life.home).sample(life.events, [], int(life.start), int(life.end))
 
 
-def recall_all(model: LabelFree, frame: Frame, home: Home) -> Recollection:
+def recall_all(model: LabelFree, frame: Frame, home: Home) -> SmoothedBeliefs:
     """Reviews at each noon and midnight, as the pipeline does, and joins what each review left final."""
     parts = []
     for now, end in cut_at_reviews(frame.start, frame.end, home.zone):
@@ -109,7 +109,7 @@ def recall_all(model: LabelFree, frame: Frame, home: Home) -> Recollection:
         start = max(revised_from(end, home.zone), frame.start)
         final_until = end if end == frame.end else max(revised_from(end + TICK, home.zone), start)
         parts.append(_until(model.review(start), start, final_until))
-    return Recollection(
+    return SmoothedBeliefs(
         categories=np.concatenate([part.categories for part in parts]),
         rooms=np.concatenate([part.rooms for part in parts]),
         together=np.concatenate([part.together for part in parts]),
@@ -170,10 +170,10 @@ def score(
     )
 
 
-def _until(past: Recollection, start: int, end: int) -> Recollection:
+def _until(past: SmoothedBeliefs, start: int, end: int) -> SmoothedBeliefs:
     ticks, kept = slice((end - start) // TICK), past.edges.time < end
     visitors, novel = ([(a, min(b, end)) for a, b in stretches if a < end] for stretches in (past.visitors, past.novel))
-    return Recollection(
+    return SmoothedBeliefs(
         past.categories[ticks],
         past.rooms[ticks],
         past.together[ticks],

@@ -16,7 +16,7 @@ from ..home.clock import MINUTE, TICK
 from ..home.config import Home, Sensor
 from ..home.frame import Frame
 from ..home.roles import Role, role_of
-from .activity.situations import USED_FOR
+from .activity.activity_states import USED_FOR
 
 RESUMABLE = (Category.COOKING, Category.EATING, Category.RELAXING, Category.WORKING, Category.OTHER)
 LONGEST_BREAK = 10 * MINUTE

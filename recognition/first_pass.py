@@ -11,7 +11,7 @@ from ..home.frame import Frame
 from ..occupancy.state import Occupancy
 from ..sensors.imputation import Imputer
 from ..sensors.roles import Roles
-from .activity import LabelFree, Recollection
+from .activity import LabelFree, SmoothedBeliefs
 from .occupancy_evidence import OccupancyEvidence
 from .supervised.context_features import REACH, Scene
 
@@ -42,16 +42,16 @@ class FirstPass:
         beliefs = self._label_free.advance(around.between(frame.start, frame.end))
         return Scene(around, kept.at(slice(-len(around), None)), len(around) - len(frame) + 1, beliefs, hindsight=False)
 
-    def recall(self) -> tuple[Scene, Recollection]:
+    def recall(self) -> tuple[Scene, SmoothedBeliefs]:
         """The start of each tick that is still open to revision, with hindsight. Changes nothing."""
         return self._look_back(self._label_free.recall)
 
-    def review(self) -> tuple[Scene, Recollection]:
+    def review(self) -> tuple[Scene, SmoothedBeliefs]:
         """Recalls, and adapts to the home. Call at each local noon and midnight."""
         self._imputer.learn(self._recent[0].end)
         return self._look_back(self._label_free.review)
 
-    def _look_back(self, recall: Callable[[int, Frame | None], Recollection]) -> tuple[Scene, Recollection]:
+    def _look_back(self, recall: Callable[[int, Frame | None], SmoothedBeliefs]) -> tuple[Scene, SmoothedBeliefs]:
         recent = self._imputer.mend(self._recent[0], hindsight=True)
         start = max(revised_from(recent.end, self._zone), recent.start)
         past = recall(start, recent if self._imputer.is_needed else None)

@@ -13,8 +13,7 @@ from ..home.activities import Label
 from ..home.clock import DAY, HOUR
 from ..home.config import Home
 from ..home.frame import Frame
-from .supervised.fitting import fit_personal_model
-from .supervised.model import Model
+from .supervised.model import Model, fit_personal_model
 from .supervised.registry_model import RegistryModel
 from .supervised.training_set import TrainingDay, TrainingSet, count_labels, prepare
 

@@ -11,7 +11,7 @@ from ..home.clock import TICK
 from ..home.config import Home
 from ..home.frame import Frame
 from ..sensors.roles import Mask, Roles
-from .activity import Recollection
+from .activity import SmoothedBeliefs
 from .supervised.vocabulary import Vocabulary
 
 UNSURE = 0.25  # when no category is likelier than this, the answer is `unknown`
@@ -36,7 +36,7 @@ def to_spans(
     home: Home,
     frame: Frame,
     doors_moved: Mask,
-    past: Recollection,
+    past: SmoothedBeliefs,
     vocabulary: Vocabulary,
     chances: NDArray[np.float64],
 ) -> list[Span]:
@@ -83,7 +83,7 @@ class _SupportingSensors:
     """Which sensors speak for what a resident does: those that they set off, as far as that is a sign of this activity
     rather than of another, and for an absence the outer doors."""
 
-    def __init__(self, home: Home, frame: Frame, doors_moved: Mask, past: Recollection) -> None:
+    def __init__(self, home: Home, frame: Frame, doors_moved: Mask, past: SmoothedBeliefs) -> None:
         sensors, residents, rooms = list(home.sensors.values()), list(home.residents), list(home.rooms)
         self._names = list(home.sensors)
         self._rooms, self._seen, self._signs = past.rooms, past.categories, past.signs

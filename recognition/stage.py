@@ -13,7 +13,7 @@ from ..home.beliefs import Beliefs, Hindsight
 from ..home.clock import TICK
 from ..home.config import Home
 from ..occupancy.state import Occupancy
-from .activity import Recollection
+from .activity import SmoothedBeliefs
 from .concurrent import find_concurrent
 from .first_pass import FirstPass
 from .questions import QuestionSelector
@@ -55,7 +55,7 @@ class Recognition:
         account = self._account(*self._first_pass.review(), model)
         return replace(account, questions=self._selector.ask(account.spans, account.end))
 
-    def _account(self, scene: Scene, past: Recollection, model: Model | None) -> Hindsight:
+    def _account(self, scene: Scene, past: SmoothedBeliefs, model: Model | None) -> Hindsight:
         frame = scene.frame.between(scene.frame.start + scene.first * TICK, scene.frame.end)
         vocabulary, chances = (model.vocabulary, model.recognise(scene)[0]) if model else (BASIC, scene.beliefs)
         chances = _settled(vocabulary, chances, scene, frame.blind)

@@ -9,16 +9,17 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import NDArray
 
+from ...home.activities import CATEGORIES
 from ...home.beliefs import NOBODY
 from ...home.clock import TICK
 from ..tracking import LocationEstimate
-from .history import History
-from .layout import Layout, project
+from .activity_states import SOCIABLE, StateSpace, project
+from .history import FilterHistory
 from .noisy_or import NoisyOr
 
 SURE, SURE_OF_A_TRACK = 0.6, 0.75  # below this nobody is named: a wrong name is worse than none
 HINT_POWER, HINT_DOUBT = 0.5, 0.02  # each tick tells much the same as the last, and the tracker may be wrong
-NO_ROOM = 0.3  # how well a situation with no room agrees with being tracked to some place
+NO_ROOM = 0.3  # how well a state with no room agrees with being tracked to some place
 OUT_IF_LOST = 0.5  # and being out with being lost sight of, as happens when two leave on one opening of the door
 CROWD, SECOND_OPINION = 4, 0.3  # among so many the particles are too few, and too sure; the live filter then has a say
 NEIGHBOURS = 0.5  # the weight of the ticks on both sides of an edge, against its own
@@ -26,10 +27,10 @@ MAIN_USE = 0.5  # of the chance that a thing is used in the activity that uses i
 UNPLACED_SHARE = 0.5  # being in no room in particular is the vaguer answer, and must be the likelier by far
 
 
-def hints(layout: Layout, tracked: LocationEstimate) -> NDArray[np.float64]:
-    """(ticks, residents, situations), in nats: how well each agrees with where the resident was tracked."""
-    out, vague = ~layout.at_home, NO_ROOM * layout.unplaced
-    agrees = np.concatenate([out + vague, layout.in_room + vague, layout.unplaced + OUT_IF_LOST * out], axis=2)
+def hints(space: StateSpace, tracked: LocationEstimate) -> NDArray[np.float64]:
+    """(ticks, residents, states), in nats: how well each agrees with where the resident was tracked."""
+    out, vague = ~space.at_home, NO_ROOM * space.unplaced
+    agrees = np.concatenate([out + vague, space.in_room + vague, space.unplaced + OUT_IF_LOST * out], axis=2)
     during = (tracked.places + np.vstack([tracked.places[1:], tracked.places[-1:]])) / 2
     return HINT_POWER * np.log(project(during, agrees.swapaxes(1, 2)) + HINT_DOUBT)
 
@@ -46,32 +47,36 @@ def doubted(categories: NDArray[np.float64], places: NDArray[np.float64]) -> NDA
 
 
 def causes(
-    layout: Layout, emissions: NoisyOr, history: History, tracked: LocationEstimate | None, beliefs: NDArray[np.float64]
+    space: StateSpace,
+    emissions: NoisyOr,
+    history: FilterHistory,
+    tracked: LocationEstimate | None,
+    beliefs: NDArray[np.float64],
 ) -> NDArray[np.float64]:
     """(edges, residents): the chance that each caused each edge. What is missing from one is the background's."""
-    shares = _shares(layout, emissions, history, beliefs)
+    shares = _shares(space, emissions, history, beliefs)
     if tracked:
         shares[tracked.followed] = tracked.who
-    if tracked and layout.shape[0] >= CROWD:
-        shares += SECOND_OPINION * (_shares(layout, emissions, history, history.filtered(slice(None))) - shares)
-    return shares @ layout.alike * history.believable[:, None]
+    if tracked and space.shape[0] >= CROWD:
+        shares += SECOND_OPINION * (_shares(space, emissions, history, history.filtered(slice(None))) - shares)
+    return shares @ space.alike * history.believable[:, None]
 
 
-def signs(layout: Layout, emissions: NoisyOr) -> NDArray[np.float64]:
+def signs(space: StateSpace, emissions: NoisyOr) -> NDArray[np.float64]:
     """(residents, CATEGORIES, sensors), in nats: how much likelier each category makes a sensor's use than is usual.
 
     A thing speaks only for what it is mainly used in: the stove is within reach of whoever eats, but is no sign of it.
     Outer doors have no cues, and so speak for nothing that is done at home.
     """
-    count = len(layout.channels)
+    count = len(space.channels)
     learned, expected = (
-        (chances[:, :, None, :count] * layout.in_category[..., None]).max(axis=1)
+        (chances[:, :, None, :count] * space.in_category[..., None]).max(axis=1)
         for chances in (emissions.caused, emissions.prior)
     )
     usual = emissions.caused[:, :, :count].mean(axis=1, keepdims=True) + emissions.uncaused[:count]
-    is_main = layout.sees_all | (expected >= MAIN_USE * expected.max(axis=1, keepdims=True))
-    is_asked = np.array([channel.object != "exit" for channel in layout.channels], bool)
-    return (np.log(np.maximum(learned / usual, 1)) * (is_main & is_asked))[:, :, layout.channel_of]
+    is_main = space.sees_all | (expected >= MAIN_USE * expected.max(axis=1, keepdims=True))
+    is_asked = np.array([channel.object != "exit" for channel in space.channels], bool)
+    return (np.log(np.maximum(learned / usual, 1)) * (is_main & is_asked))[:, :, space.channel_of]
 
 
 def named(shares: NDArray[np.float64], tracked: bool) -> NDArray[np.intp]:
@@ -79,9 +84,9 @@ def named(shares: NDArray[np.float64], tracked: bool) -> NDArray[np.intp]:
     return np.where(shares.max(axis=1) > (SURE_OF_A_TRACK if tracked else SURE), shares.argmax(axis=1), NOBODY)
 
 
-def places(layout: Layout, beliefs: NDArray[np.float64]) -> NDArray[np.float64]:
+def places(space: StateSpace, beliefs: NDArray[np.float64]) -> NDArray[np.float64]:
     """The activity model's own answer, laid out as `LocationEstimate.places`."""
-    return project(beliefs, np.concatenate([~layout.at_home, layout.in_room, layout.unplaced], axis=2))
+    return project(beliefs, np.concatenate([~space.at_home, space.in_room, space.unplaced], axis=2))
 
 
 def rooms(places: NDArray[np.float64], blind: NDArray[np.bool_]) -> NDArray[np.intp]:
@@ -94,14 +99,23 @@ def rooms(places: NDArray[np.float64], blind: NDArray[np.bool_]) -> NDArray[np.i
     return np.take_along_axis(np.where(placed, best, -1), last, axis=0)
 
 
-def _shares(layout: Layout, emissions: NoisyOr, history: History, beliefs: NDArray[np.float64]) -> NDArray[np.float64]:
+def together(categories: NDArray[np.float64], rooms: NDArray[np.intp]) -> NDArray[np.bool_]:
+    """(ticks, residents): doing the same as another resident, in the same room."""
+    doing = categories.argmax(axis=2)
+    same = (doing[:, :, None] == doing[:, None]) & (rooms[:, :, None] == rooms[:, None])
+    return (same.sum(axis=2) > 1) & (rooms >= 0) & np.array([category in SOCIABLE for category in CATEGORIES])[doing]
+
+
+def _shares(
+    space: StateSpace, emissions: NoisyOr, history: FilterHistory, beliefs: NDArray[np.float64]
+) -> NDArray[np.float64]:
     """`causes`, by the activity model alone."""
-    channel, count = layout.channel_of[history.edges.sensor], len(layout.channels)
+    channel, count = space.channel_of[history.edges.sensor], len(space.channels)
     rates = _at_edges(history, project(beliefs, emissions.caused[:, :, :count]), channel)
     return rates / (rates.sum(axis=1) + emissions.uncaused[channel])[:, None]
 
 
-def _at_edges(history: History, table: NDArray[np.float64], channel: NDArray[np.intp]) -> NDArray[np.float64]:
+def _at_edges(history: FilterHistory, table: NDArray[np.float64], channel: NDArray[np.intp]) -> NDArray[np.float64]:
     """Reads (ticks, residents, channels) at each edge. The ticks on both sides count too: edges mark changes."""
     ticks, into = history.edge_ticks, (history.edges.time % TICK / TICK)[:, None]
     before, during, after = (table[(ticks + shift).clip(0, len(history) - 1), :, channel] for shift in (-1, 0, 1))

@@ -1,6 +1,6 @@
 """Boils a frame down to cues: yes-or-no questions about each tick that are close to independent.
 
-Twelve motion sensors in one room are one witness, not twelve, so sensors that play the same part form one channel.
+Twelve motion sensors in one room count as one, not twelve, so sensors that play the same part form one channel.
 A stove that was hot a minute ago is no news when it is still hot, and false triggers come in spells, so each question
 is asked given the channel's recent past (an autoregressive HMM). A question about a sensor that cannot be trusted is
 not asked, which marginalises it out.
@@ -30,7 +30,7 @@ class Cue(IntEnum):
     STIRS_AGAIN = 4  # the same, after a recent flicker
 
 
-class Channel(NamedTuple):
+class SensorChannel(NamedTuple):
     kind: SensorKind
     room: str | None
     object: ObjectKind | None
@@ -39,7 +39,7 @@ class Channel(NamedTuple):
     mat: str | None  # each mat is a place of its own, and so a channel of its own
 
     @classmethod
-    def of(cls, home: Home, key: str, sensor: Sensor) -> Channel:
+    def of(cls, home: Home, key: str, sensor: Sensor) -> SensorChannel:
         is_mat = sensor.kind == "pressure" and sensor.reports == "state" and sensor.object != "exit"
         return cls(
             sensor.kind,
@@ -81,7 +81,7 @@ def _of(answers: NDArray, cue: Cue) -> NDArray:
 
 
 class CueReader:
-    def __init__(self, channels: tuple[Channel, ...], channel_of: NDArray[np.intp]) -> None:
+    def __init__(self, channels: tuple[SensorChannel, ...], channel_of: NDArray[np.intp]) -> None:
         self._members = np.eye(len(channels), dtype=np.float32)[channel_of]
         self._mat = np.array([channel.mat is not None for channel in channels], bool)
         self._absence = np.array([channel.tells_absence for channel in channels], bool)
@@ -90,7 +90,7 @@ class CueReader:
         self._ages = np.full((3, len(channels)), LEFT_ON_TICKS, np.int32)
 
     def read(self, frame: Frame) -> Cues:
-        """The cues of the next frame. Outer doors have none: they open the gates."""
+        """The cues of the next frame. Outer doors have none: they constrain the transitions."""
         trusted = self._any(frame.trusted) & ~self._exit
         rose = self._any((frame.rises > 0) & frame.trusted)
         on = np.where(self._mat_sensors, frame.held > WEIGHT_ON_MAT, frame.level)

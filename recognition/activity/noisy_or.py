@@ -1,7 +1,7 @@
 """Emissions: a cue says yes if any resident, or the background, sets it off (Pearl's noisy-OR).
 
-The chances start as `expectations` gives them and follow the home by online EM. They stay within reach of where they
-began, and one that starts at zero stays there, so situations keep their meaning.
+The chances start as `emission_priors` gives them and follow the home by online EM. They stay within reach of where they
+began, and one that starts at zero stays there, so states keep their meaning.
 """
 
 from __future__ import annotations
@@ -10,9 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..hmm.adaptive_rate import AdaptiveChance
+from .activity_states import StateSpace
 from .channels import Cue, Cues
-from .expectations import Chances, caused, uncaused
-from .layout import Layout
+from .emission_priors import Chances, caused, uncaused
 
 PRIOR_TICKS = 100
 NOISE_PRIOR_TICKS = 300
@@ -25,11 +25,11 @@ GRAIN = 256
 
 
 class NoisyOr:
-    def __init__(self, layout: Layout) -> None:
-        home, channels = layout.home, layout.channels
+    def __init__(self, space: StateSpace) -> None:
+        home, channels = space.home, space.channels
         prior = np.array([
-            [_by_cue([caused(home, resident, situation, channel) for channel in channels]) for situation in own]
-            for resident, own in zip(home.residents, layout.situations, strict=True)
+            [_by_cue([caused(home, resident, state, channel) for channel in channels]) for state in own]
+            for resident, own in zip(home.residents, space.states, strict=True)
         ])  # fmt: skip
         noise = _by_cue([uncaused(home, channel) for channel in channels]).clip(LEAST_NOISE)
         self._caused = AdaptiveChance(prior, PRIOR_TICKS, MEMORY_TICKS, REACH)
@@ -38,7 +38,7 @@ class NoisyOr:
 
     @property
     def caused(self) -> NDArray[np.float64]:
-        """(residents, situations, cues)"""
+        """(residents, states, cues)"""
         return self._caused.rate
 
     @property
@@ -52,17 +52,17 @@ class NoisyOr:
         return self._uncaused.rate
 
     def expected(self, beliefs: NDArray[np.float64]) -> NDArray[np.float64]:
-        """(ticks, cues): about the chance of a yes, given (ticks, residents, situations).
+        """(ticks, cues): about the chance of a yes, given (ticks, residents, states).
 
         The residents' parts are added, since a doubt between two of them means that one did it, not perhaps both.
         """
-        residents, situations, cues = self.caused.shape
-        flat = beliefs.reshape(-1, residents * situations) @ self.caused.reshape(residents * situations, cues)
+        residents, states, cues = self.caused.shape
+        flat = beliefs.reshape(-1, residents * states) @ self.caused.reshape(residents * states, cues)
         return np.minimum(flat + self.uncaused, 1)
 
     def learn(self, cues: Cues, beliefs: NDArray[np.float64]) -> None:
-        credit, by_situation = cues.yes / self.expected(beliefs), beliefs.transpose(1, 2, 0)
-        counts = self.caused * (by_situation @ credit), by_situation @ cues.asked.astype(np.float64)
+        credit, by_state = cues.yes / self.expected(beliefs), beliefs.transpose(1, 2, 0)
+        counts = self.caused * (by_state @ credit), by_state @ cues.asked.astype(np.float64)
         self._caused.add(*(np.where(self._common, count.sum(axis=0), count) for count in counts))
         self._uncaused.add(self.uncaused * credit.sum(axis=0), cues.asked.sum(axis=0))
 

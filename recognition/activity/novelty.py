@@ -12,11 +12,10 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import NDArray
 
+from .activity_states import StateSpace
 from .channels import Cue
-from .layout import Layout
+from .history import Steps
 from .noisy_or import NoisyOr
-from .recollection import sustained
-from .steps import Steps
 
 RUN_TICKS = 20
 MOST_NATS = 4  # of one tick, so that one odd minute makes no run
@@ -31,18 +30,18 @@ GETTING_TO_KNOW = 10  # reviews, during which every record counts in full and no
 CATCHES_UP, FADES = 0.3, 0.99  # a record at each later review, so that the first few occasions are all novel
 
 
-class Novelty:
+class NoveltyDetector:
     def __init__(self) -> None:
         self._worst_run = FIRST_WORST_RUN  # of a usual half day
         self._most_afoot, self._reviews = np.zeros(1), 0  # for each room
 
     def ticks(self, surprise: NDArray[np.float64], afoot: NDArray[np.bool_]) -> NDArray[np.bool_]:
         """From (ticks,) and (ticks, rooms)."""
-        novel = sustained(surprise, RUN_TICKS, STANDS_OUT * self._worst_run)
+        novel = _sustained(surprise, RUN_TICKS, STANDS_OUT * self._worst_run)
         if self._reviews >= GETTING_TO_KNOW:
             limits = np.maximum(BEATS_RECORD * self._most_afoot, LEAST_AFOOT)
             for room in np.flatnonzero(_highest_mean(afoot, AFOOT_TICKS) > limits):
-                novel |= sustained(afoot[:, room], AFOOT_TICKS, limits[room])
+                novel |= _sustained(afoot[:, room], AFOOT_TICKS, limits[room])
         return novel
 
     def learn(self, surprise: NDArray[np.float64], afoot: NDArray[np.bool_]) -> None:
@@ -55,13 +54,21 @@ class Novelty:
             self._reviews += 1
 
 
-def misfit(layout: Layout, emissions: NoisyOr, steps: Steps, beliefs: NDArray[np.float64]) -> NDArray[np.float64]:
-    """(2, ticks), from the beliefs (steps, residents, situations): surprise in nats, and the surplus of movement."""
+def misfit(space: StateSpace, emissions: NoisyOr, steps: Steps, beliefs: NDArray[np.float64]) -> NDArray[np.float64]:
+    """(2, ticks), from the beliefs (steps, residents, states): surprise in nats, and the surplus of movement."""
     chance = emissions.expected(beliefs).astype(np.float32)
     surplus = steps.cues.yes - chance * steps.cues.asked
     surprise = (-np.vecdot(surplus, np.log(chance)) / steps.lengths).clip(0, MOST_NATS)
-    movement = surplus @ np.tile(layout.is_motion, len(Cue)).astype(np.float32) / steps.lengths
+    movement = surplus @ np.tile(space.is_motion, len(Cue)).astype(np.float32) / steps.lengths
     return np.stack([surprise, movement]).repeat(steps.lengths, axis=1)
+
+
+def _sustained(values: NDArray, ticks: int, mean: float) -> NDArray[np.bool_]:
+    """The ticks in any window of `ticks` whose values exceed `mean` on average, without the lower ones at the ends."""
+    window = np.ones(ticks)
+    inside = np.convolve(np.convolve(values, window) > mean * ticks, window, "valid") > 0
+    high_nearby = np.convolve(inside & (values > mean), window) > 0
+    return inside & high_nearby[: len(values)] & high_nearby[ticks - 1 :]
 
 
 def _highest_mean(values: NDArray, ticks: int) -> NDArray[np.float64]:

@@ -6,19 +6,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...home.clock import HOUR, TICK
+from .activity_states import StateSpace
 from .channels import Cues
-from .layout import Layout
 
 MISSED_AFTER_TICKS = 18 * HOUR // TICK
 
 
 class RollCall:
-    def __init__(self, layout: Layout) -> None:
+    def __init__(self, space: StateSpace) -> None:
         owns = [
-            [c.owner == resident and not c.tells_absence for resident in layout.home.residents] for c in layout.channels
+            [c.owner == resident and not c.tells_absence for resident in space.home.residents] for c in space.channels
         ]
-        self._owns = np.array(owns, np.float32).reshape(len(layout.channels), layout.shape[0])
-        self._unused_for = np.zeros(layout.shape[0], np.intp)
+        self._owns = np.array(owns, np.float32).reshape(len(space.channels), space.shape[0])
+        self._unused_for = np.zeros(space.shape[0], np.intp)
 
     def missed(self, cues: Cues) -> NDArray[np.bool_]:
         """(ticks, residents), for the next frame."""

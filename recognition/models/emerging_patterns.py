@@ -9,8 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..features.rows import Rows
-from ..patterns.caep import Caep, choose_growth
-from ..patterns.items import items_of
+from .caep import Caep, choose_growth, items_of
 from .classifiers import Classifier
 from .folds import dealt, in_blocks
 from .recogniser import Labelled

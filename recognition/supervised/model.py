@@ -1,19 +1,35 @@
-"""What the stage asks of a fitted model, and the default one."""
+"""What the stage asks of a fitted model, and the personal model, which a config calls `default`.
+
+That has two networks for each view. The fusion's weights are chosen on days that a third network never saw.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
 
 import numpy as np
 
 from ..hmm.transitions import Array
+from ..models.recogniser import UNLABELLED
 from .context_features import Scene, context_features
 from .durations import Durations
 from .fusion import Fusion, Weights
-from .network import Network
+from .network import Network, train
+from .sample_weights import draw
+from .training_set import TrainingSet, count_labels
 from .vocabulary import Vocabulary
+
+NETWORKS = 2  # in each view; their answers are averaged
+FEWEST_STEPS, MOST_STEPS = 280, 1000  # even with one label, the networks have the label-free model to learn
+LIVE_STEPS, HINDSIGHT_STEPS = 10, 14  # times the root of the number of labels
+CAUTION = 30.0  # in labels: what it costs to move a weight by one from its usual value
+TRIED = {
+    "label_free": (0.0, 0.15, 0.3, 0.45, 0.6, 0.8),
+    "durations": (0.0, 0.15, 0.3, 0.45),
+    "sharpness": (0.7, 0.8, 0.9, 1.0, 1.1, 1.2, 1.35, 1.5),
+}
 
 
 class Model(Protocol):
@@ -67,3 +83,52 @@ class PersonalModel:
         product = self.fusion.multiply(view.answer(scene), scene.beliefs, view.weights)
         followed, state = self.durations.follow(scene, product, state)
         return self.fusion.finish(product, followed, scene.beliefs, view.weights), state
+
+
+def fit_personal_model(training: TrainingSet, serial: int) -> tuple[PersonalModel, PersonalModel]:
+    """The model, and a smaller trial one that never saw the held-out days."""
+    random = np.random.default_rng(0)
+    every, rest = np.ones((2, len(training.times)), bool)
+    for day in training.held_out:
+        rest[day.rows] = False
+    parts, trial_parts = ((Fusion.learn(training, rows), Durations.learn(training, rows)) for rows in (every, rest))
+
+    def fit_view(hindsight: bool, effort: int) -> tuple[View, View]:
+        steps = int(np.clip(effort * count_labels(training.label) ** 0.5, FEWEST_STEPS, MOST_STEPS))
+        examples, rows = draw(training, hindsight, random)
+        view = View([train(examples, steps, random) for _ in range(NETWORKS)], Weights())
+        if not training.held_out:
+            return view, view
+        trial = View([train(examples._replace(chances=examples.chances * rest[rows]), steps, random)], Weights())
+        return View(view.networks, _weigh(training, hindsight, trial, *trial_parts)), trial
+
+    (live, trial_live), (later, trial_later) = fit_view(False, LIVE_STEPS), fit_view(True, HINDSIGHT_STEPS)
+    head = training.vocabulary, serial, training.taught_until
+    return PersonalModel(*head, live, later, *parts), PersonalModel(*head, trial_live, trial_later, *trial_parts)
+
+
+def _weigh(training: TrainingSet, hindsight: bool, view: View, fusion: Fusion, durations: Durations) -> Weights:
+    """Chooses one weight after another by the Brier score, which rewards being right and knowing when."""
+    days = training.held_out
+    scenes = [day.scene(hindsight) for day in days]
+    answers = [view.answer(scene) for scene in scenes]
+    truth = np.concatenate([training.activity[day.rows] for day in days])
+    scored = truth != UNLABELLED
+    truth, labels = truth[scored], sum(count_labels(training.label[day.rows]) for day in days)
+    answer, beliefs = np.concatenate(answers)[scored], np.concatenate([scene.beliefs for scene in scenes])[scored]
+
+    def best(weights: Weights, name: str, predict: Callable[[Weights], Array]) -> Weights:
+        def cost(tried: Weights) -> float:
+            chances = predict(tried)
+            brier = (np.square(chances).sum() - 2 * chances[np.arange(len(truth)), truth].sum()) / len(truth)
+            return labels * brier + CAUTION * (getattr(tried, name) - getattr(weights, name)) ** 2
+
+        return min((weights._replace(**{name: value}) for value in TRIED[name]), key=cost)
+
+    weights = best(view.weights, "label_free", lambda tried: fusion.multiply(answer, beliefs, tried))
+    products = [fusion.multiply(own, scene.beliefs, weights) for own, scene in zip(answers, scenes, strict=True)]
+    chained = [durations.follow(scene, own, None)[0] for own, scene in zip(products, scenes, strict=True)]
+    product, followed = np.concatenate(products)[scored], np.concatenate(chained)[scored]
+    for name in ("durations", "sharpness"):
+        weights = best(weights, name, lambda tried: fusion.finish(product, followed, beliefs, tried))
+    return weights

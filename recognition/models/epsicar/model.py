@@ -13,11 +13,10 @@ from numpy.typing import NDArray
 
 from ...features.rows import Rows
 from ...hmm.transitions import Array
-from ...patterns.items import items_of
+from ..caep import items_of
 from ..recogniser import NOT_INVOLVED, UNLABELLED, Labelled, Probabilities, Recogniser, fired_in
-from .live import Watch, follow
 from .profiles import NONE, Profiles, learn_profiles
-from .windows import explain
+from .segmentation import Watch, explain, follow
 
 CHOSEN_SHARE = 0.6  # of the probability goes to the chosen activity, and the rest by relevance: it is not calibrated
 

@@ -14,7 +14,7 @@ from scipy.special import softmax
 
 from ....home.pattern_mining import LONGEST
 from ...hmm.transitions import Array
-from ...patterns.caep import Caep, choose_growth
+from ..caep import Caep, choose_growth
 from ..folds import dealt
 
 NONE = -1  # no activity, which is also the row of `follows` for a start

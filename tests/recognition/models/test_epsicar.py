@@ -3,10 +3,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from kettleon.recognition.models.epsicar.live import follow
 from kettleon.recognition.models.epsicar.model import EpSicar
 from kettleon.recognition.models.epsicar.profiles import NEVER, NONE, learn_profiles
-from kettleon.recognition.models.epsicar.windows import PAIR_COST, adjust_boundaries, explain, score
+from kettleon.recognition.models.epsicar.segmentation import PAIR_COST, adjust_boundaries, explain, follow, score
 from kettleon.recognition.models.recogniser import NOT_INVOLVED, UNLABELLED, Labelled
 from support.labelled import ACTIVITIES, toy
 

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kettleon.home.pattern_mining import LONGEST, mine
-from kettleon.recognition.patterns.caep import Caep, choose_growth
+from kettleon.recognition.models.caep import Caep, choose_growth
 
 
 def by_definition(target, background, least_support, least_growth):

@@ -1,4 +1,4 @@
-"""What each situation does to each kind of sensor, before anything is learned about a particular home.
+"""What each state does to each kind of sensor, before anything is learned about a particular home.
 
 Each tuple is the chance of a yes in one tick, to the cues in their order; only mats are asked the last two.
 """
@@ -7,8 +7,8 @@ from __future__ import annotations
 
 from ...home.activities import Category
 from ...home.config import Home
-from .channels import Channel
-from .situations import USED_FOR, Manner, Situation
+from .activity_states import USED_FOR, ActivityState, StateKind
+from .channels import SensorChannel
 
 Chances = tuple[float, ...]
 
@@ -21,11 +21,11 @@ MAINLY_HANDLED: Chances = (0.4, 0.3, 0.7)
 WITHIN_REACH: Chances = (0.015, 0.05, 0.2)
 TOUCHED_IN_PASSING: Chances = (0.001, 0.004, 0.02)
 REPORTED_OUT: Chances = (0.15, 0.15, 0.999)
-MOTION_IN_ROOM: dict[Manner, Chances] = {
-    Manner.ASLEEP: (0.015, 0.03, 0.15),
-    Manner.SEATED: (0.1, 0.15, 0.3),
-    Manner.SETTLED: (0.15, 0.25, 0.45),
-    Manner.BUSY: (0.6, 0.5, 0.8),
+MOTION_IN_ROOM: dict[StateKind, Chances] = {
+    StateKind.ASLEEP: (0.015, 0.03, 0.15),
+    StateKind.SEATED: (0.1, 0.15, 0.3),
+    StateKind.SETTLED: (0.15, 0.25, 0.45),
+    StateKind.BUSY: (0.6, 0.5, 0.8),
 }
 MOTION_ON_THE_WAY: Chances = (0.3, 0.3, 0.3)
 MOTION_IN_HALL: Chances = (0.03, 0.06, 0.1)
@@ -44,34 +44,34 @@ PULSE_CERTAIN = 0.5  # a first pulse that is likelier than this is not made rare
 STRANGER = 0.03  # how much less often somebody uses what belongs to another
 
 
-def caused(home: Home, resident: str, situation: Situation, channel: Channel) -> Chances:
-    """The chances that this resident, in this situation, sets the channel off."""
+def caused(home: Home, resident: str, state: ActivityState, channel: SensorChannel) -> Chances:
+    """The chances that this resident, in this state, sets the channel off."""
     own = channel.owner in (resident, None)
-    here = channel.room == situation.room and channel.room is not None
+    here = channel.room == state.room and channel.room is not None
     if channel.tells_absence:
-        return REPORTED_OUT if situation.out and channel.owner == resident else NEVER
+        return REPORTED_OUT if state.out and channel.owner == resident else NEVER
     if channel.kind == "presence":
         return WITHIN_REACH if here and own else NEVER
-    if situation.out or situation.manner in (Manner.STILL, Manner.MOTIONLESS):
+    if state.out or state.kind in (StateKind.STILL, StateKind.MOTIONLESS):
         return NEVER
     if channel.mat:
-        if channel == situation.seat:
-            return SLEPT_ON if situation.asleep else SAT_ON
-        return NEVER if situation.asleep else BRUSHED
-    if situation.asleep:
-        watches_bed = channel == situation.seat or (here and channel.kind == "motion" and channel.object is None)
-        return MOTION_IN_ROOM[Manner.ASLEEP] if watches_bed else NEVER
+        if channel == state.seat:
+            return SLEPT_ON if state.asleep else SAT_ON
+        return NEVER if state.asleep else BRUSHED
+    if state.asleep:
+        watches_bed = channel == state.seat or (here and channel.kind == "motion" and channel.object is None)
+        return MOTION_IN_ROOM[StateKind.ASLEEP] if watches_bed else NEVER
     if channel.kind == "motion" and channel.object is None:
-        chances = MOTION_IN_ROOM[situation.manner] if here else _motion_elsewhere(home, situation, channel)
+        chances = MOTION_IN_ROOM[state.kind] if here else _motion_elsewhere(home, state, channel)
     else:
-        chances = _handling(situation, channel, here)
+        chances = _handling(state, channel, here)
     if channel.pulse:
         chances = _as_pulses(chances, channel)
     scale = 1 if own or (here and channel.object is None) else STRANGER
     return tuple(chance * scale for chance in chances)
 
 
-def uncaused(home: Home, channel: Channel) -> Chances:
+def uncaused(home: Home, channel: SensorChannel) -> Chances:
     """The chances with no resident behind them: noise, a pet, a door left open, a bag on a chair."""
     if channel.tells_absence:
         return NOISE["absence"]
@@ -84,26 +84,26 @@ def uncaused(home: Home, channel: Channel) -> Chances:
     return NOISE["bathroom" if channel.room and home.rooms[channel.room].kind == "bathroom" else "thing"]
 
 
-def _motion_elsewhere(home: Home, situation: Situation, channel: Channel) -> Chances:
-    if situation.manner is Manner.WALKING:
+def _motion_elsewhere(home: Home, state: ActivityState, channel: SensorChannel) -> Chances:
+    if state.kind is StateKind.WALKING:
         return MOTION_ON_THE_WAY
     if channel.room is None:
-        return MOTION_IN_ROOM[Manner.SEATED]
+        return MOTION_IN_ROOM[StateKind.SEATED]
     return MOTION_IN_HALL if home.rooms[channel.room].kind == "hall" else MOTION_ELSEWHERE
 
 
-def _as_pulses(chances: Chances, channel: Channel) -> Chances:
+def _as_pulses(chances: Chances, channel: SensorChannel) -> Chances:
     """A sensor that only says ON is silent while use goes on."""
     starts, resumes, _ = chances
     share = PULSE_MOTION if channel.kind == "motion" else PULSE_THING
     return starts * (1 if starts > PULSE_CERTAIN else share), resumes * share, resumes * share
 
 
-def _handling(situation: Situation, channel: Channel, here: bool) -> Chances:
+def _handling(state: ActivityState, channel: SensorChannel, here: bool) -> Chances:
     purpose = USED_FOR.get(channel.object or "")
-    if purpose is situation.category and (here or None in (channel.room, situation.room)):
+    if purpose is state.category and (here or None in (channel.room, state.room)):
         alone = purpose in (Category.DRESSING, Category.MEDICATION) or channel.kind == "motion"
         return MAINLY_HANDLED if alone else HANDLED
-    if here and purpose is None and situation.category in (Category.COOKING, Category.BATHROOM):
+    if here and purpose is None and state.category in (Category.COOKING, Category.BATHROOM):
         return HANDLED
-    return WITHIN_REACH if here or situation.manner is Manner.WALKING else TOUCHED_IN_PASSING
+    return WITHIN_REACH if here or state.kind is StateKind.WALKING else TOUCHED_IN_PASSING

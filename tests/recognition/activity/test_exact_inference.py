@@ -3,13 +3,13 @@
 import numpy as np
 from hmmlearn.base import BaseHMM
 
+from kettleon.recognition.activity.activity_states import StateSpace
 from kettleon.recognition.activity.channels import Cues
 from kettleon.recognition.activity.coupling import coupling
-from kettleon.recognition.activity.joint import Joint
-from kettleon.recognition.activity.layout import Layout
+from kettleon.recognition.activity.exact_inference import ExactInference
+from kettleon.recognition.activity.history import Steps
 from kettleon.recognition.activity.noisy_or import TEMPER, NoisyOr
-from kettleon.recognition.activity.steps import Steps
-from kettleon.recognition.hmm.pairs import Moves
+from kettleon.recognition.hmm.factorial import StepTransitions
 from support.label_free import flat
 
 TICKS = 30
@@ -21,12 +21,12 @@ class GivenLogLikelihoods(BaseHMM):
 
 
 def test_filtering_and_smoothing_match_the_flattened_model():
-    layout, random = Layout(flat()), np.random.default_rng(0)
-    emissions, terms, size = NoisyOr(layout), coupling(layout), layout.shape[1]
+    space, random = StateSpace(flat()), np.random.default_rng(0)
+    emissions, terms, size = NoisyOr(space), coupling(space), space.shape[1]
     asked = random.random((TICKS, len(emissions.uncaused))) < 0.3
     cues = Cues(asked, asked & (random.random(asked.shape) < 0.05))
     first, chains = random.dirichlet(np.ones(size), 2), random.dirichlet(np.ones(size), (2, size))
-    moves = Moves(chains[None], np.zeros(TICKS, np.intp))
+    moves = StepTransitions(chains[None], np.zeros(TICKS, np.intp))
 
     mum, dad = 1 - emissions.caused
     silent = (mum[:, None] * dad * (1 - emissions.uncaused)).reshape(size**2, -1)
@@ -40,7 +40,7 @@ def test_filtering_and_smoothing_match_the_flattened_model():
         pairs = oracle.predict_proba(log_fits[:ticks]).reshape(ticks, size, size)
         return np.stack([pairs.sum(axis=2), pairs.sum(axis=1)], axis=1)
 
-    joint = Joint(emissions, terms)
+    joint = ExactInference(emissions, terms)
     steps = Steps.tick_by_tick(cues, moves, np.zeros((TICKS, 2), bool))
     _, filtered = joint.filter(joint.begin(first), steps, tick=0)
     np.testing.assert_allclose(filtered[11], expected(12)[-1], atol=0.005)

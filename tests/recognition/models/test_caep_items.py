@@ -3,7 +3,7 @@ from dataclasses import replace
 import numpy as np
 
 from kettleon.recognition.features.rows import AGE
-from kettleon.recognition.patterns.items import items_of
+from kettleon.recognition.models.caep import items_of
 from kettleon.recognition.supervised.context_features import REACH
 from support.labelled import toy
 

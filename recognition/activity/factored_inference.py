@@ -18,10 +18,10 @@ from numpy.typing import NDArray
 
 from ..hmm.factorial import StepTransitions
 from ..hmm.forward_backward import Trellis
+from .activity_states import StateSpace
 from .channels import Cue
-from .layout import Layout
+from .history import Steps
 from .noisy_or import TEMPER, NoisyOr, grained
-from .steps import Steps
 
 EXPLAINED_FOR_WHERE, EXPLAINED_FOR_WHETHER = 0.3, 0.5  # in judging where at home somebody is, and whether they are
 MOST_UNCAUSED = 0.99
@@ -29,7 +29,7 @@ LEAST_FIT = 1e-30
 
 
 class _MeanField(Trellis):
-    """Beliefs are (residents, situations). How a step fits one resident depends on what is believed of the others.
+    """Beliefs are (residents, states). How a step fits one resident depends on what is believed of the others.
 
     So `interact` completes each of the `fits` in place as the forward pass reaches it, and the backward pass reuses it.
     """
@@ -55,15 +55,15 @@ class _MeanField(Trellis):
         values /= values.sum(axis=1, keepdims=True)
 
 
-class Factored:
-    def __init__(self, emissions: NoisyOr, coupling: NDArray[np.float64], layout: Layout) -> None:
+class FactoredInference:
+    def __init__(self, emissions: NoisyOr, coupling: NDArray[np.float64], space: StateSpace) -> None:
         residents, size, cues = emissions.caused.shape
         self._shape, self._others = (residents, size), 1 - np.eye(residents)
-        self._at_home = layout.at_home[:, :, 0]
+        self._at_home = space.at_home[:, :, 0]
         caused, uncaused = emissions.caused.reshape(residents * size, cues).T, emissions.uncaused[:, None]
         self._silent = grained(TEMPER * np.log1p(-caused))
         self._alone = grained(TEMPER * np.log(np.hstack([1 - (1 - caused) * (1 - uncaused), uncaused])))
-        self._places = np.tile(layout.place_of, len(Cue)) == np.unique(layout.place_of)[:, None]
+        self._places = np.tile(space.place_of, len(Cue)) == np.unique(space.place_of)[:, None]
         self._own_terms = np.einsum("rrss->rs", coupling)
         self._pair_terms = (coupling * self._others[:, :, None, None]).swapaxes(1, 2).reshape(residents * size, -1)
 
@@ -73,14 +73,14 @@ class Factored:
     def filter(
         self, state: NDArray[np.float64], ticks: Steps, tick: int
     ) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
-        """As for `Joint`."""
+        """As for `ExactInference`."""
         beliefs = self._trellis(ticks, None).forward(state)
         return beliefs[-1].copy(), beliefs
 
     def smooth(
         self, first: NDArray[np.float64], steps: Steps, hints: NDArray[np.float64] | None
     ) -> NDArray[np.float64]:
-        """As for `Joint`."""
+        """As for `ExactInference`."""
         trellis = self._trellis(steps, hints)
         beliefs = trellis.forward(first)
         trellis.backward(beliefs)
@@ -109,7 +109,7 @@ class Factored:
         return _MeanField(steps.moves, fits, interact)
 
     def _asked_by_places(self, belief: NDArray, alone: NDArray, uncaused: NDArray, explained: NDArray) -> NDArray:
-        """(residents, situations), from the chance (places, residents, situations) of causing each place's cues."""
+        """(residents, states), from the chance (places, residents, states) of causing each place's cues."""
         by_each = np.vecdot(alone, belief) / belief.sum(axis=1)
         by_others = np.minimum(explained * by_each.dot(self._others) + uncaused, 1)[..., None]
         where, whether = both = (by_others + (1 - by_others) * alone).prod(axis=1)

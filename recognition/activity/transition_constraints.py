@@ -1,4 +1,4 @@
-"""What each tick's sensors allow, as factors on the chances of changing situation.
+"""What each tick's sensors allow, as factors on the chances of changing state.
 
 Nobody goes out or comes home without an outer door, and hardly anybody walks into or out of a room unnoticed by its
 motion sensor.
@@ -12,9 +12,8 @@ from numpy.typing import NDArray
 from ...home.clock import HOUR
 from ...home.frame import Frame
 from ..hmm.factorial import StepTransitions, distinct
+from .activity_states import StateKind, StateSpace
 from .channels import Cue, Cues
-from .layout import Layout
-from .situations import Manner
 
 HOURS = 24
 DOOR_ODDS = 300  # an outer door is used, with nobody leaving or arriving, in about one tick of so many
@@ -31,20 +30,20 @@ def may_have_opened(kinds: NDArray[np.intp]) -> NDArray[np.bool_]:
     return _THROUGH_DOORS[kinds // HOURS, 1] >= 1
 
 
-class Gates:
-    def __init__(self, layout: Layout) -> None:
-        self._exits = np.flatnonzero([sensor.object == "exit" for sensor in layout.home.sensors.values()])
+class TransitionConstraints:
+    def __init__(self, space: StateSpace) -> None:
+        self._exits = np.flatnonzero([sensor.object == "exit" for sensor in space.home.sensors.values()])
         self._just_used = False
-        out = ~layout.at_home[0, :, 0]
+        out = ~space.at_home[0, :, 0]
         self._doors = np.ones((len(_THROUGH_DOORS), len(out), len(out)))
         self._doors[:, np.outer(~out, out)] = _THROUGH_DOORS[:, :1]
         self._doors[:, np.outer(out, ~out)] = _THROUGH_DOORS[:, 1:]
-        gated = layout.watched & layout.in_room.any(axis=(0, 1))
-        self._watchers = (layout.room_of & layout.is_motion[:, None])[:, gated].astype(np.float32)
-        self._pulse = np.array([channel.pulse for channel in layout.channels], bool)
-        self._in_room = layout.in_room[:, :, gated]
-        self._changes_room = ~(layout.in_room @ layout.in_room.swapaxes(1, 2) | np.eye(len(out), dtype=bool))
-        self._changes_room[:, :, [s.manner is Manner.MOTIONLESS for s in layout.situations[0]]] = False
+        gated = space.watched & space.in_room.any(axis=(0, 1))
+        self._watchers = (space.room_of & space.is_motion[:, None])[:, gated].astype(np.float32)
+        self._pulse = np.array([channel.pulse for channel in space.channels], bool)
+        self._in_room = space.in_room[:, :, gated]
+        self._changes_room = ~(space.in_room @ space.in_room.swapaxes(1, 2) | np.eye(len(out), dtype=bool))
+        self._changes_room[:, :, [s.kind is StateKind.MOTIONLESS for s in space.states[0]]] = False
 
     def kinds(self, frame: Frame) -> NDArray[np.intp]:
         """The kind of each tick of the next frame: the state of the outer doors * HOURS + the hour of the day.
@@ -60,7 +59,7 @@ class Gates:
         return np.where((doors > 0) | watched, doors, _UNWATCHED) * HOURS + frame.time_of_day // HOUR
 
     def moves(self, changes: NDArray[np.float64], kinds: NDArray[np.intp], cues: Cues) -> StepTransitions:
-        """Gates `changes` (HOURS, residents, before, after) for ticks of these kinds and cues."""
+        """Constrains `changes` (HOURS, residents, before, after) for ticks of these kinds and cues."""
         # A sensor that only says ON rests for minutes after it has, and misses whoever passes then.
         idle = cues.denied(Cue.STARTS) | (cues.denied(Cue.RESUMES) & ~self._pulse)
         noticed = (~idle).astype(np.float32) @ self._watchers > 0

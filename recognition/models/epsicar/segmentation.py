@@ -1,8 +1,12 @@
-"""epSICAR's account of one resident's steps, with hindsight (Gu and others 2009).
+"""epSICAR's account of one resident's steps (Gu and others 2009).
 
-From the end of the last window, each activity is tried on a window of its mean length, and each pair on the sum of
-theirs. A window scores its patterns, its coverage (the mean relevance of its steps) and the chance of the transition.
+With hindsight, each activity is tried on a next window of its mean length, and each pair on the sum of theirs.
+A window scores its patterns, its coverage (the mean relevance of its steps) and the chance of the transition.
 The best is kept, and each boundary moves to where the running difference in relevance peaks.
+
+Live answers cannot wait, as the paper does, for a whole window, which for sleep is hours.
+Each rival of the current activity has a boundary where their running difference in relevance peaked, as in Page's
+cumulative sum. It is scored on the steps since, by what it has gained in place of coverage, and may then take over.
 """
 
 from __future__ import annotations
@@ -19,6 +23,8 @@ from .profiles import NEVER, NONE, Profiles
 PAIR_COST = 0.05  # the greater of two relevances is never below either, so a pair would otherwise nearly always win
 SWITCH_COST = 1.5  # the relevance that one of a pair must gain on the other to become the main activity
 CONCURRENT_RELEVANCE = 0.35  # the least mean, for the lesser of a pair to count as going on
+
+TAKEOVER = 0.5  # above what patterns and a transition can score, so the steps must have a say
 
 
 class Segmentation(NamedTuple):
@@ -105,3 +111,28 @@ def _second(
 
 def _runs(main: NDArray[np.intp]) -> list[tuple[int, int]]:
     return list(pairwise(np.flatnonzero(np.diff(main, prepend=NONE, append=NONE)).tolist()))
+
+
+class Watch(NamedTuple):
+    current: int
+    gains: Array  # (activities,): the relevance that each has gained on `current` since its boundary
+    since: NDArray[np.intp]  # (activities,): the steps since then
+    ages: NDArray[np.intp]  # (items,): the steps since each was met
+
+
+def follow(profiles: Profiles, steps: NDArray[np.bool_], watch: Watch | None) -> tuple[NDArray[np.intp], Watch]:
+    """The main activity at each of the (steps, items), and the `watch` to pass with those that follow."""
+    level = np.zeros(len(profiles.labels)), np.zeros_like(profiles.labels)
+    current, gains, since, ages = watch or Watch(NONE, *level, np.full(steps.shape[1], NEVER))
+    main = np.empty(len(steps), np.intp)
+    for number, (items, relevance) in enumerate(zip(steps, profiles.relevance(steps), strict=True)):
+        ages = np.where(items, 0, ages + 1)
+        gains = np.maximum(gains + relevance - (0 if current == NONE else relevance[current]), 0)
+        since = np.where(gains > 0, since + 1, 0)
+        if len(rivals := np.flatnonzero(gains)):
+            patterns = profiles.pattern_scores(ages, rivals, np.minimum(since, profiles.lengths)[rivals])
+            scores = profiles.total(gains[rivals], patterns, profiles.follows[current, rivals])
+            if current == NONE or scores.max() > TAKEOVER:
+                current, (gains, since) = int(rivals[scores.argmax()]), level
+        main[number] = current
+    return main, Watch(current, gains, since, ages)

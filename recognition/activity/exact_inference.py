@@ -1,6 +1,6 @@
-"""Exact inference for one or two residents, over every pair of their situations.
+"""Exact inference for one or two residents, over every pair of their states.
 
-Somebody who lives alone is paired with nobody, who has one situation.
+Somebody who lives alone is paired with nobody, who has one state.
 """
 
 from __future__ import annotations
@@ -9,13 +9,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..hmm.factorial import ChainPair, StepLikelihoods, distinct, marginals
+from .history import Steps
 from .noisy_or import TEMPER, NoisyOr, grained
-from .steps import Steps
 
 WORST_FIT = -30.0  # nats below the best pair; it bounds what one tick can do, so that rescaling can be rare
 
 
-class Joint:
+class ExactInference:
     def __init__(self, emissions: NoisyOr, coupling: NDArray[np.float64]) -> None:
         self._residents, self._size, _ = emissions.caused.shape
         grid = np.indices((self._size,) * self._residents).reshape(self._residents, -1)
@@ -29,20 +29,20 @@ class Joint:
         self._weights = grained(np.vstack([TEMPER * np.log(silent), TEMPER * np.log(1 / silent - 1), pairs]))
 
     def begin(self, beliefs: NDArray[np.float64]) -> NDArray[np.float64]:
-        """The state of a filter that believes (residents, situations)."""
+        """The state of a filter that believes (residents, states)."""
         return beliefs[0][:, None] * beliefs[1] if self._residents == 2 else beliefs.T
 
     def filter(
         self, state: NDArray[np.float64], ticks: Steps, tick: int
     ) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
-        """The last state, and beliefs (ticks, residents, situations). `tick` numbers the first tick since 1970."""
+        """The last state, and beliefs (ticks, residents, states). `tick` numbers the first tick since 1970."""
         states = ChainPair(ticks.moves, self._fits(ticks), tick).forward(state)
         return states[-1].copy(), marginals(states)
 
     def smooth(
         self, first: NDArray[np.float64], steps: Steps, hints: NDArray[np.float64] | None
     ) -> NDArray[np.float64]:
-        """(steps, residents, situations), given all the steps, the belief before them, and `hints` in nats."""
+        """(steps, residents, states), given all the steps, the belief before them, and `hints` in nats."""
         trellis = ChainPair(steps.moves, self._fits(steps, hints))
         states = trellis.forward(self.begin(first))
         trellis.backward(states)

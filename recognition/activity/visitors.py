@@ -1,32 +1,23 @@
-"""Who else is there: a fellow resident sharing an activity, or visitors."""
+"""Finds the stretches in which more people seemed present than live here."""
 
 from __future__ import annotations
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ...home.activities import CATEGORIES
 from ..tracking import LocationEstimate
-from .gates import may_have_opened
-from .history import History
-from .layout import Layout, project
-from .situations import SOCIABLE
+from .activity_states import StateSpace, project
+from .history import FilterHistory
+from .transition_constraints import may_have_opened
 
 # Evidence of visitors in one tick. They mostly sit with the residents, and show only now and then.
 CROWDED, UNEXPLAINED, LIVELIER, EVERY_TICK = 1, 2, 0.15, -0.18
 ENOUGH = 9
 
 
-def together(categories: NDArray[np.float64], rooms: NDArray[np.intp]) -> NDArray[np.bool_]:
-    """(ticks, residents): doing the same as another resident, in the same room."""
-    doing = categories.argmax(axis=2)
-    same = (doing[:, :, None] == doing[:, None]) & (rooms[:, :, None] == rooms[:, None])
-    return (same.sum(axis=2) > 1) & (rooms >= 0) & np.array([category in SOCIABLE for category in CATEGORIES])[doing]
-
-
 def visited(
-    layout: Layout,
-    history: History,
+    space: StateSpace,
+    history: FilterHistory,
     beliefs: NDArray[np.float64],
     surplus: NDArray,
     tracked: LocationEstimate | None,
@@ -38,9 +29,9 @@ def visited(
     to no resident, and the `surplus` (ticks,) of movement over what the residents' doings would cause.
     Visitors who were `staying` as the history begins need no door to come in by.
     """
-    seated, afoot = layout.occupied(history.cues.active)
-    people = seated.sum(axis=1) + np.maximum(afoot.sum(axis=1) - len(layout.home.pets), 0)
-    crowded = people > project(beliefs, layout.at_home).sum(axis=(1, 2)) + 0.5
+    seated, afoot = space.occupied(history.cues.active)
+    people = seated.sum(axis=1) + np.maximum(afoot.sum(axis=1) - len(space.home.pets), 0)
+    crowded = people > project(beliefs, space.at_home).sum(axis=(1, 2)) + 0.5
     evidence = CROWDED * crowded + LIVELIER * surplus.clip(-1, 1) + EVERY_TICK
     if tracked:
         evidence += UNEXPLAINED * tracked.unexplained.clip(0, 1)

@@ -1,0 +1,126 @@
+"""How long each state lasts and what follows it, hour by hour: the usual habits, bent to this home's own.
+
+Three sets of factors on the usual chances are learned: for what follows what, for what begins at each hour, and for
+what ends at each hour. That takes days where a full table for each hour would take years.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...home.activities import Category
+from ..hmm.adaptive_rate import AdaptiveRate
+from .activity_states import ActivityState, StateKind, StateSpace
+from .transition_constraints import HOURS
+
+# Rhythms give their value at 0, 3, 6 ... 21 o'clock. An appeal is a weight among the things one might do next.
+BEDTIME = (2, 6, 2, 0.1, 0.015, 0.015, 0.01, 0.05)
+DAYTIME = (0.5, 0.15, 0.4, 1, 1, 1, 1, 1)
+MEALTIME = (0.2, 0.1, 0.5, 1, 1, 0.7, 1.5, 0.6)
+OUTING = (0.2, 0.05, 0.5, 2, 1.5, 1.5, 1, 0.5)
+SLEEP_MINUTES = (200, 300, 150, 60, 60, 60, 60, 150)
+MINUTES = {
+    StateKind.OFF_THE_MAT: 40, StateKind.SEATED: 20, StateKind.SETTLED: 15, StateKind.BUSY: 5, StateKind.WALKING: 1.5,
+    StateKind.STILL: 20, StateKind.ERRAND: 45,
+    StateKind.TRIP: (150, 300, 500, 500, 500, 400, 250, 150),
+    StateKind.MOTIONLESS: (80, 80, 300, 1000, 1000, 1000, 1000, 300),
+}  # fmt: skip
+APPEAL = {
+    StateKind.OFF_THE_MAT: 0.01, StateKind.SEATED: 1, StateKind.SETTLED: 0.5, StateKind.BUSY: 0.5, StateKind.WALKING: 3,
+    StateKind.STILL: 0.02, StateKind.MOTIONLESS: 1e-4, StateKind.ERRAND: 0.1, StateKind.TRIP: 0.1,
+}  # fmt: skip
+BUSY_MINUTES = {Category.DRESSING: 2.5, Category.MEDICATION: 1.5, Category.COOKING: 10}
+BATHROOM_APPEAL = 1
+MEAL_AFTER_COOKING = 10
+NOT_THEIRS = 0.05
+ROLLS_OFF = 0.003  # a tick, in the dead of night; at other hours an empty bed means more often that one got up
+
+PRIOR_CHANGES = 4
+MEMORY_CHANGES = 200
+REACH = 4
+PERSONAL = 0.3  # how far a resident's habit is learned from them alone, where no sensor says who it was
+MOST_CHANGE = 0.9  # in one tick
+
+_APART = (np.arange(HOURS)[:, None] - np.arange(HOURS) + HOURS / 2) % HOURS - HOURS / 2
+_NEARBY_HOURS = (1 - abs(_APART) / 3).clip(0)
+
+
+def usual_changes(resident: str, states: Sequence[ActivityState]) -> NDArray[np.float64]:
+    """(HOURS, before, after): the chance in a tick of each change of state."""
+    asleep, out = np.array([(state.asleep, state.out) for state in states]).T
+    cooking, eating = (np.array([s.category is c for s in states]) for c in (Category.COOKING, Category.EATING))
+    possible = ~(np.outer(out | asleep, out) | np.outer(asleep, asleep) | np.eye(len(out), dtype=bool))
+    appeal = np.array([_appeal(resident, state) for state in states]).T[:, None]
+    follows = appeal * possible * np.where(np.outer(cooking, eating), MEAL_AFTER_COOKING, 1)
+    minutes = np.array([_minutes(state) for state in states]).T
+    changes = follows / follows.sum(axis=2, keepdims=True) / minutes[..., None]
+    on_mat = np.array([state.kind is StateKind.ASLEEP for state in states])
+    changes[:, np.outer(on_mat, asleep & ~on_mat)] = ROLLS_OFF * _by_hour(SLEEP_MINUTES)[:, None] / max(SLEEP_MINUTES)
+    changes[:, np.outer(asleep & ~on_mat, on_mat)] = 1 / MINUTES[StateKind.OFF_THE_MAT] / on_mat.sum()
+    return changes
+
+
+def _minutes(state: ActivityState) -> NDArray[np.float64]:
+    if state.asleep:
+        return _by_hour(SLEEP_MINUTES)
+    return _by_hour(BUSY_MINUTES.get(state.category) or MINUTES[state.kind])
+
+
+def _appeal(resident: str, after: ActivityState) -> NDArray[np.float64]:
+    if after.category is Category.BATHROOM:
+        return _by_hour(BATHROOM_APPEAL)
+    if after.asleep:
+        rhythm = BEDTIME
+    elif after.category in (Category.COOKING, Category.EATING):
+        rhythm = MEALTIME
+    else:
+        rhythm = OUTING if after.out else 1 if after.kind is StateKind.WALKING else DAYTIME
+    return _by_hour(rhythm) * APPEAL.get(after.kind, 1) * (1 if after.owner in (resident, None) else NOT_THEIRS)
+
+
+def _by_hour(values: float | Sequence[float]) -> NDArray[np.float64]:
+    rhythm = np.atleast_1d(values)
+    hours = np.linspace(0, HOURS, len(rhythm), endpoint=False)
+    return np.exp(np.interp(np.arange(HOURS) + 0.5, hours, np.log(rhythm), period=HOURS))
+
+
+class TransitionModel:
+    def __init__(self, space: StateSpace) -> None:
+        everyone = zip(space.home.residents, space.states, strict=True)
+        self._usual = np.stack([usual_changes(*own) for own in everyone], axis=1, dtype=np.float32)
+        self._follows, self._begins, self._ends = (
+            AdaptiveRate(np.ones(shape), PRIOR_CHANGES, MEMORY_CHANGES, REACH)
+            for shape in (self._usual.shape[1:], self._usual.shape[:3], self._usual.shape[:3])
+        )
+        named = [state.asleep or state.out or state.owner for state in space.states[0]]
+        self._personal = np.where(np.array(named, bool), 1, PERSONAL)
+
+    def changes(self) -> NDArray[np.float64]:
+        """(HOURS, residents, before, after): the chance in a tick of each change, and of none."""
+        changes = self._usual * self._follows.rate * self._begins.rate[:, :, None] * self._ends.rate[..., None]
+        changes /= np.maximum(changes.sum(axis=3, keepdims=True) / MOST_CHANGE, 1)
+        return changes + np.eye(changes.shape[3]) * (1 - changes.sum(axis=3, keepdims=True))
+
+    def learn(self, hours: NDArray[np.intp], flows: NDArray[np.float64], spent: NDArray[np.float64]) -> None:
+        """From the changes (steps, residents, before, after) made, and ticks (steps, residents, states) spent."""
+        in_hour = np.eye(HOURS)[hours].T
+        made = np.tensordot(in_hour, flows, 1) * (self._usual > 0)
+        usual = np.tensordot(in_hour, spent, 1)[..., None] * self._usual
+        self._follows.add(*(self._pooled(counts.sum(axis=0, keepdims=True))[0] for counts in (made, usual)))
+        usual *= self._follows.rate
+        for tally, axis in ((self._begins, 2), (self._ends, 3)):
+            tally.add(*(self._pooled(np.tensordot(_NEARBY_HOURS, counts.sum(axis), 1)) for counts in (made, usual)))
+
+    def _pooled(self, counts: NDArray[np.float64]) -> NDArray[np.float64]:
+        """Residents are on the second axis, and states on the last."""
+        return self._personal * counts + (1 - self._personal) * counts.mean(axis=1, keepdims=True)
+
+
+def expected_changes(moves: NDArray, before: NDArray[np.float64], after: NDArray[np.float64]) -> NDArray[np.float64]:
+    """(steps, residents, before, after), from the filtered belief before each step and the smoothed one in it."""
+    joint = np.einsum("sri,srj->srij", before, after / (before[:, :, None] @ moves)[:, :, 0])
+    joint *= moves
+    return joint
