@@ -11,13 +11,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kettleon.evaluation.simulator import Change, Scenario, Simulation, simulate
-from kettleon.evaluation.simulator.floor_plan import OUTSIDE, route
+from kettleon.evaluation.simulator.floor_plan import OUTSIDE, PLANS
 from kettleon.home.activities import CATEGORIES, Category
 from kettleon.home.clock import DAY, MINUTE, TICK, cut_at_reviews
 from kettleon.home.config import Home
 from kettleon.home.frame import Edges, Frame
+from kettleon.occupancy.state import OccupancyReader
 from kettleon.recognition.activity import LabelFree, SmoothedBeliefs
 from kettleon.recognition.first_pass import revised_from
+from kettleon.recognition.occupancy_evidence import OccupancyEvidence
+from kettleon.sensors.roles import Roles
 from kettleon.sensors.sampler import Sampler
 
 from .figure import Figure
@@ -92,7 +95,8 @@ def _right_after_a_change(seed: int) -> tuple[float, float]:
     for adapts_until in (last.start, frame.start + CHANGE_DAY * DAY):
         model = LabelFree(life.home)
         recall_all(model, frame.between(frame.start, adapts_until), life.home)
-        said = model.advance(frame.between(adapts_until, frame.end))[-len(last) :].argmax(axis=2)
+        rest = frame.between(adapts_until, frame.end)
+        said = model.advance(rest, evidence_of(life.home, rest))[-len(last) :].argmax(axis=2)
         shares.append(float(np.mean(np.array(CATEGORIES)[said] == life.activities_at(last.ends))))
     return shares[0], shares[1]
 
@@ -101,11 +105,18 @@ def frame_of(life: Simulation) -> Frame:
     return Sampler(life.home).sample(life.events, [], int(life.start), int(life.end))
 
 
+def evidence_of(home: Home, frame: Frame) -> OccupancyEvidence:
+    reader, roles = OccupancyReader(home), Roles(home)
+    pieces = (frame.between(*piece) for piece in cut_at_reviews(frame.start, frame.end, home.zone))
+    return OccupancyEvidence.join([OccupancyEvidence.of(reader.read(piece), roles) for piece in pieces])
+
+
 def recall_all(model: LabelFree, frame: Frame, home: Home) -> SmoothedBeliefs:
     """Reviews at each noon and midnight, as the pipeline does, and joins what each review left final."""
-    parts = []
+    parts, evidence = [], evidence_of(home, frame)
     for now, end in cut_at_reviews(frame.start, frame.end, home.zone):
-        model.advance(frame.between(now, end))
+        rows = slice((now - frame.start) // TICK, (end - frame.start) // TICK)
+        model.advance(frame.between(now, end), evidence.at(rows))
         start = max(revised_from(end, home.zone), frame.start)
         final_until = end if end == frame.end else max(revised_from(end + TICK, home.zone), start)
         parts.append(_until(model.review(start), start, final_until))
@@ -132,7 +143,7 @@ def nearest_track(home: Home, frame: Frame) -> tuple[NDArray[np.str_], NDArray[n
     for row, (moment, number, on) in enumerate(zip(edges.time, edges.sensor, edges.on, strict=True)):
         room, owner = sensors[number].room or "hall", home.owner(sensors[number])
         if on:
-            distances = [(len(route(at, room)) + (at != room), -seen) for at, seen in last]
+            distances = [(len(PLANS["house"].route(at, room)) + (at != room), -seen) for at, seen in last]
             latest[number] = residents.index(owner) if owner else distances.index(min(distances))
             last[latest[number]] = room, moment
         causes[row] = latest.get(number, 0)

@@ -10,7 +10,7 @@ from typing import NamedTuple, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from ..home.activities import CATEGORIES, Category
+from ..home.activities import Category
 from ..home.alerts import MODES, Alert, Answer, AnswerKind, Doubt, FaultChange, Measure, Resolution
 from ..home.beliefs import Beliefs, Hindsight
 from ..home.clock import HOUR, local, next_review
@@ -163,16 +163,14 @@ class Pipeline:
                 return self._recognition.advance(occupancy, model)
             self._recognition = Recognition(self.home)  # its state has missed these ticks
         shape = (len(occupancy.frame), len(self.home.residents))
-        categories = np.zeros((*shape, len(CATEGORIES)))
-        categories[..., CATEGORIES.index(Category.UNKNOWN)] = 1
-        return Beliefs((Category.UNKNOWN,), np.zeros(shape, np.intp), np.zeros(shape), categories)
+        return Beliefs((Category.UNKNOWN,), np.zeros(shape, np.intp), np.zeros(shape), (None,) * shape[1])
 
     def _review(self, corrected: Sequence[Measure], models: Models | None, outcome: Outcome) -> None:
         if not self._recognition:
             return
         model = self._model(models)
         findings: list[Finding] = []
-        with _guard("Habits", outcome):
+        with _guard("DriftDetector", outcome):
             findings.extend(learned.amend(self._detectors, corrected, self.clock))
         with _guard("recognition", outcome):
             hindsight = self._recognition.review(model)

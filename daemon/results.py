@@ -37,9 +37,9 @@ def write_live(connection: Connection, home: Home, outcome: Outcome, deliver: bo
             raise_alert(connection, change, deliver)
         else:
             resolve_alert(connection, change)
-    rooms = {span.resident: span.room for account in outcome.hindsights[-1:] for span in account.spans}
     for column, resident in enumerate(home.residents):
-        append_beliefs(connection, resident, _beliefs_of(outcome, column), rooms.get(resident))
+        room = outcome.beliefs[-1][1].rooms[column]
+        append_beliefs(connection, resident, _beliefs_of(outcome, column), room)
 
 
 def write_endings(connection: Connection, outcome: Outcome) -> None:

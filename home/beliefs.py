@@ -21,7 +21,7 @@ class Beliefs:
     names: tuple[str, ...]
     activity: NDArray[np.intp]  # (ticks, residents): index into `names`
     confidence: NDArray[np.float64]  # (ticks, residents)
-    categories: NDArray[np.float64]  # (ticks, residents, CATEGORIES): probabilities
+    rooms: tuple[str | None, ...]  # (residents,): where each is doing that at the last tick
 
 
 @dataclass(frozen=True)

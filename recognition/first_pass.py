@@ -5,6 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable
 from datetime import tzinfo
 
+import numpy as np
+from numpy.typing import NDArray
+
 from ..home.clock import HOUR, TICK, next_review
 from ..home.config import Home
 from ..home.frame import Frame
@@ -39,8 +42,12 @@ class FirstPass:
         self._recent, self._evidence = [recent], [kept]
         self._imputer.note(frame)
         around = self._imputer.mend(recent, hindsight=False).between(frame.start - REACH, frame.end)
-        beliefs = self._label_free.advance(around.between(frame.start, frame.end))
+        beliefs = self._label_free.advance(around.between(frame.start, frame.end), evidence)
         return Scene(around, kept.at(slice(-len(around), None)), len(around) - len(frame) + 1, beliefs, hindsight=False)
+
+    def rooms(self, categories: NDArray[np.intp]) -> tuple[str | None, ...]:
+        """As `LabelFree.rooms`."""
+        return self._label_free.rooms(categories)
 
     def recall(self) -> tuple[Scene, SmoothedBeliefs]:
         """The start of each tick that is still open to revision, with hindsight. Changes nothing."""

@@ -33,6 +33,7 @@ class OccupancyEvidence(NamedTuple):
     door_used: Mask
     door_watched: Mask
     all_in: Mask
+    last_used: NDArray[np.float64]  # (ticks, residents): when a thing of their own last was, or inf if they have none
     out: Mask  # plainly: everyone went, and every way back in is watched
     in_bathroom: Mask  # someone who lives alone is on a seat there, or has not come out by a way that is watched
     beds_empty: Mask
@@ -48,8 +49,21 @@ class OccupancyEvidence(NamedTuple):
         for key, room in occupancy.bathrooms.items() if roles.lives_alone else ():
             inside = room.seated | room.not_seen_out & BathroomLayout(roles, key).is_watched
             in_bathroom |= inside & room.seen & ~occupancy.visitors
-        all_in = occupancy.attendance.all_in
-        return cls(doors.moved, doors.used, doors.watched, all_in, out, in_bathroom, beds.all_empty, occupancy.still)
+        last_used = np.full((len(out), len(roles.owned)), np.inf)
+        for resident, own in enumerate(roles.owned.values()):
+            if (own & roles.human).any():
+                last_used[:, resident] = life.last_of(own)
+        return cls(
+            doors_moved=doors.moved,
+            door_used=doors.used,
+            door_watched=doors.watched,
+            all_in=occupancy.attendance.all_in,
+            last_used=last_used,
+            out=out,
+            in_bathroom=in_bathroom,
+            beds_empty=beds.all_empty,
+            still=occupancy.still,
+        )
 
     @classmethod
     def join(cls, parts: Sequence[OccupancyEvidence]) -> OccupancyEvidence:

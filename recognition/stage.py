@@ -43,8 +43,8 @@ class Recognition:
             vocabulary, self._model_state = model.vocabulary, {model.serial: state}
         chances = _settled(vocabulary, chances, scene, occupancy.frame.blind)
         activity, confidence = decide(vocabulary, chances)
-        categories = (chances @ vocabulary.membership).round(DECIMALS)
-        return Beliefs(vocabulary.names, activity, confidence.round(2), categories)
+        rooms = self._first_pass.rooms(vocabulary.membership.argmax(axis=1)[activity[-1]])
+        return Beliefs(vocabulary.names, activity, confidence.round(2), rooms)
 
     def hindsight(self, model: Model | None) -> Hindsight:
         """Changes nothing, and starts where the next review will."""

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from ...home.activities import CATEGORIES, Category
 from ...home.config import Home, RoomKind
+from ...home.roles import Role
 from .channels import SensorChannel
 
 T = TypeVar("T")
@@ -73,7 +74,7 @@ def activity_states(home: Home, channels: tuple[SensorChannel, ...], resident: s
     """Every resident of a home gets equally many, in the same order."""
     places = _evened(home, resident, lambda anyone: _sleeping_places(home, channels, anyone))
     found = [ActivityState(StateKind.ASLEEP, Category.SLEEPING, room, seat=bed) for room, bed in places]
-    if any(channel.object == "bed" and channel.mat for channel in channels):
+    if any(channel.role is Role.BED for channel in channels):
         found.append(ActivityState(StateKind.OFF_THE_MAT, Category.SLEEPING, places[0][0]))
     for seat in _evened(home, resident, lambda anyone: _seats(home, channels, anyone)):
         category = _ON_SEAT.get(seat.object or "", Category.RELAXING)
@@ -84,7 +85,7 @@ def activity_states(home: Home, channels: tuple[SensorChannel, ...], resident: s
     kitchens = [state.room for state in found if state.category is Category.COOKING]
     found += [ActivityState(StateKind.SETTLED, Category.EATING, room) for room in kitchens[:1]]
     found += _at_objects(channels, resident, found)
-    can_tell = any(c.object == "exit" or (c.tells_absence and c.owner == resident) for c in channels)
+    can_tell = any(c.role is Role.EXIT or (c.tells_absence and c.owner == resident) for c in channels)
     out = Category.AWAY if can_tell else Category.UNKNOWN
     return [
         *found,
@@ -107,7 +108,7 @@ def _seats(home: Home, channels: tuple[SensorChannel, ...], resident: str) -> li
     mats = [channel for channel in channels if channel.mat]
     if len(home.residents) <= 2:
         return mats
-    return [mat for mat in mats if mat.object != "bed" or mat.owner in (resident, None)] or mats
+    return [mat for mat in mats if mat.role is not Role.BED or mat.owner in (resident, None)] or mats
 
 
 def _sleeping_places(
@@ -152,7 +153,7 @@ class StateSpace:
         halls = np.array([room.kind == "hall" for room in home.rooms.values()], bool)
         self._lived_in = self.room_of[:, ~halls].astype(np.float32)
         self.is_mat = np.array([channel.mat is not None for channel in self.channels], bool)
-        self.is_motion = np.array([channel.kind == "motion" for channel in self.channels], bool)
+        self.is_motion = np.array([channel.role is Role.MOTION for channel in self.channels], bool)
         self.sees_all = self.is_motion & np.array([channel.object is None for channel in self.channels], bool)
         self.watched = self.room_of[self.sees_all].any(axis=0)  # (rooms,): a motion sensor takes in the whole of it
 

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from ...home.activities import CATEGORIES
 from ...home.beliefs import NOBODY
 from ...home.clock import TICK
+from ...home.roles import Role
 from ..tracking import LocationEstimate
 from .activity_states import SOCIABLE, StateSpace, project
 from .history import FilterHistory
@@ -75,7 +76,7 @@ def signs(space: StateSpace, emissions: NoisyOr) -> NDArray[np.float64]:
     )
     usual = emissions.caused[:, :, :count].mean(axis=1, keepdims=True) + emissions.uncaused[:count]
     is_main = space.sees_all | (expected >= MAIN_USE * expected.max(axis=1, keepdims=True))
-    is_asked = np.array([channel.object != "exit" for channel in space.channels], bool)
+    is_asked = np.array([channel.role is not Role.EXIT for channel in space.channels], bool)
     return (np.log(np.maximum(learned / usual, 1)) * (is_main & is_asked))[:, :, space.channel_of]
 
 

@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 
 from ...home.config import Home, ObjectKind, Sensor, SensorKind
 from ...home.frame import Frame
+from ...home.roles import Role, role_of
 
 WEIGHT_ON_MAT = 0.4  # share of a tick; less is somebody getting up, or brushing past
 RECENT_TICKS = 10
@@ -31,7 +32,8 @@ class Cue(IntEnum):
 
 
 class SensorChannel(NamedTuple):
-    kind: SensorKind
+    role: Role
+    kind: SensorKind  # a contact and a plug on one thing are apart
     room: str | None
     object: ObjectKind | None
     owner: str | None
@@ -40,20 +42,21 @@ class SensorChannel(NamedTuple):
 
     @classmethod
     def of(cls, home: Home, key: str, sensor: Sensor) -> SensorChannel:
-        is_mat = sensor.kind == "pressure" and sensor.reports == "state" and sensor.object != "exit"
+        role = role_of(sensor)
         return cls(
+            role,
             sensor.kind,
             sensor.room,
             sensor.object,
             home.owner(sensor),
             sensor.reports == "pulse",
-            key if is_mat else None,
+            key if role in (Role.BED, Role.SEAT) else None,
         )
 
     @property
     def tells_absence(self) -> bool:
         """A person entity. Its channel is active while that person is reported to be out."""
-        return self.kind == "presence" and self.room is None
+        return self.role is Role.TAG and self.room is None
 
 
 class Cues(NamedTuple):
@@ -85,7 +88,7 @@ class CueReader:
         self._members = np.eye(len(channels), dtype=np.float32)[channel_of]
         self._mat = np.array([channel.mat is not None for channel in channels], bool)
         self._absence = np.array([channel.tells_absence for channel in channels], bool)
-        self._exit = np.array([channel.object == "exit" for channel in channels], bool)
+        self._exit = np.array([channel.role is Role.EXIT for channel in channels], bool)
         self._mat_sensors = self._mat[channel_of]
         self._ages = np.full((3, len(channels)), LEFT_ON_TICKS, np.int32)
 

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from ...home.activities import Category
 from ...home.config import Home
+from ...home.roles import Role
 from .activity_states import USED_FOR, ActivityState, StateKind
 from .channels import SensorChannel
 
@@ -50,7 +51,7 @@ def caused(home: Home, resident: str, state: ActivityState, channel: SensorChann
     here = channel.room == state.room and channel.room is not None
     if channel.tells_absence:
         return REPORTED_OUT if state.out and channel.owner == resident else NEVER
-    if channel.kind == "presence":
+    if channel.role is Role.TAG:
         return WITHIN_REACH if here and own else NEVER
     if state.out or state.kind in (StateKind.STILL, StateKind.MOTIONLESS):
         return NEVER
@@ -59,9 +60,9 @@ def caused(home: Home, resident: str, state: ActivityState, channel: SensorChann
             return SLEPT_ON if state.asleep else SAT_ON
         return NEVER if state.asleep else BRUSHED
     if state.asleep:
-        watches_bed = channel == state.seat or (here and channel.kind == "motion" and channel.object is None)
+        watches_bed = channel == state.seat or (here and channel.role is Role.MOTION and channel.object is None)
         return MOTION_IN_ROOM[StateKind.ASLEEP] if watches_bed else NEVER
-    if channel.kind == "motion" and channel.object is None:
+    if channel.role is Role.MOTION and channel.object is None:
         chances = MOTION_IN_ROOM[state.kind] if here else _motion_elsewhere(home, state, channel)
     else:
         chances = _handling(state, channel, here)
@@ -77,9 +78,9 @@ def uncaused(home: Home, channel: SensorChannel) -> Chances:
         return NOISE["absence"]
     if channel.mat:
         return NOISE["mat"]
-    if channel.pulse and channel.kind != "motion":
+    if channel.pulse and channel.role is not Role.MOTION:
         return NOISE["pulse"]
-    if channel.kind == "motion":
+    if channel.role is Role.MOTION:
         return NOISE["pet" if home.pets else "motion"]
     return NOISE["bathroom" if channel.room and home.rooms[channel.room].kind == "bathroom" else "thing"]
 
@@ -95,14 +96,14 @@ def _motion_elsewhere(home: Home, state: ActivityState, channel: SensorChannel) 
 def _as_pulses(chances: Chances, channel: SensorChannel) -> Chances:
     """A sensor that only says ON is silent while use goes on."""
     starts, resumes, _ = chances
-    share = PULSE_MOTION if channel.kind == "motion" else PULSE_THING
+    share = PULSE_MOTION if channel.role is Role.MOTION else PULSE_THING
     return starts * (1 if starts > PULSE_CERTAIN else share), resumes * share, resumes * share
 
 
 def _handling(state: ActivityState, channel: SensorChannel, here: bool) -> Chances:
     purpose = USED_FOR.get(channel.object or "")
     if purpose is state.category and (here or None in (channel.room, state.room)):
-        alone = purpose in (Category.DRESSING, Category.MEDICATION) or channel.kind == "motion"
+        alone = purpose in (Category.DRESSING, Category.MEDICATION) or channel.role is Role.MOTION
         return MAINLY_HANDLED if alone else HANDLED
     if here and purpose is None and state.category in (Category.COOKING, Category.BATHROOM):
         return HANDLED

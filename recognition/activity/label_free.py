@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -19,6 +20,7 @@ from ...home.beliefs import NOBODY
 from ...home.clock import DAY, HOUR, TICK
 from ...home.config import Home, Resident
 from ...home.frame import Edges, Frame
+from ..occupancy_evidence import OccupancyEvidence
 from ..tracking import IncrementalTracker, LocationEstimate, Tracker, TrackingTrace
 from . import attribution, visitors
 from .activity_states import StateSpace, project
@@ -29,12 +31,12 @@ from .factored_inference import FactoredInference
 from .history import FilterHistory, Steps, differs
 from .noisy_or import NoisyOr
 from .novelty import NoveltyDetector, misfit
-from .roll_call import RollCall
 from .transition_constraints import HOURS, TransitionConstraints
 from .transitions import TransitionModel, expected_changes
 
 RUN_UP = HOUR // 2  # hindsight begins this much early, so that it has its bearings by the start
 SETTLES_AFTER = 3 * HOUR  # younger beliefs may yet change, and are learned from at the next review
+MISSED_AFTER = 18 * HOUR  # with none of their own things used, a resident must have spent a night elsewhere
 DECIMALS = 4
 LEADING = 0.65  # an instant lies between two ticks, and this is the weight of the one that leads up to it
 
@@ -82,21 +84,33 @@ class LabelFree:
         self._reader, self._constraints = CueReader(space.channels, space.channel_of), TransitionConstraints(space)
         self._emissions, self._transitions = NoisyOr(space), TransitionModel(space)
         self._tracker = Tracker(home) if Tracker.suits(home) else None
-        self._roll_call, self._novelty, self._coupling = RollCall(space), NoveltyDetector(), coupling(space)
+        self._novelty, self._coupling = NoveltyDetector(), coupling(space)
         self._state = self._compiled.engine.begin(np.full(space.shape, 1 / space.shape[1]))
         self._history: FilterHistory | None = None
-        self._learned_until = 0
+        self._started, self._learned_until = np.inf, 0
         self._visits: list[tuple[float, float]] = []  # as the last review saw them
 
-    def advance(self, frame: Frame) -> NDArray[np.float64]:
+    def advance(self, frame: Frame, occupancy: OccupancyEvidence) -> NDArray[np.float64]:
         """(ticks, residents, CATEGORIES): what is believed at each of `frame.ends`."""
-        cues, kinds = self._reader.read(frame), self._constraints.kinds(frame)
-        missed = self._roll_call.missed(cues)
+        cues, kinds = self._reader.read(frame), self._constraints.kinds(frame, occupancy)
+        self._started = min(self._started, frame.start)
+        unused_for = frame.ends[:, None] - np.maximum(occupancy.last_used, self._started)
+        missed = (unused_for > MISSED_AFTER) & ~occupancy.all_in[:, None]
         ticks = Steps.tick_by_tick(cues, self._constraints.moves(self._compiled.changes, kinds, cues), missed)
         self._state, beliefs = self._compiled.engine.filter(self._state, ticks, frame.start // TICK)
         latest = FilterHistory.of(frame, cues, kinds, missed, beliefs)
         self._history = latest if self._history is None else self._history.then(latest)
         return self._reported(project(self._space.alike @ beliefs, self._space.in_category), frame.blind)
+
+    def rooms(self, categories: NDArray[np.intp]) -> tuple[str | None, ...]:
+        """Where each resident is now, given that they are doing this. None unless one room has most of that belief."""
+        space, rooms = self._space, []
+        (beliefs,) = space.alike @ self._past.filtered(slice(-1, None))
+        for resident, category in enumerate(categories):
+            doing = beliefs[resident] * space.in_category[resident, :, category]
+            is_there = doing @ space.in_room[resident] > doing.sum() / 2
+            rooms.append(next(compress(space.home.rooms, is_there), None))
+        return tuple(rooms)
 
     def recall(self, start: int, imputed: Frame | None = None) -> SmoothedBeliefs:
         """The time from tick `start`, at most a day ago, to the present. Changes nothing.

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from ...home.clock import HOUR
 from ...home.frame import Frame
 from ..hmm.factorial import StepTransitions, distinct
+from ..occupancy_evidence import OccupancyEvidence
 from .activity_states import StateKind, StateSpace
 from .channels import Cue, Cues
 
@@ -32,7 +33,6 @@ def may_have_opened(kinds: NDArray[np.intp]) -> NDArray[np.bool_]:
 
 class TransitionConstraints:
     def __init__(self, space: StateSpace) -> None:
-        self._exits = np.flatnonzero([sensor.object == "exit" for sensor in space.home.sensors.values()])
         self._just_used = False
         out = ~space.at_home[0, :, 0]
         self._doors = np.ones((len(_THROUGH_DOORS), len(out), len(out)))
@@ -45,18 +45,15 @@ class TransitionConstraints:
         self._changes_room = ~(space.in_room @ space.in_room.swapaxes(1, 2) | np.eye(len(out), dtype=bool))
         self._changes_room[:, :, [s.kind is StateKind.MOTIONLESS for s in space.states[0]]] = False
 
-    def kinds(self, frame: Frame) -> NDArray[np.intp]:
+    def kinds(self, frame: Frame, occupancy: OccupancyEvidence) -> NDArray[np.intp]:
         """The kind of each tick of the next frame: the state of the outer doors * HOURS + the hour of the day.
 
         The tick in which somebody opens the door still shows them indoors, so they are out from the tick after.
         """
-        trusted = frame.trusted[:, self._exits]
-        moved = (frame.rises[:, self._exits] > 0) | (frame.falls[:, self._exits] > 0)
-        used = np.append(self._just_used, (moved & trusted).any(axis=1))
+        used = np.append(self._just_used, occupancy.door_used)
         self._just_used = bool(used[-1])
         doors = used[1:] + 2 * used[:-1]
-        watched = trusted.all(axis=1) & (len(self._exits) > 0)
-        return np.where((doors > 0) | watched, doors, _UNWATCHED) * HOURS + frame.time_of_day // HOUR
+        return np.where((doors > 0) | occupancy.door_watched, doors, _UNWATCHED) * HOURS + frame.time_of_day // HOUR
 
     def moves(self, changes: NDArray[np.float64], kinds: NDArray[np.intp], cues: Cues) -> StepTransitions:
         """Constrains `changes` (HOURS, residents, before, after) for ticks of these kinds and cues."""

@@ -1,12 +1,12 @@
 import numpy as np
 import pytest
 
+from benchmarks.tracking import evidence_of
 from kettleon.daemon.pipeline import Inputs, Pipeline
 from kettleon.home.activities import CATEGORIES, Category
 from kettleon.home.events import Events
 from kettleon.recognition.supervised.vocabulary import Vocabulary
 from support.label_free import MONDAY, at, blips, flat, held, sample, walk
-from support.occupancy import evidence_of
 
 TAUGHT = Vocabulary.of({"reading": Category.RELAXING, "showering": Category.BATHROOM})
 MORNING = held("bed_mum", 0, 7) + walk(7.01, "bedroom", "hall", "kitchen") + blips("kitchen", 7.1, 10)
@@ -35,7 +35,7 @@ def test_nothing_is_claimed_after_hours_with_no_sign_of_life(events):
     outcome = pipeline.advance(Inputs(Events.of(events)), at(13))
     pipeline.look_back(outcome)
     _, live = outcome.beliefs[-1]
-    assert (live.names[live.activity[-1, 0]], live.confidence[-1, 0]) == ("unknown", 0)
+    assert (live.names[live.activity[-1, 0]], live.confidence[-1, 0], live.rooms) == ("unknown", 0, (None,))
     assert outcome.hindsights[-1].spans[-1].category is Category.UNKNOWN
 
 

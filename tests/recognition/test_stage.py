@@ -16,6 +16,7 @@ from kettleon.home.config import Home
 from kettleon.home.events import Events, Gap
 from kettleon.occupancy.state import OccupancyReader
 from kettleon.recognition.stage import Recognition
+from kettleon.recognition.supervised.vocabulary import BASIC
 from kettleon.sensors.sampler import Sampler
 from support.taught_home import days, taught_home, taught_model
 
@@ -28,7 +29,7 @@ def run(home, frame, model, cuts=(), meddle=lambda stage: stage):
     moments = sorted({*range(frame.start, frame.end, 12 * HOUR), frame.end, *cuts})
     for start, end in pairwise(moments):
         beliefs = stage.advance(reader.read(frame.between(start, end)), model)
-        live += np.dstack([beliefs.activity, beliefs.confidence, beliefs.categories]).tolist()
+        live += np.dstack([beliefs.activity, beliefs.confidence]).tolist()
         if end % (12 * HOUR) == 0:
             hindsight = stage.review(model)
             reviews.append((hindsight.start, hindsight.spans, hindsight.questions, hindsight.concurrent))
@@ -95,6 +96,23 @@ def test_spans_say_where_they_took_place_and_which_sensors_spoke_for_them(get_mo
     assert (sleep.room, sleep.evidence[0]) == ("bedroom", "bed_mum")
     assert (outing.room, case.home.sensors[outing.evidence[0]].object) == (None, "exit")
     assert cooking.room == case.home.sensors[cooking.evidence[0]].room == "kitchen"
+
+
+@WITH_AND_WITHOUT
+def test_the_live_room_is_one_in_which_the_live_activity_is_done(get_model):
+    case, model = taught_home(), get_model()
+    reader, stage, cards = OccupancyReader(case.home), Recognition(case.home), set()
+    vocabulary = model.vocabulary if model else BASIC
+    for start, end in pairwise(range(case.time(3), case.time(4), 5 * TICK)):
+        beliefs = stage.advance(reader.read(case.frame.between(start, end)), model)
+        cards |= {(vocabulary.categories[n], room) for n, room in zip(beliefs.activity[-1], beliefs.rooms, strict=True)}
+    rooms = {
+        Category.COOKING: "kitchen",
+        Category.BATHROOM: "bathroom",
+        Category.SLEEPING: "bedroom",
+        Category.AWAY: None,
+    }
+    assert {card for card in cards if card[0] in rooms} == set(rooms.items())
 
 
 def test_a_new_model_with_other_names_takes_over_between_two_ticks():

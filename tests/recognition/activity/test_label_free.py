@@ -5,7 +5,7 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from benchmarks.tracking import frame_of, recall_all
+from benchmarks.tracking import evidence_of, frame_of, recall_all
 from kettleon.evaluation.simulator import Change, Fault, Scenario, simulate
 from kettleon.home.beliefs import NOBODY
 from kettleon.home.clock import DAY, HOUR, TICK
@@ -38,11 +38,13 @@ def test_simulated_days_are_recognised(scenario, least):
 def test_batches_restarts_and_recalling_change_nothing(residents):
     life = simulate(Scenario(days=1, residents=residents))
     frame, noon = frame_of(life), int(life.start) + 12 * HOUR
+    evidence = evidence_of(life.home, frame)
 
     def run(cuts, restart):
         model, live = LabelFree(life.home), []
         for start, end in pairwise(sorted({frame.start, noon, frame.end, *cuts})):
-            live.append(model.advance(frame.between(start, end)))
+            rows = slice((start - frame.start) // TICK, (end - frame.start) // TICK)
+            live.append(model.advance(frame.between(start, end), evidence.at(rows)))
             if end == noon:
                 model.review(frame.start)
             if restart and end == cuts[0]:
@@ -79,7 +81,7 @@ def test_blind_time_is_unknown():
     home = flat()
     frame = sample(home, held("bed_mum", 0, 7) + held("bed_dad", 0, 7), 6, [Gap(at(2), at(3), "down")])
     model = LabelFree(home)
-    for doing in names(model.advance(frame)), names(model.recall(MONDAY).categories):
+    for doing in names(model.advance(frame, evidence_of(home, frame))), names(model.recall(MONDAY).categories):
         assert (doing[between(2, 3)] == "unknown").all()
         assert (doing[between(3.1, 6)] == "sleeping").all()
 
@@ -89,7 +91,7 @@ def test_what_an_untrusted_sensor_says_makes_no_difference():
         life = simulate(Scenario(days=1, faults=[Fault(kind, "kitchen_motion", 0)]))
         frame, model = frame_of(life), LabelFree(life.home)
         frame = replace(frame, trusted=frame.trusted & (np.array(list(life.home.sensors)) != "kitchen_motion"))
-        return model.advance(frame), model.recall(frame.start).categories
+        return model.advance(frame, evidence_of(life.home, frame)), model.recall(frame.start).categories
 
     np.testing.assert_array_equal(answers("dead"), answers("flapping"))
 
@@ -111,6 +113,7 @@ def test_adapting_to_late_hours_beats_the_usual_habits():
     last_days = frame.between(frame.end - 4 * DAY, frame.end)
     recall_all(adapting, frame.between(frame.start, last_days.start), life.home)
     asleep = life.activities_at(last_days.ends) == "sleeping"
-    said = (names(model.advance(last_days)) == "sleeping" for model in (adapting, LabelFree(life.home)))
+    evidence = evidence_of(life.home, last_days)
+    said = (names(model.advance(last_days, evidence)) == "sleeping" for model in (adapting, LabelFree(life.home)))
     adapted, unadapted = (np.mean(guess != asleep) for guess in said)
     assert adapted < 0.85 * unadapted

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from benchmarks.tracking import true_causes
+from benchmarks.tracking import evidence_of, true_causes
 from kettleon.evaluation.simulator import PET, Absence, Change, Collapse, Visit
 from kettleon.home.beliefs import NOBODY
 from kettleon.home.clock import TICK
@@ -29,7 +29,10 @@ GETTING_UP = walk(7, "bedroom", "hall", "living")
 
 
 def live_and_final(home, events, hours):
-    return names(LabelFree(home).advance(sample(home, events, hours))), names(recalled(home, events, hours).categories)
+    frame = sample(home, events, hours)
+    return names(LabelFree(home).advance(frame, evidence_of(home, frame))), names(
+        recalled(home, events, hours).categories
+    )
 
 
 def test_sleepers_who_roll_off_their_mats_are_still_in_bed():

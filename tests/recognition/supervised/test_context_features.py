@@ -3,10 +3,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from benchmarks.tracking import evidence_of
 from kettleon.home.activities import CATEGORIES
 from kettleon.home.clock import TICK
 from kettleon.recognition.supervised.context_features import MEASURES, REACH, Scene, context_features
-from support.occupancy import evidence_of
 from support.taught_home import days, taught_home
 
 BELIEFS = np.full((1, 2, len(CATEGORIES)), 0.1)

@@ -1,12 +1,12 @@
 import numpy as np
 import pytest
 
+from benchmarks.tracking import evidence_of
 from kettleon.home.clock import HOUR
 from kettleon.home.events import Event, Events, State
 from kettleon.recognition.supervised.context_features import Scene
 from kettleon.recognition.supervised.network import normalised
 from kettleon.sensors.sampler import Sampler
-from support.occupancy import evidence_of
 from support.taught_home import taught_home, taught_model
 
 TICKS = 120
