@@ -29,7 +29,7 @@ def test_nobody_can_commit_while_a_checkpoint_runs(tmp_path):
             event.listen(store._engine, moment, try_to_write)
         for _ in range(6):
             write_a_megabyte(store)
-        assert store.empty_log(patience=0)
+        assert store.empty_log(timeout=0)
         with store.reading() as connection:
             assert connection.exec_driver_sql("PRAGMA wal_autocheckpoint").scalar_one() == 0
     assert could_write == [False] * 4

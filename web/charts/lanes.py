@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from ...home.clock import MINUTE
 from ...home.config import Home, Sensor
 from ...home.events import Events, State
+from ...home.roles import Role, role_of
 from .geometry import Window, runs
 
 COLUMNS = 720
@@ -46,7 +47,7 @@ def sensor_uses(key: str, sensor: Sensor, events: Events, window: Window, clock:
     held = _holds(sensor, own)
     is_metered = (own.state == State.READING) & (sensor.threshold is None)
     used = held | is_metered | (_is_on(sensor, own) & (own.state <= State.READING))
-    if sensor.kind == "presence" and sensor.room is None:
+    if role_of(sensor) is Role.TAG and sensor.room is None:
         used = held = ~held & (own.state != State.UNAVAILABLE)
     uses: list[Window] = []
     for start, end in zip(own.time[used].tolist(), np.where(held, until, own.time)[used].tolist(), strict=True):

@@ -4,7 +4,7 @@ from support.pipeline import rows
 
 IMPORTS = """
 from pathlib import Path
-from kettleon.adapters.home_assistant.states import Report
+from kettleon.adapters.home_assistant.states import StateReport
 from kettleon.daemon.ingest.intake import Intake
 from kettleon.home.config import Sensor
 from kettleon.store.database import Store
@@ -16,8 +16,8 @@ hour = 1_700_002_800
 intake = Intake(dict.fromkeys(["mad", "sound"], Sensor(kind="motion")), hour, hour)
 for minute in range(61):
     start = hour + 60 * minute
-    reports = [Report(start, "sound", ("on", "off")[minute % 2])]
-    reports += [Report(start + n / 20, "mad", ("on", "off")[n % 2]) for n in range(1200 if minute < 60 else 1)]
+    reports = [StateReport(start, "sound", ("on", "off")[minute % 2])]
+    reports += [StateReport(start + n / 20, "mad", ("on", "off")[n % 2]) for n in range(1200 if minute < 60 else 1)]
     with store.writing() as connection:
         intake.store(connection, reports, start + 60)
 """
