@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import time
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -20,6 +21,7 @@ from kettleon.occupancy.state import OccupancyReader
 from kettleon.recognition.activity import LabelFree, SmoothedBeliefs
 from kettleon.recognition.first_pass import revised_from
 from kettleon.recognition.occupancy_evidence import OccupancyEvidence
+from kettleon.sensors.hold_time import HoldTimes
 from kettleon.sensors.roles import Roles
 from kettleon.sensors.sampler import Sampler
 
@@ -102,7 +104,8 @@ def _right_after_a_change(seed: int) -> tuple[float, float]:
 
 
 def frame_of(life: Simulation) -> Frame:
-    return Sampler(life.home).sample(life.events, [], int(life.start), int(life.end))
+    frame = Sampler(life.home).sample(life.events, [], int(life.start), int(life.end))
+    return replace(frame, hold=HoldTimes(life.home).learn(frame))
 
 
 def evidence_of(home: Home, frame: Frame) -> OccupancyEvidence:

@@ -11,29 +11,24 @@ from numpy.typing import NDArray
 
 from ...home.activities import CATEGORIES
 from ...home.beliefs import NOBODY
-from ...home.clock import TICK
 from ...home.roles import Role
 from ..tracking import LocationEstimate
+from . import priors
 from .activity_states import SOCIABLE, StateSpace, project
 from .history import FilterHistory
 from .noisy_or import NoisyOr
 
 SURE, SURE_OF_A_TRACK = 0.6, 0.75  # below this nobody is named: a wrong name is worse than none
-HINT_POWER, HINT_DOUBT = 0.5, 0.02  # each tick tells much the same as the last, and the tracker may be wrong
-NO_ROOM = 0.3  # how well a state with no room agrees with being tracked to some place
-OUT_IF_LOST = 0.5  # and being out with being lost sight of, as happens when two leave on one opening of the door
-CROWD, SECOND_OPINION = 4, 0.3  # among so many the particles are too few, and too sure; the live filter then has a say
-NEIGHBOURS = 0.5  # the weight of the ticks on both sides of an edge, against its own
 MAIN_USE = 0.5  # of the chance that a thing is used in the activity that uses it most
 UNPLACED_SHARE = 0.5  # being in no room in particular is the vaguer answer, and must be the likelier by far
 
 
 def hints(space: StateSpace, tracked: LocationEstimate) -> NDArray[np.float64]:
     """(ticks, residents, states), in nats: how well each agrees with where the resident was tracked."""
-    out, vague = ~space.at_home, NO_ROOM * space.unplaced
-    agrees = np.concatenate([out + vague, space.in_room + vague, space.unplaced + OUT_IF_LOST * out], axis=2)
+    out, vague = ~space.at_home, priors.NO_ROOM * space.unplaced
+    agrees = np.concatenate([out + vague, space.in_room + vague, space.unplaced + priors.OUT_IF_LOST * out], axis=2)
     during = (tracked.places + np.vstack([tracked.places[1:], tracked.places[-1:]])) / 2
-    return HINT_POWER * np.log(project(during, agrees.swapaxes(1, 2)) + HINT_DOUBT)
+    return priors.HINT_POWER * np.log(project(during, agrees.swapaxes(1, 2)) + priors.HINT_DOUBT)
 
 
 def doubted(categories: NDArray[np.float64], places: NDArray[np.float64]) -> NDArray[np.float64]:
@@ -58,8 +53,8 @@ def causes(
     shares = _shares(space, emissions, history, beliefs)
     if tracked:
         shares[tracked.followed] = tracked.who
-    if tracked and space.shape[0] >= CROWD:
-        shares += SECOND_OPINION * (_shares(space, emissions, history, history.filtered(slice(None))) - shares)
+    if tracked and space.shape[0] >= priors.CROWD:
+        shares += priors.SECOND_OPINION * (_shares(space, emissions, history, history.filtered(slice(None))) - shares)
     return shares @ space.alike * history.believable[:, None]
 
 
@@ -112,12 +107,5 @@ def _shares(
 ) -> NDArray[np.float64]:
     """`causes`, by the activity model alone."""
     channel, count = space.channel_of[history.edges.sensor], len(space.channels)
-    rates = _at_edges(history, project(beliefs, emissions.caused[:, :, :count]), channel)
+    rates = project(beliefs, emissions.caused[:, :, :count])[history.edge_ticks, :, channel]
     return rates / (rates.sum(axis=1) + emissions.uncaused[channel])[:, None]
-
-
-def _at_edges(history: FilterHistory, table: NDArray[np.float64], channel: NDArray[np.intp]) -> NDArray[np.float64]:
-    """Reads (ticks, residents, channels) at each edge. The ticks on both sides count too: edges mark changes."""
-    ticks, into = history.edge_ticks, (history.edges.time % TICK / TICK)[:, None]
-    before, during, after = (table[(ticks + shift).clip(0, len(history) - 1), :, channel] for shift in (-1, 0, 1))
-    return (during + NEIGHBOURS * (before * (1 - into) + after * into)) / (1 + NEIGHBOURS)

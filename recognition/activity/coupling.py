@@ -11,16 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...home.activities import Category
+from . import priors
 from .activity_states import SOCIABLE, ActivityState, StateKind, StateSpace
-
-SAME_SEAT = 0.3
-SAME_SOFA = 0.03
-SAME_BATHROOM = 0.5
-SAME_KITCHEN = 0.05
-BESIDE_A_SLEEPER = 0.05
-COMPANY = 0.06  # a gain, shared among the others
-MOTIONLESS_UNHEEDED = 0.1  # while another resident is at home
-UNSEEN = 0.04  # awake, and where no sensor looks
 
 
 def coupling(space: StateSpace) -> NDArray[np.float64]:
@@ -30,7 +22,7 @@ def coupling(space: StateSpace) -> NDArray[np.float64]:
     watched = set(np.array(list(space.home.rooms))[space.watched])
     sociable = np.array([[s.category in SOCIABLE and s.room in watched for s in own] for own in everyone])
     in_room = space.in_room & sociable[:, :, None]
-    costs -= COMPANY / max(len(everyone) - 1, 1) * (in_room[:, None] @ in_room.swapaxes(1, 2))
+    costs -= priors.COMPANY / max(len(everyone) - 1, 1) * (in_room[:, None] @ in_room.swapaxes(1, 2))
     for resident, own in enumerate(everyone):
         costs[resident, resident] = np.diag([_alone(state, state.room in watched) for state in own])
     return -costs
@@ -38,19 +30,15 @@ def coupling(space: StateSpace) -> NDArray[np.float64]:
 
 def _shared(one: ActivityState, other: ActivityState) -> float:
     if StateKind.MOTIONLESS in (one.kind, other.kind):
-        return MOTIONLESS_UNHEEDED * (one.kind is not other.kind and not (one.out or other.out))
+        return priors.MOTIONLESS_UNHEEDED * (one.kind is not other.kind and not (one.out or other.out))
     if one.seat and one.seat.mat and one.seat == other.seat:
-        return (SAME_SOFA if one.seat.object == "sofa" else SAME_SEAT) * (not (one.asleep and other.asleep))
-    if one.room is None or one.room != other.room:
-        return 0
-    if one.category is other.category:
-        return {Category.BATHROOM: SAME_BATHROOM, Category.COOKING: SAME_KITCHEN}.get(one.category, 0)
-    return BESIDE_A_SLEEPER * (one.asleep != other.asleep)
+        return priors.SAME_SEAT * (one.seat.object != "sofa" and not (one.asleep and other.asleep))
+    return priors.BESIDE_A_SLEEPER * (one.room is not None and one.room == other.room and one.asleep != other.asleep)
 
 
 def _alone(state: ActivityState, watched: bool) -> float:
     if state.out or state.asleep:
         return 0
     if state.kind is StateKind.SETTLED and state.category is Category.EATING:
-        return UNSEEN  # meals end, and this must not become the place for every long quiet
-    return UNSEEN * (state.kind in (StateKind.STILL, StateKind.SETTLED) and not watched)
+        return priors.UNSEEN  # meals end, and this must not become the place for every long quiet
+    return priors.UNSEEN * (state.kind in (StateKind.STILL, StateKind.SETTLED) and not watched)

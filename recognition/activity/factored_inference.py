@@ -18,12 +18,12 @@ from numpy.typing import NDArray
 
 from ..hmm.factorial import StepTransitions
 from ..hmm.forward_backward import Trellis
+from . import priors
 from .activity_states import StateSpace
 from .channels import Cue
 from .history import Steps
 from .noisy_or import TEMPER, NoisyOr, grained
 
-EXPLAINED_FOR_WHERE, EXPLAINED_FOR_WHETHER = 0.3, 0.5  # in judging where at home somebody is, and whether they are
 MOST_UNCAUSED = 0.99
 LEAST_FIT = 1e-30
 
@@ -95,8 +95,8 @@ class FactoredInference:
         uncaused = np.minimum(alone[:, -1:], MOST_UNCAUSED)
         alone = ((alone[:, :-1] - uncaused) / (1 - uncaused)).reshape(len(places), *self._shape)
         bounds = np.searchsorted(eventful, np.arange(len(order) + 1)).tolist()
-        explained = np.full((len(order), 2, 1, self._shape[0]), EXPLAINED_FOR_WHERE)
-        explained[:, 1, 0] = np.where(steps.missed, 1, EXPLAINED_FOR_WHETHER)
+        explained = np.full((len(order), 2, 1, self._shape[0]), priors.EXPLAINED_FOR_WHERE)
+        explained[:, 1, 0] = np.where(steps.missed, 1, priors.EXPLAINED_FOR_WHETHER)
 
         lengths = steps.lengths.tolist()
 

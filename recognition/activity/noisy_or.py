@@ -10,15 +10,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..hmm.adaptive_rate import AdaptiveChance
+from . import priors
 from .activity_states import StateSpace
 from .channels import Cue, Cues
-from .emission_priors import Chances, caused, uncaused
+from .emission_priors import caused, uncaused
+from .priors import Chances
 
-PRIOR_TICKS = 100
-NOISE_PRIOR_TICKS = 300
-MEMORY_TICKS = 10_000
-REACH = 6  # in odds
-NOISE_REACH = 30
 LEAST_NOISE = 1e-5  # so that nothing is impossible
 TEMPER = 0.8  # cues are not quite independent, so each counts for a little less than one
 GRAIN = 256
@@ -32,9 +29,9 @@ class NoisyOr:
             for resident, own in zip(home.residents, space.states, strict=True)
         ])  # fmt: skip
         noise = _by_cue([uncaused(home, channel) for channel in channels]).clip(LEAST_NOISE)
-        self._caused = AdaptiveChance(prior, PRIOR_TICKS, MEMORY_TICKS, REACH)
+        self._caused = AdaptiveChance(prior, priors.PRIOR_TICKS, priors.MEMORY_TICKS, priors.EMISSION_REACH)
         self._common = (prior == prior[0]).all(axis=0)  # learned once for everyone, lest chance tell them apart
-        self._uncaused = AdaptiveChance(noise, NOISE_PRIOR_TICKS, MEMORY_TICKS, NOISE_REACH)
+        self._uncaused = AdaptiveChance(noise, priors.NOISE_PRIOR_TICKS, priors.MEMORY_TICKS, priors.NOISE_REACH)
 
     @property
     def caused(self) -> NDArray[np.float64]:

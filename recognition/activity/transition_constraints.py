@@ -13,16 +13,22 @@ from ...home.clock import HOUR
 from ...home.frame import Frame
 from ..hmm.factorial import StepTransitions, distinct
 from ..occupancy_evidence import OccupancyEvidence
+from . import priors
 from .activity_states import StateKind, StateSpace
 from .channels import Cue, Cues
 
 HOURS = 24
-DOOR_ODDS = 300  # an outer door is used, with nobody leaving or arriving, in about one tick of so many
-RETURNS_UNSEEN = 0.001
-UNNOTICED, NOTICED = 0.05, 1.5
 
 # The odds of leaving and of arriving: behind shut doors, as one is used, just after, both, and with one not watched.
-_THROUGH_DOORS = np.array([(0, RETURNS_UNSEEN), (0, DOOR_ODDS), (DOOR_ODDS, RETURNS_UNSEEN), (DOOR_ODDS,) * 2, (1, 1)])
+_THROUGH_DOORS = np.array(
+    [
+        (0, priors.RETURNS_UNSEEN),
+        (0, priors.DOOR_ODDS),
+        (priors.DOOR_ODDS, priors.RETURNS_UNSEEN),
+        (priors.DOOR_ODDS,) * 2,
+        (1, 1),
+    ]
+)
 _UNWATCHED = len(_THROUGH_DOORS) - 1
 
 
@@ -62,7 +68,7 @@ class TransitionConstraints:
         noticed = (~idle).astype(np.float32) @ self._watchers > 0
         first, order = distinct(np.column_stack([kinds.astype(np.uint8), np.packbits(noticed, axis=1)]))
         doors, hour = np.divmod(kinds[first], HOURS)
-        at_rooms = np.where(noticed[first], NOTICED, UNNOTICED)
+        at_rooms = np.where(noticed[first], priors.NOTICED, priors.UNNOTICED)
         odds = np.where(self._in_room, at_rooms[:, None, None], 1.0).prod(axis=3)
         table = changes[hour] * self._doors[doors, None]
         np.multiply(table, odds[..., None] * odds[:, :, None], out=table, where=self._changes_room)

@@ -13,35 +13,10 @@ from numpy.typing import NDArray
 
 from ...home.activities import Category
 from ..hmm.adaptive_rate import AdaptiveRate
+from . import priors
 from .activity_states import ActivityState, StateKind, StateSpace
 from .transition_constraints import HOURS
 
-# Rhythms give their value at 0, 3, 6 ... 21 o'clock. An appeal is a weight among the things one might do next.
-BEDTIME = (2, 6, 2, 0.1, 0.015, 0.015, 0.01, 0.05)
-DAYTIME = (0.5, 0.15, 0.4, 1, 1, 1, 1, 1)
-MEALTIME = (0.2, 0.1, 0.5, 1, 1, 0.7, 1.5, 0.6)
-OUTING = (0.2, 0.05, 0.5, 2, 1.5, 1.5, 1, 0.5)
-SLEEP_MINUTES = (200, 300, 150, 60, 60, 60, 60, 150)
-MINUTES = {
-    StateKind.OFF_THE_MAT: 40, StateKind.SEATED: 20, StateKind.SETTLED: 15, StateKind.BUSY: 5, StateKind.WALKING: 1.5,
-    StateKind.STILL: 20, StateKind.ERRAND: 45,
-    StateKind.TRIP: (150, 300, 500, 500, 500, 400, 250, 150),
-    StateKind.MOTIONLESS: (80, 80, 300, 1000, 1000, 1000, 1000, 300),
-}  # fmt: skip
-APPEAL = {
-    StateKind.OFF_THE_MAT: 0.01, StateKind.SEATED: 1, StateKind.SETTLED: 0.5, StateKind.BUSY: 0.5, StateKind.WALKING: 3,
-    StateKind.STILL: 0.02, StateKind.MOTIONLESS: 1e-4, StateKind.ERRAND: 0.1, StateKind.TRIP: 0.1,
-}  # fmt: skip
-BUSY_MINUTES = {Category.DRESSING: 2.5, Category.MEDICATION: 1.5, Category.COOKING: 10}
-BATHROOM_APPEAL = 1
-MEAL_AFTER_COOKING = 10
-NOT_THEIRS = 0.05
-ROLLS_OFF = 0.003  # a tick, in the dead of night; at other hours an empty bed means more often that one got up
-
-PRIOR_CHANGES = 4
-MEMORY_CHANGES = 200
-REACH = 4
-PERSONAL = 0.3  # how far a resident's habit is learned from them alone, where no sensor says who it was
 MOST_CHANGE = 0.9  # in one tick
 
 _APART = (np.arange(HOURS)[:, None] - np.arange(HOURS) + HOURS / 2) % HOURS - HOURS / 2
@@ -54,31 +29,37 @@ def usual_changes(resident: str, states: Sequence[ActivityState]) -> NDArray[np.
     cooking, eating = (np.array([s.category is c for s in states]) for c in (Category.COOKING, Category.EATING))
     possible = ~(np.outer(out | asleep, out) | np.outer(asleep, asleep) | np.eye(len(out), dtype=bool))
     appeal = np.array([_appeal(resident, state) for state in states]).T[:, None]
-    follows = appeal * possible * np.where(np.outer(cooking, eating), MEAL_AFTER_COOKING, 1)
+    follows = appeal * possible * np.where(np.outer(cooking, eating), priors.MEAL_AFTER_COOKING, 1)
     minutes = np.array([_minutes(state) for state in states]).T
     changes = follows / follows.sum(axis=2, keepdims=True) / minutes[..., None]
     on_mat = np.array([state.kind is StateKind.ASLEEP for state in states])
-    changes[:, np.outer(on_mat, asleep & ~on_mat)] = ROLLS_OFF * _by_hour(SLEEP_MINUTES)[:, None] / max(SLEEP_MINUTES)
-    changes[:, np.outer(asleep & ~on_mat, on_mat)] = 1 / MINUTES[StateKind.OFF_THE_MAT] / on_mat.sum()
+    changes[:, np.outer(on_mat, asleep & ~on_mat)] = (
+        priors.ROLLS_OFF * _by_hour(priors.SLEEP_MINUTES)[:, None] / max(priors.SLEEP_MINUTES)
+    )
+    changes[:, np.outer(asleep & ~on_mat, on_mat)] = 1 / priors.MINUTES[StateKind.OFF_THE_MAT] / on_mat.sum()
     return changes
 
 
 def _minutes(state: ActivityState) -> NDArray[np.float64]:
     if state.asleep:
-        return _by_hour(SLEEP_MINUTES)
-    return _by_hour(BUSY_MINUTES.get(state.category) or MINUTES[state.kind])
+        return _by_hour(priors.SLEEP_MINUTES)
+    return _by_hour(priors.BUSY_MINUTES.get(state.category) or priors.MINUTES[state.kind])
 
 
 def _appeal(resident: str, after: ActivityState) -> NDArray[np.float64]:
     if after.category is Category.BATHROOM:
-        return _by_hour(BATHROOM_APPEAL)
+        return _by_hour(priors.BATHROOM_APPEAL)
     if after.asleep:
-        rhythm = BEDTIME
+        rhythm = priors.BEDTIME
     elif after.category in (Category.COOKING, Category.EATING):
-        rhythm = MEALTIME
+        rhythm = priors.MEALTIME
     else:
-        rhythm = OUTING if after.out else 1 if after.kind is StateKind.WALKING else DAYTIME
-    return _by_hour(rhythm) * APPEAL.get(after.kind, 1) * (1 if after.owner in (resident, None) else NOT_THEIRS)
+        rhythm = priors.OUTING if after.out else 1 if after.kind is StateKind.WALKING else priors.DAYTIME
+    return (
+        _by_hour(rhythm)
+        * priors.APPEAL.get(after.kind, 1)
+        * (1 if after.owner in (resident, None) else priors.NOT_THEIRS)
+    )
 
 
 def _by_hour(values: float | Sequence[float]) -> NDArray[np.float64]:
@@ -92,11 +73,11 @@ class TransitionModel:
         everyone = zip(space.home.residents, space.states, strict=True)
         self._usual = np.stack([usual_changes(*own) for own in everyone], axis=1, dtype=np.float32)
         self._follows, self._begins, self._ends = (
-            AdaptiveRate(np.ones(shape), PRIOR_CHANGES, MEMORY_CHANGES, REACH)
+            AdaptiveRate(np.ones(shape), priors.PRIOR_CHANGES, priors.MEMORY_CHANGES, priors.TRANSITION_REACH)
             for shape in (self._usual.shape[1:], self._usual.shape[:3], self._usual.shape[:3])
         )
         named = [state.asleep or state.out or state.owner for state in space.states[0]]
-        self._personal = np.where(np.array(named, bool), 1, PERSONAL)
+        self._personal = np.where(np.array(named, bool), 1, priors.PERSONAL)
 
     def changes(self) -> NDArray[np.float64]:
         """(HOURS, residents, before, after): the chance in a tick of each change, and of none."""

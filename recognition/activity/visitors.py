@@ -6,13 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..tracking import LocationEstimate
+from . import priors
 from .activity_states import StateSpace, project
 from .history import FilterHistory
 from .transition_constraints import may_have_opened
-
-# Evidence of visitors in one tick. They mostly sit with the residents, and show only now and then.
-CROWDED, UNEXPLAINED, LIVELIER, EVERY_TICK = 1, 2, 0.15, -0.18
-ENOUGH = 9
 
 
 def visited(
@@ -32,14 +29,14 @@ def visited(
     seated, afoot = space.occupied(history.cues.active)
     people = seated.sum(axis=1) + np.maximum(afoot.sum(axis=1) - len(space.home.pets), 0)
     crowded = people > project(beliefs, space.at_home).sum(axis=(1, 2)) + 0.5
-    evidence = CROWDED * crowded + LIVELIER * surplus.clip(-1, 1) + EVERY_TICK
+    evidence = priors.CROWDED * crowded + priors.LIVELIER * surplus.clip(-1, 1) + priors.EVERY_TICK
     if tracked:
-        evidence += UNEXPLAINED * tracked.unexplained.clip(0, 1)
+        evidence += priors.UNEXPLAINED * tracked.unexplained.clip(0, 1)
     return _best_stretches(evidence, np.flatnonzero(may_have_opened(history.kinds)), staying)
 
 
 def _best_stretches(evidence: NDArray[np.float64], doors: NDArray[np.intp], staying: bool) -> NDArray[np.bool_]:
-    """Viterbi over two states that change only at `doors`, where each stretch costs ENOUGH. The last may be open."""
+    """Viterbi over two states that change only at `doors`. Each stretch has a cost, and the last may be open."""
     so_far, found = np.append(0, evidence.cumsum()).tolist(), np.zeros(len(evidence), bool)
     alone: tuple[float, tuple[int, ...]] = 0, ()  # the best score with nobody there, and where its stretches turn
     # The same with visitors, less the evidence so far.
@@ -47,8 +44,8 @@ def _best_stretches(evidence: NDArray[np.float64], doors: NDArray[np.intp], stay
     for tick in [*doors.tolist(), len(evidence)]:
         if in_company[0] + so_far[tick] > alone[0]:
             alone = in_company[0] + so_far[tick], (*in_company[1], tick)
-        if alone[0] - ENOUGH - so_far[tick] > in_company[0]:
-            in_company = alone[0] - ENOUGH - so_far[tick], (*alone[1], tick)
+        if alone[0] - priors.ENOUGH - so_far[tick] > in_company[0]:
+            in_company = alone[0] - priors.ENOUGH - so_far[tick], (*alone[1], tick)
     for start, end in zip(alone[1][::2], alone[1][1::2], strict=True):
         found[start:end] = True
     return found
