@@ -21,7 +21,7 @@ from .training_set import TrainingSet
 
 TEMPERING = 0.8  # neighbouring ticks repeat much the same evidence
 DOOR_TICKS = 2  # how long before or after an outer door someone may be said to have left or come home
-DOOR_USED, DOOR_SHUT = 30.0, 0.01  # how much likelier than usual leaving or arriving then is
+DOOR_SHUT = 0.01  # how much less likely leaving or arriving is at other times, if the doors are watched
 PRIOR_MOVES = 3.0
 PRIOR_TICKS = (3.0, 30.0)  # one imagined brief and one lasting spell of every activity
 
@@ -59,7 +59,7 @@ class Durations:
         before = np.maximum(scene.instants - DOOR_TICKS - 1, 0)
         after = np.minimum(scene.instants + DOOR_TICKS * scene.hindsight, len(scene.frame))
         watched = scene.occupancy.door_watched[scene.ticks]
-        return np.where(used[after] > used[before], DOOR_USED, np.where(watched, DOOR_SHUT, 1))
+        return np.where(watched & (used[after] == used[before]), DOOR_SHUT, 1)
 
 
 def _chain(activity: NDArray[np.intp], away: NDArray[np.bool_]) -> Array:
