@@ -16,6 +16,7 @@ from ..home.events import LEVEL_OF, Events, State
 from ..home.limits import MAX_RESIDENTS, MAX_SENSORS
 from ..home.spelling import listed
 from .casas.entry import CASAS_ID
+from .home_assistant.states import VACUUM_DOMAIN
 from .name_words import kind_named, names_background, object_named, room_named, words_of
 
 _FAMILIES: dict[str, SensorKind] = {"m": "motion", "ma": "motion", "d": "door", "i": "item", "ad": "appliance"}
@@ -46,7 +47,7 @@ def guess_home(events: Events, labels: Sequence[Label], rooms: Mapping[str, str]
         if not (sensor := _sensor(heard, logged_room)):
             left_out.append(heard.name)
             continue
-        if named := room_named(logged_room + words_of(heard.name), sensor.object):
+        if sensor.kind != "vacuum" and (named := room_named(logged_room + words_of(heard.name), sensor.object)):
             key, found[key] = named
             sensor = sensor.model_copy(update={"room": key})
         sensors[heard.name] = sensor
@@ -72,6 +73,8 @@ def _hear(events: Events) -> Iterator[_Heard]:
 
 def _sensor(heard: _Heard, logged_room: str) -> Sensor | None:
     """None for what says nothing of people, such as a thermometer."""
+    if heard.name.startswith(VACUUM_DOMAIN):
+        return Sensor(kind="vacuum")
     words, is_entity = words_of(heard.name), "." in heard.name
     family = match["family"].lower() if (match := CASAS_ID.fullmatch(heard.name)) else ""
     zero_or_one = heard.numbers and not heard.other_than_0_or_1
@@ -97,7 +100,7 @@ def _sensor(heard: _Heard, logged_room: str) -> Sensor | None:
 
 def _assumptions(home: Home, residents_named: bool, left_out: list[str]) -> list[str]:
     kinds = Counter(sensor.kind for sensor in home.sensors.values())
-    roomless = [key for key, sensor in home.sensors.items() if not sensor.room]
+    roomless = [key for key, sensor in home.sensors.items() if not sensor.room and sensor.kind != "vacuum"]
     pulses = [key for key, sensor in home.sensors.items() if sensor.reports == "pulse"]
     sentences = [
         f"Residents, from the labels: {listed(home.residents)}." if residents_named else "One resident, r1.",

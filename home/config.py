@@ -23,7 +23,7 @@ from .settings import (
 from .spelling import likeliest, same_word, suggestion
 
 RoomKind = Literal["bedroom", "bathroom", "kitchen", "living", "hall", "office", "other"]
-SensorKind = Literal["motion", "door", "pressure", "item", "appliance", "presence"]
+SensorKind = Literal["motion", "door", "pressure", "item", "appliance", "presence", "vacuum"]
 ObjectKind = Literal[
     "bed", "sofa", "chair", "dining_chair", "desk", "tv", "fridge", "stove", "tap", "cupboard", "wardrobe",
     "toilet", "shower", "pillbox", "exit",
@@ -152,6 +152,8 @@ class Home(Section):
         sensor = self.sensors.get(key)
         if sensor is None or sensor.name:
             return (sensor and sensor.name) or key
+        if sensor.kind == "vacuum":
+            return "robot vacuum"
         thing = _WORDS_FOR.get(sensor.object, sensor.object or sensor.kind)
         place = f"{self.resident_name(sensor.owner)}'s" if sensor.owner else (sensor.room or "").replace("_", " ")
         is_anonymous = not (place or sensor.object)  # as in a log with no config, where only the id tells them apart

@@ -18,6 +18,7 @@ class Role(Enum):
     SEAT = auto()  # any other such mat
     DOOR = auto()  # of a room
     MOTOR = auto()  # a fridge's plug, which switches whoever is at home
+    VACUUM = auto()  # a robot's own entity, which is on while it moves and sets off motion sensors
     THING = auto()  # anything else, which someone must be there to use
 
 
@@ -25,6 +26,8 @@ def role_of(sensor: Sensor) -> Role:
     match sensor.kind, sensor.object, sensor.reports:
         case "presence", _, _:
             return Role.TAG
+        case "vacuum", _, _:
+            return Role.VACUUM
         case _, "exit", _:
             return Role.EXIT
         case "motion", _, _:
@@ -40,7 +43,7 @@ def role_of(sensor: Sensor) -> Role:
 
 
 def tells_of_people(sensor: Sensor) -> bool:
-    return role_of(sensor) not in (Role.TAG, Role.MOTOR)
+    return role_of(sensor) not in (Role.TAG, Role.MOTOR, Role.VACUUM)
 
 
 class SensorRoles:

@@ -18,14 +18,14 @@ from ...home.events import Event, Events, Gap, State
 from ...home.limits import EARLIEST, LATEST, MAX_EVENTS_A_DAY, MAX_LOGGED_SENSORS, MAX_SPAN, MAX_SPAN_YEARS
 from ...home.spelling import listed
 from ..dialect import PLAIN, Dialect
-from ..home_assistant.states import NO_VALUE, PULSE_DOMAINS, Translator, value_of
+from ..home_assistant.states import NO_VALUE, PULSE_DOMAINS, VACUUM_DOMAIN, Translator, value_of
 from ..outliers import flood, stray
 from ..text_file import Progress
 from .csv_export import read_csv_export, with_restarts_marked
 from .recorder import is_database, read_recorder
 from .states_table import StatesTable, Wanted
 
-_LIKELY_DOMAINS = ("binary_sensor.", "person.")
+_LIKELY_DOMAINS = ("binary_sensor.", "person.", VACUUM_DOMAIN)
 
 
 class ImportedHistory(NamedTuple):
@@ -38,7 +38,7 @@ class ImportedHistory(NamedTuple):
 
 
 def read_history(path: Path, home: Home, progress: Progress | None = None, dialect: Dialect = PLAIN) -> ImportedHistory:
-    """That of the home's sensors; or, if it describes none, of every binary sensor and person."""
+    """That of the home's sensors; or, if it describes none, of every binary sensor, person and vacuum."""
     wanted = _wanted(home)
     if is_database(path):
         recorded = read_recorder(path, wanted)

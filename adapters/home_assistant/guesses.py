@@ -36,6 +36,9 @@ def guess(entities: Sequence[Entity]) -> Guesses:
         if not (details := _details(entity, thing, words)):
             continue
         guesses.names[entity.id] = entity.name
+        if details["kind"] == "vacuum":  # its area is only where it docks
+            guesses.sensors[entity.id] = Sensor(**details)
+            continue
         outdoors = details.get("object") != "exit" and _OUTDOORS.search(words + words_of(entity.area or ""))
         named = room_named(words_of(entity.area)) if entity.area else room_named(words, details.get("object"))
         room, kind_of_room = named or (None, Room())
@@ -69,6 +72,8 @@ def _details(entity: Entity, thing: ObjectKind | None, words: str) -> dict[str, 
             return {"kind": "appliance", "object": thing, "threshold": _WATTS_IN_USE[thing] / _WATTS[entity.unit]}
         case "media_player", "tv":
             return {"kind": "appliance", "object": "tv"}
+        case "vacuum", _:
+            return {"kind": "vacuum"}
         case "event", "motion":
             return {"kind": "motion", "reports": "pulse"}
         case "event", "button" if thing == "pillbox":

@@ -19,11 +19,17 @@ from ...home.events import Event, State, as_level
 SETTLING = MINUTE  # a sensor that comes back may show a default value for this long
 PULSE_DOMAINS = ("event.", "button.", "input_button.", "tag.")  # the state is the time of the last use
 PRESENCE_DOMAINS = ("person.", "device_tracker.")  # the state is `home`, `not_home` or the name of a zone
+VACUUM_DOMAIN = "vacuum."
 
 NO_VALUE = (None, "", "unavailable", "unknown")
 _LEVELS = {
     **dict.fromkeys(("on", "open", "opening", "closing", "unlocked", "playing", "paused", "buffering"), State.ON),
     **dict.fromkeys(("off", "closed", "locked", "standby", "idle"), State.OFF),
+}
+# On means that it moves. A robot that is `paused` stands still, where a television that is paused is still on.
+_VACUUM_LEVELS = {
+    **dict.fromkeys(("cleaning", "returning", "on"), State.ON),
+    **dict.fromkeys(("docked", "idle", "paused", "error", "off"), State.OFF),
 }
 
 Value = tuple[State, float | None]
@@ -72,8 +78,8 @@ def value_of(entity: str, state: str | None) -> Value:
         return _UNAVAILABLE
     if entity.startswith(PRESENCE_DOMAINS):
         return (State.ON if state == "home" else State.OFF, None)
-    if state in _LEVELS:
-        return (_LEVELS[state], None)
+    if state in (levels := _VACUUM_LEVELS if entity.startswith(VACUUM_DOMAIN) else _LEVELS):
+        return (levels[state], None)
     try:
         reading = float(state)
     except ValueError:

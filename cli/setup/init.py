@@ -114,7 +114,7 @@ def config_text(
         "# kind: bedroom, bathroom, kitchen, living, hall, office or other. `owner: KEY` if it is one person's.",
         *_section("rooms", home.rooms),
         "",
-        "# kind: motion, door, pressure, item, appliance or presence. `object: exit` marks a door that leads outside.",
+        "# kind: motion, door, pressure, item, appliance, presence or vacuum. `object: exit` marks an outer door.",
         "# An `owner` helps most in telling residents apart. `inverted: true` is for one that is off when in use, and",
         "# `threshold` is the reading above which an appliance is in use.",
         *_section("sensors", home.sensors, guesses.names),

@@ -78,6 +78,8 @@ def build_home(scenario: Scenario) -> Home:
     sensors = {key: sensor.model_copy(update={"reports": reports}) for key, sensor in list(sensors.items())[:wanted]}
     if scenario.presence:
         sensors |= {f"phone_{key}": Sensor(kind="presence", owner=key) for key in scenario.keys}
+    if scenario.vacuum and scenario.vacuum.entity:
+        sensors["vacuum"] = Sensor(kind="vacuum")
     return Home(
         timezone=scenario.timezone,
         simulated=True,

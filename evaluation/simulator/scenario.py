@@ -80,6 +80,7 @@ class Vacuum(NamedTuple):
     hour: float = 11
     minutes: float = 50
     every_days: int = 1
+    entity: bool = False  # it has a sensor of its own, `vacuum`, that is on while it runs
 
 
 FaultKind = Literal[

@@ -29,6 +29,7 @@ HOMES = {
     "ghost_with_a_twin": {"faults": [Fault("ghosts", "hall_motion", rate=1)], "twins": ["hall_motion"]},
     "radar": {"faults": [Fault("radar", "living_motion")]},
     "vacuum": {"vacuum": Vacuum(hour=11)},
+    "vacuum_with_its_entity": {"vacuum": Vacuum(hour=11, entity=True)},
     "hob_left_cycling": {"faults": [Fault("stuck", "stove", 14 + 8.9 / 24), Fault("cycling", "stove")]},
     "dozing_phone": {"presence": True, "faults": [Fault("dropouts", None), Fault("dead", "phone_mum", 14 + 9.1 / 24)]},
 }
