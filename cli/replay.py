@@ -16,12 +16,13 @@ from ..home.errors import KettleonError
 from ..home.events import Events
 from ..store.database import Store
 from ..store.progress import read_progress
-from ..store.summary import TypicalActivity, count_alerts, latest_alerts, typical_days
+from ..store.summary import TypicalActivity, count_alerts, latest_alerts, long_silences, typical_days
 from .terminal import printable, when
 
 SHADES = " ·░▒▓█"
 ACTIVITIES_SHOWN = 10
 ALERTS_SHOWN = 8
+SILENCES_SHOWN = 5
 HOURS_RULER = "0h          6h          12h         18h"
 
 
@@ -62,10 +63,18 @@ def summary(store: Store, home: Home) -> Iterator[str]:
         progress = read_progress(connection)
         days = typical_days(connection, home)
         counts, latest = count_alerts(connection), latest_alerts(connection, ALERTS_SHOWN)
+        silences = list(long_silences(connection, home))
     if progress.origin is None or progress.clock is None:
         return
     first, last = (when(moment, home.zone) for moment in (progress.origin, progress.clock))
     yield f"{(progress.clock - progress.origin) / DAY:,.1f} days, from {first} to {last} ({home.timezone})"
+    for start, end in silences[-SILENCES_SHOWN:]:
+        since, until = (when(moment, home.zone) for moment in (start, end))
+        yield f"Silent for {(end - start) / DAY:,.1f} days, from {since} to {until}"
+    if len(silences) > SILENCES_SHOWN:
+        yield f"  and {len(silences) - SILENCES_SHOWN} times before, for over a day each"
+    if silences:
+        yield "  No sensor told of anyone then: nobody was at home, nobody moved, or nothing was recorded."
     for resident, activities in days.items():
         yield ""
         yield from _typical_day(home.resident_name(resident), activities[:ACTIVITIES_SHOWN])

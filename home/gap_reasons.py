@@ -9,6 +9,7 @@ NOT_STORED = "the database could not be written"
 BREAKS = (NOT_RUNNING, UNREACHABLE, NOT_ANSWERING, WRONG_CLOCK, NOT_STORED)
 
 RESTARTED = "Home Assistant was not running"
+STALLED = "Home Assistant recorded nothing"  # not even of what reports by itself
 NOT_RECORDED = "between recordings"  # imported history does not reach the rest
 
 ALL_UNAVAILABLE = "every sensor unavailable"

@@ -1,14 +1,18 @@
-"""A database in a few figures: how much it holds, each resident's typical day, and its alerts."""
+"""A database in a few figures: how much it holds, each resident's typical day, its silences and its alerts."""
 
 from __future__ import annotations
 
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from typing import NamedTuple
 
-from sqlalchemy import Connection, text
+from sqlalchemy import Connection, select, text
 
 from ..home.clock import DAY, HOUR, local
 from ..home.config import Home
+from ..home.roles import tells_of_people
+from . import views
+from .gaps import read_gaps
 from .moments import from_text, to_text
 from .progress import read_progress
 
@@ -43,6 +47,25 @@ def typical_days(connection: Connection, home: Home) -> dict[str, list[TypicalAc
             seconds[resident][activity][local(moment, home.zone).hour] += round(following - moment)
             moment = following
     return {resident: _typical(activities) for resident, activities in seconds.items()}
+
+
+def long_silences(connection: Connection, home: Home) -> Iterator[tuple[float, float]]:
+    """The start and end of each time in which no sensor told of people for over a day, not counting gaps."""
+    progress = read_progress(connection)
+    people = {key: sensor for key, sensor in home.sensors.items() if tells_of_people(sensor)}
+    names = [name for key, sensor in people.items() for name in (key, *sensor.formerly)]
+    time, clock = views.events.c.time, progress.clock or 0
+    reports = select(time).where(views.events.c.sensor.in_(names)).limit(1)
+    start = progress.origin or clock
+    while start + DAY < clock:  # a day at a stride, since there may be millions of events
+        if latest := connection.scalar(reports.where(time > start, time <= start + DAY).order_by(time.desc())):
+            start = latest
+            continue
+        end = min(connection.scalar(reports.where(time > start).order_by(time)) or clock, clock)
+        unseen = sum(min(gap.end or end, end) - max(gap.start, start) for gap in read_gaps(connection, start, end))
+        if end - start - unseen > DAY:
+            yield start, end
+        start = end
 
 
 def count_alerts(connection: Connection) -> dict[str, int]:

@@ -8,6 +8,7 @@ from __future__ import annotations
 import re
 from array import array
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
@@ -16,6 +17,7 @@ from numpy.typing import NDArray
 
 from ...home.clock import DAY, HOUR
 from ...home.config import Home
+from ...home.errors import InputError
 from ...home.events import Gap
 from ...home.gap_reasons import RESTARTED
 from ..csv_table import read_table
@@ -24,7 +26,7 @@ from ..home_assistant.restarts import SPREAD, START_UP, find_restarts, mark_fres
 from ..home_assistant.states import StateReport
 from ..text_file import Progress
 from ..timestamps import TimeColumn
-from .states_table import StatePool, StatesTable, Wanted
+from .states_table import StatePool, StatesTable, Wanted, is_routine
 
 _COLUMNS = {"entity_id": ("entity",), "state": (), "last_changed": ("last_updated", "time", "timestamp")}
 _BLOCK = 20_000
@@ -35,13 +37,21 @@ _MARGIN = START_UP + SPREAD  # read on both sides of a day, so that a restart at
 
 def read_csv_export(path: Path, home: Home, wanted: Wanted, dialect: Dialect, progress: Progress | None) -> StatesTable:
     # Exports are in UTC. If a spreadsheet has dropped the Z, it may or may not have made the times local.
-    times = TimeColumn(home.zone if home.timezone == "UTC" else None, dialect.date_order)
+    times, others = (TimeColumn(home.zone if home.timezone == "UTC" else None, dialect.date_order) for _ in range(2))
+    routine = array("b")  # for each row of `others`
     states, lines = StatePool(), array("i")
     metered: dict[str, array] = {}
     table = read_table(path, _COLUMNS, dialect.encoding, progress)
-    rows = ((line, cells) for line, cells in table if wanted(cells[0].lower()))
-    while block := list(islice(rows, _BLOCK)):
-        times.add_cells([cells[2] for _, cells in block], lambda row: f"{path}, line {block[row][0]}")
+    while rows := list(islice(table, _BLOCK)):
+        entities = {entity: entity.lower() for entity in {cells[0] for _, cells in rows}}
+        kept = {entity for entity, name in entities.items() if wanted(name)}
+        steady = {entity for entity, name in entities.items() if is_routine(name, wanted)}
+        if rest := [cells for _, cells in rows if cells[0] not in kept]:
+            with suppress(InputError):  # they only show that the recorder was at work, and must not spoil an import
+                others.add_cells([cells[2] for cells in rest], str)
+                routine.extend(cells[0] in steady for cells in rest)
+        if block := [(line, cells) for line, cells in rows if cells[0] in kept]:
+            times.add_cells([cells[2] for _, cells in block], lambda row: f"{path}, line {block[row][0]}")
         for line, (written, state, _) in block:
             entity = written.lower()
             if entity.startswith("sensor."):
@@ -52,7 +62,10 @@ def read_csv_export(path: Path, home: Home, wanted: Wanted, dialect: Dialect, pr
     statistics = np.zeros(len(time), bool)
     for entity_rows in map(np.array, metered.values()):
         statistics[entity_rows] = _hourly_means(time[entity_rows])
-    return StatesTable(*states.columns(), time, statistics)
+    other, is_steady = np.empty(0), np.empty(0, bool)
+    with suppress(InputError):
+        other, is_steady = others.settle(str, in_order=False)[0], np.array(routine, bool)
+    return StatesTable(*states.columns(), time, statistics, other[is_steady], np.append(time, other))
 
 
 def _as_exported(state: str) -> str:

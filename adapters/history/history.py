@@ -18,6 +18,7 @@ from ...home.events import Event, Events, Gap, State
 from ...home.limits import EARLIEST, LATEST, MAX_EVENTS_A_DAY, MAX_LOGGED_SENSORS, MAX_SPAN, MAX_SPAN_YEARS
 from ...home.spelling import listed
 from ..dialect import PLAIN, Dialect
+from ..home_assistant.stalls import find_stalls, outside
 from ..home_assistant.states import NO_VALUE, PULSE_DOMAINS, VACUUM_DOMAIN, Translator, value_of
 from ..outliers import flood, stray
 from ..text_file import Progress
@@ -30,7 +31,7 @@ _LIKELY_DOMAINS = ("binary_sensor.", "person.", VACUUM_DOMAIN)
 
 class ImportedHistory(NamedTuple):
     events: Events
-    gaps: list[Gap]  # in which Home Assistant was not running
+    gaps: list[Gap]  # in which Home Assistant was not running, or not recording
     start: float
     end: float
     complete: bool  # it has every sensor of the home
@@ -64,6 +65,7 @@ def read_history(path: Path, home: Home, progress: Progress | None = None, diale
     downtime = recorded.downtime or []
     reports = with_restarts_marked(recorded, rows, downtime) if recorded.downtime is None else recorded.reports(rows)
     events = _as_columns(_each_use_once(Translator().translate(reports)))
+    downtime += [gap for stall in find_stalls(recorded.written, recorded.routine) for gap in outside(stall, downtime)]
     clipped = [Gap(max(gap.start, start), min(gap.end or end, end), gap.reason) for gap in downtime]
     gaps = sorted(gap for gap in clipped if gap.end and gap.start < gap.end)
     missing = [key for key, s in home.sensors.items() if not {n.lower() for n in (key, *s.formerly)} & {*events.names}]

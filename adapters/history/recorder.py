@@ -16,14 +16,17 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
+from numpy.typing import NDArray
 
+from ...home.clock import MINUTE
 from ...home.errors import InputError
 from ...home.events import Gap
 from ...home.gap_reasons import RESTARTED
 from ...home.limits import MAX_LINES
-from .states_table import StatePool, StatesTable, Wanted
+from .states_table import StatePool, StatesTable, Wanted, is_routine
 
 _MAGIC = b"SQLite format 3\0"
+_STRETCH = 5 * MINUTE
 
 
 def is_database(path: Path) -> bool:
@@ -67,14 +70,22 @@ def _read(path: Path, database: sqlite3.Connection, wanted: Wanted) -> StatesTab
     if "state" not in columns or not {"last_updated", "last_updated_ts"} & columns:
         raise InputError(f"{path} is not a Home Assistant recorder database, such as home-assistant_v2.db")
     updated = _time_of(columns, "last_updated")
-    entity, join, chosen = "s.entity_id", "", "wanted(s.entity_id)"
+    entity, join = "s.entity_id", ""
     if "metadata_id" in columns and _columns(database, "states_meta"):
         entity = "coalesce(m.entity_id, s.entity_id)" if "entity_id" in columns else "m.entity_id"
         join = "LEFT JOIN states_meta m USING (metadata_id)"
-        # Python is asked once for each entity, not for each of its states.
-        by_number = "s.metadata_id IN (SELECT metadata_id FROM states_meta WHERE wanted(entity_id))"
-        chosen = f"iif(s.metadata_id IS NULL, {chosen}, {by_number})" if "entity_id" in columns else by_number
+
+    def whose(test: str) -> str:
+        """SQL for whether a row's entity passes. Python is asked once for each entity, not for each of its states."""
+        by_name = f"{test}(s.entity_id)"
+        by_number = f"s.metadata_id IN (SELECT metadata_id FROM states_meta WHERE {test}(entity_id))"
+        if not join:
+            return by_name
+        return f"iif(s.metadata_id IS NULL, {by_name}, {by_number})" if "entity_id" in columns else by_number
+
     database.create_function("wanted", 1, lambda name: isinstance(name, str) and wanted(name), deterministic=True)
+    database.create_function("is_routine", 1, lambda name: is_routine(str(name), wanted), deterministic=True)
+    chosen = whose("wanted")
     if database.execute(f"SELECT 1 FROM states s WHERE {chosen} LIMIT 1 OFFSET {MAX_LINES}").fetchone():
         raise InputError(f"{path} has over {MAX_LINES:,} states of these sensors; export the history in parts")
     rows = database.execute(
@@ -97,8 +108,23 @@ def _read(path: Path, database: sqlite3.Connection, wanted: Wanted) -> StatesTab
         stop = max(start, last_state_before(restart) or start) if crashed or end is None else end
         if stop < restart:
             downtime.append(Gap(stop, restart, RESTARTED))
+    writing = _times_written(database, updated, whose("is_routine"))
     last_seen = last_state_before(np.inf) or -np.inf
-    return StatesTable(*states.columns(), np.array(time), np.zeros(len(time), bool), last_seen, downtime)
+    return StatesTable(*states.columns(), np.array(time), np.zeros(len(time), bool), *writing, last_seen, downtime)
+
+
+def _times_written(
+    database: sqlite3.Connection, updated: str, is_routine: str
+) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    """Of the entities that report by themselves, and of all. There may be millions, so a few in each stretch do."""
+    time = f"CAST({updated} AS REAL)"
+    stretches = database.execute(
+        f"SELECT min(iif({is_routine}, {time}, NULL)), max(iif({is_routine}, {time}, NULL)), min({time}), max({time})"
+        f" FROM states s GROUP BY CAST({time} / {_STRETCH} AS INTEGER)"
+    )
+    times = np.array(stretches.fetchall(), np.float64).reshape(-1, 4)
+    routine, written = (part[np.isfinite(part)] for part in np.hsplit(times, 2))
+    return routine, written
 
 
 def _runs(database: sqlite3.Connection) -> list[tuple[float, float | None, bool]]:

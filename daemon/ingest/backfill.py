@@ -5,13 +5,16 @@ from __future__ import annotations
 import logging
 from collections.abc import Callable, Mapping, Sequence
 
+import numpy as np
+
 from ...adapters.home_assistant import queries
 from ...adapters.home_assistant.client import Connection, Message, RefusedError
 from ...adapters.home_assistant.restarts import SPREAD, START_UP, find_restarts, mark_fresh
+from ...adapters.home_assistant.stalls import SHORTEST_STALL, find_stalls
 from ...adapters.home_assistant.states import SETTLING, StateReport, value_of
-from ...home.clock import HOUR, MINUTE
+from ...home.clock import DAY, HOUR, MINUTE
 from ...home.config import Sensor
-from ...home.events import Event, Events, as_level
+from ...home.events import Event, Events, Gap, as_level
 from ...store.database import Store
 from ...store.events import add_events
 from ...store.privacy import without_private
@@ -24,6 +27,10 @@ MARGIN = 2 * SETTLING  # read before a stretch, to know what led up to it
 LONGEST_LAG = 10 * MINUTE  # of history behind the live stream as a connection opens; 5 s as a rule
 _WINDOW = 6 * HOUR  # of history held in memory at a time
 _INSTANT = 0.001
+_STEADY_CLASSES = ("temperature", "humidity")  # they report by themselves, and seldom enough to read days of them
+_MOST_WITNESSES = 12
+_SAMPLE = SHORTEST_STALL / 2
+_USUAL_OF = 3 * DAY  # before a break, to learn how often they report
 
 
 class Backfill:
@@ -41,6 +48,7 @@ class Backfill:
         self._sensors, self._entities = sensors, entities
         self._recorded_until: dict[str, float] = {}
         self._found_at: dict[str, float] = {}
+        self._written: list[float] = []  # the times of the rows that history has given
         self._has_history = True
         self._unsure_since = queries.to_microsecond(evidence.reached_at - LONGEST_LAG)
 
@@ -60,6 +68,7 @@ class Backfill:
             self._store_stretch(start, start + _WINDOW)
             start += _WINDOW
         history = self._history(start - MARGIN, now + MARGIN)
+        evidence.stalls = self._stalls(states, since, now)
         missed, present = self._present(states, start - MARGIN, last_heard)
         self._found_at = {report.entity: report.time for report in present if report.state is not None}
         last_heard.update({report.entity: report for report in present})
@@ -113,11 +122,35 @@ class Backfill:
             return []
         reports = [row._replace(entity=self._entities[row.entity]) for row in rows]
         self._recorded_until.update({report.entity: report.time for report in reports})
+        self._written += [report.time for report in reports if report.time > start]
         if reports and evidence.history_from is None:
             evidence.history_from = max(reports[0].time, start + MARGIN)
         evidence.restarts = find_restarts(reports, evidence.restarts)
         evidence.note_signs_of_life([report.time for report in reports if report.time > start])
         return mark_fresh(reports, evidence.restarts)
+
+    def _stalls(self, states: Sequence[Message], since: float, now: float) -> list[Gap]:
+        """Where the watched sensors were long silent, asks whether the recorder wrote of anything else."""
+        written = np.unique([since, *self._written, now])
+        if not self._has_history or np.diff(written).max(initial=0) <= SHORTEST_STALL:
+            return []
+        meters = [state["entity_id"] for state in states if state["attributes"].get("device_class") in _STEADY_CLASSES]
+        witnesses = [name for name in meters if name.startswith("sensor.") and name not in self._entities]
+
+        def times_of(entities: Sequence[str], start: float, end: float) -> list[float]:
+            start = queries.to_microsecond(start)
+            return [row.time for row in queries.history(self._connection, entities, start, end) if row.time > start]
+
+        try:
+            routine = np.array(times_of(witnesses[:_MOST_WITNESSES], since - _USUAL_OF, now))
+            stalls = [stall for stall in find_stalls(written, routine) if stall.start >= since]
+            everything = [state["entity_id"] for state in states]
+            # A recorder at work holds a great deal, so only a sample from the middle is asked for.
+            middles = [(stall, (stall.start + (stall.end or now) - _SAMPLE) / 2) for stall in stalls]
+            return [stall for stall, start in middles if not times_of(everything, start, start + _SAMPLE)]
+        except RefusedError as error:
+            log.warning("Whether the recorder had stalled is not known: %s", error)
+            return []
 
     def _present(
         self, states: Sequence[Message], start: float, last_heard: Mapping[str, StateReport]

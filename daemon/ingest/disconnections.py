@@ -10,6 +10,7 @@ from sqlalchemy import Connection
 
 from ...adapters.home_assistant.queries import to_microsecond
 from ...adapters.home_assistant.restarts import SPREAD
+from ...adapters.home_assistant.stalls import outside
 from ...home.clock import MINUTE, TICK
 from ...home.events import Gap
 from ...home.gap_reasons import BREAKS, NOT_ANSWERING, RESTARTED, WRONG_CLOCK
@@ -27,6 +28,7 @@ class DowntimeEvidence:
     booted_at: float  # of this machine
     history_from: float | None = None
     restarts: list[float] = field(default_factory=list)
+    stalls: list[Gap] = field(default_factory=list)
     _signs: list[float] = field(default_factory=list)
 
     def note_signs_of_life(self, times: Sequence[float]) -> None:
@@ -72,6 +74,9 @@ def end_break(connection: Connection, evidence: DowntimeEvidence) -> None:
         save_downtime(connection, evidence.gap._replace(end=evidence.reached_at))
     for gap in evidence.unseen(known_restarts(connection, evidence.history_from or evidence.reached_at)):
         if gap.end is not None and gap.start < gap.end:
+            save_gap(connection, gap)
+    for stall in evidence.stalls:  # a restart that cured it has a gap of its own
+        for gap in outside(stall, read_gaps(connection, stall.start, stall.end or FAR_FUTURE)):
             save_gap(connection, gap)
 
 

@@ -37,7 +37,7 @@ def test_import_reads_it_even_with_no_config(tmp_path, write):
     states = [(600 * number, ROBOT, state) for number, state in enumerate(["docked", *RUN])]
     file = write(tmp_path / "history", [(0, HALL, "off"), (700, HALL, "on"), (730, HALL, "off"), *states])
     database = tmp_path / "home.db"
-    assert not kettleon("import", file, "--db", database).status
+    assert not kettleon("import", file, "--db", database, "--timezone", "UTC").status
     assert rows(database, "SELECT kind, room FROM sensors WHERE sensor = ?", ROBOT) == [("vacuum", None)]
     assert rows(database, "SELECT value FROM events WHERE sensor = ? ORDER BY time", ROBOT) == list(zip(MOVES))
 
