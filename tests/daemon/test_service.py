@@ -260,7 +260,7 @@ def test_a_detector_that_throws_is_never_reported_as_fine(home, monkeypatch):
     assert home.status().verdict == "fine"
     home.stop()
     build = detectors.build
-    monkeypatch.setattr(detectors, "build", lambda home: [Broken(), *build(home)])
+    monkeypatch.setattr(detectors, "build", lambda home, with_drift: [Broken(), *build(home)])
     home.start()
     home.wait(2)
     assert home.status().verdict == published(home)["sensor.kettleon_status"] == "failing"
