@@ -39,7 +39,7 @@ class NoisyOr:
         return self._caused.rate
 
     @property
-    def prior(self) -> NDArray[np.float64]:
+    def prior(self) -> NDArray[np.floating]:
         """`caused`, before anything was learned."""
         return self._caused.prior
 

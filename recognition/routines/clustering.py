@@ -44,7 +44,7 @@ def k_means(points: Floats, weights: Floats, most: int, random: np.random.Genera
 
     points, weights = points[weights > 0], weights[weights > 0]
     clusters = min(most, len(np.unique(points.round(_DECIMALS), axis=0)))
-    model = KMeans(clusters, n_init=_STARTS, random_state=int(random.integers(2**32)))
+    model = KMeans(clusters, random_state=int(random.integers(2**32))).set_params(n_init=_STARTS)
     return model.fit(points, sample_weight=weights).cluster_centers_
 
 

@@ -1,4 +1,4 @@
-"""Lets any recogniser of the registry stand in for the default model."""
+"""Lets any recogniser of the registry stand in for the personal model."""
 
 from __future__ import annotations
 
