@@ -112,7 +112,7 @@ class LabelledHome:
     def backtest_taught(self, teacher: Teacher, corrects: bool = False) -> Predictions:
         """Runs all days. What `teacher` says is learned as labels in bulk are or, if it `corrects`, that night."""
         trainer, start, end = _TaughtModels(self, teacher, corrects), self.frame.start, self.frame.end
-        outcome = advance(Pipeline(self.home, start, watchers=[trainer]), Inputs(self.events), end, trainer)
+        outcome = advance(Pipeline(self.home, start, watchers=lambda _: [trainer]), Inputs(self.events), end, trainer)
         return Predictions.of(self.home, [outcome], start, end)
 
 

@@ -2,16 +2,28 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import partial
 from typing import NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..home.activities import Category
-from ..home.alerts import MODES, Alert, Answer, AnswerKind, Doubt, FaultChange, Measure, Resolution
+from ..home.alerts import (
+    MODES,
+    NO_LONGER_HOLDS,
+    Alert,
+    Answer,
+    AnswerKind,
+    Doubt,
+    FaultChange,
+    Measure,
+    Resolution,
+    SensorProfile,
+)
 from ..home.beliefs import Beliefs, Hindsight
 from ..home.clock import HOUR, local, next_review
 from ..home.config import Home
@@ -25,6 +37,8 @@ from ..rules.detector import Detector, Finding, Observation
 from ..rules.learned import Learned
 from ..sensors.monitor import Monitor
 from ..sensors.sampler import Sampler, ticks_in
+from ..sensors.wiring import Wiring
+from .recent_past import RecentPast, Sampled
 
 TRAINING_LEAD = HOUR  # a model takes effect this long after its data ends, however long the fit took
 REMEMBERING_DAY = 0  # what the rules have learned is handed out as each Monday begins
@@ -68,6 +82,7 @@ class Outcome:
     learned: dict[int, Learned] = field(default_factory=dict)  # likewise
     faults: list[FaultChange] = field(default_factory=list)
     doubts: dict[str, Doubt] = field(default_factory=dict)  # by sensor, as the clock stopped
+    profiles: dict[str, SensorProfile] = field(default_factory=dict)  # likewise
     failures: dict[str, Exception] = field(default_factory=dict)
 
     @property
@@ -79,26 +94,34 @@ class Pipeline:
     """Where time is cut into calls of `advance`, and a checkpoint in between, change nothing."""
 
     def __init__(
-        self, home: Home, start: int, recognising: bool = True, watchers: Sequence[Detector] | None = None
+        self,
+        home: Home,
+        start: int,
+        recognising: bool = True,
+        watchers: Callable[[Home], Sequence[Detector]] | None = None,
     ) -> None:
         """Without `recognising`, only the minute-by-minute rules run, and there are no activities or measures.
 
-        `watchers` stand in for the home's own detectors.
+        `watchers` builds what stands in for the home's own detectors.
         """
-        self.home = home
         self.clock = start
-        self.open_alerts: dict[str, Alert] = {}
-        self._sampler = Sampler(home)
-        self._monitor = Monitor(home)
-        self._occupancy = OccupancyReader(home)
-        self._recognition = Recognition(home) if recognising else None
-        if watchers is None:
-            watchers = detectors.build(home, with_drift=recognising)
-        self._detectors = list(watchers)
+        self._recognising = recognising
+        self._watchers = watchers or partial(detectors.build, with_drift=recognising)
+        self._sampler, self._wiring, self._past = Sampler(home), Wiring(home), RecentPast()
+        self._begin(home)
         self._mode_ends = dict.fromkeys(MODES, 0.0)
         self._fit: Fit | None = None
         self._next_fit: Fit | None = None
         self._switch_at = 0  # when that takes effect
+
+    def _begin(self, home: Home) -> None:
+        self.home = home  # as the config describes it, put right by what has been learned of its sensors
+        self.open_alerts: dict[str, Alert] = {}
+        self._monitor, self._occupancy = Monitor(home), OccupancyReader(home)
+        self._recognition = Recognition(home) if self._recognising else None
+        self._detectors = list(self._watchers(home))
+        self._faults: dict[str, FaultChange] = {}  # the latest of each sensor
+        self._handed_over: list[Alert] = []
 
     def recall(self, past: Learned) -> None:
         """Takes up what the rules had learned by now, in place of what this run has learned."""
@@ -117,17 +140,22 @@ class Pipeline:
             review = next_review(self.clock, self.home.zone)
             switch = self._switch_at if self._next_fit else review
             recalls = (time for time in inputs.learned if time > self.clock)
-            self._watch(inputs, min(until, review, switch, *recalls), models, outcome)
+            ticks = self._sample(inputs, min(until, review, switch, *recalls))
+            standing = [alert for alert in inputs.standing if self.clock <= alert.time < ticks.frame.end]
+            self._watch(ticks, standing, self._model(models), outcome)
             if self._next_fit and self.clock == switch:
                 self._fit, self._next_fit = self._next_fit, None
             if self.clock == review:
-                self._review(inputs.corrected, models, outcome)
+                self._review(inputs.corrected, self._model(models), outcome)
+                self._learn_wiring(outcome)
+                self._close_day(models, outcome)
             if self.clock in inputs.learned:
                 with _guard("recalling what was learned", outcome):
                     self.recall(inputs.learned[self.clock])
         if models and self._next_fit:
             models.prepare(self._next_fit)
         outcome.doubts = self._monitor.doubts | self._sampler.out_of_reach
+        outcome.profiles = self._wiring.profiles(self._monitor.background)
         return outcome
 
     def look_back(self, outcome: Outcome, models: Models | None = None) -> None:
@@ -137,16 +165,23 @@ class Pipeline:
             with _guard("recognition", outcome):
                 outcome.hindsights.append(self._recognition.hindsight(model))
 
-    def _watch(self, inputs: Inputs, until: int, models: Models | None, outcome: Outcome) -> None:
-        frame, faults = self._sampler.sample(inputs.events, inputs.gaps, self.clock, until), []
-        with _guard("sensor health", outcome):
-            frame, faults = self._monitor.judge(frame)
+    def _sample(self, inputs: Inputs, until: int) -> Sampled:
+        frame = self._sampler.sample(inputs.events, inputs.gaps, self.clock, until)
         answers = [answer for answer in inputs.answers if self.clock <= answer.time < until]
         away, visitors = (self._mode(mode, frame, answers) for mode in MODES)
         paused = ticks_in((gap for gap in inputs.gaps if gap.requested), self.clock, until)
-        occupancy = self._occupancy.read(frame, away, visitors, paused)
-        beliefs = self._recognise(occupancy, self._model(models), outcome)
-        standing = [alert for alert in inputs.standing if self.clock <= alert.time < until]
+        ticks = Sampled(frame, away, visitors, paused, answers)
+        if self._wiring.is_in_question:
+            self._past.add(ticks)
+        return ticks
+
+    def _watch(self, ticks: Sampled, standing: Sequence[Alert], model: Model | None, outcome: Outcome) -> None:
+        frame, faults, answers = self._wiring.as_learned(ticks.frame), [], ticks.answers
+        with _guard("sensor health", outcome):
+            frame, faults = self._monitor.judge(frame)
+        occupancy = self._occupancy.read(frame, ticks.away, ticks.visitors, ticks.paused)
+        beliefs = self._recognise(occupancy, model, outcome)
+        standing, self._handed_over = [*self._handed_over, *standing], []
         observation = Observation(occupancy, faults, answers, standing)
         findings: list[Finding] = []
         for detector in self._detectors:
@@ -155,7 +190,8 @@ class Pipeline:
         self._record(findings, outcome)
         outcome.beliefs.append((frame.ends, beliefs))
         outcome.faults.extend(faults)
-        self.clock = until
+        self._faults |= {change.sensor: change for change in faults}
+        self.clock = frame.end
 
     def _recognise(self, occupancy: Occupancy, model: Model | None, outcome: Outcome) -> Beliefs:
         if self._recognition:
@@ -165,10 +201,9 @@ class Pipeline:
         shape = (len(occupancy.frame), len(self.home.residents))
         return Beliefs((Category.UNKNOWN,), np.zeros(shape, np.intp), np.zeros(shape), (None,) * shape[1])
 
-    def _review(self, corrected: Sequence[Measure], models: Models | None, outcome: Outcome) -> None:
+    def _review(self, corrected: Sequence[Measure], model: Model | None, outcome: Outcome) -> None:
         if not self._recognition:
             return
-        model = self._model(models)
         findings: list[Finding] = []
         with _guard("DriftDetector", outcome):
             findings.extend(learned.amend(self._detectors, corrected, self.clock))
@@ -180,8 +215,38 @@ class Pipeline:
                     findings.extend(detector.review(hindsight))
         self._record(findings, outcome)
         outcome.judged[self.clock] = [finding for finding in findings if isinstance(finding, Measure)]
+
+    def _learn_wiring(self, outcome: Outcome) -> None:
+        """A sensor may turn out to report in another way than the config says. Then all that rests on it begins again.
+
+        It goes over the last days in silence, and says only how the present differs.
+        """
+        with _guard("learning the sensors", outcome):
+            if not (self._wiring.is_in_question and self._wiring.review(self._past.close())):
+                return
+            remembered, alerts, faults = learned.remember(self._detectors), self.open_alerts, self._faults
+            self._begin(self._wiring.home)
+            again = Outcome(failures=outcome.failures)
+            for ticks in self._past:
+                self._watch(ticks, (), None, again)
+                self._review((), None, again)
+            self.recall(remembered)
+            outcome.alerts += self._reconcile(alerts)
+            sound = {key: FaultChange(self.clock, key, None, self.clock) for key in faults}
+            outcome.faults += [change._replace(time=self.clock) for change in (sound | self._faults).values()]
+
+    def _reconcile(self, before: Mapping[str, Alert]) -> Iterator[Alert | Resolution]:
+        for topic, alert in before.items():
+            if alert.severity == "urgent":
+                self.open_alerts[topic] = alert
+                self._handed_over.append(alert._replace(time=self.clock))
+            elif topic not in self.open_alerts:
+                yield Resolution(self.clock, topic, NO_LONGER_HOLDS)
+        yield from (alert._replace(time=self.clock) for topic, alert in self.open_alerts.items() if topic not in before)
+
+    def _close_day(self, models: Models | None, outcome: Outcome) -> None:
         now = local(self.clock, self.home.zone)
-        if now.hour >= 12:
+        if now.hour >= 12 or not self._recognition:
             return
         if now.weekday() == REMEMBERING_DAY:
             with _guard("storing what was learned", outcome):

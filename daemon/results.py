@@ -8,7 +8,7 @@ import numpy as np
 from sqlalchemy import Connection
 
 from ..home.activities import Category
-from ..home.alerts import Alert, Resolution
+from ..home.alerts import NO_LONGER_HOLDS, Alert, Resolution
 from ..home.clock import TICK
 from ..home.config import Home
 from ..rules.alerts.blind import SIGHTED_FOR
@@ -60,7 +60,7 @@ def reconcile_alerts(connection: Connection, standing: Mapping[str, Alert], cloc
     stored, now = {alert.topic: alert for alert in open_alerts(connection)}, clock + TICK
     for topic, alert in stored.items():
         if topic not in standing and alert.time <= clock and alert.severity != "urgent":
-            resolve_alert(connection, Resolution(now, topic, "Now that more is known, this no longer holds."))
+            resolve_alert(connection, Resolution(now, topic, NO_LONGER_HOLDS))
     if deliver:
         take_up_delivery(connection)
     for topic, alert in standing.items():

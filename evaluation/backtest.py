@@ -63,7 +63,7 @@ def backtest(
 
     `model` answers from the tick `since`, so it is taken into use at the review before that.
     """
-    pipeline, models = Pipeline(home, start, watchers=()), _FixedModel(model)
+    pipeline, models = Pipeline(home, start, watchers=lambda _: ()), _FixedModel(model)
     for _, until in cut_at_reviews(start, end, home.zone):
         if until >= since:
             pipeline.use(Fit(since, 0))

@@ -16,10 +16,11 @@ MeasureName = Literal[
 ]  # fmt: skip
 Direction = Literal["up", "down"]
 AnswerKind = Literal["acknowledge", "snooze", "expected", "new_normal", "away", "visitors"]
-FaultKind = Literal["silent", "stuck", "flapping", "unavailable"]
+FaultKind = Literal["silent", "frozen", "stuck", "flapping", "unavailable"]
 
 MODES: tuple[AnswerKind, ...] = ("away", "visitors")
 CLOSING: dict[AnswerKind, str] = {"expected": "Marked as expected.", "new_normal": "Marked as the new normal."}
+NO_LONGER_HOLDS = "Now that more is known, this no longer holds."
 LAPSED = "It was not done, and the next day has come."  # how a `missed` alert ends when nothing was put right
 
 
@@ -72,6 +73,16 @@ class Doubt(NamedTuple):
 
     fault: FaultKind
     since: float
+
+
+class SensorProfile(NamedTuple):
+    """What the home has taught of one sensor, beyond what the config says."""
+
+    edges_only: bool  # its level is not believed
+    inverted: bool  # it is wired the other way round from what the config says
+    strays_an_hour: float  # with nobody there
+    scheduled_minutes: int  # of the day, in which it fires by the clock
+    twin_of: str | None
 
 
 class FaultChange(NamedTuple):

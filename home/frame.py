@@ -51,6 +51,7 @@ class Frame:
     blind: NDArray[np.bool_]  # (ticks,): no sensor is available
     wall_clock: NDArray[np.int64]  # (ticks,): the home's local time at `ends`, in seconds since 1970
     hold: NDArray[np.float32]  # (ticks, sensors): seconds that a motion sensor stays on, or rests, after a movement
+    background: NDArray[np.float32]  # (ticks, sensors): the chance that it fires with nobody there
 
     def __len__(self) -> int:
         return len(self.blind)

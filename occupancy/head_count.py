@@ -62,7 +62,10 @@ class HeadCounter:
 
     def _pressed(self, frame: Frame) -> Mask:
         """(ticks, sensors): the mats that hold someone."""
-        pressed, seats = (frame.held >= 1) & frame.trusted & self._roles.mats, self._roles.seats
+        pressed, seats = (
+            (frame.held >= 1) & frame.trusted & (frame.background < 1) & self._roles.mats,
+            self._roles.seats,
+        )
         pressed[:, seats] &= self._seated.run(pressed[:, seats], ~pressed[:, seats]) * TICK < LONGEST_SITTING
         return pressed
 

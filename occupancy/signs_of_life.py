@@ -7,16 +7,16 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..home.clock import MINUTE, TICK
+from ..home.clock import HOUR, MINUTE, TICK
 from ..home.frame import Edges, Frame
 from ..home.outages import is_unseen
-from ..home.stopwatch import Latest
-from ..sensors.roles import Mask, Roles, any_of, held
+from ..home.stopwatch import Latest, Previous
+from ..sensors.roles import Mask, Roles, all_of, any_of, held
 from .event_filter import DOORSTEP, EventFilter
 
 TAG_LEAD = 15 * MINUTE  # a phone is reported away no sooner than this before the last sign of someone leaving
 BORNE_OUT = 10 * MINUTE  # someone who is up and about gives further signs within this time
-REPEATS = 3  # ticks in which one sensor has to fire to bear itself out
+FALSE_SIGNS = 1 / (10 * HOUR)  # the rate at which the background may pass for a person
 FEWEST_TO_VARY = 3  # in a home with fewer sensors, one may well be alone in speaking
 
 
@@ -27,6 +27,7 @@ class SignsOfLife(NamedTuple):
     latest: NDArray[np.float64]  # (ticks, sensors): when each last gave a sign
     stirs: NDArray[np.float64]  # (ticks, sensors): the same, but with what may have been a pet or a stray trigger
     alive: Mask  # (ticks,): some sensor gave a sign
+    credible: Mask  # (ticks,): what has lately fired is more than the sensors do by themselves
     confirmed: Mask  # (ticks,): a sign that others bear out, so that it is no sensor's glitch
     varied: Mask  # (ticks,): a stir came from another sensor than the one before it
     last_sensor: NDArray[np.intp]  # (ticks,): which gave the latest sign, or -1
@@ -35,6 +36,7 @@ class SignsOfLife(NamedTuple):
     arrived: Mask  # (ticks,): the latest use of an outer door followed stillness indoors
     out: Mask  # (ticks,): the latest signs were those of going out, and nothing showed that anyone stayed
     unseen: Mask  # (ticks,): too few sensors are available for silence to mean anything
+    distrusted: Mask  # (ticks,): enough are available, but too few are believed for this time to teach anything
 
     def last_of(self, sensors: Mask) -> NDArray[np.float64]:
         return self.latest.T[sensors].max(axis=0, initial=-np.inf)
@@ -48,11 +50,14 @@ class SignReader:
         self._roles, self._filter = roles, EventFilter(roles)
         self._latest, self._stirs = (np.full(len(roles.exits), -np.inf) for _ in range(2))
         self._last_sensor, self._went, self._last_tag_left = -1, False, Latest()
-        self._recent_signs = np.zeros((BORNE_OUT // TICK, len(roles.exits)), bool)
+        self._recent_weights = np.zeros(BORNE_OUT // TICK, np.int64)
+        self._sign_before = Previous()
 
     def read(self, frame: Frame) -> SignsOfLife:
         roles, ticks = self._roles, np.arange(len(frame))
         stirring = roles.stirring(frame)
+        credible = self._weigh(frame, stirring)
+        stirring &= credible[frame.edge_ticks]
         edges, rows = frame.edges[stirring], frame.edge_ticks[stirring]
         handovers = rows[np.diff(edges.sensor, prepend=self._filter.previous_stir[1]) != 0]
         counts, arrived_at = self._filter.apply(frame, edges, rows)
@@ -83,34 +88,54 @@ class SignReader:
             latest=latest.T,  # stored sensor by sensor, which is how it is read
             stirs=stirs.T,
             alive=np.bincount(rows, minlength=len(frame)) > 0,
+            credible=credible,
             confirmed=self._confirmed(frame, signs, latest, stirs),
             varied=np.bincount(handovers, minlength=len(frame)) > 0,
             last_sensor=sensor[newest],
             last_sign=last_sign,
             last_exit=last_exit,
             arrived=arrived_at < np.inf,
-            out=went | self._tags_left(frame, last_sign),
-            unseen=is_unseen(frame.available, roles.telling),
+            out=went | self._tags_left(frame, last_sign, last_exit),
+            unseen=(unseen := is_unseen(frame.available, roles.telling)),
+            distrusted=is_unseen(frame.trusted, roles.telling) & ~unseen,
         )
 
-    def _confirmed(self, frame: Frame, signs: Mask, latest: NDArray[np.float64], stirs: NDArray[np.float64]) -> Mask:
-        """Two sensors agree, or movement goes on. A pet's stirring bears out only what takes a hand to move."""
-        roles, since = self._roles, frame.ends - BORNE_OUT
-        agree = (latest >= since).sum(axis=0) > 1
-        handled = any_of(signs, roles.worked_by_hand) & ((stirs >= since).sum(axis=0) > 1)
-        recent = np.concatenate([self._recent_signs, signs])
-        self._recent_signs, totals = recent[len(signs) :], recent.cumsum(axis=0, dtype=np.int32)
-        repeated = signs & (totals[-len(signs) :] - totals[: len(signs)] >= REPEATS)
-        goes_on = any_of(repeated, roles.motion | (roles.telling.sum() < FEWEST_TO_VARY))
-        return signs.any(axis=1) & agree | handled | goes_on
+    def _weigh(self, frame: Frame, stirring: Mask) -> Mask:
+        """(ticks,): the firings of the last minutes are far likelier from a person than from the background.
 
-    def _tags_left(self, frame: Frame, last_sign: NDArray[np.float64]) -> Mask:
-        """Everyone's phone or tag is away, and went about when the signs stopped. One lying at home says nothing."""
+        A person would set a sensor off about once in that time, so a firing's weight is the log of that rate over the
+        sensor's own. One that never fires by itself is enough alone.
+        """
+        window, cells = BORNE_OUT // TICK, (frame.edge_ticks[stirring], frame.edges.sensor[stirring])
+        weights = np.zeros(frame.level.shape, np.int64)  # in thousandths, which add up alike in any batches
+        weights[cells] = -1000 * np.log((window * frame.background[cells]).clip(1e-3, 1))
+        recent = np.concatenate([self._recent_weights, weights.sum(axis=1)])
+        self._recent_weights, totals = recent[len(frame) :], recent.cumsum()
+        return totals[window:] - totals[: len(frame)] >= -1000 * np.log(FALSE_SIGNS * BORNE_OUT)
+
+    def _confirmed(self, frame: Frame, signs: Mask, latest: NDArray[np.float64], stirs: NDArray[np.float64]) -> Mask:
+        """Two sensors agree. A pet's stirring bears out only what takes a hand to move.
+
+        One alone may be faulty, or be watching someone on the floor, so it counts only where there is hardly another.
+        """
+        roles, since = self._roles, frame.ends - BORNE_OUT
+        if roles.telling.sum() < FEWEST_TO_VARY:
+            return signs.any(axis=1) & (self._sign_before.run(latest.max(axis=0, initial=-np.inf)) >= since)
+        distinct = (frame.background < 1).T
+        agree, stirred = (((times >= since) & distinct).sum(axis=0) > 1 for times in (latest, stirs))
+        return signs.any(axis=1) & agree | any_of(signs, roles.worked_by_hand) & stirred
+
+    def _tags_left(self, frame: Frame, last_sign: NDArray[np.float64], last_exit: NDArray[np.float64]) -> Mask:
+        """Everyone's phone or tag is away, and went about when the signs stopped.
+
+        One lying at home says nothing, and one that has gone to sleep reads away: a watched door must bear it out.
+        """
         tags = self._roles.tags
         if not self._roles.all_tagged:
             return np.zeros(len(frame), bool)
         left_at = self._last_tag_left.run(frame.ends, any_of(frame.falls > 0, tags))
-        return ~any_of(frame.level, tags) & (left_at > last_sign - TAG_LEAD)
+        by_a_door = (last_exit > last_sign - TAG_LEAD) | ~all_of(frame.trusted, self._roles.exits)
+        return ~any_of(frame.level, tags) & (left_at > last_sign - TAG_LEAD) & by_a_door
 
 
 def _latest(before: NDArray[np.float64], edges: Edges, rows: NDArray[np.intp], ticks: int) -> NDArray[np.float64]:

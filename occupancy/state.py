@@ -21,6 +21,7 @@ from .bathroom.presence import Bathroom, BathroomReader
 from .beds import BedReader, Beds
 from .doors import DoorReader, Doors
 from .signs_of_life import SignReader, SignsOfLife
+from .visits import VisitReader
 
 HOMECOMING = 6 * HOUR  # a door opened after this much stillness, in a home marked as empty, may be someone back early
 
@@ -34,6 +35,7 @@ class Occupancy:
     life: SignsOfLife
     beds: Beds
     doors: Doors
+    visitor_left: Mask  # an outer door was used by a regular visitor on their way out
     bathrooms: dict[str, Bathroom]  # by room
     attendance: Attendance
     away: Mask  # a caregiver has said that nobody is home
@@ -58,7 +60,7 @@ class Occupancy:
     @cached_property
     def ordinary(self) -> Mask:
         """Fit to learn from."""
-        return ~(self.away | self.visitors)
+        return ~(self.away | self.visitors | self.life.distrusted)
 
     def between(self, start: int, end: int) -> Occupancy:
         """Some of its ticks."""
@@ -78,6 +80,7 @@ class OccupancyReader:
         self._signs, self._beds, self._doors = SignReader(roles), BedReader(roles), DoorReader(roles)
         self._bathrooms = {room: BathroomReader(roles, room) for room in roles.bathrooms}
         self._attendance, self._still = AttendanceReader(home, roles), Stopwatch()
+        self._visits = VisitReader(roles)
         self._sign_before, self._last_return, self._last_unmarked = Previous(), Latest(), Latest()
         self._day: date | None = None
 
@@ -102,6 +105,7 @@ class OccupancyReader:
             life=life,
             beds=beds,
             doors=doors,
+            visitor_left=self._visits.read(frame, life, doors),
             bathrooms={room: reader.read(frame, life, empty, visitors) for room, reader in self._bathrooms.items()},
             attendance=self._attendance.read(frame, life, doors, ordinary=~(away | visitors)),
             away=away,

@@ -11,14 +11,23 @@ from ..home.clock import HOUR, TICK, cut_at_reviews, local, next_review
 from ..home.config import Home
 from ..home.frame import Frame
 from ..home.stopwatch import Stopwatch
+from .background import Background
 from .flapping import Flapping
+from .frozen import Frozen
 from .hold_time import HoldTimes
 from .silent import Silent
 from .stuck import Stuck
 from .suspicion import Suspicion
 
 UNAVAILABLE_SURE = 2 * HOUR // TICK
-_FAULTS: tuple[FaultKind | None, ...] = (None, "silent", "unavailable", "stuck", "flapping")  # later ones prevail
+_FAULTS: tuple[FaultKind | None, ...] = (
+    None,
+    "silent",
+    "frozen",
+    "unavailable",
+    "stuck",
+    "flapping",
+)  # later ones prevail
 
 
 class Monitor:
@@ -28,20 +37,22 @@ class Monitor:
         self._zone = home.zone
         self._sensors = tuple(home.sensors)
         self._stuck, self._chatter, self._silent = Stuck(home), Flapping(home), Silent(home)
-        self._holds = HoldTimes(home)
+        self._frozen = Frozen(home)
+        self._holds, self.background = HoldTimes(home), Background(home)
         self._still, self._unavailable = Stopwatch(len(home.sensors)), Stopwatch(len(home.sensors))
         self._fault = np.zeros(len(home.sensors), np.int8)  # positions in _FAULTS
         self.doubts: dict[str, Doubt] = {}  # of the sensors that were within reach as the last frame ended
 
     def judge(self, frame: Frame) -> tuple[Frame, list[FaultChange]]:
-        """The frame with `trusted` narrowed and `hold` filled in, and each change in what is known for sure."""
+        """The frame with what is known of the sensors filled in, and each change in their sure faults."""
         if not self._sensors or not len(frame):
             return frame, []
-        trusted, changes = [], []
+        trusted, background, changes = [], [], []
         for start, end in cut_at_reviews(frame.start, frame.end, self._zone):
             part = frame.between(start, end)
-            silent, unavailable, stuck, flapping = suspicions = self._suspect(part)
-            trusted.append(part.trusted & ~(silent.doubted | unavailable.doubted | stuck.doubted | flapping.doubted))
+            suspicions = self._suspect(part)
+            trusted.append(part.trusted & ~np.any([suspicion.doubted for suspicion in suspicions], axis=0))
+            background.append(self.background.chances(replace(part, trusted=trusted[-1])))
             changes += self._changes(part, suspicions)
             self.doubts = {
                 self._sensors[column]: Doubt(fault, end - TICK * int(suspicion.age[-1, column]))
@@ -50,12 +61,12 @@ class Monitor:
                 if fault
             }
             if end == next_review(start, self._zone) and local(end, self._zone).hour < 12:
-                for check in (self._stuck, self._chatter, self._silent):
+                for check in (self._stuck, self._chatter, self._silent, self.background):
                     check.close_day()
-        frame = replace(frame, trusted=np.concatenate(trusted))
+        frame = replace(frame, trusted=np.concatenate(trusted), background=np.concatenate(background))
         return replace(frame, hold=self._holds.learn(frame)), changes
 
-    def _suspect(self, frame: Frame) -> tuple[Suspicion, Suspicion, Suspicion, Suspicion]:
+    def _suspect(self, frame: Frame) -> tuple[Suspicion, ...]:
         """In the order of _FAULTS."""
         changed = (frame.rises > 0) | (frame.falls > 0)
         still = self._still.run(np.ones(changed.shape, bool), changed)
@@ -64,7 +75,8 @@ class Monitor:
         # When most sensors go at once, the fault lies with the hub or the network, and is none of theirs.
         alone = ~frame.available & (frame.available.mean(axis=1) > 1 / 3)[:, None]
         lost = self._unavailable.run(alone, frame.available)
-        return silent, Suspicion(~frame.available, lost >= UNAVAILABLE_SURE, lost), stuck, flapping
+        frozen = self._frozen.check(frame, still, self.background.per_hour)
+        return silent, frozen, Suspicion(~frame.available, lost >= UNAVAILABLE_SURE, lost), stuck, flapping
 
     def _changes(self, frame: Frame, suspicions: tuple[Suspicion, ...]) -> list[FaultChange]:
         fault = np.zeros((len(frame) + 1, len(self._sensors)), np.int8)

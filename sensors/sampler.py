@@ -94,6 +94,7 @@ class Sampler:
             blind=available.sum(axis=1) == 0,
             wall_clock=_wall_clock(np.arange(start + TICK, end + 1, TICK), self._zone),
             hold=np.zeros(available.shape, np.float32),
+            background=np.zeros(available.shape, np.float32),
         )
 
 

@@ -48,7 +48,11 @@ def collect(recording: RecordedHome, random: np.random.Generator) -> SilenceExam
     home = recording.home
     timeout = InactivityTimeout(home)
     log = _ObservationLog()
-    advance(Pipeline(home, recording.start, recognising=False, watchers=[log]), Inputs(recording.events), recording.end)
+    advance(
+        Pipeline(home, recording.start, recognising=False, watchers=lambda _: [log]),
+        Inputs(recording.events),
+        recording.end,
+    )
     occupancies = [seen.occupancy for seen in log.observations]
     signs = np.concatenate([occupancy.frame.ends[occupancy.life.alive] for occupancy in occupancies])
     lengths = np.diff(signs, append=signs[-1] + LONGEST + TICK)

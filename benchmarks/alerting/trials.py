@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from copy import deepcopy
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -76,7 +77,9 @@ def measure(
 ) -> AlarmResults:
     """One pass over the recording, with a copy of the pipeline branching off at each collapse."""
     home, events, alerts = recording.home, recording.events, []
-    pipeline = Pipeline(home, recording.start, recognising=False, watchers=build(home, with_drift=False, hazard=hazard))
+    pipeline = Pipeline(
+        home, recording.start, recognising=False, watchers=partial(build, with_drift=False, hazard=hazard)
+    )
     hours: dict[str, list[float]] = {case: [] for case in cases}
     for moment, case in sorted((moment, case) for case, moments in cases.items() for moment in moments.tolist()):
         alerts += alerts_raised(pipeline, events, tick_floor(moment))

@@ -42,7 +42,12 @@ class DatedMovements:
 
     def read(self, frame: Frame, life: SignsOfLife) -> Passages:
         edges, rows, roles, sound = frame.edges, frame.edge_ticks, self._roles, believed(frame)
-        stirring = sound & roles.telling[edges.sensor] & (edges.on | self._layout.ended_by_hand[edges.sensor])
+        stirring = (
+            sound
+            & life.credible[rows]
+            & roles.telling[edges.sensor]
+            & (edges.on | self._layout.ended_by_hand[edges.sensor])
+        )
         settling = edges.on & roles.mats[edges.sensor]
         used = stirring | self._holding[edges.sensor]
         columns = (

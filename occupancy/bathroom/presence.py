@@ -44,7 +44,7 @@ class BathroomReader:
         self._passages = (DatedMovements if layout.can_date else TriggerOrder)(layout, roles)
         self._witnesses = layout.inside | layout.moving & layout.can_date
         self._moved_before, self._lost = Previous(), Stopwatch()
-        self._last_refuted, self._last_unwatched = Latest(), Latest()
+        self._last_refuted, self._last_unwatched, self._last_sat, self._last_elsewhere = (Latest() for _ in range(4))
 
     def read(self, frame: Frame, life: SignsOfLife, empty: Mask, visitors: Mask) -> Bathroom:
         """`empty` and `visitors` are a caregiver's word on the whole home."""
@@ -62,7 +62,10 @@ class BathroomReader:
             moved_since = life.last_of(layout.inside) > life.last_of(layout.doors) + SWING
             shut_in = present & moved_since & ~any_of(frame.level, layout.doors)
         if layout.seats.any():
-            seated = (any_of(frame.level, layout.seats) | ~seen) & ~refuted
+            # Once everyone has been shown elsewhere, a sensor that stays on is stuck, until it next goes on.
+            sat = self._last_sat.run(frame.ends, any_of(frame.rises > 0, layout.seats))
+            stuck = self._last_elsewhere.run(frame.ends, elsewhere) > sat
+            seated = (any_of(frame.level, layout.seats) | ~seen) & ~refuted & ~stuck
         if layout.can_date and roles.wary_of_pets and not roles.lives_alone:
             found = (life.last_stir(layout.outside) >= frame.ends - TICK) | life.out | held(frame, layout.mats)
             nowhere_else = (glimpsed > np.maximum(left, last_refuted)) & ~found

@@ -14,7 +14,7 @@ from ...home.phrases import capital, duration, sole_resident, the_sensor, when
 from ...home.stopwatch import Latest, Stopwatch
 from ...occupancy.signs_of_life import FEWEST_TO_VARY
 from ...occupancy.state import Occupancy
-from ...sensors.roles import Mask, Roles, held
+from ...sensors.roles import Mask, Roles, any_of, held
 from .inactivity_timeout.allowances import Allowances, Silence, began_at
 from .inactivity_timeout.hazard import LONGEST_WAIT, Hazard
 from .inactivity_timeout.timeout import InactivityTimeout
@@ -25,6 +25,7 @@ from .rule import Episode, Rule
 TOPIC = "inactivity"
 RESTING_WAIT = 3 * HOUR  # the least, while a bed or a seat is taken
 EARLY_TO_BED = 2 * HOUR
+KEEPS_FIRING = 20 * MINUTE  # at least once in this time
 LONG_BLINDNESS = 20 * MINUTE  # enough to go out or to bed unseen
 WAKING_WAIT = 4 * HOUR  # then this much of the waking day must be seen to pass
 
@@ -36,12 +37,15 @@ class Inactivity(Rule):
         self._last_alive, self._last_lost, self._last_empty = Latest(), Latest(), Latest()
         self._rising = HouseholdRising()
         self._lone = Limit(5 * HOUR, most=10 * HOUR)
+        self._confined = Limit(90 * MINUTE, most=5 * HOUR)
         self._untouched = Limit(4 * HOUR, most=10 * HOUR, margin=1.5, at_first=7 * HOUR)
         self._not_in_bed = Limit(2 * HOUR, most=DAY, margin=1.5, at_first=np.inf)
         self._sitting_up = Limit(8 * HOUR, most=LONGEST_WAIT)
         self._allowances = Allowances()
         self._alerted: Silence | None = None  # the latest, unless that alert was about a lone sensor
-        self.episodes = [Episode(TOPIC, self._lone, self._untouched, self._not_in_bed, self._sitting_up)]
+        self.episodes = [
+            Episode(TOPIC, self._lone, self._confined, self._untouched, self._not_in_bed, self._sitting_up)
+        ]
 
     def check(self, state: Occupancy) -> Iterator[Alert | Resolution]:
         life, roles, seen, quiet = state.life, self._roles, state.watched, state.still
@@ -69,6 +73,10 @@ class Inactivity(Rule):
 
         # One sensor that speaks on and on, with no other to bear it out, may be hiding a silence.
         lone = self._lone.exceeded(state, up & (quiet < HOUR), life.varied | state.empty)
+        # Nobody stays in a bathroom for long, whether or not something there keeps firing.
+        elsewhere = any_of(life.signs, ~roles.bathroom)
+        in_bathroom = life.last_of(roles.bathroom) > life.last_of(~roles.bathroom)
+        lone |= self._confined.exceeded(state, seen & in_bathroom & (quiet < KEEPS_FIRING), elsewhere | state.empty)
         lone &= roles.telling.sum() >= FEWEST_TO_VARY
 
         yield from self.episodes[0].follow(
@@ -89,6 +97,7 @@ class Inactivity(Rule):
                 limit.accept()
         else:
             self._lone.accept()
+            self._confined.accept()
 
     def close_day(self) -> None:
         super().close_day()

@@ -39,7 +39,8 @@ class NightExit(Rule):
     def check(self, state: Occupancy) -> Iterator[Alert | Resolution]:
         life, back = state.life, state.doors.back_indoors[:, self._door]
         last_used, used = life.latest[:, self._column], life.signs[:, self._column]
-        left = self._last_leaving.run(last_used, used & self._bedtime(state) & ~state.doors.homecoming & state.ordinary)
+        explained = state.doors.homecoming | state.visitor_left
+        left = self._last_leaving.run(last_used, used & self._bedtime(state) & ~explained & state.ordinary)
         returned = left <= self._last_back.run(last_used, back)
         over = returned | (left <= self._last_excused.run(last_used, ~state.ordinary))
         due = self._nights.exceeded(state, ~life.unseen, over | used, teaches=~used)

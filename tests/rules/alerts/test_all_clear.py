@@ -18,7 +18,7 @@ def the_alert(outcome, kind):
 
 
 @pytest.mark.parametrize("sensor", ["kettle", "fridge", "bed", "kitchen"])
-@pytest.mark.parametrize("times", [1, 2])
+@pytest.mark.parametrize("times", [1, 2, 6])
 def test_one_sensor_s_glitches_do_not_call_off_a_collapse(sensor, times):
     cottage = Cottage(KETTLE | BED).days(3)
     stopped = cottage.stop(2, 10, "hall", "living")
@@ -27,8 +27,8 @@ def test_one_sensor_s_glitches_do_not_call_off_a_collapse(sensor, times):
     assert the_alert(cottage.run(stopped + 12 * HOUR), "inactivity")[1] == []
 
 
-@pytest.mark.parametrize("signs", [("living", "hall"), ("living",) * 3, ("kitchen", "kettle")])
-def test_two_sensors_or_lasting_movement_do(signs):
+@pytest.mark.parametrize("signs", [("living", "hall"), ("kitchen", "kettle")])
+def test_two_sensors_do(signs):
     cottage = Cottage(KETTLE).days(3)
     stopped = cottage.stop(2, 10, "hall", "living")
     for step, sensor in enumerate(signs):

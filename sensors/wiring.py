@@ -1,0 +1,154 @@
+"""How each sensor really reports, which the config only guesses: is its level to be believed, and which way round?
+
+Frames are put right here, so that nothing after has to know. Only a mat with no level is another thing than the config
+says, since it no longer shows anyone lying still: the home is then described anew, with `reports: pulse` for it.
+"""
+
+from __future__ import annotations
+
+from collections import deque
+from dataclasses import replace
+from statistics import median
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..home.alerts import SensorProfile
+from ..home.clock import DAY, HOUR, TICK
+from ..home.config import Home
+from ..home.day_parts import SMALL_HOURS, WAKING_HOURS
+from ..home.frame import Edges, Frame
+from .background import Background
+from .roles import Mask, Roles
+
+KEPT = 0.98  # of the evidence, from one review to the next: it halves in two and a half weeks
+# A mat that is clear and then pressed again, with nobody seen elsewhere in between, has lost sight of its occupant.
+DROPOUT, LONGEST_LIE = HOUR, 2 * HOUR  # the longest such gap, and the most that one spell counts for
+DROPOUT_SHARE, LEAST_DROPOUTS = 0.5, 2 * HOUR  # of its time on; and in all
+# A sensor sticks when it stays on for far longer than it usually does. Once may be real, so it takes more.
+STUCK_AFTER, STUCK_RATIO, STUCK_MAT = HOUR, 200, 18 * HOUR
+STICKINGS, FEWEST_SPELLS, RECENT_SPELLS = 1.5, 5, 100
+MOSTLY = 0.85  # no thing is in use for this share of the time
+SETTLED_IN = 2 * DAY  # of watching, before that is judged
+BENEFIT_OF_DOUBT = 0.5  # a finding stands until its evidence has fallen to this share of what it took
+
+
+class Wiring:
+    """It is given frames as the config would have them."""
+
+    def __init__(self, home: Home) -> None:
+        self._configured = self.home = home
+        roles = self._roles = Roles(home)
+        # Inner doors, televisions and phones stay on for hours by right.
+        self._judged = roles.stateful & roles.telling & ~(roles.doors | (roles.objects == "tv"))
+        # With these, staying on is what an alert has to tell.
+        self._may_be_left = roles.exits | ~roles.motion & (roles.objects == "fridge")
+        self._edges_only, self._inverted = np.zeros((2, len(roles.exits)), bool)
+        self._last_edge = [(-np.inf, False)] * len(roles.exits)
+        self._spells: list[deque[float]] = [deque(maxlen=RECENT_SPELLS) for _ in roles.exits]  # the latest times on
+        self._counted_stuck = np.zeros(len(roles.exits), bool)  # the spell under way
+        self._dropouts, self._lying, self._stickings, self._breaks = np.zeros((4, len(roles.exits)))
+        # For all hours, the small hours, waking hours, and while another room is in use: ticks seen, and ticks on.
+        self._seen, self._on = np.zeros((2, 4, len(roles.exits)))
+
+    @property
+    def is_in_question(self) -> bool:
+        return bool(self._judged.any())
+
+    def profiles(self, background: Background) -> dict[str, SensorProfile]:
+        """All that has been learned of each sensor."""
+        keys = list(self.home.sensors)
+        twins = [keys[twin] if twin >= 0 else None for twin in background.twin_of]
+        columns = (self._edges_only, self._inverted, background.per_hour.round(2), background.schedule.sum(axis=0))
+        return dict(zip(keys, map(SensorProfile, *(column.tolist() for column in columns), twins), strict=True))
+
+    def as_learned(self, frame: Frame) -> Frame:
+        inverted, edges_only = self._inverted, self._edges_only
+        if not (inverted | edges_only).any():
+            return frame
+        pulse = edges_only & self._roles.mats
+        has_level = ~edges_only | ~pulse & (frame.rises + frame.falls > 0)
+        edges = Edges(frame.edges.time, frame.edges.sensor, frame.edges.on ^ inverted[frame.edges.sensor])
+        return replace(
+            frame,
+            edges=edges[edges.on | ~pulse[edges.sensor]],
+            rises=np.where(inverted, frame.falls, frame.rises),
+            falls=np.where(inverted, frame.rises, frame.falls) * ~pulse,
+            held=np.where(inverted, (1 - frame.held) * frame.available, frame.held) * has_level,
+            level=np.where(inverted, ~frame.level & frame.available, frame.level) & has_level,
+        )
+
+    def review(self, frame: Frame) -> bool:
+        """Learns from the time since the last review. Returns whether `home` has changed."""
+        for tally in (self._dropouts, self._lying, self._stickings, self._breaks, self._seen, self._on):
+            tally *= KEPT
+        self._count_spells(frame)
+        self._count_levels(frame)
+        self._inverted = self._is_inverted() & self._judged
+        self._edges_only = self._has_no_level() & self._judged & ~self._inverted & ~self._may_be_left
+        before, sensors = self.home, dict(self._configured.sensors)
+        for column, (key, sensor) in enumerate(sensors.items()):
+            if self._roles.mats[column] and (self._edges_only[column] or self._inverted[column]):
+                finding = {"inverted": not sensor.inverted} if self._inverted[column] else {"reports": "pulse"}
+                sensors[key] = sensor.model_copy(update=finding)
+        self.home = self._configured.model_copy(update={"sensors": sensors})
+        return self.home != before
+
+    def _has_no_level(self) -> Mask:
+        needed = np.where(self._edges_only, BENEFIT_OF_DOUBT, 1)
+        drops_out = self._dropouts >= needed * np.maximum(DROPOUT_SHARE * self._lying, LEAST_DROPOUTS)
+        # A motion sensor that is nearly always on may be inverted, or watch someone in bed. Its edges serve for both.
+        always_on = self._roles.motion & (self._share[0] > np.where(self._edges_only, 0.5, MOSTLY)) & self._has_settled
+        return drops_out & self._roles.mats | (self._stickings >= needed * STICKINGS) | always_on
+
+    def _is_inverted(self) -> Mask:
+        roles, (always, at_night, by_day, beside_others) = self._roles, self._share
+        mostly = np.where(self._inverted, 0.5, MOSTLY)
+        bed = (at_night < 1 - mostly * MOSTLY) & (by_day > mostly * MOSTLY)
+        # Someone may all but live in their chair, but they cannot sit in it while they are in another room.
+        seat = (always > 0.5) & (beside_others > mostly) & (at_night > mostly) & roles.lives_alone
+        thing = (always > mostly) & ~roles.motion & ~roles.appliances
+        return np.select([roles.beds, roles.seats], [bed, seat], thing).astype(bool) & self._has_settled
+
+    @property
+    def _share(self) -> NDArray[np.float64]:
+        return self._on / np.maximum(self._seen, 1)
+
+    @property
+    def _has_settled(self) -> Mask:
+        """It has been watched for long enough, and is not simply stuck."""
+        return (self._seen[0] * TICK >= SETTLED_IN) & (self._breaks >= 2)
+
+    def _count_levels(self, frame: Frame) -> None:
+        rooms, clock = self._roles.rooms, frame.time_of_day
+        heard = np.array([time > -np.inf for time, _ in self._last_edge], bool) & frame.available
+        elsewhere = (frame.rises > 0) @ ((rooms[:, None] != rooms) & self._roles.activity[:, None])
+        for part, when in enumerate(
+            (True, SMALL_HOURS.holds(clock)[:, None], WAKING_HOURS.holds(clock)[:, None], elsewhere)
+        ):
+            self._seen[part] += np.count_nonzero(heard & when, axis=0)
+            self._on[part] += np.count_nonzero(heard & when & frame.level, axis=0)
+
+    def _count_spells(self, frame: Frame) -> None:
+        edges, roles = frame.edges, self._roles
+        for sensor in np.flatnonzero(self._judged).tolist():
+            own = edges.sensor == sensor
+            last_time, was_on = self._last_edge[sensor]
+            time, on = np.append(last_time, edges.time[own]), np.append(was_on, edges.on[own])
+            self._last_edge[sensor], lengths = (float(time[-1]), bool(on[-1])), np.diff(time)
+            spells, gaps = lengths[on[:-1] & ~on[1:]], ~on[:-1] & on[1:]
+            self._breaks[sensor] += np.count_nonzero(gaps & (lengths < DAY))
+            self._spells[sensor].extend(spells[-RECENT_SPELLS:].tolist())
+            if roles.mats[sensor]:
+                others = edges.time[edges.on & (roles.activity & (roles.rooms != roles.rooms[sensor]))[edges.sensor]]
+                alone = np.diff(others.searchsorted(time)) == 0
+                self._dropouts[sensor] += lengths[gaps & alone & (lengths < DROPOUT) & (time[:-1] > frame.start)].sum()
+                self._lying[sensor] += np.minimum(spells, LONGEST_LIE).sum()
+            if len(self._spells[sensor]) >= FEWEST_SPELLS:
+                usual = max(STUCK_AFTER, STUCK_RATIO * median(self._spells[sensor]))
+                limit = STUCK_MAT if roles.mats[sensor] else usual
+                lasting = bool(on[-1]) and frame.end - time[-1] > limit and frame.available[:, sensor].all()
+                self._stickings[sensor] += max(
+                    np.count_nonzero(spells > limit) + lasting - self._counted_stuck[sensor], 0
+                )
+                self._counted_stuck[sensor] = lasting
