@@ -16,7 +16,8 @@ from .event_filter import DOORSTEP, EventFilter
 
 TAG_LEAD = 15 * MINUTE  # a phone is reported away no sooner than this before the last sign of someone leaving
 BORNE_OUT = 10 * MINUTE  # someone who is up and about gives further signs within this time
-FALSE_SIGNS = 1 / (10 * HOUR)  # the rate at which the background may pass for a person
+# The rates at which the background may pass for a person, and for one so surely that an alert is called off.
+FALSE_SIGNS, FALSE_ALL_CLEARS = 1 / (50 * HOUR), 1 / (10_000 * HOUR)
 FEWEST_TO_VARY = 3  # in a home with fewer sensors, one may well be alone in speaking
 
 
@@ -56,7 +57,8 @@ class SignReader:
     def read(self, frame: Frame) -> SignsOfLife:
         roles, ticks = self._roles, np.arange(len(frame))
         stirring = roles.stirring(frame)
-        credible = self._weigh(frame, stirring)
+        evidence = self._weigh(frame, stirring)
+        credible = evidence >= -np.log(FALSE_SIGNS * BORNE_OUT)
         stirring &= credible[frame.edge_ticks]
         edges, rows = frame.edges[stirring], frame.edge_ticks[stirring]
         handovers = rows[np.diff(edges.sensor, prepend=self._filter.previous_stir[1]) != 0]
@@ -89,7 +91,8 @@ class SignReader:
             stirs=stirs.T,
             alive=np.bincount(rows, minlength=len(frame)) > 0,
             credible=credible,
-            confirmed=self._confirmed(frame, signs, latest, stirs),
+            confirmed=self._confirmed(frame, signs, latest, stirs)
+            & (evidence >= -np.log(FALSE_ALL_CLEARS * BORNE_OUT)),
             varied=np.bincount(handovers, minlength=len(frame)) > 0,
             last_sensor=sensor[newest],
             last_sign=last_sign,
@@ -100,8 +103,8 @@ class SignReader:
             distrusted=is_unseen(frame.trusted, roles.telling) & ~unseen,
         )
 
-    def _weigh(self, frame: Frame, stirring: Mask) -> Mask:
-        """(ticks,): the firings of the last minutes are far likelier from a person than from the background.
+    def _weigh(self, frame: Frame, stirring: Mask) -> NDArray[np.float64]:
+        """(ticks,): the log of how much likelier the last minutes' firings are from a person than from the background.
 
         A person would set a sensor off about once in that time, so a firing's weight is the log of that rate over the
         sensor's own. One that never fires by itself is enough alone.
@@ -111,7 +114,7 @@ class SignReader:
         weights[cells] = -1000 * np.log((window * frame.background[cells]).clip(1e-3, 1))
         recent = np.concatenate([self._recent_weights, weights.sum(axis=1)])
         self._recent_weights, totals = recent[len(frame) :], recent.cumsum()
-        return totals[window:] - totals[: len(frame)] >= -1000 * np.log(FALSE_SIGNS * BORNE_OUT)
+        return (totals[window:] - totals[: len(frame)]) / 1000
 
     def _confirmed(self, frame: Frame, signs: Mask, latest: NDArray[np.float64], stirs: NDArray[np.float64]) -> Mask:
         """Two sensors agree. A pet's stirring bears out only what takes a hand to move.
