@@ -3,7 +3,8 @@
 - People leave every room alone at some time of day, and a sensor that fires by itself does not. Its rate is at least
   that of its quietest hours on a typical day, counted while the other sensors are quiet.
 - Outings show the rest, such as sunlight that sets a sensor off in bursts.
-- Firing at the same minute every day, also in an empty home, is a timer's doing. Firing with a twin says nothing new.
+- Firing at the same minute every day, also in an empty home, is a timer's doing. Firing with a twin says nothing new,
+  and nor does motion while a robot vacuum says that it is out.
 """
 
 from __future__ import annotations
@@ -17,8 +18,8 @@ from numpy.typing import NDArray
 from ..home.clock import DAY, HOUR, MINUTE, TICK
 from ..home.config import Home
 from ..home.frame import Frame
-from ..home.stopwatch import Stopwatch
-from .roles import Mask, Roles, any_of
+from ..home.stopwatch import Latest, Stopwatch
+from .roles import Mask, Roles, any_of, held
 
 DAYS, FEWEST_DAYS = 14, 3  # remembered, and needed
 BAND = 4 * HOUR
@@ -29,6 +30,7 @@ OUTINGS, MOST_STRAYING, OFTEN = 14, 2, 0.4  # remembered; the sensors that may f
 BURST = 10 * MINUTE // TICK  # a firing this soon after another is part of its burst
 ON_SCHEDULE, ROUND_ABOUT = 0.85, 0.5  # of days: it fired within a minute of this time; the most for the hour around
 SCHEDULE_DAYS = 7
+LONGEST_CLEANING, SETTLING = 3 * HOUR // TICK, 2 * MINUTE  # an entity may hang; and a run ends within a tick
 TOGETHER, TWIN_SHARE, TWIN_FIRINGS = 2, 0.9, 30  # seconds; of each one's firings; the fewest that show it
 _MINUTES = DAY // TICK
 
@@ -48,7 +50,8 @@ class Background:
         self._firings, self._together = np.zeros(count), np.zeros((count, count))
         self._since_door: Mask | None = None  # (ticks, sensors): what has fired since an outer door was last used
         self._outings: deque[NDArray[np.int64]] = deque(maxlen=OUTINGS)  # see `_learn_from_outings`
-        self._idle = Stopwatch(count)
+        self._idle, self._cleaning, self._last_cleaning = Stopwatch(count), Stopwatch(), Latest()
+        self._vacuums, self._motion = roles.vacuums, roles.motion
         self.per_hour, self._in_burst = np.zeros((2, count))  # the second is a chance for each tick
         self.schedule = np.zeros((_MINUTES, count), bool)
         self.twin_of = np.full(count, -1)  # an earlier sensor that says the same
@@ -57,6 +60,9 @@ class Background:
         """(ticks, sensors): that each would fire in each tick with nobody there, or beside its twin."""
         self._today.append(frame)
         explained = self.schedule[frame.time_of_day // TICK] | frame.trusted[:, self.twin_of] & (self.twin_of >= 0)
+        cleaning = held(frame, self._vacuums)
+        cleaning &= self._cleaning.run(cleaning, ~cleaning) <= LONGEST_CLEANING
+        explained |= np.outer(self._last_cleaning.run(frame.ends, cleaning) > frame.ends - SETTLING, self._motion)
         idle, before = self._idle.laps(np.ones(frame.rises.shape, bool), frame.rises > 0)
         chances = np.maximum(self.per_hour * (TICK / HOUR), self._in_burst * (idle + before < BURST))
         return np.where(explained, 1, chances).astype(np.float32)

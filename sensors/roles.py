@@ -28,6 +28,7 @@ class Roles:
 
         self.exits, self.tags, self.motion = playing(Role.EXIT), playing(Role.TAG), playing(Role.MOTION)
         self.beds, self.seats, self.doors = playing(Role.BED), playing(Role.SEAT), playing(Role.DOOR)
+        self.vacuums = playing(Role.VACUUM)
         self.mats = self.beds | self.seats
         self.telling = np.array([tells_of_people(sensor) for sensor in sensors], bool)
         self.activity, self.pillboxes = among(keys.activity), among(keys.pillboxes)

@@ -36,7 +36,7 @@ FEWEST_SLOTS = 8  # in use, for a day to count
 class Silent:
     def __init__(self, home: Home) -> None:
         sensors = list(home.sensors.values())
-        self._judged = ~Roles(home).tags
+        self._judged = Roles(home).telling
         daily = [(s.kind, s.object) in (("motion", None), ("pressure", "bed")) for s in sensors]
         self._least_expected = LEAST_EXPECTED * np.array(daily)
         owners = [home.owner(sensor) if len(home.residents) > 1 else None for sensor in sensors]
