@@ -23,10 +23,12 @@ from ...home.errors import InputError
 from ...home.events import Gap
 from ...home.gap_reasons import RESTARTED
 from ...home.limits import MAX_LINES
+from ..home_assistant.stalls import SHORTEST_STALL
 from .states_table import StatePool, StatesTable, Wanted, is_routine
 
 _MAGIC = b"SQLite format 3\0"
 _STRETCH = 5 * MINUTE
+_SAMPLED = 50  # one row in so many
 
 
 def is_database(path: Path) -> bool:
@@ -118,6 +120,10 @@ def _times_written(
 ) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
     """Of the entities that report by themselves, and of all. There may be millions, so a few in each stretch do."""
     time = f"CAST({updated} AS REAL)"
+    ends = "((SELECT min(rowid) FROM states), (SELECT max(rowid) FROM states))"
+    sample = database.execute(f"SELECT {time} FROM states WHERE rowid % {_SAMPLED} = 0 OR rowid IN {ends}").fetchall()
+    if len(sample) > 1 and np.diff(np.sort(np.array(sample, np.float64).ravel())).max() <= SHORTEST_STALL:
+        return np.empty(0), np.empty(0)  # it was never silent for long, so the rest need not be read
     stretches = database.execute(
         f"SELECT min(iif({is_routine}, {time}, NULL)), max(iif({is_routine}, {time}, NULL)), min({time}), max({time})"
         f" FROM states s GROUP BY CAST({time} / {_STRETCH} AS INTEGER)"
