@@ -14,11 +14,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...home.config import Home
+from ...home.roles import Role, role_of
 from .witnesses import Sense, SensorWindow, Witness
 
-REMEMBERED_SPELLS = 100
-SHORTEST_SHARE = 0.05
-LONGEST_HOLD = 300
 RUNS_ON_SECONDS = 600  # an appliance that comes on again this soon may be doing so by itself
 STUCK_HOLDS = 10  # on for longer, it has probably lost its OFF; if others watch the room, they are believed instead
 
@@ -35,18 +33,15 @@ class Heard(NamedTuple):
 class Hearing:
     def __init__(self, home: Home, witnesses: Sequence[Witness], witness_of: NDArray[np.intp]) -> None:
         self._sensors, self._witnesses, self._witness_of = list(home.sensors.values()), witnesses, witness_of
-        placed = [number for number, sensor in enumerate(self._sensors) if sensor.room]
-        moving = [number for number in placed if witnesses[witness_of[number]].sense is Sense.MOTION]
-        self._lengths = dict.fromkeys(moving, np.zeros(0, np.float32))  # of each motion sensor's latest spells
 
     def of(self, record: SensorWindow, witness: int) -> Heard:
         sensors, spells, holds, rests = np.flatnonzero(self._witness_of == witness).tolist(), [], [0.0], []
         for sensor in sensors:
             own, rest = self._times_on(record, sensor), 0.0
-            if sensor in self._lengths:
-                lengths = np.sort(self._remembered(record, sensor, own))
-                shortest = min(float(lengths[int(SHORTEST_SHARE * len(lengths))]), LONGEST_HOLD) if len(lengths) else 0
-                hold, rest = (0, shortest) if self._sensors[sensor].reports == "pulse" else (shortest, 0)
+            if self._witnesses[witness].sense is Sense.MOTION:
+                learned = float(record.hold[-1, sensor])
+                hold = min(learned, (own[:, 1] - own[:, 0]).max(initial=0))
+                rest = learned if self._sensors[sensor].reports == "pulse" else 0
                 stuck = (own[:, 1] - own[:, 0] > STUCK_HOLDS * max(hold, 1)) & (len(sensors) > 1)
                 own[:, 1] = np.where(stuck, own[:, 0], np.maximum(own[:, 0], own[:, 1] - hold))
                 holds.append(hold)
@@ -55,17 +50,6 @@ class Hearing:
         first, last = np.concatenate(spells).T
         return Heard(first, last, max(holds), min(rests))
 
-    def learn(self, record: SensorWindow) -> None:
-        for sensor in self._lengths:
-            self._lengths[sensor] = self._remembered(record, sensor, self._times_on(record, sensor))
-
-    def _remembered(self, record: SensorWindow, sensor: int, times_on: NDArray[np.float64]) -> NDArray[np.float32]:
-        """How long its spells have lasted, or for a sensor that only says ON, how far apart they have been."""
-        start, end = times_on[record.trusted[record.ticks(times_on[:, 0]), sensor]].T
-        whole = (start > record.start) & (end < record.end)
-        lengths = np.diff(start) if self._sensors[sensor].reports == "pulse" else (end - start)[whole]
-        return np.concatenate([self._lengths[sensor], lengths], dtype=np.float32)[-REMEMBERED_SPELLS:]
-
     def _times_on(self, record: SensorWindow, number: int) -> NDArray[np.float64]:
         """(spells, 2). A thing needs somebody only as it is switched, and most appliances go off by themselves."""
         sensor, own = self._sensors[number], record.edges.sensor == number
@@ -73,7 +57,7 @@ class Hearing:
         if sensor.reports == "pulse" or self._witnesses[self._witness_of[number]].sense is Sense.THING:
             if sensor.kind == "appliance" and sensor.object != "tv":
                 time = time[on][np.diff(time[on], prepend=-np.inf) > RUNS_ON_SECONDS]
-            elif sensor.kind == "presence":
+            elif role_of(sensor) is Role.TAG:
                 time = time[on]
             return time.repeat(2).reshape(-1, 2)
         was_on = not on[0] if len(on) else record.level[0, number]

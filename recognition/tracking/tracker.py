@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from ...home.clock import HOUR, MINUTE, TICK
 from ...home.config import Home
 from ...home.frame import Edges
+from ...home.roles import Role, role_of
 from .clues import INSTANT, NO_WITNESS, Clues, clues, kinds
 from .evidence import Evidence, Posterior
 from .hearing import Hearing
@@ -77,7 +78,7 @@ class Tracker:
         self._at_door = np.array([[w.sense is Sense.EXIT and s.at == w for s in self._spots] for w in self._witnesses])
         self._on_by_itself = np.where([w.sense is Sense.SCREEN for w in self._witnesses], LEFT_ON, KEPT_ON_BY_NOBODY)
         self._turns = Turns(home, self._witnesses)
-        carriers = [s.owner if s.kind == "presence" and not s.room else None for s in home.sensors.values()]
+        carriers = [s.owner if role_of(s) is Role.TAG and not s.room else None for s in home.sensors.values()]
         self._phones = np.array([[carrier == resident for resident in home.residents] for carrier in carriers])
         owners = [spot.owner(home) for spot in self._spots]
         self._intruding = np.array([[owner not in (resident, None) for owner in owners] for resident in home.residents])
@@ -134,7 +135,6 @@ class Tracker:
     def learn(self, trace: TrackingTrace, usable: NDArray[np.bool_], next_start: int) -> None:
         """Adapts to the ticks that are `usable`, and keeps its place for a record that will begin at `next_start`."""
         record, found, deaf, ladder, evidence, (filtered, smoothed, causing, who, repeats) = trace
-        self._hearing.learn(record)
         self._bookmark = next_start, trace.belief(next_start)
         steps = 1 + np.flatnonzero(usable[record.ticks(found.time[1:])])
         self._turns.learn(found, repeats, steps)

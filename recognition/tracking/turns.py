@@ -12,11 +12,11 @@ from numpy.typing import NDArray
 
 from ...home.clock import HOUR, MINUTE
 from ...home.config import Home
+from ...home.day_parts import ONE_VISIT
 from ..hmm.adaptive_rate import AdaptiveChance
 from .clues import Clues
 from .witnesses import Witness
 
-ONE_VISIT = 5 * MINUTE  # sightings this close together belong to it
 TOO_SOON = 30 * MINUTE, 2 * HOUR  # after a visit, to go again. Sooner still, they may not have finished.
 AGAIN = 0.2  # the chance that a visit in that time is the same person's, before anything is learned
 LEARNING = 4, 100, 4  # the visits that this is worth, those remembered, and a reach that ends at even odds

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from ...home.clock import TICK
 from ...home.config import Home, ObjectKind, Sensor
 from ...home.frame import Edges
+from ...home.roles import Role, role_of
 
 MOST_WATCHERS = 3  # among more residents, following who watches the television spreads the particles too thin
 
@@ -66,14 +67,15 @@ def witnesses(home: Home) -> tuple[list[Witness], NDArray[np.intp]]:
 
 
 def _witness(home: Home, key: str, sensor: Sensor) -> Witness | None:
-    if sensor.room is None:
+    role, room = role_of(sensor), sensor.room
+    if room is None or role is Role.MOTOR:
         return None
-    if sensor.object == "exit":
-        return Witness(Sense.EXIT, sensor.room)
-    if sensor.kind == "motion":
-        return Witness(Sense.MOTION, sensor.room)
-    if sensor.kind == "pressure" and sensor.reports == "state":
-        return Witness(Sense.MAT, sensor.room, sensor.object, home.owner(sensor), key)
+    if role is Role.EXIT:
+        return Witness(Sense.EXIT, room)
+    if role is Role.MOTION:
+        return Witness(Sense.MOTION, room)
+    if role in (Role.BED, Role.SEAT):
+        return Witness(Sense.MAT, room, sensor.object, home.owner(sensor), key)
     if sensor.object == "tv" and sensor.reports == "state" and len(home.residents) <= MOST_WATCHERS:
-        return Witness(Sense.SCREEN, sensor.room, sensor.object)
-    return Witness(Sense.THING, sensor.room, sensor.object, sensor.owner)
+        return Witness(Sense.SCREEN, room, sensor.object)
+    return Witness(Sense.THING, room, sensor.object, sensor.owner)
