@@ -1,7 +1,7 @@
-"""Tracking for a record that grows by the minute, without going over all of it each time.
+"""Tracking for a window that grows by the minute, without going over all of it each time.
 
-The record is tracked whole up to the last half hour of the clock, and that is kept. Only its end is tracked afresh,
-from the filter's belief a little before. The answer depends on the record alone, and not on what was asked earlier.
+The window is tracked whole up to the last half hour of the clock, and that is cached. Only its end is tracked afresh,
+from the filter's belief a little before. The answer depends on the window alone, and not on what was asked earlier.
 """
 
 from __future__ import annotations
@@ -12,17 +12,20 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...home.clock import MINUTE, TICK
+from .active_intervals import SensorWindow
 from .tracker import LocationEstimate, Tracker
-from .witnesses import SensorWindow
 
-KEPT_EVERY = 30 * MINUTE
-RUN_UP, REVISED = 30 * MINUTE, 20 * MINUTE  # before the end of what is kept: where the rest starts, and where it counts
+CACHED_EVERY = 30 * MINUTE
+RUN_UP, REVISED = (
+    30 * MINUTE,
+    20 * MINUTE,
+)  # before the end of what is cached: where the rest starts, and where it counts
 
 
-class _Kept(NamedTuple):
+class _Cached(NamedTuple):
     span: tuple[int, int]
     tracked: LocationEstimate
-    belief: NDArray[np.float64]  # (tracks, spots), a RUN_UP before its end
+    belief: NDArray[np.float64]  # (tracks, states), a RUN_UP before its end
 
 
 class IncrementalTracker:
@@ -30,24 +33,24 @@ class IncrementalTracker:
 
     def __init__(self, tracker: Tracker) -> None:
         self._tracker = tracker
-        self._kept: _Kept | None = None
+        self._cached: _Cached | None = None
 
-    def track(self, record: SensorWindow) -> LocationEstimate:
-        end = record.end - record.end % KEPT_EVERY
-        if end <= record.start + RUN_UP:
-            return self._tracker.track(record)[0]
-        if not self._kept or self._kept.span != (record.start, end):
-            tracked, trace = self._tracker.track(record.between(record.start, end))
-            self._kept = _Kept((record.start, end), tracked, trace.belief(end - RUN_UP))
-        _, early, belief = self._kept
-        if end == record.end:
+    def track(self, window: SensorWindow) -> LocationEstimate:
+        end = window.end - window.end % CACHED_EVERY
+        if end <= window.start + RUN_UP:
+            return self._tracker.track(window)[0]
+        if not self._cached or self._cached.span != (window.start, end):
+            tracked, trace = self._tracker.track(window.between(window.start, end))
+            self._cached = _Cached((window.start, end), tracked, trace.belief(end - RUN_UP))
+        _, early, belief = self._cached
+        if end == window.end:
             return early
 
-        rest = record.between(end - RUN_UP, record.end)
+        rest = window.between(end - RUN_UP, window.end)
         late, _ = self._tracker.track(rest, belief)
-        ticks, overlap = (end - REVISED - record.start) // TICK, (RUN_UP - REVISED) // TICK
-        followed = late.followed + len(record.edges) - len(rest.edges)
-        cut = record.edges.time.searchsorted(end - REVISED)
+        ticks, overlap = (end - REVISED - window.start) // TICK, (RUN_UP - REVISED) // TICK
+        followed = late.followed + len(window.edges) - len(rest.edges)
+        cut = window.edges.time.searchsorted(end - REVISED)
         before, after = early.followed < cut, followed >= cut
         return LocationEstimate(
             places=np.concatenate([early.places[:ticks], late.places[overlap:]]),

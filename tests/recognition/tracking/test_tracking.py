@@ -7,81 +7,85 @@ from benchmarks.tracking import frame_of, nearest_track, score
 from kettleon.evaluation.simulator import Scenario, simulate
 from kettleon.home.config import Home
 from kettleon.home.events import Event, State
-from kettleon.recognition.tracking import IncrementalTracker, SensorWindow, Tracker, clues
-from kettleon.recognition.tracking.hearing import Hearing
-from kettleon.recognition.tracking.spots import Pace, Spot, spots
-from kettleon.recognition.tracking.turns import Turns
-from kettleon.recognition.tracking.witnesses import witnesses
+from kettleon.recognition.tracking import IncrementalTracker, SensorWindow, Tracker, observations
+from kettleon.recognition.tracking.active_intervals import active_intervals
+from kettleon.recognition.tracking.bathroom_alternation import BathroomAlternation
+from kettleon.recognition.tracking.location_states import LocationState, MotionMode, location_states
+from kettleon.recognition.tracking.sensor_groups import Modality, sensor_groups
+from kettleon.sensors.hold_time import HoldTimes
 from support.label_free import at, between, blips, causes_in, flat, held, lived, recalled, sample, walk
 
 TV = {"kind": "appliance", "room": "living", "object": "tv"}
 
 
-def record_of(frame):
+def window_of(frame):
     return SensorWindow(frame.start, frame.edges, frame.level, frame.trusted, frame.hold)
 
 
-def clues_of(home, events, hours):
-    found, witness_of = witnesses(home)
-    return clues.clues(record_of(sample(home, events, hours)), found, witness_of, Hearing(home, found, witness_of))
+def steps_of(home, events, hours):
+    return observations.observation_steps(window_of(sample(home, events, hours)), home, *sensor_groups(home))
 
 
-def heard_in_the_hall(home, events):
-    found, witness_of = witnesses(home)
-    hall = witness_of[list(home.sensors).index("hall")]
-    return Hearing(home, found, witness_of).of(record_of(sample(home, events, 5)), hall)
+def intervals_in_the_hall(home, events):
+    frame = sample(home, events, 5)
+    window = window_of(replace(frame, hold=HoldTimes(home).learn(frame)))
+    sensors = {n: s for n, s in enumerate(home.sensors.values()) if s.kind == "motion" and s.room == "hall"}
+    return active_intervals(window, Modality.MOTION, sensors)
 
 
-def test_a_sensors_hold_is_taken_off_its_spells():
+def test_a_sensors_hold_is_taken_off_its_intervals():
     events = held("hall", 1, 1.025) + held("hall", 2, 2.025) + held("hall", 3, 3.1)
-    heard = heard_in_the_hall(flat(), events)
-    assert heard.hold == 90
-    assert heard.last.tolist() == [at(1), at(2), at(3.1) - 90]
+    intervals = intervals_in_the_hall(flat(), events)
+    assert intervals.hold == 90
+    assert intervals.last.tolist() == [at(1), at(2), at(3.1) - 90]
 
 
 def test_the_rest_of_a_sensor_that_only_says_on_is_learned():
     home = flat(hall={"kind": "motion", "room": "hall", "reports": "pulse"})
-    assert heard_in_the_hall(home, [Event(at(hour), "hall", State.ON) for hour in (1, 1.025, 2, 3)]).rest == 90
+    assert intervals_in_the_hall(home, [Event(at(hour), "hall", State.ON) for hour in (1, 1.025, 2, 3)]).rest == 90
 
 
 def test_a_lost_off_does_not_fill_a_room_that_others_watch():
     home = flat(stairs={"kind": "motion", "room": "hall"})
-    heard = heard_in_the_hall(home, blips("stairs", 1, 1.1) + held("stairs", 2, 4))
-    assert (heard.last == heard.first).all()
+    intervals = intervals_in_the_hall(home, blips("stairs", 1, 1.1) + held("stairs", 2, 4))
+    assert (intervals.last == intervals.first).all()
 
 
-def test_a_flickering_mat_is_one_spell():
-    found = clues_of(flat(), blips("bed_mum", 1, 2, every=12), 3)
-    assert found.time[found.within == clues.INSTANT] == pytest.approx([at(1), at(2)], abs=5)
+def test_a_flickering_mat_is_one_interval():
+    found = steps_of(flat(), blips("bed_mum", 1, 2, every=12), 3)
+    assert found.time[found.within == observations.INSTANT] == pytest.approx([at(1), at(2)], abs=5)
 
 
 def test_flapping_sensors_make_a_bounded_number_of_steps(monkeypatch):
-    monkeypatch.setattr(clues, "MOST_STEPS", 100)
+    monkeypatch.setattr(observations, "MOST_STEPS", 100)
     events = [event for room in flat().rooms for event in blips(room, 0.1, 2, every=25)]
-    assert (clues_of(flat(), events, 2).witness != clues.NO_WITNESS).sum() <= 100 < len(events) / 10
+    assert (steps_of(flat(), events, 2).group != observations.NO_GROUP).sum() <= 100 < len(events) / 10
 
 
-def test_too_many_kinds_of_step_only_make_witnesses_deafer():
+def test_too_many_kinds_of_step_only_make_groups_more_masked():
     events = [event for n, room in enumerate(flat().rooms) for event in blips(room, 1, 1.01) + held(room, 2 + n, 4 + n)]
-    found = clues_of(flat(), events, 9)
-    kind, deaf, _ = clues.kinds(found, most=3)
-    assert len(deaf) == 3 < len(clues.kinds(found, most=100)[1])
-    assert (deaf[kind] >= found.on).all()
+    found = steps_of(flat(), events, 9)
+    kind, masked, _ = observations.step_kinds(found, most=3)
+    assert len(masked) == 3 < len(observations.step_kinds(found, most=100)[1])
+    assert (masked[kind] >= found.on).all()
 
 
 def test_adjacency_is_learned_from_where_people_go():
     home, events = flat(), held("bed_dad", 0, 12)
     for hour in np.arange(0.5, 11, 0.5):
         events += walk(hour, "kitchen", "living") + walk(hour + 0.25, "living", "kitchen")
-    tracker, record = Tracker(home), record_of(sample(home, events, 12))
-    passing = {room: spots(home, witnesses(home)[0]).index(Spot(Pace.PASSING, room)) for room in home.rooms}
+    tracker, window = Tracker(home), window_of(sample(home, events, 12))
+    passing = {
+        room: location_states(home, sensor_groups(home)[0]).index(LocationState(MotionMode.PASSING, room))
+        for room in home.rooms
+    }
 
     def odds():
         onward = tracker.rates.moves[0, passing["kitchen"]]
         return onward[passing["living"]] / onward[passing["bathroom"]]
 
     assert odds() == pytest.approx(1)
-    tracker.learn(tracker.track(record)[1], np.ones(12 * 60, bool), record.end)
+    tracker.learn(tracker.track(window)[1], np.ones(12 * 60, bool), window.end)
     assert odds() > 10
 
 
@@ -123,11 +127,11 @@ def test_a_home_in_which_the_same_one_keeps_going_stops_expecting_turns():
     for hour in range(1, 12):
         events += walk(hour, "living", "hall") + blips("bathroom", hour + 0.003, hour + 0.05, every=20)
         events += walk(hour + 0.052, "hall", "living") + fidgets(hour + 0.1, hour + 1)
-    _, trace = Tracker(home).track(record_of(sample(home, events, 12)))
-    turns = Turns(home, witnesses(home)[0])
-    assert min(turns.visits(trace.clues).values()) == pytest.approx(0.25)
-    turns.learn(trace.clues, trace.posterior.repeats, np.arange(len(trace.clues.time)))
-    assert min(turns.visits(trace.clues).values()) == pytest.approx(1)
+    _, trace = Tracker(home).track(window_of(sample(home, events, 12)))
+    alternation = BathroomAlternation(home, sensor_groups(home)[0])
+    assert min(alternation.visits(trace.observed).values()) == pytest.approx(0.25)
+    alternation.learn(trace.observed, trace.posterior.repeats, np.arange(len(trace.observed.time)))
+    assert min(alternation.visits(trace.observed).values()) == pytest.approx(1)
 
 
 @pytest.mark.parametrize(("off", "leaver"), [(8, "mum"), (9, "dad")])
@@ -143,18 +147,18 @@ def test_a_television_left_on_keeps_nobody_in_front_of_it():
     events += (
         blips("living", 0.503, 1, every=200) + walk(1, "living", "hall", "bedroom") + blips("bedroom", 1.1, 6, 3000)
     )
-    places = Tracker(home).track(record_of(sample(home, events, 6)))[0].places
+    places = Tracker(home).track(window_of(sample(home, events, 6)))[0].places
     assert (places[between(1.2, 6), 1].argmax(axis=1) == 1 + list(home.rooms).index("bedroom")).all()
 
 
-def test_little_is_tracked_afresh_and_it_says_what_the_whole_record_would(monkeypatch):
+def test_little_is_tracked_afresh_and_it_says_what_the_whole_window_would(monkeypatch):
     life = simulate(Scenario(days=1, seed=2))
-    tracker, day = Tracker(life.home), record_of(frame_of(life))
-    records = [day.between(day.start, day.start + minutes * 60) for minutes in (14 * 60 - 1, 14 * 60, 860, 865)]
-    whole, fresh = tracker.track(records[-1])[0], IncrementalTracker(tracker).track(records[-1])
+    tracker, day = Tracker(life.home), window_of(frame_of(life))
+    windows = [day.between(day.start, day.start + minutes * 60) for minutes in (14 * 60 - 1, 14 * 60, 860, 865)]
+    whole, fresh = tracker.track(windows[-1])[0], IncrementalTracker(tracker).track(windows[-1])
     lengths, track, incremental = [], tracker.track, IncrementalTracker(tracker)
     monkeypatch.setattr(tracker, "track", lambda part, *belief: lengths.append(len(part.level)) or track(part, *belief))
-    *_, last = map(incremental.track, records)
+    *_, last = map(incremental.track, windows)
     assert lengths == [810, 59, 840, 50, 55]
     np.testing.assert_equal(last, fresh)
     np.testing.assert_array_equal(last.followed, whole.followed)
@@ -162,14 +166,14 @@ def test_little_is_tracked_afresh_and_it_says_what_the_whole_record_would(monkey
     assert abs(last.places - whole.places).sum(axis=2).mean() < 0.06
 
 
-def test_an_untrusted_sensor_is_not_heard():
+def test_an_untrusted_sensor_is_not_intervals():
     home = flat()
     asleep = held("bed_mum", 0, 3) + held("bed_dad", 0, 1) + walk(1, "bedroom", "hall") + blips("living", 1.003, 3, 200)
 
     def places(events):
         frame = sample(home, events, 3)
         frame = replace(frame, trusted=frame.trusted & (np.array(list(home.sensors)) != "kitchen"))
-        return Tracker(home).track(record_of(frame))[0].places
+        return Tracker(home).track(window_of(frame))[0].places
 
     np.testing.assert_array_equal(places(asleep), places(asleep + blips("kitchen", 0.5, 3)))
     assert (places(asleep)[between(1.1, 2.9), 1].argmax(axis=1) == 1 + list(home.rooms).index("living")).all()
@@ -178,7 +182,7 @@ def test_an_untrusted_sensor_is_not_heard():
 @pytest.mark.parametrize("residents", [2, 3])
 def test_a_day_with_no_events_gets_finite_answers(residents):
     home = Home(**flat().model_dump() | {"residents": {key: {} for key in ("mum", "dad", "gran")[:residents]}})
-    places = Tracker(home).track(record_of(sample(home, [], 15)))[0].places
+    places = Tracker(home).track(window_of(sample(home, [], 15)))[0].places
     np.testing.assert_allclose(places.sum(axis=2), 1, atol=1e-4)
 
 

@@ -14,33 +14,33 @@ from ...home.clock import HOUR, MINUTE
 from ...home.config import Home
 from ...home.day_parts import ONE_VISIT
 from ..hmm.adaptive_rate import AdaptiveChance
-from .clues import Clues
-from .witnesses import Witness
+from .observations import ObservationSteps
+from .sensor_groups import SensorGroup
 
 TOO_SOON = 30 * MINUTE, 2 * HOUR  # after a visit, to go again. Sooner still, they may not have finished.
 AGAIN = 0.2  # the chance that a visit in that time is the same person's, before anything is learned
 LEARNING = 4, 100, 4  # the visits that this is worth, those remembered, and a reach that ends at even odds
 
 
-class Turns:
-    def __init__(self, home: Home, witnesses: Sequence[Witness]) -> None:
+class BathroomAlternation:
+    def __init__(self, home: Home, groups: Sequence[SensorGroup]) -> None:
         shared = {key for key, room in home.rooms.items() if room.kind == "bathroom" and room.owner is None}
-        self._inside = [number for number, witness in enumerate(witnesses) if witness.room in shared]
+        self._inside = [number for number, group in enumerate(groups) if group.room in shared]
         self._again = AdaptiveChance(np.array([AGAIN]), *LEARNING)
 
-    def visits(self, found: Clues) -> dict[int, float]:
+    def visits(self, observed: ObservationSteps) -> dict[int, float]:
         """The step at which each begins, with the odds on its being the last visitor's."""
-        (steps, too_soon), (again,) = self._begun(found), self._again.rate
+        (steps, too_soon), (again,) = self._begun(observed), self._again.rate
         return dict(zip(steps.tolist(), np.where(too_soon, again / (1 - again), 1).tolist(), strict=True))
 
-    def learn(self, found: Clues, repeats: dict[int, float], usable: NDArray[np.intp]) -> None:
+    def learn(self, observed: ObservationSteps, repeats: dict[int, float], usable: NDArray[np.intp]) -> None:
         """From the chance that each visit was the last visitor's, at the `usable` steps."""
-        steps, too_soon = self._begun(found)
+        steps, too_soon = self._begun(observed)
         chances = [repeats[step] for step in np.intersect1d(steps[too_soon], usable).tolist() if step in repeats]
         self._again.add(np.array(sum(chances)), np.array(len(chances)))
 
-    def _begun(self, found: Clues) -> tuple[NDArray[np.intp], NDArray[np.bool_]]:
-        steps = np.flatnonzero(np.isin(found.witness, self._inside))
-        pauses = np.diff(found.time[steps], prepend=-np.inf)
+    def _begun(self, observed: ObservationSteps) -> tuple[NDArray[np.intp], NDArray[np.bool_]]:
+        steps = np.flatnonzero(np.isin(observed.group, self._inside))
+        pauses = np.diff(observed.time[steps], prepend=-np.inf)
         begins = pauses > ONE_VISIT
         return steps[begins], ((pauses > TOO_SOON[0]) & (pauses < TOO_SOON[1]))[begins]

@@ -1,7 +1,7 @@
 """Tracking of three or more people by a Rao-Blackwellised particle filter (after Wilson and Atkeson 2005).
 
-Particles sample only who caused each sighting. Given that, people are independent, and each has an exact filter over
-their spots. Each particle tries every person; those that then agree on everybody's likeliest spot are merged, and the
+Particles sample only who caused each detection. Given that, people are independent, and each has an exact filter over
+their states. Each particle tries every person; those that then agree on everybody's likeliest state are merged, and the
 rest are thinned without bias by priority sampling. Merging keeps rival namings alive where plain resampling would
 soon be sure of one by chance, and leaves a lattice through which hindsight runs back. A few ways through the lattice
 are then drawn, and smoothed exactly. A step costs about in proportion to the number of people.
@@ -15,12 +15,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..hmm.forward_backward import Trellis
-from .evidence import Evidence, Posterior
+from .exact_pair import TrackingProblem, TrackPosterior
 
 PARTICLES = 48
 TRACKS_DRAWN = 48  # shared among the people, which bounds the memory
 NEGLIGIBLE = 1e-7  # of the weight of the best try
-CERTAIN = 0.999  # a sighting that the background alone makes this likely says nothing
+CERTAIN = 0.999  # a detection that the background alone makes this likely says nothing
 LEAST = np.float32(1e-12)
 
 
@@ -33,10 +33,10 @@ class _Links(NamedTuple):
     share: NDArray[np.float64]  # of the child's weight
 
 
-def track_many(evidence: Evidence) -> Posterior:
-    random, people = np.random.default_rng(0), len(evidence.start)
-    lattice, weights = _filter(evidence, random)
-    steps, draws = len(evidence.sighting), TRACKS_DRAWN // people
+def track_with_particles(problem: TrackingProblem) -> TrackPosterior:
+    random, people = np.random.default_rng(0), len(problem.start)
+    lattice, weights = _filter(problem, random)
+    steps, draws = len(problem.detection), TRACKS_DRAWN // people
     who, drawn = np.zeros((steps, people + 1)), np.full((steps, draws), people)
     at = weights.cumsum().searchsorted((np.arange(draws) + 0.5) / draws)
     for step, links in reversed(lattice.items()):
@@ -45,21 +45,21 @@ def track_many(evidence: Evidence) -> Posterior:
         weights = np.bincount(links.parent, through, PARTICLES)
         taken = links.share.cumsum()[:-1].searchsorted(at + (random.permutation(draws) + random.random()) / draws)
         drawn[step], at = links.cause[taken], links.parent[taken]
-    filtered, smoothed, causing = _smooth(evidence, drawn)
-    return Posterior(filtered, smoothed, causing, who[:, :people], {})
+    filtered, smoothed, causing = _smooth(problem, drawn)
+    return TrackPosterior(filtered, smoothed, causing, who[:, :people], {})
 
 
-def _filter(evidence: Evidence, random: np.random.Generator) -> tuple[dict[int, _Links], NDArray[np.float64]]:
-    """The links of each step that has a sighting, and the weights of the last particles."""
-    start, (table, order), sighting, caused, uncaused, leanings = evidence
-    people, spots = start.shape
+def _filter(problem: TrackingProblem, random: np.random.Generator) -> tuple[dict[int, _Links], NDArray[np.float64]]:
+    """The links of each step that has a detection, and the weights of the last particles."""
+    start, (table, order), detection, caused, uncaused, soft_evidence = problem
+    people, states = start.shape
     factors, noise = _factors(caused)[:, :, :, None], (-np.expm1(-uncaused)).tolist()
-    digits, ones = spots ** np.arange(people)[:, None], np.ones(spots, np.float32)
-    beliefs, weights, lattice = start[:, None].astype(np.float32), np.ones(1), {}  # (people, particles, spots)
-    for step, (move, kind) in enumerate(zip(order.tolist(), sighting.tolist(), strict=True)):
+    digits, ones = states ** np.arange(people)[:, None], np.ones(states, np.float32)
+    beliefs, weights, lattice = start[:, None].astype(np.float32), np.ones(1), {}  # (people, particles, states)
+    for step, (move, kind) in enumerate(zip(order.tolist(), detection.tolist(), strict=True)):
         beliefs = beliefs @ table[move]
-        if leanings is not None:
-            beliefs *= leanings[step, :, None]
+        if soft_evidence is not None:
+            beliefs *= soft_evidence[step, :, None]
         if noise[kind] > CERTAIN:
             unseen = beliefs @ ones
             beliefs /= unseen[:, :, None]
@@ -67,7 +67,7 @@ def _filter(evidence: Evidence, random: np.random.Generator) -> tuple[dict[int, 
             weights /= weights.sum()
             continue
 
-        # Each person's belief if the sighting was another's, and if it was theirs.
+        # Each person's belief if the detection was another's, and if it was theirs.
         either = beliefs * factors[kind]
         chances = either @ ones
         either /= chances[..., None]
@@ -89,7 +89,7 @@ def _filter(evidence: Evidence, random: np.random.Generator) -> tuple[dict[int, 
 
 
 def _factors(caused: NDArray[np.float64]) -> NDArray[np.float32]:
-    """(sightings, 2, people, spots): on the belief of somebody who is not, and who is, taken to be the cause.
+    """(detections, 2, people, states): on the belief of somebody who is not, and who is, taken to be the cause.
 
     When two both set a sensor off, each has half of that chance. Else a held sensor would draw everybody to it.
     """
@@ -118,10 +118,10 @@ def _merge_and_thin(
     return _Links(parent, cause, group, share), weights / weights.sum()
 
 
-def _smooth(evidence: Evidence, drawn: NDArray[np.intp]) -> tuple[NDArray[np.float32], ...]:
+def _smooth(problem: TrackingProblem, drawn: NDArray[np.intp]) -> tuple[NDArray[np.float32], ...]:
     """The posterior's `filtered`, `smoothed` and `causing`, averaged over the causes `drawn` (steps, draws)."""
-    trellis, draws = _GivenCauses(evidence, drawn), drawn.shape[1]
-    paths = trellis.forward(evidence.start[:, None].repeat(draws, axis=1).astype(np.float32))
+    trellis, draws = _GivenCauses(problem, drawn), drawn.shape[1]
+    paths = trellis.forward(problem.start[:, None].repeat(draws, axis=1).astype(np.float32))
     mean = np.full(draws, 1 / draws, np.float32)
     filtered = mean @ paths
     trellis.backward(paths)
@@ -130,15 +130,15 @@ def _smooth(evidence: Evidence, drawn: NDArray[np.intp]) -> tuple[NDArray[np.flo
 
 
 class _GivenCauses(Trellis):
-    """Given who caused each sighting, people are independent. Beliefs are (people, draws, spots)."""
+    """Given who caused each detection, people are independent. Beliefs are (people, draws, states)."""
 
-    def __init__(self, evidence: Evidence, drawn: NDArray[np.intp]) -> None:
-        start, (self._table, order), sighting, caused, _, self._leanings = evidence
-        (people, spots), factors = start.shape, _factors(caused)
-        self.steps, self._order, self.ones = len(order), order.tolist(), np.ones((spots, 1), np.float32)
+    def __init__(self, problem: TrackingProblem, drawn: NDArray[np.intp]) -> None:
+        start, (self._table, order), detection, caused, _, self._soft_evidence = problem
+        (people, states), factors = start.shape, _factors(caused)
+        self.steps, self._order, self.ones = len(order), order.tolist(), np.ones((states, 1), np.float32)
         self.theirs = drawn[:, None] == np.arange(people)[:, None]  # (steps, people, draws)
-        self._factors = (factors / factors.max(axis=3, keepdims=True)).clip(1e-6).reshape(-1, spots)
-        self._rows = (2 * sighting[:, None, None] + self.theirs) * people + np.arange(people)[:, None]
+        self._factors = (factors / factors.max(axis=3, keepdims=True)).clip(1e-6).reshape(-1, states)
+        self._rows = (2 * detection[:, None, None] + self.theirs) * people + np.arange(people)[:, None]
 
     def push(self, step: int, belief: NDArray) -> NDArray:
         return belief @ self._table[self._order[step]]
@@ -148,7 +148,7 @@ class _GivenCauses(Trellis):
 
     def likelihood(self, step: int) -> NDArray:
         factors = self._factors.take(self._rows[step], axis=0)
-        return factors if self._leanings is None else factors * self._leanings[step, :, None]
+        return factors if self._soft_evidence is None else factors * self._soft_evidence[step, :, None]
 
     def normalise(self, values: NDArray) -> None:
         values /= values @ self.ones

@@ -1,0 +1,129 @@
+"""Lays the active intervals of all sensor groups out as one sequence of observations, each of which ends a step.
+
+An interval gives a step at its first and at its last moment. In between the group is masked, since a sensor that is on
+cannot go on, so anybody may come or go unseen; but somebody must be keeping it on, which further steps say. Outside
+its intervals, its silence is evidence.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...home.config import Home
+from ..hmm.factorial import distinct
+from .active_intervals import ActiveIntervals, SensorWindow, active_intervals
+from .sensor_groups import Modality, SensorGroup
+
+NO_GROUP = -1
+JOIN_SECONDS, JOIN_MAT_SECONDS = 6, 20  # a pause shorter than this does not end an interval
+SLACK_SECONDS = 3  # holds vary and sensors see through doorways, so the last movement may have been this much earlier
+THROUGH_THE_DOOR_SECONDS = 10  # after an outer door has shut, to be out or in
+INSTANT = 0.01  # the seconds that a first or last moment stands for
+STILL_SEATED_SECONDS, STILL_IN_BED_SECONDS, STILL_WATCHING_SECONDS, MAT_SECONDS = 120, 900, 300, 10
+LONGEST_STEP = 128
+MOST_STEPS = 8000  # beyond this, as when sensors flap, longer pauses are joined
+
+
+class ObservationSteps(NamedTuple):
+    time: NDArray[np.float64]  # (steps,): when each ends
+    group: NDArray[np.intp]  # (steps,): which says that something happened as it ends, or NO_GROUP
+    within: NDArray[np.float64]  # (steps,): the seconds within which it happened, at least once
+    seconds: NDArray[np.float64]  # (steps,): how long each lasts
+    on: NDArray[np.bool_]  # (steps, groups): in an interval
+    trusted: NDArray[np.bool_]  # (steps, groups)
+
+
+_STEP = np.dtype([("time", "f8"), ("group", np.intp), ("within", "f8")])
+
+
+def observation_steps(
+    window: SensorWindow, home: Home, groups: Sequence[SensorGroup], group_of: NDArray[np.intp]
+) -> ObservationSteps:
+    sensors, intervals, coarseness = list(home.sensors.values()), [], 1
+    for number, group in enumerate(groups):
+        members = {member: sensors[member] for member in np.flatnonzero(group_of == number).tolist()}
+        intervals.append(active_intervals(window, group.modality, members))
+    while True:
+        parts = [_of_group(number, groups[number], own, coarseness) for number, own in enumerate(intervals)]
+        steps = np.concatenate([own for own, _ in parts])
+        if len(steps) <= MOST_STEPS:
+            break
+        coarseness *= 2
+    trusted = window.trusted.astype(np.float32) @ (group_of[:, None] == np.arange(len(groups))) > 0
+    inside = (steps["time"] > window.start) & (steps["time"] < window.end - SLACK_SECONDS)
+    steps = steps[inside & (trusted[window.ticks(steps["time"]), steps["group"]] | (steps["group"] == NO_GROUP))]
+
+    bounds = np.concatenate([[window.start], np.sort(steps["time"]), [window.end]])
+    steps = np.append(steps, _steps(np.append(_between(bounds[:-1], bounds[1:], LONGEST_STEP), window.end)))
+    steps = steps[steps["time"].argsort(kind="stable")]
+    time, group, within = (steps[name].copy() for name in ("time", "group", "within"))
+    seconds = np.diff(time, prepend=window.start)
+    middle = time - seconds / 2
+    on = np.column_stack([masked.searchsorted(middle) % 2 == 1 for _, masked in parts])
+    return ObservationSteps(time, group, within, seconds, on, trusted[window.ticks(middle)])
+
+
+def step_kinds(observed: ObservationSteps, most: int) -> tuple[NDArray[np.intp], NDArray[np.bool_], NDArray[np.bool_]]:
+    """The kind of each step; and for (kinds, groups), which are masked and which are surely on.
+
+    Past `most` kinds, a rare one gives way to the nearest that is at least as masked, which only discards evidence.
+    """
+    flags = np.hstack([observed.on | ~observed.trusted, observed.on & observed.trusted])
+    first, kind = distinct(np.packbits(flags, axis=1))
+    flags = flags[first]
+    if len(flags) > most:
+        all_masked = np.repeat([True, False], observed.on.shape[1])
+        kept = np.vstack([flags[np.argsort(-np.bincount(kind), kind="stable")[: most - 1]], all_masked])
+        unlike, unmasks = flags[:, None] != kept, (flags[:, None] > kept)[:, :, all_masked].any(axis=2)
+        kind, flags = (unlike.sum(axis=2) + unmasks * len(all_masked)).argmin(axis=1)[kind], kept
+    masked, on = np.hsplit(flags, 2)
+    return kind, masked, on
+
+
+def _of_group(
+    number: int, group: SensorGroup, intervals: ActiveIntervals, coarseness: int
+) -> tuple[NDArray, NDArray[np.float64]]:
+    """Its steps, and the moments at which its mask goes on and off, in turn."""
+    pause = coarseness * (JOIN_MAT_SECONDS if group.modality is Modality.MAT else JOIN_SECONDS)
+    first, end = _joined(intervals, pause)
+    last = np.maximum(first, end - SLACK_SECONDS) if group.modality is Modality.MOTION else end
+    steps = [_steps(first, number, INSTANT), _steps(last[last > first + 1], number, INSTANT)]
+    if group.modality is Modality.MOTION:
+        within = max(intervals.hold, pause)
+        steps.append(_steps(_between(first, last, within), number, within))
+    elif group.modality is Modality.MAT:
+        apart = coarseness * (STILL_IN_BED_SECONDS if group.is_bed else STILL_SEATED_SECONDS)
+        steps.append(_steps(_between(first, last, apart), number, MAT_SECONDS))
+    elif group.modality is Modality.SCREEN:
+        steps.append(_steps(_between(first, last, coarseness * STILL_WATCHING_SECONDS), number, MAT_SECONDS))
+    elif group.modality is Modality.THING:  # it is used too seldom for its mask to matter
+        return np.concatenate(steps), np.zeros(0)
+    rest = THROUGH_THE_DOOR_SECONDS if group.modality is Modality.EXIT else intervals.rest
+    end = np.minimum(end + rest, np.append(first[1:], np.inf))
+    return np.concatenate([*steps, _steps(end[end > last + 1])]), np.column_stack([first, end]).ravel()
+
+
+def _steps(time: NDArray[np.float64], group: int = NO_GROUP, within: float = 0) -> NDArray:
+    steps = np.empty(len(time), _STEP)
+    steps["time"], steps["group"], steps["within"] = time, group, within
+    return steps
+
+
+def _joined(intervals: ActiveIntervals, pause: float) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    """The first and last moment of each run of intervals with no longer pause between them."""
+    order = intervals.first.argsort(kind="stable")
+    first, last = intervals.first[order], np.maximum.accumulate(intervals.last[order])
+    begins = np.flatnonzero(first > np.append(-np.inf, last[:-1]) + pause)
+    return first[begins], last[np.roll(begins, -1) - 1]
+
+
+def _between(starts: NDArray[np.float64], ends: NDArray[np.float64], longest: float) -> NDArray[np.float64]:
+    """The moments that cut each stretch evenly into parts no longer than `longest`."""
+    cuts = ((ends - starts) // longest).astype(np.intp)
+    stretch = np.arange(len(cuts)).repeat(cuts)
+    part = np.arange(len(stretch)) - (cuts.cumsum() - cuts)[stretch] + 1
+    return starts[stretch] + (ends - starts)[stretch] * part / (cuts[stretch] + 1)
