@@ -1,5 +1,7 @@
 """Small homes and scripted days for recognition with no labels. Hours count from a Monday's midnight, UTC."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from benchmarks.tracking import frame_of, recall_all
@@ -9,6 +11,7 @@ from kettleon.home.clock import HOUR, TICK
 from kettleon.home.config import Home
 from kettleon.home.events import Event, Events, State
 from kettleon.recognition.activity import LabelFree
+from kettleon.sensors.hold_time import HoldTimes
 from kettleon.sensors.sampler import Sampler
 
 MONDAY = 1_704_672_000
@@ -45,7 +48,8 @@ def walk(hour, *sensors):
 
 
 def sample(home, events, hours, gaps=()):
-    return Sampler(home).sample(Events.of(events), gaps, MONDAY, at(hours))
+    frame = Sampler(home).sample(Events.of(events), gaps, MONDAY, at(hours))
+    return replace(frame, hold=HoldTimes(home).learn(frame))
 
 
 def recalled(home, events, hours):
