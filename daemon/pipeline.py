@@ -21,6 +21,7 @@ from ..home.alerts import (
     Doubt,
     FaultChange,
     Measure,
+    PatternDay,
     Resolution,
     SensorProfile,
 )
@@ -79,6 +80,7 @@ class Outcome:
     hindsights: list[Hindsight] = field(default_factory=list)
     alerts: list[Alert | Resolution] = field(default_factory=list)
     judged: dict[int, list[Measure]] = field(default_factory=dict)  # by the review that found them
+    patterns: dict[int, list[PatternDay]] = field(default_factory=dict)  # likewise
     learned: dict[int, Learned] = field(default_factory=dict)  # likewise
     faults: list[FaultChange] = field(default_factory=list)
     doubts: dict[str, Doubt] = field(default_factory=dict)  # by sensor, as the clock stopped
@@ -215,6 +217,7 @@ class Pipeline:
                     findings.extend(detector.review(hindsight))
         self._record(findings, outcome)
         outcome.judged[self.clock] = [finding for finding in findings if isinstance(finding, Measure)]
+        outcome.patterns[self.clock] = [finding for finding in findings if isinstance(finding, PatternDay)]
 
     def _learn_wiring(self, outcome: Outcome) -> None:
         """A sensor may turn out to report in another way than the config says. Then all that rests on it begins again.
@@ -267,7 +270,7 @@ class Pipeline:
 
     def _record(self, findings: Sequence[Finding], outcome: Outcome) -> None:
         """Keeps to one alert per episode."""
-        changes = (finding for finding in findings if not isinstance(finding, Measure))
+        changes = (finding for finding in findings if isinstance(finding, Alert | Resolution))
         for change in sorted(changes, key=lambda change: change.time):
             if isinstance(change, Alert) and change.topic not in self.open_alerts:
                 self.open_alerts[change.topic] = change

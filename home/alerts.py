@@ -12,9 +12,10 @@ AlertKind = Literal[
 ]  # fmt: skip
 MeasureName = Literal[
     "night_bathroom", "kitchen_use", "wake_time", "bed_time", "sleep_duration", "time_out", "movement",
-    "medication_time", "routine",
+    "medication_time", "routine", "day_bathroom", "bathroom_stay", "night_up", "meals", "day_rest",
 ]  # fmt: skip
 Direction = Literal["up", "down"]
+PatternPhase = Literal["before", "after", "over", "withdrawn"]
 AnswerKind = Literal["acknowledge", "snooze", "expected", "new_normal", "away", "visitors"]
 FaultKind = Literal["silent", "frozen", "stuck", "flapping", "unavailable"]
 
@@ -66,6 +67,21 @@ class Measure(NamedTuple):
     coverage: float  # the share of the measure's hours that could be seen
     usual_low: float | None = None
     usual_high: float | None = None
+
+
+class PatternDay(NamedTuple):
+    """One day of a pattern that has changed. The last one of all is "over" or "withdrawn"."""
+
+    topic: str
+    noticed: date
+    day: date
+    phase: PatternPhase
+    value: int | None
+    resident: str | None
+    pattern: str  # such as "In the kitchen between 01:00 and 04:00"
+    direction: Direction
+    unit: str
+    evidence: tuple[str, ...]  # sensors
 
 
 class Doubt(NamedTuple):

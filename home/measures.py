@@ -31,6 +31,11 @@ MEASURES: dict[MeasureName, Description] = {
     "night_bathroom": Description(
         "Bathroom at night", "times", "Trips to the bathroom that broke the night's rest.", nightly=True
     ),
+    "night_up": Description("Up at night", "minutes", "Time spent up between bedtime and getting up.", nightly=True),
+    "day_bathroom": Description("Bathroom by day", "times", "Visits to the bathroom between 07:00 and 22:00."),
+    "bathroom_stay": Description("Length of a bathroom visit", "minutes", "The average of the day's visits."),
+    "meals": Description("Meals", "times", "Spells in the kitchen long enough to make one. No sensor sees eating."),
+    "day_rest": Description("Rest by day", "hours", "Long stillness at home between 08:00 and 22:00."),
     "kitchen_use": Description("Kitchen use", "minutes", "Time in which the kitchen was in use."),
     "movement": Description("Movement", "minutes", "Time in which something stirred in the home."),
     "time_out": Description("Time out", "hours", "Time spent away from home."),
@@ -41,8 +46,11 @@ _COUNT_WORDS = {("0", "0"): "none", ("0", "1"): "once at most", ("1", "1"): "onc
 
 
 def format_value(name: MeasureName, value: float) -> str:
+    return format_amount(MEASURES[name].unit, value)
+
+
+def format_amount(unit: Unit, value: float) -> str:
     """Such as "07:30", "7 h 05 min", "45 min", "2" or "30%"."""
-    unit = MEASURES[name].unit
     hours, minutes = divmod(round(value if unit == "minutes" else value * 60), 60)
     match unit:
         case "times":

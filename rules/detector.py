@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from ..home.alerts import Alert, Answer, FaultChange, Measure, Resolution
+from ..home.alerts import Alert, Answer, FaultChange, Measure, PatternDay, Resolution
 from ..home.beliefs import Hindsight
 from ..occupancy.state import Occupancy
 
-Finding = Alert | Resolution | Measure
+Finding = Alert | Resolution | Measure | PatternDay
 
 
 @dataclass(frozen=True)
@@ -34,6 +34,6 @@ class Detector:
     def review(self, hindsight: Hindsight) -> Iterable[Finding]:
         """Called at each local noon and midnight, which is `hindsight.end`, after `watch` has seen up to it.
 
-        Only a review may give measures.
+        Only a review may give measures, and the days of patterns.
         """
         return ()

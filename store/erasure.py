@@ -21,6 +21,7 @@ from .description import read_home
 from .estimates import causes, concurrent_spans, episode_rows, estimates, question_rows
 from .events import event_rows, first_event_time, last_event_time
 from .gaps import downtime_rows, gap_rows, save_gap
+from .habit_changes import pattern_rows
 from .labels import label_rows, rebuild_patches
 from .learned import outlive, unlearn_after
 from .measures import measure_rows
@@ -162,6 +163,9 @@ def _remove(connection: Connection, start: float, end: float, retention: bool = 
     last_day = _day(end - 1 if retention else end + DAY, zone)
     near = measure_rows.c.day.between(_day(start - DAY, zone), last_day)
     connection.execute(measure_rows.delete().where(near, or_(judged_at.is_(None), judged_at > start)))
+    # That a pattern changed, and all its later days, rest on the weeks before.
+    told_of = pattern_rows.c.day <= last_day if retention else pattern_rows.c.judged_at > start
+    connection.execute(pattern_rows.delete().where(told_of))
     _restamp(connection, sensor_rows.c.last_seen, start, end, None)
     for time in move_rows.c["origin", "time"]:
         _restamp(connection, time, start, end, _resumption(connection, end))

@@ -1,4 +1,4 @@
-"""The measures of a day: movement, kitchen use, time out, when the pillbox was opened, and its whole shape."""
+"""The measures of a day: movement, the kitchen and meals, time out, the pillbox, the bathroom, rest, its shape."""
 
 from __future__ import annotations
 
@@ -9,12 +9,13 @@ from numpy.typing import NDArray
 
 from ...home.activities import Category
 from ...home.clock import HOUR, MINUTE, TICK
-from ...home.day_parts import DAWN
+from ...home.day_parts import DAWN, NIGHT, WAKING_HOURS
 from ...home.runs import runs
 from ...sensors.roles import Mask
 from .period import Period, Reading
 from .priors import (
     BASELINE_DAYS,
+    BETWEEN_MEALS,
     BUSTLE,
     FEWEST_SHAPES,
     LATELY,
@@ -23,6 +24,8 @@ from .priors import (
     ONE_MEAL,
     ONE_MOVE,
     REACH,
+    SHORTEST_MEAL,
+    SHORTEST_NAP,
     WAKING_DAY,
 )
 from .stored_form import DayShapeMemory
@@ -37,6 +40,9 @@ def measure_day(day: Period) -> Iterator[Reading]:
     yield from _movement(day)
     yield from _time_out(day)
     yield from _medication(day)
+    yield from _bathroom_visits(day)
+    yield from _meals(day)
+    yield from _rest(day)
 
 
 def _kitchen_use(day: Period) -> Iterator[Reading]:
@@ -112,6 +118,35 @@ def _medication(day: Period) -> Iterator[Reading]:
         if sensors.any():
             opened = day.hours[day.active(sensors) & (day.hours >= DAWN)]
             yield Reading("medication_time", resident, float(opened[0]) if len(opened) else None, sensors)
+
+
+def _bathroom_visits(day: Period) -> Iterator[Reading]:
+    roles, (starts, ends) = day.roles, day.bathroom_visits
+    if roles.bathroom.any():
+        minutes = (ends - starts)[~NIGHT.holds(day.hours[starts] * HOUR)] * TICK / MINUTE
+        yield Reading("day_bathroom", roles.sole_resident, float(len(minutes)), roles.bathroom)
+        yield Reading(
+            "bathroom_stay", roles.sole_resident, float(minutes.mean()) if len(minutes) else None, roles.bathroom
+        )
+
+
+def _meals(day: Period) -> Iterator[Reading]:
+    """Making a meal and clearing it away are one."""
+    roles = day.roles
+    if roles.kitchen.any():
+        starts, ends = runs(day.active(roles.kitchen), ONE_MEAL)
+        long = ends - starts >= SHORTEST_MEAL
+        apart = starts[long][1:] - ends[long][:-1] >= BETWEEN_MEALS
+        yield Reading("meals", roles.sole_resident, float(long.any() + apart.sum()), roles.kitchen)
+
+
+def _rest(day: Period) -> Iterator[Reading]:
+    """With no sensor on an outer door, it could not be told from time out."""
+    roles = day.roles
+    if roles.exits.any():
+        starts, ends = runs(~day.stirred & ~day.out & WAKING_HOURS.holds(day.hours * HOUR))
+        hours = int((ends - starts)[ends - starts >= SHORTEST_NAP].sum()) * TICK / HOUR
+        yield Reading("day_rest", roles.sole_resident, hours, roles.activity)
 
 
 class DayShape:

@@ -8,11 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...home.activities import Category
-from ...home.clock import HOUR, TICK
+from ...home.clock import HOUR, MINUTE, TICK
 from ...home.day_parts import DAWN, SETTLING
+from ...home.runs import runs
 from ...sensors.roles import Mask
 from .period import Period, Reading
-from .priors import FRINGE, UP_ANYWAY, WALK
+from .priors import FRINGE, ONE_MOVE, UP_ANYWAY, WALK
 
 MARGIN = SETTLING // TICK
 
@@ -77,7 +78,7 @@ class NightMeasures:
             yield reading._replace(inferred=True)
 
     def _sleep(self, resident: str | None, rest: slice | None, up: Mask, sensors: Mask) -> Iterator[Reading]:
-        bed_time = wake_time = None
+        bed_time = wake_time = minutes_up = None
         # With no rest, someone who lives alone was either up, or in a chair, or else spent the night elsewhere.
         before_dawn = (self._period.hours >= 0) & (self._period.hours < DAWN)
         duration = 0.0 if self._roles.lives_alone and self._period.stirred[before_dawn].any() else None
@@ -85,9 +86,12 @@ class NightMeasures:
             self.over &= rest.stop < len(up) - MARGIN
             bed_time, wake_time = self._hours(rest)
             duration = np.count_nonzero(~up[rest]) * TICK / HOUR
+            starts, ends = runs(up[rest], ONE_MOVE)
+            minutes_up = int((ends - starts).sum()) * TICK / MINUTE
         yield Reading("bed_time", resident, bed_time, sensors)
         yield Reading("wake_time", resident, wake_time, sensors)
         yield Reading("sleep_duration", resident, duration, sensors)
+        yield Reading("night_up", resident, minutes_up, sensors)
 
     def _hours(self, rest: slice) -> tuple[float, float]:
         return float(self._period.hours[rest.start]), float(self._period.hours[rest.stop - 1]) + TICK / HOUR

@@ -59,8 +59,19 @@ CRITERIA: dict[MeasureName, Criteria] = {
     "time_out": Criteria("root", 0.08, 0.6, up=0.5, down=4),
     "sleep_duration": Criteria("linear", 0.5, 1.25, up=1, down=1, coverage=0.6, follows=_SLEEP),
     "movement": Criteria("log", 0.08, 0.25, up=0.2, down=1.5, wander=0.4, follows=_PARTS),
+    "night_up": Criteria("root", 0.6, 20, up=0.5, down=0, follows=("night_bathroom", *_SLEEP, "sleep_duration")),
+    "day_bathroom": Criteria("root", 0.15, 3, up=1, down=0.2, follows=("time_out", "movement")),
+    "bathroom_stay": Criteria("root", 0.2, 4, up=0.5, down=0, follows=("day_bathroom",)),
+    "meals": Criteria("root", 0.15, 1, up=0, down=0.5, follows=("kitchen_use", *_PARTS, "movement")),
+    "day_rest": Criteria("root", 0.15, 1.5, up=0.5, down=0, follows=(*_PARTS, "movement", "kitchen_use")),
     "routine": Criteria(
-        "linear", 3.0, 8.0, up=1, down=0, days=5, follows=(*_PARTS, "kitchen_use", "movement", "night_bathroom")
+        "linear",
+        3.0,
+        8.0,
+        up=1,
+        down=0,
+        days=5,
+        follows=(*_PARTS, "kitchen_use", "movement", "night_bathroom", "day_bathroom", "day_rest"),
     ),
 }
 
@@ -94,6 +105,7 @@ CLOCK_CHANGE_LAG = 7 * DAY  # for so long, people may keep to the old clock
 ONE_MOVE, ONE_MEAL = 5 * MINUTE // TICK, 15 * MINUTE // TICK
 REACH = 14 * MINUTE // TICK  # after a sign, so that with its own minute it stands for a quarter of an hour
 NEXT_TO_NOTHING = 10  # minutes, added so that a day with none has a logarithm
+SHORTEST_MEAL, BETWEEN_MEALS, SHORTEST_NAP = 10 * MINUTE // TICK, HOUR // TICK, 45 * MINUTE // TICK
 WAKING_DAY = 16 * HOUR // TICK
 LEAST_EXPOSURE = 0.5  # chores are not skipped in proportion to a long day out
 BUSTLE = 0.6  # the power of the other rooms' use that the kitchen's follows from day to day

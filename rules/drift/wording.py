@@ -23,6 +23,11 @@ _CHANGES: dict[MeasureName, tuple[str, str]] = {
     "time_out": ("been out more", "been out less"),
     "sleep_duration": ("been resting longer at night", "been resting less at night"),
     "movement": ("been moving about more", "been moving about less"),
+    "night_up": ("been up for longer at night", "been up for less of the night"),
+    "day_bathroom": ("used the bathroom more often by day", "used the bathroom less often by day"),
+    "bathroom_stay": ("been staying longer in the bathroom", "been staying less long in the bathroom"),
+    "meals": ("been making more meals", "been making fewer meals"),
+    "day_rest": ("been resting more by day", "been resting less by day"),
     "routine": ("had days of a different shape", "had days of a more regular shape"),
 }
 
@@ -32,7 +37,7 @@ def describe_change(home: Home, series: MeasureSeries, shift: Shift, usual: Base
     name: MeasureName = series.name
     first = shift.days[0].date
     change = _CHANGES[name][shift.direction == "down"] + (" still" if usual is not shift.baseline else "")
-    when = f"since before {_day(first)}" if shift.slow else f"since {_day(first)}"
+    when = f"since before {spoken_date(first)}" if shift.slow else f"since {spoken_date(first)}"
     usually = format_range(name, usual.low, usual.high)
     if name == "routine":
         figures = f"most of all, {series.latest.detail}"
@@ -54,10 +59,11 @@ def _who(home: Home, series: MeasureSeries) -> str:
 
 
 def _per(name: MeasureName) -> str:
-    if name == "night_bathroom":
-        return " times a night"
-    return "" if MEASURES[name].unit == "clock" or name == "sleep_duration" else " a day"
+    about = MEASURES[name]
+    if about.unit == "clock" or name in ("sleep_duration", "bathroom_stay"):
+        return ""
+    return " times" * (about.unit == "times") + (" a night" if about.nightly else " a day")
 
 
-def _day(day: date) -> str:
+def spoken_date(day: date) -> str:
     return f"{day:%A} {day.day} {day:%B}"
