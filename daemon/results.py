@@ -17,7 +17,7 @@ from ..store.estimates import revise
 from ..store.gaps import read_gaps
 from ..store.measures import replace_measures
 from ..store.residents import Belief, append_beliefs
-from ..store.sensors import replace_faults, save_doubts
+from ..store.sensors import replace_faults, save_doubts, save_profiles
 from .pipeline import Outcome
 
 
@@ -28,6 +28,7 @@ def write_revisable(connection: Connection, home: Home, outcome: Outcome, start:
     replace_measures(connection, start, outcome.judged)
     replace_faults(connection, start, outcome.faults)
     save_doubts(connection, outcome.doubts)
+    save_profiles(connection, outcome.profiles)
 
 
 def write_live(connection: Connection, home: Home, outcome: Outcome, deliver: bool) -> None:

@@ -1,12 +1,12 @@
-"""Every sensor that the config names or that has ever reported: its faults, and which Home Assistant entity it is."""
+"""Every sensor that the config names or that has ever reported: its faults, its profile, and which entity it is."""
 
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
-from sqlalchemy import Column, Connection, ForeignKey, Integer, Table, Text, select
+from sqlalchemy import Boolean, Column, Connection, Float, ForeignKey, Integer, Table, Text, select
 
-from ..home.alerts import Doubt, FaultChange
+from ..home.alerts import Doubt, FaultChange, SensorProfile
 from ..home.config import Home
 from .database import clustered, metadata
 from .moments import Moment
@@ -23,6 +23,12 @@ sensor_rows = Table(
     Column("last_seen", Moment),
     Column("doubt", Text),  # as of the pipeline's clock
     Column("doubt_since", Moment),
+    # Its SensorProfile; NULL until the pipeline has one.
+    Column("edges_only", Boolean),
+    Column("inverted", Boolean),
+    Column("strays_an_hour", Float),
+    Column("scheduled_minutes", Integer),
+    Column("twin_of", Text),
 )
 fault_rows = clustered(
     "fault_rows",
@@ -74,6 +80,15 @@ def save_doubts(connection: Connection, doubts: Mapping[str, Doubt]) -> None:
             connection.execute(
                 sensor_rows.update().where(sensor_rows.c.key == key).values(doubt=fault, doubt_since=since)
             )
+
+
+def save_profiles(connection: Connection, profiles: Mapping[str, SensorProfile]) -> None:
+    """Writes only what has changed, since this is asked every minute."""
+    unknown = (None,) * len(SensorProfile._fields)
+    for key, *stored in connection.execute(select(*sensor_rows.c["key", *SensorProfile._fields])).all():
+        if (profile := profiles.get(key, unknown)) != tuple(stored):
+            values = dict(zip(SensorProfile._fields, profile, strict=True))
+            connection.execute(sensor_rows.update().where(sensor_rows.c.key == key), values)
 
 
 def replace_faults(connection: Connection, after: float, changes: Sequence[FaultChange]) -> None:

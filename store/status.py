@@ -124,7 +124,7 @@ def _is_faulty(sensor: Row[Any]) -> bool:
 
 def _is_mended(alert: Row[Any], sensors: list[Row[Any]], gaps: list[Row[Any]]) -> bool:
     if alert.kind == "sensor_fault":
-        return any(sensor.sensor in alert.evidence and sensor.state == "working" for sensor in sensors)
+        return {sensor.state for sensor in sensors if sensor.sensor in alert.evidence} == {"working"}
     return (
         alert.kind == "blind"
         and not gaps

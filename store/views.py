@@ -26,4 +26,8 @@ alerts = _view(
 daily_measures = _view("daily_measures", "day resident measure value coverage usual_low usual_high")
 events = _view("events", "time sensor")
 residents = _view("residents", "resident name activity since confidence room")
-sensors = _view("sensors", "sensor kind room object owner last_seen fault fault_since state state_since")
+sensors = _view(
+    "sensors",
+    "sensor kind room object owner last_seen fault fault_since state state_since"
+    " edges_only inverted strays_an_hour scheduled_minutes twin_of",
+)

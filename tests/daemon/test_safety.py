@@ -101,7 +101,7 @@ class Household:
         for number, resolved_at in urgent:
             if resolved_at and number not in self.closed:
                 signs = [sensor for time, sensor in self.uses if -2 <= from_text(resolved_at) - time <= 11 * MINUTE]
-                assert len(set(signs)) > 1 or len(signs) > 2, f"alert {number} ended on {signs}"
+                assert len(set(signs)) > 1, f"alert {number} ended on {signs}"
 
 
 sensor, number = st.sampled_from(SENSORS), st.integers(1, 3)
