@@ -10,7 +10,7 @@ import numpy as np
 from ...adapters.home_assistant import queries
 from ...adapters.home_assistant.client import Connection, Message, RefusedError
 from ...adapters.home_assistant.restarts import SPREAD, START_UP, find_restarts, mark_fresh
-from ...adapters.home_assistant.stalls import SHORTEST_STALL, find_stalls
+from ...adapters.home_assistant.stalls import SHORTEST_STALL, find_stalls, outside
 from ...adapters.home_assistant.states import SETTLING, StateReport, value_of
 from ...home.clock import DAY, HOUR, MINUTE
 from ...home.config import Sensor
@@ -131,8 +131,8 @@ class Backfill:
 
     def _stalls(self, states: Sequence[Message], since: float, now: float) -> list[Gap]:
         """Where the watched sensors were long silent, asks whether the recorder wrote of anything else."""
-        written = np.unique([since, *self._written, now])
-        if not self._has_history or np.diff(written).max(initial=0) <= SHORTEST_STALL:
+        written = np.unique([*self._written, now])
+        if not self._has_history or np.diff(written, prepend=since).max() <= SHORTEST_STALL:
             return []
         meters = [state["entity_id"] for state in states if state["attributes"].get("device_class") in _STEADY_CLASSES]
         witnesses = [name for name in meters if name.startswith("sensor.") and name not in self._entities]
@@ -143,7 +143,8 @@ class Backfill:
 
         try:
             routine = np.array(times_of(witnesses[:_MOST_WITNESSES], since - _USUAL_OF, now))
-            stalls = [stall for stall in find_stalls(written, routine) if stall.start >= since]
+            heard = [Gap(-np.inf, since, "")]  # a stall may have begun while the live stream was still heard
+            stalls = [part for stall in find_stalls(written, routine) for part in outside(stall, heard)]
             everything = [state["entity_id"] for state in states]
             # A recorder at work holds a great deal, so only a sample from the middle is asked for.
             middles = [(stall, (stall.start + (stall.end or now) - _SAMPLE) / 2) for stall in stalls]

@@ -4,9 +4,13 @@ import time
 
 import pytest
 
+from kettleon.adapters.config_file import load_config
+from kettleon.adapters.home_assistant.client import HomeAssistant
+from kettleon.daemon.ingest.backfill import Backfill
+from kettleon.daemon.ingest.disconnections import DowntimeEvidence
 from kettleon.home import gap_reasons as why
 from kettleon.home.clock import HOUR
-from kettleon.home.events import State
+from kettleon.home.events import Gap, State
 from kettleon.store.database import Store
 from kettleon.store.events import read_events
 from kettleon.store.progress import read_progress
@@ -106,3 +110,24 @@ def test_after_eight_hours_history_fills_the_break_and_no_sensor_is_at_fault(ser
     # If this machine was started meanwhile, the time back to the change before is rightly taken for a power cut.
     assert rows(store.path, "SELECT total(minutes) FROM gaps")[0][0] <= 31
     assert rows(store.path, "SELECT reason, round(minutes / 60) FROM downtime") == [(why.NOT_RUNNING, 8)]
+
+
+def test_hours_in_which_the_recorder_wrote_nothing_stay_a_gap(server, store, tmp_path):
+    broke_at, warmth = int(time.time()) - 8 * HOUR, "sensor.warmth"
+    report(server, ["binary_sensor.motion_old"], "off", broke_at - 50 * HOUR)
+    wait_until(lambda: recorded(server), 60, every=0.5)
+    server.restart()
+    report(server, SENSORS, "off", broke_at - HOUR)
+    for number, minutes in enumerate(range(-49 * 60, 8 * 60, 20)):
+        if not 60 < minutes < 6 * 60:
+            report(server, [warmth], str(number), broke_at + 60 * minutes)
+    server.request(f"states/{warmth}", {"state": "19", "attributes": {"device_class": "temperature"}})
+    report(server, SENSORS[:1], "on")
+    wait_until(lambda: recorded(server) == 1 + 24 + 1, 60, every=0.5)
+    # Not through the service, which takes the time before this machine's start for a power cut.
+    evidence = DowntimeEvidence(Gap(broke_at, None, why.NOT_RUNNING), time.time(), booted_at=0)
+    config = load_config(write_config(tmp_path, server, HOME))
+    with HomeAssistant(config.home_assistant, server.token).connect() as connection:
+        backfill = Backfill(store, connection, config.sensors, {sensor: sensor for sensor in SENSORS}, evidence)
+        backfill.join(broke_at, time.time(), list, {})
+    assert rows(store.path, "SELECT round(minutes / 60) FROM gaps WHERE reason = ?", why.STALLED) == [(5,)]

@@ -30,3 +30,16 @@ def test_a_break_stays_a_gap_only_where_nothing_at_all_was_recorded(home, unreco
     pass_hours(home, 1)
     home.start()
     assert home.gaps() == expected
+
+
+def test_of_a_stall_that_began_before_the_break_only_the_unheard_part_is_a_gap(home):
+    home.server.add(WARMTH, "18", device_class="temperature")
+    pass_hours(home, 72)
+    home.start()
+    home.server.unrecorded = {WARMTH, PORCH}
+    home.wait(150)
+    home.stop()
+    pass_hours(home, 4)
+    home.start()
+    ((reason, minutes),) = home.gaps()
+    assert (reason, minutes) == (STALLED, pytest.approx(245, abs=10))
