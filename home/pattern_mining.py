@@ -8,6 +8,7 @@ machine words, so counting a whole level is one AND and one population count.
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -42,17 +43,33 @@ def mine(
     """`target` and `background` are (rows, items). `least_growth` is above one, and may be infinite."""
     frequent = np.flatnonzero(target.mean(axis=0) >= least_support)
     inside, outside = _bits(target[:, frequent]), _bits(background[:, frequent])
-    candidates, found = np.arange(len(frequent))[:, None], []
-    for length in range(1, LONGEST + 1):
+    found = []
+
+    def still_open(candidates: NDArray[np.intp]) -> NDArray[np.bool_]:
         support = _count(inside, candidates) / len(target)
-        candidates, support = candidates[support >= least_support], support[support >= least_support]
+        is_open = support >= least_support
+        candidates, support = candidates[is_open], support[is_open]
         elsewhere = _count(outside, candidates) / max(len(background), 1)
         emerged = elsewhere <= support / least_growth
-        padded = candidates[emerged][:, np.minimum(np.arange(LONGEST), length - 1)]
+        padded = candidates[emerged][:, np.minimum(np.arange(LONGEST), candidates.shape[1] - 1)]
         found.append((frequent[padded], support[emerged], elsewhere[emerged]))
-        if length < LONGEST:
-            candidates = _extend(candidates[~emerged], len(frequent))
+        is_open[is_open] = ~emerged
+        return is_open
+
+    search_levelwise(len(frequent), still_open)
     return Patterns(*(np.concatenate(column) for column in zip(*found, strict=True)))
+
+
+def search_levelwise(items: int, still_open: Callable[[NDArray[np.intp]], NDArray[np.bool_]]) -> None:
+    """Shows `still_open` the candidates of each length, (patterns, length), all of whose parts it has left open.
+
+    It keeps those that have emerged, and returns which of the others may yet emerge with another item.
+    """
+    candidates = np.arange(items)[:, None]
+    for length in range(1, LONGEST + 1):
+        is_open = still_open(candidates)
+        if length < LONGEST:
+            candidates = _extend(candidates[is_open], items)
 
 
 def _extend(open_patterns: NDArray[np.intp], items: int) -> NDArray[np.intp]:

@@ -14,10 +14,11 @@ from ...home.alerts import MeasureName
 from ...home.beliefs import NOBODY, Hindsight
 from ...home.clock import DAY, EPOCH_DAY, HOUR, TICK
 from ...home.day_parts import NIGHT
+from ...home.frame import Edges
 from ...occupancy.hindsight import PastOccupancy
 from ...occupancy.state import Occupancy
 from ...sensors.roles import Mask, Roles, any_of
-from .priors import SURE_SHARE
+from .priors import ONE_MOVE, SURE_SHARE
 
 KEPT = 32 * HOUR // TICK  # from 18:00 to the next midnight but one, on the longest day of the year
 STILL = NOBODY - 1  # in `MinuteLog.causes`: the sensor did not go on
@@ -30,6 +31,8 @@ class MinuteLog:
     end: int
     causes: NDArray[np.int8]  # (ticks, sensors): the resident who set it off, NOBODY, or STILL
     trusted: Mask  # (ticks, sensors)
+    lost: Mask  # (ticks, sensors): it could not be heard, or what it said was not believed
+    came_from: NDArray[np.int16]  # (ticks, sensors): the sensor of another room that went on just before it, or -1
     occupied: Mask  # (ticks, beds)
     door_used: Mask  # (ticks,): an outer one
     doing: NDArray[np.int8]  # (ticks, residents): index into CATEGORIES
@@ -46,6 +49,8 @@ class MinuteLog:
             end=frame.end,
             causes=fired.astype(np.int8) + np.int8(STILL),
             trusted=frame.trusted,
+            lost=~frame.trusted & (~frame.available | frame.level | (frame.rises > 0)),
+            came_from=np.full(fired.shape, -1, np.int16),
             occupied=occupancy.beds.taken,
             door_used=occupancy.doors.used,
             doing=np.full((len(frame), len(roles.residents)), CATEGORIES.index(Category.UNKNOWN), np.int8),
@@ -80,6 +85,7 @@ class MinuteLog:
         np.minimum(self.causes[revised], NOBODY, out=self.causes[revised])
         fired = self.causes[rows, sensors] != STILL
         self.causes[rows[fired], sensors[fired]] = hindsight.causes[named][fired]
+        self._note_walks(edges[edges.on & (edges.time >= self.start)], roles)
         for span in hindsight.spans:
             if span.resident in roles.owned:
                 column = roles.residents.index(span.resident)
@@ -110,6 +116,15 @@ class MinuteLog:
     def is_doing(self, category: Category) -> Mask:
         """(ticks, residents)."""
         return self.doing == CATEGORIES.index(category)
+
+    def _note_walks(self, edges: Edges, roles: Roles) -> None:
+        rows = ((edges.time - self.start) // TICK).astype(np.intp)
+        in_a_room = roles.activity & ~roles.exits & (roles.rooms != "")
+        counts = in_a_room[edges.sensor] & (self.causes[rows, edges.sensor] != STILL)
+        rows, sensors = rows[counts], edges.sensor[counts]
+        rooms = roles.rooms[sensors]
+        walked = (rooms[1:] != rooms[:-1]) & (np.diff(rows) <= ONE_MOVE)
+        self.came_from[rows[1:][walked], sensors[1:][walked]] = sensors[:-1][walked]
 
     def _rows(self, start: float, end: float) -> slice:
         return slice(max(int(start - self.start) // TICK, 0), max(int(end - self.start) // TICK, 0))
