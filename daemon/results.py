@@ -15,6 +15,7 @@ from ..rules.alerts.blind import SIGHTED_FOR
 from ..store.alerts import open_alerts, raise_alert, resolve_alert, take_up_delivery
 from ..store.estimates import revise
 from ..store.gaps import read_gaps
+from ..store.habit_changes import replace_pattern_days
 from ..store.measures import replace_measures
 from ..store.residents import Belief, append_beliefs
 from ..store.sensors import replace_faults, save_doubts, save_profiles
@@ -26,6 +27,7 @@ def write_revisable(connection: Connection, home: Home, outcome: Outcome, start:
     if accounts := [account for account in outcome.hindsights if account.end > changed_since]:
         revise(connection, home, accounts)
     replace_measures(connection, start, outcome.judged)
+    replace_pattern_days(connection, start, outcome.patterns)
     replace_faults(connection, start, outcome.faults)
     save_doubts(connection, outcome.doubts)
     save_profiles(connection, outcome.profiles)

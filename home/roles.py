@@ -75,9 +75,11 @@ class SensorRoles:
         """The sensors that one resident's measure, or the household's, rests on."""
         own = self.owned.get(resident or "", set())
         match measure:
-            case "kitchen_use":
+            case "day_bathroom" | "bathroom_stay":
+                return self.bathroom
+            case "kitchen_use" | "meals":
                 return self.kitchen
-            case "movement" | "routine":
+            case "movement" | "routine" | "day_rest":
                 return self.activity
             case "time_out":
                 return (self._alone and self.exits) or self.tags & own or self.exits
