@@ -16,10 +16,8 @@ from ...home.clock import TICK
 from ...home.config import Sensor
 from ...home.frame import Edges
 from ...home.roles import Role, role_of
+from . import priors
 from .sensor_groups import Modality
-
-RUNS_ON_SECONDS = 600  # an appliance that comes on again this soon may be doing so by itself
-STUCK_HOLDS = 10  # on for longer, it has probably lost its OFF; if others watch the room, they are believed instead
 
 
 class SensorWindow(NamedTuple):
@@ -64,7 +62,7 @@ def active_intervals(window: SensorWindow, modality: Modality, sensors: Mapping[
             learned, lengths = float(window.hold[-1, number]), own[:, 1] - own[:, 0]
             hold = min(learned, lengths.max(initial=0))  # a sensor that seldom speaks still has only an assumed hold
             rest = learned if is_momentary else 0
-            stuck = (lengths > STUCK_HOLDS * max(hold, 1)) & (len(sensors) > 1)
+            stuck = (lengths > priors.STUCK_HOLDS * max(hold, 1)) & (len(sensors) > 1)
             own[:, 1] = np.where(stuck, own[:, 0], np.maximum(own[:, 0], own[:, 1] - hold))
             holds.append(hold)
         intervals.append(own[window.trusted[window.ticks(own), number].any(axis=1)])
@@ -78,7 +76,7 @@ def _moments_used(window: SensorWindow, number: int, sensor: Sensor) -> NDArray[
     edges = window.edges[window.edges.sensor == number]
     time = edges.time
     if sensor.kind == "appliance" and sensor.object != "tv":
-        time = time[edges.on][np.diff(time[edges.on], prepend=-np.inf) > RUNS_ON_SECONDS]
+        time = time[edges.on][np.diff(time[edges.on], prepend=-np.inf) > priors.RUNS_ON_SECONDS]
     elif role_of(sensor) is Role.TAG:
         time = time[edges.on]
     return time.repeat(2).reshape(-1, 2)

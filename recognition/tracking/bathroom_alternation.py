@@ -10,23 +10,19 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from ...home.clock import HOUR, MINUTE
 from ...home.config import Home
 from ...home.day_parts import ONE_VISIT
 from ..hmm.adaptive_rate import AdaptiveChance
+from . import priors
 from .observations import ObservationSteps
 from .sensor_groups import SensorGroup
-
-TOO_SOON = 30 * MINUTE, 2 * HOUR  # after a visit, to go again. Sooner still, they may not have finished.
-AGAIN = 0.2  # the chance that a visit in that time is the same person's, before anything is learned
-LEARNING = 4, 100, 4  # the visits that this is worth, those remembered, and a reach that ends at even odds
 
 
 class BathroomAlternation:
     def __init__(self, home: Home, groups: Sequence[SensorGroup]) -> None:
         shared = {key for key, room in home.rooms.items() if room.kind == "bathroom" and room.owner is None}
         self._inside = [number for number, group in enumerate(groups) if group.room in shared]
-        self._again = AdaptiveChance(np.array([AGAIN]), *LEARNING)
+        self._again = AdaptiveChance(np.array([priors.SAME_VISITOR]), *priors.ALTERNATION)
 
     def visits(self, observed: ObservationSteps) -> dict[int, float]:
         """The step at which each begins, with the odds on its being the last visitor's."""
@@ -43,4 +39,4 @@ class BathroomAlternation:
         steps = np.flatnonzero(np.isin(observed.group, self._inside))
         pauses = np.diff(observed.time[steps], prepend=-np.inf)
         begins = pauses > ONE_VISIT
-        return steps[begins], ((pauses > TOO_SOON[0]) & (pauses < TOO_SOON[1]))[begins]
+        return steps[begins], ((pauses > priors.TOO_SOON[0]) & (pauses < priors.TOO_SOON[1]))[begins]

@@ -35,6 +35,10 @@ class LocationState(NamedTuple):
     def fleeting(self) -> bool:
         return self.mode in (MotionMode.PASSING, MotionMode.AT_THE_DOOR)
 
+    @property
+    def at_rest(self) -> bool:
+        return not self.fleeting and self.mode is not MotionMode.BUSY
+
     def owner(self, home: Home) -> str | None:
         if self.at and self.at.owner:
             return self.at.owner

@@ -15,16 +15,13 @@ from numpy.typing import NDArray
 
 from ...home.config import Home
 from ..hmm.factorial import distinct
+from . import priors
 from .active_intervals import ActiveIntervals, SensorWindow, active_intervals
 from .sensor_groups import Modality, SensorGroup
 
 NO_GROUP = -1
-JOIN_SECONDS, JOIN_MAT_SECONDS = 6, 20  # a pause shorter than this does not end an interval
-SLACK_SECONDS = 3  # holds vary and sensors see through doorways, so the last movement may have been this much earlier
-THROUGH_THE_DOOR_SECONDS = 10  # after an outer door has shut, to be out or in
 INSTANT = 0.01  # the seconds that a first or last moment stands for
-STILL_SEATED_SECONDS, STILL_IN_BED_SECONDS, STILL_WATCHING_SECONDS, MAT_SECONDS = 120, 900, 300, 10
-LONGEST_STEP = 128
+LONGEST_STEP = 128  # seconds
 MOST_STEPS = 8000  # beyond this, as when sensors flap, longer pauses are joined
 
 
@@ -54,7 +51,7 @@ def observation_steps(
             break
         coarseness *= 2
     trusted = window.trusted.astype(np.float32) @ (group_of[:, None] == np.arange(len(groups))) > 0
-    inside = (steps["time"] > window.start) & (steps["time"] < window.end - SLACK_SECONDS)
+    inside = (steps["time"] > window.start) & (steps["time"] < window.end - priors.SLACK_SECONDS)
     steps = steps[inside & (trusted[window.ticks(steps["time"]), steps["group"]] | (steps["group"] == NO_GROUP))]
 
     bounds = np.concatenate([[window.start], np.sort(steps["time"]), [window.end]])
@@ -88,21 +85,23 @@ def _of_group(
     number: int, group: SensorGroup, intervals: ActiveIntervals, coarseness: int
 ) -> tuple[NDArray, NDArray[np.float64]]:
     """Its steps, and the moments at which its mask goes on and off, in turn."""
-    pause = coarseness * (JOIN_MAT_SECONDS if group.modality is Modality.MAT else JOIN_SECONDS)
+    pause = coarseness * (priors.JOIN_MAT_SECONDS if group.modality is Modality.MAT else priors.JOIN_SECONDS)
     first, end = _joined(intervals, pause)
-    last = np.maximum(first, end - SLACK_SECONDS) if group.modality is Modality.MOTION else end
+    last = np.maximum(first, end - priors.SLACK_SECONDS) if group.modality is Modality.MOTION else end
     steps = [_steps(first, number, INSTANT), _steps(last[last > first + 1], number, INSTANT)]
     if group.modality is Modality.MOTION:
         within = max(intervals.hold, pause)
         steps.append(_steps(_between(first, last, within), number, within))
     elif group.modality is Modality.MAT:
-        apart = coarseness * (STILL_IN_BED_SECONDS if group.is_bed else STILL_SEATED_SECONDS)
-        steps.append(_steps(_between(first, last, apart), number, MAT_SECONDS))
+        apart = coarseness * (priors.STILL_IN_BED_SECONDS if group.is_bed else priors.STILL_SEATED_SECONDS)
+        steps.append(_steps(_between(first, last, apart), number, priors.STILL_THERE_WEIGHT))
     elif group.modality is Modality.SCREEN:
-        steps.append(_steps(_between(first, last, coarseness * STILL_WATCHING_SECONDS), number, MAT_SECONDS))
+        steps.append(
+            _steps(_between(first, last, coarseness * priors.STILL_WATCHING_SECONDS), number, priors.STILL_THERE_WEIGHT)
+        )
     elif group.modality is Modality.THING:  # it is used too seldom for its mask to matter
         return np.concatenate(steps), np.zeros(0)
-    rest = THROUGH_THE_DOOR_SECONDS if group.modality is Modality.EXIT else intervals.rest
+    rest = priors.THROUGH_THE_DOOR_SECONDS if group.modality is Modality.EXIT else intervals.rest
     end = np.minimum(end + rest, np.append(first[1:], np.inf))
     return np.concatenate([*steps, _steps(end[end > last + 1])]), np.column_stack([first, end]).ravel()
 

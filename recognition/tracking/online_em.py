@@ -13,24 +13,17 @@ from numpy.typing import NDArray
 
 from ...home.config import Home
 from ..hmm.adaptive_rate import AdaptiveRate
+from . import priors
 from .location_states import LocationState
 from .prior_rates import usual_detections, usual_moves, usual_noise
 from .sensor_groups import Modality, SensorGroup
-
-# For each set of factors: the counts that its prior is worth, the counts that it remembers, and its reach.
-HOUSEHOLD_MOVES = 5, 1000, 50
-OWN_MOVES = 30, 300, 2
-HOUSEHOLD_DETECTIONS = 5, 1000, 10
-RESTLESSNESS = 30, 3000, 3
-RESTLESSNESS_OF_TWO = 8, 3000, 3  # among more, early guesses at who moved are too often wrong to learn from so fast
-NOISINESS = 2, 100, 30
 
 
 class LearnedRates:
     def __init__(self, home: Home, states: Sequence[LocationState], groups: Sequence[SensorGroup]) -> None:
         self._moves = np.array([usual_moves(home, resident, states) for resident in home.residents], np.float32)
         self._detections = np.array(
-            [[[usual_detections(home, r, state, g) for g in groups] for state in states] for r in home.residents],
+            [[[usual_detections(r, state, g) for g in groups] for state in states] for r in home.residents],
             np.float32,
         )
         self._noise = np.array([usual_noise(home, group) for group in groups])
@@ -43,14 +36,16 @@ class LearnedRates:
         self._fixed = (~stays[:, None] & sees) | [[g in (state.at, state.watching) for g in groups] for state in states]
 
         # A way that is thought unlikely has less of a prior, and so is soon learned if people take it.
-        weight, *rest = HOUSEHOLD_MOVES
+        weight, *rest = priors.HOUSEHOLD_MOVES
         shares = (self._moves / self._moves.sum(axis=2, keepdims=True)).mean(axis=0)
         self._household_moves = AdaptiveRate(np.ones(shares.shape), weight * shares + 1e-6, *rest)
-        self._own_moves = AdaptiveRate(np.ones(self._moves.shape), *OWN_MOVES)
-        self._household_detections = AdaptiveRate(np.ones(self._fixed.shape), *HOUSEHOLD_DETECTIONS)
+        self._own_moves = AdaptiveRate(np.ones(self._moves.shape), *priors.OWN_MOVES)
+        self._household_detections = AdaptiveRate(np.ones(self._fixed.shape), *priors.HOUSEHOLD)
         residents = len(home.residents)
-        self._restlessness = AdaptiveRate(np.ones(residents), *(RESTLESSNESS if residents > 2 else RESTLESSNESS_OF_TWO))
-        self._noisiness = AdaptiveRate(np.ones(len(groups)), *NOISINESS)
+        self._restlessness = AdaptiveRate(
+            np.ones(residents), *(priors.RESTLESSNESS if residents > 2 else priors.RESTLESSNESS_OF_TWO)
+        )
+        self._noisiness = AdaptiveRate(np.ones(len(groups)), *priors.HOUSEHOLD)
 
     @property
     def moves(self) -> NDArray[np.float64]:

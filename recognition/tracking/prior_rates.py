@@ -8,103 +8,63 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...home.config import Home
+from . import priors
 from .location_states import LocationState, MotionMode
 from .sensor_groups import Modality, SensorGroup
 
-USUAL_SECONDS = {
-    MotionMode.PASSING: 5,
-    MotionMode.AT_THE_DOOR: 5,
-    MotionMode.BUSY: 180,
-    MotionMode.OUT: 7200,
-    MotionMode.LOST: 7200,
-}
-SITTING_SECONDS, IN_BED_SECONDS, IN_BATHROOM_SECONDS = 1200, 7200, 120
-
-# Weights among the things that somebody might do next.
-ON_COMING_IN = {
-    MotionMode.BUSY: 1,
-    MotionMode.SETTLED: 0.5,
-    MotionMode.SEATED: 0.5,
-    MotionMode.ASLEEP: 0.1,
-    MotionMode.AT_THE_DOOR: 0.3,
-}
-LINGERS_IN_HALL = 0.15
-INTO_ROOM, INTO_HALL, ROOM_TO_ROOM = 0.3, 0.5, 0.03
-SITS_DOWN, GETS_BUSY, CHANGES_SEAT, ROLLS_OVER = 0.1, 0.2, 0.03, 0.5  # beside 1 for leaving the room
-MISSED = 0.003  # the whole way to another room
-GETS_LOST = 0.001
-STRANGER = 0.005  # how much less often somebody uses a room or thing that is another's
-
-MOVEMENTS = {MotionMode.PASSING: 0.7, MotionMode.AT_THE_DOOR: 1 / 25, MotionMode.BUSY: 1 / 25}
-MOVEMENTS_SITTING, MOVEMENTS_IN_BED, MOVEMENTS_IN_BATHROOM = 1 / 400, 1 / 3000, 1 / 130
-SEEN_FROM_HALL, SEEN_FROM_ROOM, MOST_SEEN_FROM_AFAR = 0.01, 0.005, 0.3  # through an open door
-PRESSES_MAT, OPENS_DOOR = 0.3, 1.5
-HANDLES, HANDLES_SITTING, BRUSHES_MAT, OPENS_DOOR_AND_STAYS = 3e-3, 1e-4, 1e-4, 1e-3
-NOISE, GHOSTS, PET = 1e-6, 1e-5, 2e-4
-
-
-SECONDS = {**USUAL_SECONDS, MotionMode.BUSY: 60}
-DOZING_SECONDS, MOVEMENTS_DOZING = 3600, 1 / 2000
-DOZES_UNSEEN = 0.1  # beside 1 for leaving the room
-PREFERS = {MotionMode.BUSY: 3, MotionMode.SEATED: 0.1}  # times as much as a person does
-NEVER = 1e-9
+NEVER = 1e-9  # not zero, so that every state has a way out
 
 
 def usual_moves(home: Home, resident: str, all_states: Sequence[LocationState]) -> NDArray[np.float64]:
     """(state before, state after)"""
     weights = np.array(
-        [[next_weight(home, a, b) * _welcome(home, resident, a, b) for b in all_states] for a in all_states]
+        [[_next_weight(home, a, b) * _welcome(home, resident, a, b) for b in all_states] for a in all_states]
     )
     np.fill_diagonal(weights, 0)
     return weights / (weights.sum(axis=1) * [_seconds(home, state) for state in all_states])[:, None]
 
 
-def usual_detections(home: Home, resident: str, state: LocationState, group: SensorGroup) -> float:
-    """How often this resident, at this state, sets off the group while it is idle."""
+def usual_detections(resident: str, state: LocationState, group: SensorGroup) -> float:
+    """How often this resident, in this state, sets off the group while it is idle."""
     if state.room is None:
         return 0
-    here, afoot = state.room == group.room, state.mode in (MotionMode.PASSING, MotionMode.BUSY)
+    here = state.room == group.room
     if group.modality is Modality.MOTION:
-        through_door = SEEN_FROM_HALL if home.rooms[group.room].kind == "hall" else SEEN_FROM_ROOM
-        return _movements(home, state) if here else min(_movements(home, state), MOST_SEEN_FROM_AFAR) * through_door
+        return _movements(state) * (1 if here else priors.SEEN_THROUGH_DOOR)
     if group in (state.at, state.watching):
-        return OPENS_DOOR if group.modality is Modality.EXIT else PRESSES_MAT
+        return priors.AT_ONCE
+    if not here or group.modality is Modality.MAT:
+        return 0
     if group.modality is Modality.EXIT:
-        return OPENS_DOOR_AND_STAYS * (here and state.mode is MotionMode.BUSY)
-    rate = BRUSHES_MAT * afoot if group.modality is Modality.MAT else HANDLES if afoot else HANDLES_SITTING
-    return here * rate * _own(resident, group.owner)
+        return priors.HANDLES * (state.mode is MotionMode.BUSY)
+    afoot = state.mode in (MotionMode.PASSING, MotionMode.BUSY)
+    return (priors.HANDLES if afoot else priors.HANDLES_SETTLED) * _own(resident, group.owner)
 
 
 def usual_noise(home: Home, group: SensorGroup) -> float:
-    """How often the group goes off with no resident behind it."""
-    return NOISE if group.modality is not Modality.MOTION else PET if home.pets else GHOSTS
+    """How often the group goes off with no track behind it."""
+    return priors.NOISE_WITH_PETS if home.pets and group.modality is Modality.MOTION else priors.NOISE
 
 
-def next_weight(home: Home, before: LocationState, after: LocationState) -> float:
+def _next_weight(home: Home, before: LocationState, after: LocationState) -> float:
     if MotionMode.OUT in (before.mode, after.mode):
         return MotionMode.AT_THE_DOOR in (before.mode, after.mode)
     if before.mode is MotionMode.AT_THE_DOOR:
         return after == LocationState(MotionMode.PASSING, before.room)
+    was_passing, is_passing = before.mode is MotionMode.PASSING, after.mode is MotionMode.PASSING
     if after.room is None:
-        return GETS_LOST * (before.mode is not MotionMode.PASSING)
+        return 0 if was_passing else priors.MOVES_UNSEEN
     if before.room is None:
-        return after.mode is MotionMode.PASSING
-    from_hall, to_hall = (home.rooms[room].kind == "hall" for room in (before.room, after.room))
+        return is_passing
     if before.room != after.room:
-        if before.mode is not MotionMode.PASSING:
-            return MISSED * (after.mode is MotionMode.PASSING)
-        return (after.mode is MotionMode.PASSING) * (INTO_ROOM if from_hall else INTO_HALL if to_hall else ROOM_TO_ROOM)
-    if after.mode is MotionMode.PASSING:
-        return 1
-    if before.mode is MotionMode.PASSING:
-        return LINGERS_IN_HALL if to_hall and after.mode is MotionMode.BUSY else ON_COMING_IN[after.mode]
-    if before.mode is MotionMode.BUSY:
-        return SITS_DOWN
-    if after.mode is MotionMode.AT_THE_DOOR:
-        return 0
-    return (
-        GETS_BUSY if after.mode is MotionMode.BUSY else ROLLS_OVER if before.in_bed and after.in_bed else CHANGES_SEAT
-    )
+        by_hall = "hall" in (home.rooms[before.room].kind, home.rooms[after.room].kind)
+        onward = priors.GOES_ON if by_hall else priors.ROOM_TO_ROOM
+        return is_passing * (onward if was_passing else priors.MOVES_UNSEEN)
+    if was_passing or is_passing:
+        return priors.GOES_ON if was_passing else 1
+    if MotionMode.BUSY in (before.mode, after.mode):
+        return priors.SITS_OR_STANDS
+    return 0 if after.mode is MotionMode.AT_THE_DOOR else priors.CHANGES_SEAT
 
 
 def _welcome(home: Home, resident: str, before: LocationState, after: LocationState) -> float:
@@ -116,30 +76,35 @@ def _welcome(home: Home, resident: str, before: LocationState, after: LocationSt
 
 
 def _own(resident: str, owner: str | None) -> float:
-    return 1 if owner in (resident, None) else STRANGER
+    return 1 if owner in (resident, None) else priors.USES_ANOTHERS
 
 
 def _seconds(home: Home, state: LocationState) -> float:
-    sitting = IN_BED_SECONDS if state.in_bed else IN_BATHROOM_SECONDS if _in_bathroom(home, state) else SITTING_SECONDS
-    return USUAL_SECONDS.get(state.mode, sitting)
+    if state.fleeting:
+        return priors.PASSING_SECONDS
+    if state.mode is MotionMode.BUSY:
+        return priors.BUSY_SECONDS
+    if state.room is None or state.in_bed:
+        return priors.LONG_STAY_SECONDS
+    return priors.SETTLED_IN_BATHROOM_SECONDS if home.rooms[state.room].kind == "bathroom" else priors.SETTLED_SECONDS
 
 
-def _movements(home: Home, state: LocationState) -> float:
-    resting = MOVEMENTS_IN_BED if state.in_bed else MOVEMENTS_SITTING
-    return MOVEMENTS.get(state.mode, MOVEMENTS_IN_BATHROOM if _in_bathroom(home, state) else resting)
-
-
-def _in_bathroom(home: Home, state: LocationState) -> bool:
-    return state.room is not None and home.rooms[state.room].kind == "bathroom"
+def _movements(state: LocationState) -> float:
+    if state.at_rest:
+        return priors.MOVEMENTS_ASLEEP if state.in_bed else priors.MOVEMENTS_SETTLED
+    return priors.MOVEMENTS_PASSING if state.mode is MotionMode.PASSING else priors.MOVEMENTS_BUSY
 
 
 class PetModel:
-    """Its rates are a second, as a resident's are, but are not learned."""
+    """One more track, which prowls, dozes for long and opens nothing. Its rates are not learned.
+
+    The background's detections come one by one, so without it a prowl would be put down to a resident who is out.
+    """
 
     def __init__(self, home: Home, states: Sequence[LocationState], groups: Sequence[SensorGroup]) -> None:
         weights = np.array([[_pet_weight(home, before, after) for after in states] for before in states])
         np.fill_diagonal(weights, 0)
-        seconds = [SECONDS.get(state.mode, DOZING_SECONDS) for state in states]
+        seconds = [priors.LONG_STAY_SECONDS if state.at_rest else _seconds(home, state) for state in states]
         self.moves: NDArray[np.float64] = weights / (weights.sum(axis=1) * seconds)[:, None]
         self.detections = np.array([[_pet_detections(state, group) for group in groups] for state in states])
         self.frequented = np.array([_is_frequented(state) for state in states])
@@ -152,11 +117,11 @@ def _is_frequented(state: LocationState) -> bool:
 
 def _pet_weight(home: Home, before: LocationState, after: LocationState) -> float:
     if before.mode is MotionMode.BUSY and after.mode is MotionMode.LOST:
-        return DOZES_UNSEEN
-    return next_weight(home, before, after) * (PREFERS.get(after.mode, 1) if _is_frequented(after) else NEVER)
+        return priors.PET_DOZES_UNSEEN
+    return _next_weight(home, before, after) * (1 if _is_frequented(after) else NEVER)
 
 
 def _pet_detections(state: LocationState, group: SensorGroup) -> float:
     if group.modality is Modality.MOTION:
-        return MOVEMENTS.get(state.mode, MOVEMENTS_DOZING) * (state.room == group.room)
-    return PRESSES_MAT * (state.at == group and _is_frequented(state))
+        return (priors.MOVEMENTS_ASLEEP if state.at_rest else _movements(state)) * (state.room == group.room)
+    return priors.AT_ONCE * (state.at == group and _is_frequented(state))

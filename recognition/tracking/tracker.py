@@ -12,10 +12,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ...home.clock import HOUR, MINUTE, TICK
+from ...home.clock import TICK
 from ...home.config import Home
 from ...home.frame import Edges
 from ...home.roles import Role, role_of
+from . import priors
 from .active_intervals import SensorWindow
 from .bathroom_alternation import BathroomAlternation
 from .exact_pair import TrackingProblem, TrackPosterior, track_pair
@@ -27,18 +28,10 @@ from .particle_filter import track_with_particles
 from .prior_rates import PetModel
 from .sensor_groups import Modality, sensor_groups
 
-WATCHED_SHARE = 2 / 3
+WATCHED_SHARE = 2 / 3  # of the rooms: more than this need a motion sensor
 MOST_STATES = 100
 MOST_PAIRS = 5_000_000  # steps times pairs of states; beyond it, two are tracked by particles too
 MOST_CELLS = 1_500_000  # in each level of the matrix exponential
-KEPT_ON_BY_NOBODY = 0.01  # the chance of that, at each step within an interval
-LEFT_ON = 0.6  # the same for a television: likelier than a watcher who never stirs
-LEAVES_PRESSED = 0.02  # the chance that a seat for one stays pressed as its sitter gets up
-PASSES_SHUT_DOOR = 1e-4  # the chance that an outer door's sensor misses somebody
-PHONE_LEFT_BEHIND, PHONE_FLAT = 1 / HOUR, 1 / (10 * MINUTE)  # nats a second, against a person entity's being wrong
-INTRUDES = 1 / (2 * MINUTE)  # nats a second, against being in another's room or seat
-DOUBT = 0.02  # in where everybody was thought to be at the start
-JUST_SEEN_SECONDS = 2
 SURELY = 50  # so many expected detections that a step with no group fits everybody alike
 
 
@@ -77,7 +70,9 @@ class Tracker:
         is_at = np.array([[state.at == group for state in self._states] for group in self._groups])
         self._on_seat = is_at & [[group.seats_one] for group in self._groups]
         self._at_door = is_at & [[group.modality is Modality.EXIT] for group in self._groups]
-        self._on_by_itself = np.where([g.modality is Modality.SCREEN for g in self._groups], LEFT_ON, KEPT_ON_BY_NOBODY)
+        self._on_by_itself = np.where(
+            [g.modality is Modality.SCREEN for g in self._groups], priors.LEFT_ON, priors.KEPT_ON_BY_NOBODY
+        )
         self._alternation = BathroomAlternation(home, self._groups)
         carriers = [s.owner if role_of(s) is Role.TAG and not s.room else None for s in home.sensors.values()]
         self._phones = np.array([[carrier == resident for resident in home.residents] for carrier in carriers])
@@ -85,8 +80,8 @@ class Tracker:
         self._intruding = np.array([[owner not in (resident, None) for owner in owners] for resident in home.residents])
         self._residents = slice(len(home.residents))  # among the tracks; a pet's comes last
         self._pets = [PetModel(home, self._states, self._groups)] if home.pets else []  # any others are background
-        at_rest = np.array([not state.fleeting for state in self._states])
-        rests = np.array([*(at_rest for _ in home.residents), *(at_rest & pet.frequented for pet in self._pets)])
+        lasting = np.array([not state.fleeting for state in self._states])
+        rests = np.array([*(lasting for _ in home.residents), *(lasting & pet.frequented for pet in self._pets)])
         self._anywhere: NDArray[np.float64] = rests / rests.sum(axis=1, keepdims=True)
         self._carried = 0, self._anywhere
 
@@ -114,11 +109,11 @@ class Tracker:
         detections = np.array([*self.rates.detections, *(pet.detections for pet in self._pets)])
         kind, masked, pressed = step_kinds(observed, MOST_CELLS // moves.size)
         seen = np.tensordot(~masked, detections, (1, 2))
-        seen[:, self._residents] += INTRUDES * self._intruding
-        leaves = np.where(pressed @ self._on_seat, LEAVES_PRESSED, 1)
-        leaves *= np.where(~masked @ self._at_door, PASSES_SHUT_DOOR, 1)
+        seen[:, self._residents] += priors.INTRUDES * self._intruding
+        leaves = np.where(pressed @ self._on_seat, priors.LEAVES_PRESSED, 1)
+        leaves *= np.where(~masked @ self._at_door, priors.PASSES_SHUT_DOOR, 1)
         exponential = MatrixExponential(moves, seen, leaves, kind, observed.seconds)
-        start = self._start(window.start, belief)
+        start = self._start(window.start) if belief is None else belief
         problem = TrackingProblem(
             start, exponential.moves, *self._detections(observed, detections), self._soft_evidence(window, observed)
         )
@@ -126,7 +121,7 @@ class Tracker:
         visits = {} if self._pets else self._alternation.visits(observed)
         posterior = track_pair(problem, visits) if exact else track_with_particles(problem)
 
-        instants = np.arange(window.start, window.end, TICK) - JUST_SEEN_SECONDS
+        instants = np.arange(window.start, window.end, TICK)
         places = posterior.smoothed[observed.time.searchsorted(instants), self._residents] @ self._in_place
         steps = self._steps_of(window.edges, observed)
         followed = np.flatnonzero(steps >= 0)
@@ -154,14 +149,10 @@ class Tracker:
         uncaused = (1 - who[steps].sum(axis=1)) * (within == INSTANT)
         self.rates.learn_noise(uncaused @ by, exposed[0].sum(axis=0))
 
-    def _start(self, moment: int, belief: NDArray[np.float64] | None) -> NDArray[np.float64]:
-        """(tracks, states). Doubt moves people about the home, and hardly through its door."""
-        if belief is None:
-            carried_to, belief = self._carried
-            if carried_to != moment:
-                return self._anywhere
-        doubt = DOUBT * np.where(self._out, PASSES_SHUT_DOOR, 1)
-        return (1 - DOUBT) * belief + doubt * self._anywhere
+    def _start(self, moment: int) -> NDArray[np.float64]:
+        """(tracks, states)"""
+        carried_to, belief = self._carried
+        return belief if carried_to == moment else self._anywhere
 
     def _steps_of(self, edges: Edges, observed: ObservationSteps) -> NDArray[np.intp]:
         """For each edge, its group's last step or -1. So an OFF belongs to whoever was there last."""
@@ -188,6 +179,6 @@ class Tracker:
         home, out = (
             (said & window.trusted[ticks]) @ self._phones for said in (window.level[ticks], ~window.level[ticks])
         )
-        nats = np.where(self._out, PHONE_LEFT_BEHIND * home[..., None], PHONE_FLAT * out[..., None])
+        nats = np.where(self._out, priors.PHONE_LEFT_BEHIND * home[..., None], priors.PHONE_FLAT * out[..., None])
         nats = np.pad(nats, ((0, 0), (0, len(self._pets)), (0, 0)))
         return np.exp(-nats * observed.seconds[:, None, None])
