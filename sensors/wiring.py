@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections import deque
 from dataclasses import replace
 from statistics import median
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -33,17 +34,32 @@ SETTLED_IN = 2 * DAY  # of watching, before that is judged
 BENEFIT_OF_DOUBT = 0.5  # a finding stands until its evidence has fallen to this share of what it took
 
 
+class Findings(NamedTuple):
+    """The sensors that report in another way than the config says, by their positions in it."""
+
+    edges_only: tuple[int, ...] = ()
+    inverted: tuple[int, ...] = ()
+
+    def differences(self, other: Findings) -> list[int]:
+        """The sensors that the two read differently."""
+        return sorted({sensor for own, others in zip(self, other, strict=True) for sensor in {*own} ^ {*others}})
+
+
+AS_CONFIGURED = Findings()
+
+
 class Wiring:
     """It is given frames as the config would have them."""
 
-    def __init__(self, home: Home) -> None:
-        self._configured = self.home = home
+    def __init__(self, home: Home, findings: Findings = AS_CONFIGURED) -> None:
+        self._configured = home
         roles = self._roles = Roles(home)
         # Inner doors, televisions and phones stay on for hours by right.
         self._judged = roles.stateful & roles.telling & ~(roles.doors | (roles.objects == "tv"))
         # With these, staying on is what an alert has to tell.
         self._may_be_left = roles.exits | ~roles.motion & (roles.objects == "fridge")
-        self._edges_only, self._inverted = np.zeros((2, len(roles.exits)), bool)
+        self._edges_only, self._inverted = (np.isin(np.arange(len(roles.exits)), found) for found in findings)
+        self.home = self._described()
         self._last_edge = [(-np.inf, False)] * len(roles.exits)
         self._spells: list[deque[float]] = [deque(maxlen=RECENT_SPELLS) for _ in roles.exits]  # the latest times on
         self._counted_stuck = np.zeros(len(roles.exits), bool)  # the spell under way
@@ -54,6 +70,10 @@ class Wiring:
     @property
     def is_in_question(self) -> bool:
         return bool(self._judged.any())
+
+    @property
+    def findings(self) -> Findings:
+        return Findings(*(tuple(np.flatnonzero(found).tolist()) for found in (self._edges_only, self._inverted)))
 
     def profiles(self, background: Background) -> dict[str, SensorProfile]:
         """All that has been learned of each sensor."""
@@ -86,13 +106,23 @@ class Wiring:
         self._count_levels(frame)
         self._inverted = self._is_inverted() & self._judged
         self._edges_only = self._has_no_level() & self._judged & ~self._inverted & ~self._may_be_left
-        before, sensors = self.home, dict(self._configured.sensors)
+        before, self.home = self.home, self._described()
+        return self.home != before
+
+    def recheck_inversion(self, frame: Frame) -> None:
+        """For a stretch of the past, since when a sensor may have been rewired. A short one changes nothing."""
+        self._count_spells(frame)
+        self._count_levels(frame)
+        self._inverted = np.where(self._has_settled, self._is_inverted() & self._judged, self._inverted)
+        self._inverted &= ~self._edges_only
+
+    def _described(self) -> Home:
+        sensors = dict(self._configured.sensors)
         for column, (key, sensor) in enumerate(sensors.items()):
             if self._roles.mats[column] and (self._edges_only[column] or self._inverted[column]):
                 finding = {"inverted": not sensor.inverted} if self._inverted[column] else {"reports": "pulse"}
                 sensors[key] = sensor.model_copy(update=finding)
-        self.home = self._configured.model_copy(update={"sensors": sensors})
-        return self.home != before
+        return self._configured.model_copy(update={"sensors": sensors})
 
     def _has_no_level(self) -> Mask:
         needed = np.where(self._edges_only, BENEFIT_OF_DOUBT, 1)
