@@ -83,6 +83,8 @@ class Engine:
             with store.writing() as connection:
                 save_home(connection, home)
                 review_models(connection, home)
+                if live and (progress := read_progress(connection)).live_since is None:
+                    write_progress(connection, live_since=progress.clock or 0)
             self._cleanup = stack.pop_all()
 
     def __enter__(self) -> Self:

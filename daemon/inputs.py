@@ -15,6 +15,7 @@ from ..store.events import read_events
 from ..store.gaps import read_gaps
 from ..store.learned import LearnedRecord, list_learned, read_learned
 from ..store.measures import read_corrected
+from ..store.progress import read_progress
 from .pipeline import Inputs
 
 
@@ -25,7 +26,9 @@ def read_inputs(store: Store, start: int, end: int) -> Inputs:
         standing = [alert._replace(time=max(alert.time, start)) for alert in urgent]
         learned = dict(_readable(connection, list_learned(connection, "rules", start, end)))
         observed = read_events(*stretch), read_gaps(*stretch), read_answers(*stretch)
-        return Inputs(*observed, standing, learned, read_corrected(connection))
+        inputs = Inputs(*observed, standing, learned, read_corrected(connection))
+        live_since = read_progress(connection).live_since
+        return inputs if live_since is None else inputs._replace(live_since=live_since)
 
 
 def learned_by(connection: Connection, time: float) -> Learned | None:

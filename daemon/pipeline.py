@@ -52,6 +52,7 @@ class Inputs(NamedTuple):
     standing: Sequence[Alert] = ()  # the urgent alerts that are open, each stamped with when to take it over
     learned: Mapping[int, Learned] = {}  # what had been learned by each time, in a run that knew more of the past
     corrected: Sequence[Measure] = ()  # of earlier days
+    live_since: float = np.inf  # until then, a check-in is taken as played
 
 
 class Fit(NamedTuple):
@@ -112,6 +113,7 @@ class Pipeline:
         self._sampler, self._wiring, self._past = Sampler(home), Wiring(home), RecentPast()
         self._begin(home)
         self._mode_ends = dict.fromkeys(MODES, 0.0)
+        self._live_since = np.inf
         self._fit: Fit | None = None
         self._next_fit: Fit | None = None
         self._switch_at = 0  # when that takes effect
@@ -137,7 +139,7 @@ class Pipeline:
 
     def advance(self, inputs: Inputs, until: int, models: Models | None = None) -> Outcome:
         """Moves the clock on to the tick `until`. Inputs outside that time are ignored."""
-        outcome = Outcome()
+        outcome, self._live_since = Outcome(), inputs.live_since
         while self.clock < until:
             review = next_review(self.clock, self.home.zone)
             switch = self._switch_at if self._next_fit else review
@@ -184,7 +186,7 @@ class Pipeline:
         occupancy = self._occupancy.read(frame, ticks.away, ticks.visitors, ticks.paused)
         beliefs = self._recognise(occupancy, model, outcome)
         standing, self._handed_over = [*self._handed_over, *standing], []
-        observation = Observation(occupancy, faults, answers, standing)
+        observation = Observation(occupancy, faults, answers, standing, self._live_since)
         findings: list[Finding] = []
         for detector in self._detectors:
             with _guard(type(detector).__name__, outcome):

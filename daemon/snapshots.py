@@ -37,7 +37,7 @@ def fingerprint(home: Home) -> str:
 
 def recognition_fingerprint(home: Home) -> str:
     """Changes with what a fit depends on in the home's description, and not from one release to the next."""
-    return _digest(home.model_dump_json(exclude=_WORDING | {"alerts": True}, exclude_defaults=True))
+    return _digest(home.model_dump_json(exclude=_WORDING | {"alerts": True, "check_in": True}, exclude_defaults=True))
 
 
 @cache

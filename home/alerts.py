@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 Severity = Literal["urgent", "notice", "info"]
 AlertKind = Literal[
     "inactivity", "not_up", "overstay", "night_exit", "not_returned", "door_open", "missed", "drift", "sensor_fault",
-    "blind",
+    "blind", "check_in",
 ]  # fmt: skip
 MeasureName = Literal[
     "night_bathroom", "kitchen_use", "wake_time", "bed_time", "sleep_duration", "time_out", "movement",
@@ -16,7 +16,7 @@ MeasureName = Literal[
 ]  # fmt: skip
 Direction = Literal["up", "down"]
 PatternPhase = Literal["before", "after", "over", "withdrawn"]
-AnswerKind = Literal["acknowledge", "snooze", "expected", "new_normal", "away", "visitors"]
+AnswerKind = Literal["acknowledge", "snooze", "expected", "new_normal", "away", "visitors", "played"]
 FaultKind = Literal["silent", "frozen", "stuck", "flapping", "unavailable"]
 
 MODES: tuple[AnswerKind, ...] = ("away", "visitors")
@@ -49,7 +49,8 @@ class Resolution(NamedTuple):
 class Answer(NamedTuple):
     """A caregiver's word: on an alert's topic, or, for the modes `away` and `visitors`, on the whole home.
 
-    A mode holds until `until`, or until a later answer of its kind replaces it.
+    A mode holds until `until`, or until a later answer of its kind replaces it. `played` is the service's own word
+    that one try of a check-in reached a speaker or a light.
     """
 
     time: float

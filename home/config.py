@@ -13,6 +13,7 @@ from .errors import InputError
 from .limits import MAX_RESIDENTS, MAX_SENSORS
 from .settings import (
     AlertSettings,
+    CheckInSettings,
     DeliverySettings,
     HomeAssistantSettings,
     RecognitionSettings,
@@ -75,6 +76,7 @@ class Home(Section):
     sensors: dict[str, Sensor] = Field(default_factory=dict)
     recognition: RecognitionSettings = RecognitionSettings()
     alerts: AlertSettings = AlertSettings()
+    check_in: CheckInSettings | None = None
 
     @field_validator("timezone")
     @classmethod
@@ -114,6 +116,16 @@ class Home(Section):
             if name is not None and name not in (known := getattr(self, target)):
                 hint = suggestion(name, known) if known else "add it there"
                 raise MismatchError(f"'{name}' is not under `{target}`; {hint}", *keys)
+        return self
+
+    @model_validator(mode="after")
+    def _check_ins_cannot_answer_themselves(self) -> Self:
+        for key in ("speakers", "lights") if self.check_in else ():
+            if both := [entity for entity in getattr(self.check_in, key) if entity in self.sensors]:
+                problem = (
+                    f"'{both[0]}' is also under `sensors`, so a check-in would answer itself; keep it in one place"
+                )
+                raise MismatchError(problem, "check_in", key)
         return self
 
     def _references(self) -> Iterator[tuple[str | None, str, tuple[str, ...]]]:

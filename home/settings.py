@@ -1,4 +1,4 @@
-"""The config's sections of settings: `alerts`, `notify`, `recognition`, `home_assistant`, `storage` and `web`."""
+"""The config's sections of settings: `alerts`, `check_in`, `notify` and the rest."""
 
 from __future__ import annotations
 
@@ -84,6 +84,27 @@ class AlertSettings(Section):
     def _has_a_night(self) -> Self:
         if self.night_from == self.night_until:
             raise ValueError("`night_from` and `night_until` are the same time; leave some time between them")
+        return self
+
+
+def _entity_of(*domains: str) -> AfterValidator:
+    def check(entity: str) -> str:
+        if not re.fullmatch(rf"({'|'.join(domains)})\.[a-z0-9_]+", entity):
+            raise ValueError(f"must be an entity id such as {' or '.join(f'{each}.kitchen' for each in domains)}")
+        return entity
+
+    return AfterValidator(check)
+
+
+class CheckInSettings(Section):
+    speakers: tuple[Annotated[str, _entity_of("media_player", "assist_satellite")], ...] = Field((), max_length=20)
+    lights: tuple[Annotated[str, _entity_of("light")], ...] = Field((), max_length=20)
+    tts: Annotated[str, _entity_of("tts")] | None = None  # the voice for media players; by default, the first found
+
+    @model_validator(mode="after")
+    def _has_a_way_to_ask(self) -> Self:
+        if not self.speakers and not self.lights:
+            raise ValueError("name at least one of `speakers` and `lights`")
         return self
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
@@ -20,6 +21,7 @@ class Observation:
     faults: Sequence[FaultChange] = ()
     answers: Sequence[Answer] = ()  # those given in this time; each is known from the tick after it
     standing: Sequence[Alert] = ()  # urgent alerts that caregivers have been given, whoever raised them
+    live_since: float = math.inf  # until then, a check-in is taken as played
 
 
 class Detector:

@@ -21,6 +21,7 @@ progress = Table(
     Column("forgotten_before", Moment),
     Column("loss", Text),
     Column("loss_noticed_at", Moment),
+    Column("live_since", Moment),
 )
 
 
@@ -31,6 +32,7 @@ class Progress(NamedTuple):
     rework_since: float | None  # results from here on are out of date; kept until they are rewritten
     failures: dict[str, float]  # the parts that have lately thrown an error, and when
     forgotten_before: float | None  # `keep_days` has removed the inputs up to here
+    live_since: float | None  # where a service first took over; earlier results are a replay's
 
 
 def read_progress(connection: Connection) -> Progress:

@@ -74,8 +74,8 @@ class Inactivity(Rule):
         # One sensor that speaks on and on, with no other to bear it out, may be hiding a silence.
         lone = self._lone.exceeded(state, up & (quiet < HOUR), life.varied | state.empty)
         # Nobody stays in a bathroom for long, whether or not something there keeps firing.
-        elsewhere = any_of(life.signs, ~roles.bathroom)
-        in_bathroom = life.last_of(roles.bathroom) > life.last_of(~roles.bathroom)
+        there = roles.bathroom & roles.motion
+        elsewhere, in_bathroom = any_of(life.signs, ~there), life.last_of(there) > life.last_of(~there)
         lone |= self._confined.exceeded(state, seen & in_bathroom & (quiet < KEEPS_FIRING), elsewhere | state.empty)
         lone &= roles.telling.sum() >= FEWEST_TO_VARY
 

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 import numpy as np
 
 from ...home.alerts import Alert, Resolution
 from ...occupancy.state import Occupancy
 from ...sensors.roles import Mask
+from .check_in import CheckIn
 from .limit import Limit
 
 MARKED_AWAY = "The home has been marked as empty."
@@ -65,6 +66,7 @@ class Rule:
     """Gives the same findings however time is cut."""
 
     episodes: list[Episode]
+    check_ins: Sequence[CheckIn] = ()
 
     def check(self, state: Occupancy) -> Iterable[Alert | Resolution]:
         raise NotImplementedError
@@ -78,3 +80,5 @@ class Rule:
         for episode in self.episodes:
             for limit in episode.limits:
                 limit.close_day()
+        for check_in in self.check_ins:
+            check_in.close_day()

@@ -29,6 +29,8 @@ class RuleRunner(Detector):
                     if state.begins_day:
                         rule.close_day()
                     yield from _answered(rule, [answer for answer in answers if start <= answer.time < end])
+                    for check_in in rule.check_ins:
+                        check_in.hear([a for a in observation.answers if start <= a.time < end], observation.live_since)
                     yield from rule.check(state)
                 except Exception as error:
                     errors.append(error)

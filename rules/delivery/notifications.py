@@ -44,7 +44,9 @@ def notifications_for(
     for stored in stored_alerts:
         taken = [attempt for attempt in history.get(_alert_key(stored), ()) if attempt.error is None]
         reached = {attempt.step.caregiver for attempt in taken}
-        if stored.awaits_answer:
+        if stored.alert.kind == "check_in":
+            pass  # it is for the resident; only automations hear of it
+        elif stored.awaits_answer:
             if stored.id not in mended:
                 notification = _call(config, stored, people, taken, relapse=stored.alert.topic in told_of, now=now)
                 yield notification

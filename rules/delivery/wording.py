@@ -23,6 +23,7 @@ TITLES: dict[AlertKind, str] = {
     "drift": "A habit has changed",
     "sensor_fault": "A sensor needs a look",
     "blind": "The home cannot be seen",
+    "check_in": "Asked for a sign of life",
 }
 
 

@@ -7,7 +7,19 @@ from alembic import op
 revision = "0002"
 down_revision = "0001"
 
-PARTS = ("alerts", "delivery", "gaps", "learning", "homes", "corrections", "measures", "patterns", "sensors", "hazards")
+PARTS = (
+    "alerts",
+    "delivery",
+    "gaps",
+    "learning",
+    "homes",
+    "corrections",
+    "measures",
+    "patterns",
+    "sensors",
+    "hazards",
+    "check_ins",
+)
 
 
 def upgrade() -> None:

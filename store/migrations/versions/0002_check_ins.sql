@@ -1,0 +1,1 @@
+ALTER TABLE progress ADD COLUMN live_since TEXT;
