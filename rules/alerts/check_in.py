@@ -21,7 +21,7 @@ from ...sensors.roles import Mask
 ASSUMED_ANSWER_RATE, ASSUMED_WEIGHT = 0.9, 4  # of someone at home and awake; it counts as this many check-ins
 KEPT_A_DAY = 0.97
 WORKING_RATE = 0.5  # below it, the lack of an answer is no reason to alarm
-MOST_A_DAY, PAUSE_IF_NOT_WORKING = 3, 7 * DAY
+WELCOME_A_DAY, MOST_A_DAY, PAUSE_IF_NOT_WORKING = 1 / 3, 3, 7 * DAY
 
 
 @dataclass
@@ -65,7 +65,7 @@ class CheckIn:
         self._asked = self._answered = self._ignored = 0.0
         # These two change only as a day closes.
         self.answer_rate = ASSUMED_ANSWER_RATE
-        self.asked_a_day = 0.0
+        self.reluctance = 1.0  # by how much the price of asking has risen, because it has been done so often
 
     @property
     def works(self) -> bool:
@@ -98,7 +98,7 @@ class CheckIn:
     def close_day(self) -> None:
         answered = self._answered + ASSUMED_ANSWER_RATE * ASSUMED_WEIGHT
         self.answer_rate = answered / (self._answered + self._ignored + ASSUMED_WEIGHT)
-        self.asked_a_day = self._asked * (1 - KEPT_A_DAY)
+        self.reluctance = max(1, self._asked * (1 - KEPT_A_DAY) / WELCOME_A_DAY) ** 4
         self._asked, self._answered, self._ignored = (
             KEPT_A_DAY * count for count in (self._asked, self._answered, self._ignored)
         )

@@ -37,11 +37,16 @@ class LifeTables:
         self._after = np.zeros((sensors, 24, len(LENGTHS)))
         self.after = self._after
         self._pending: list[NDArray[np.int64]] = []
+        self._censored: list[int] = []
 
     def note(self, clock: NDArray[np.int64], length: NDArray[np.int64], sensor: NDArray[np.intp]) -> None:
         """Silences indoors: the time of day at which each began, its seconds, and the sensor that preceded it."""
         if len(clock):
             self._pending.append(np.stack([clock, length, sensor])[:, length <= LONGEST])
+
+    def censor(self, clocks: NDArray[np.int64]) -> None:
+        """The silences that ended at these times today were cut short by a check-in, and would have gone on."""
+        self._censored += clocks.tolist()
 
     def usual_length(self, clock: float) -> int | None:
         """A length that at most one silence in ten days passes, of those that begin near this time of day."""
@@ -53,6 +58,7 @@ class LifeTables:
         return int(AGES[beyond]) if beyond < len(AGES) else None
 
     def close_day(self) -> None:
+        censored, self._censored = self._censored, []
         if not self._pending:
             return
         clock, length, sensor = np.concatenate(self._pending, axis=1)
@@ -66,7 +72,7 @@ class LifeTables:
         spans = last - first + 1
         silence = np.repeat(np.arange(len(spans)), spans)
         slot = last[silence] - (spans.cumsum()[silence] - 1 - np.arange(len(silence)))
-        ended = (slot == last[silence]).astype(np.intp)
+        ended = ((slot == last[silence]) & ~np.isin((clock + length) % DAY, censored)[silence]).astype(np.intp)
         self._tables = _KEPT_A_DAY * self._tables
         self._tables += _at_least(self._tables, ended, slot % SLOTS, slot * SLOT - clock[silence], AGES)
         self.narrow, self.wide = _NARROW @ self._tables, _WIDE @ self._tables
