@@ -26,7 +26,7 @@ from ..home_assistant.restarts import SPREAD, START_UP, find_restarts, mark_fres
 from ..home_assistant.states import StateReport
 from ..text_file import Progress
 from ..timestamps import TimeColumn
-from .states_table import StatePool, StatesTable, Wanted, is_routine
+from .states_table import StatePool, StatesTable, Wanted
 
 _COLUMNS = {"entity_id": ("entity",), "state": (), "last_changed": ("last_updated", "time", "timestamp")}
 _BLOCK = 20_000
@@ -35,7 +35,9 @@ _DECIMAL_COMMA = re.compile(r"-?\d+,\d+")
 _MARGIN = START_UP + SPREAD  # read on both sides of a day, so that a restart at its edge is seen whole
 
 
-def read_csv_export(path: Path, home: Home, wanted: Wanted, dialect: Dialect, progress: Progress | None) -> StatesTable:
+def read_csv_export(
+    path: Path, home: Home, wanted: Wanted, is_routine: Wanted, dialect: Dialect, progress: Progress | None
+) -> StatesTable:
     # Exports are in UTC. If a spreadsheet has dropped the Z, it may or may not have made the times local.
     times, others = (TimeColumn(home.zone if home.timezone == "UTC" else None, dialect.date_order) for _ in range(2))
     routine = array("b")  # for each row of `others`
@@ -45,8 +47,8 @@ def read_csv_export(path: Path, home: Home, wanted: Wanted, dialect: Dialect, pr
     while rows := list(islice(table, _BLOCK)):
         entities = {entity: entity.lower() for entity in {cells[0] for _, cells in rows}}
         kept = {entity for entity, name in entities.items() if wanted(name)}
-        steady = {entity for entity, name in entities.items() if is_routine(name, wanted)}
-        if rest := [cells for _, cells in rows if cells[0] not in kept]:
+        steady = {entity for entity, name in entities.items() if is_routine(name)}
+        if rest := [cells for _, cells in rows if cells[0] in steady or cells[0] not in kept]:
             with suppress(InputError):  # they only show that the recorder was at work, and must not spoil an import
                 others.add_cells([cells[2] for cells in rest], str)
                 routine.extend(cells[0] in steady for cells in rest)

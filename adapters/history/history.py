@@ -18,7 +18,7 @@ from ...home.events import Event, Events, Gap, State
 from ...home.limits import EARLIEST, LATEST, MAX_EVENTS_A_DAY, MAX_LOGGED_SENSORS, MAX_SPAN, MAX_SPAN_YEARS
 from ...home.spelling import listed
 from ..dialect import PLAIN, Dialect
-from ..home_assistant.stalls import find_stalls, outside
+from ..home_assistant.stalls import find_stalls, outside, self_reporting
 from ..home_assistant.states import NO_VALUE, PULSE_DOMAINS, VACUUM_DOMAIN, Translator, value_of
 from ..outliers import flood, stray
 from ..text_file import Progress
@@ -40,11 +40,11 @@ class ImportedHistory(NamedTuple):
 
 def read_history(path: Path, home: Home, progress: Progress | None = None, dialect: Dialect = PLAIN) -> ImportedHistory:
     """That of the home's sensors; or, if it describes none, of every binary sensor, person and vacuum."""
-    wanted = _wanted(home)
+    wanted, is_routine = _wanted(home), self_reporting(home.sensors)
     if is_database(path):
-        recorded = read_recorder(path, wanted)
+        recorded = read_recorder(path, wanted, is_routine)
     else:
-        recorded = read_csv_export(path, home, wanted, dialect, progress)
+        recorded = read_csv_export(path, home, wanted, is_routine, dialect, progress)
     time = recorded.time
     rows = np.flatnonzero((time >= EARLIEST) & (time < LATEST) & ~recorded.statistics)
     rows = rows[np.argsort(time[rows], kind="stable")]

@@ -24,7 +24,7 @@ from ...home.events import Gap
 from ...home.gap_reasons import RESTARTED
 from ...home.limits import MAX_LINES
 from ..home_assistant.stalls import SHORTEST_STALL
-from .states_table import StatePool, StatesTable, Wanted, is_routine
+from .states_table import StatePool, StatesTable, Wanted
 
 _MAGIC = b"SQLite format 3\0"
 _STRETCH = 5 * MINUTE
@@ -39,12 +39,12 @@ def is_database(path: Path) -> bool:
         return False  # the reader of text will say why
 
 
-def read_recorder(path: Path, wanted: Wanted) -> StatesTable:
+def read_recorder(path: Path, wanted: Wanted, is_routine: Wanted) -> StatesTable:
     try:
         with _opened(path.resolve()) as database:
             database.text_factory = lambda text: text.decode(errors="replace")
             database.execute("BEGIN")  # one view of it, though Home Assistant may be writing
-            return _read(path, database, wanted)
+            return _read(path, database, wanted, is_routine)
     except sqlite3.Error as error:
         raise InputError(
             f"cannot read {path}: {error}; copy it with its -wal file, while Home Assistant is stopped"
@@ -67,7 +67,7 @@ def _opened(path: Path) -> Iterator[sqlite3.Connection]:
         yield stack.enter_context(closing(sqlite3.connect(f"{path.as_uri()}?{options}", uri=True)))
 
 
-def _read(path: Path, database: sqlite3.Connection, wanted: Wanted) -> StatesTable:
+def _read(path: Path, database: sqlite3.Connection, wanted: Wanted, is_routine: Wanted) -> StatesTable:
     columns = _columns(database, "states")
     if "state" not in columns or not {"last_updated", "last_updated_ts"} & columns:
         raise InputError(f"{path} is not a Home Assistant recorder database, such as home-assistant_v2.db")
@@ -86,7 +86,7 @@ def _read(path: Path, database: sqlite3.Connection, wanted: Wanted) -> StatesTab
         return f"iif(s.metadata_id IS NULL, {by_name}, {by_number})" if "entity_id" in columns else by_number
 
     database.create_function("wanted", 1, lambda name: isinstance(name, str) and wanted(name), deterministic=True)
-    database.create_function("is_routine", 1, lambda name: is_routine(str(name), wanted), deterministic=True)
+    database.create_function("is_routine", 1, lambda name: is_routine(str(name)), deterministic=True)
     chosen = whose("wanted")
     if database.execute(f"SELECT 1 FROM states s WHERE {chosen} LIMIT 1 OFFSET {MAX_LINES}").fetchone():
         raise InputError(f"{path} has over {MAX_LINES:,} states of these sensors; export the history in parts")

@@ -12,16 +12,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...home.events import Gap
-from ..home_assistant.stalls import SELF_REPORTING_DOMAINS
 from ..home_assistant.states import StateReport
 
 Wanted = Callable[[str], bool]  # is given an entity id
 Word = tuple[str, str | None, bool]  # a StateReport without its time
-
-
-def is_routine(entity: str, wanted: Wanted) -> bool:
-    """Whether it may report by itself. A wanted meter follows people, so it does not count."""
-    return entity.startswith(SELF_REPORTING_DOMAINS) and not wanted(entity)
 
 
 class StatePool:
@@ -45,7 +39,7 @@ class StatesTable(NamedTuple):
     word: NDArray[np.int32]  # index into `words`
     time: NDArray[np.float64]
     statistics: NDArray[np.bool_]  # rows that are not states at all
-    routine: NDArray[np.float64]  # when other entities, of those that report by themselves, were written
+    routine: NDArray[np.float64]  # when the entities that report by themselves were written
     written: NDArray[np.float64]  # when any were, as far as is known
     last_seen: float = -np.inf  # the latest sign, from any entity, that Home Assistant was running
     downtime: list[Gap] | None = None  # None if the file keeps no record of it

@@ -6,19 +6,28 @@ alert. So only entities that report by themselves day and night, as thermometers
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ...home.clock import DAY, HOUR, MINUTE
+from ...home.config import Sensor
 from ...home.events import Gap
 from ...home.gap_reasons import STALLED
+from ...home.roles import tells_of_people
 
-SELF_REPORTING_DOMAINS = ("sensor.", "climate.", "weather.", "sun.")
+_SELF_REPORTING_DOMAINS = ("sensor.", "climate.", "weather.", "sun.")
 SHORTEST_STALL = HOUR
 _STEADY = 30 * MINUTE  # entities that fall quiet for longer on most days may be following people
 _FAR_LONGER = 6  # times the longest pause of a usual day
+
+
+def self_reporting(sensors: Mapping[str, Sensor]) -> Callable[[str], bool]:
+    """A test of whether an entity may report by itself. A meter that the home uses to tell of people does not."""
+    telling = {key: sensor for key, sensor in sensors.items() if tells_of_people(sensor)}
+    names = {name.lower() for key, sensor in telling.items() for name in (key, *sensor.formerly)}
+    return lambda entity: entity.startswith(_SELF_REPORTING_DOMAINS) and entity not in names
 
 
 def find_stalls(written: NDArray[np.float64], routine: NDArray[np.float64]) -> list[Gap]:

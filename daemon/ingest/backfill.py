@@ -10,7 +10,7 @@ import numpy as np
 from ...adapters.home_assistant import queries
 from ...adapters.home_assistant.client import Connection, Message, RefusedError
 from ...adapters.home_assistant.restarts import SPREAD, START_UP, find_restarts, mark_fresh
-from ...adapters.home_assistant.stalls import SHORTEST_STALL, find_stalls, outside
+from ...adapters.home_assistant.stalls import SHORTEST_STALL, find_stalls, outside, self_reporting
 from ...adapters.home_assistant.states import SETTLING, StateReport, value_of
 from ...home.clock import DAY, HOUR, MINUTE
 from ...home.config import Sensor
@@ -135,7 +135,7 @@ class Backfill:
         if not self._has_history or np.diff(written, prepend=since).max() <= SHORTEST_STALL:
             return []
         meters = [state["entity_id"] for state in states if state["attributes"].get("device_class") in _STEADY_CLASSES]
-        witnesses = [name for name in meters if name.startswith("sensor.") and name not in self._entities]
+        witnesses = list(filter(self_reporting(self._sensors), meters))
 
         def times_of(entities: Sequence[str], start: float, end: float) -> list[float]:
             start = queries.to_microsecond(start)

@@ -4,6 +4,7 @@ import pytest
 
 from kettleon.adapters.history import read_history
 from kettleon.home.clock import DAY, HOUR, MINUTE
+from kettleon.home.config import Sensor
 from kettleon.home.gap_reasons import RESTARTED, STALLED
 from support.histories import HALL, HOME, KETTLE, SCHEMAS, START, write_csv, write_recorder
 
@@ -21,8 +22,8 @@ def broken(rows):
 MOTION, WARMTH = reporting(HALL, 10 * MINUTE, ("off", "on")), reporting("sensor.warmth", 5 * MINUTE)
 
 
-def gaps(path):
-    found = read_history(path, HOME).gaps
+def gaps(path, home=HOME):
+    found = read_history(path, home).gaps
     return [(gap.start - START, gap.end - START, gap.reason) for gap in found]
 
 
@@ -35,6 +36,13 @@ def written(request, tmp_path):
 
 def test_a_silence_that_a_thermometer_shares_is_a_gap(written):
     assert gaps(written(broken(MOTION + WARMTH))) == [(FROM, UNTIL, STALLED)]
+
+
+def test_a_sensor_of_the_home_shows_it_too_if_it_tells_nothing_of_people(written):
+    fridge = {"sensor.fridge": Sensor(kind="appliance", object="fridge", threshold=30)}
+    rows = broken(MOTION + reporting("sensor.fridge", 5 * MINUTE, ("80", "81", "82", "2", "1", "3", "4")))
+    home = HOME.model_copy(update={"sensors": HOME.sensors | fridge})
+    assert gaps(written(rows), home) == [(FROM, UNTIL, STALLED)]
 
 
 @pytest.mark.parametrize(
