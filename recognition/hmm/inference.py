@@ -49,7 +49,7 @@ def smooth(transitions: Transitions, prior: Array, likelihoods: Array) -> Array:
     trellis = _Homogeneous(transitions, likelihoods)
     beliefs = trellis.forward(prior)
     trellis.backward(beliefs)
-    beliefs /= beliefs.sum(axis=1, keepdims=True)
+    beliefs *= 1 / (beliefs @ np.ones((len(prior), 1)))
     return beliefs
 
 

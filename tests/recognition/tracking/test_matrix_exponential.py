@@ -21,7 +21,7 @@ def test_repeated_squaring_gives_the_matrix_exponential():
 
 
 def test_its_gradient_counts_moves_and_time_that_nothing_saw():
-    """Spots 0, 1 and 2 lie in a row, so whoever went from the first to the last passed the middle."""
+    """States 0, 1 and 2 lie in a row, so whoever went from the first to the last passed the middle."""
     moves = np.array([[[0, 0.02, 0], [0, 0, 0.5], [0, 0, 0]]])
     exponential = MatrixExponential(moves, np.zeros((1, 1, 3)), np.ones((1, 3)), np.array([0]), np.array([64.0]))
     made, seconds = exponential.expected(np.array([0]), np.eye(3)[None, :1], np.eye(3)[None, 2:])
