@@ -7,12 +7,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..home.clock import MINUTE, TICK
+from ..home.clock import HOUR, MINUTE, TICK
 from ..home.frame import Frame
-from ..home.stopwatch import Stopwatch
+from ..home.stopwatch import Latest, Stopwatch
 from ..sensors.roles import Mask, Roles, all_of, any_of, held
 from .signs_of_life import SignsOfLife
 
+LONGEST_SLEEP = 14 * HOUR  # with no sign of life at all; a longer stillness at home is something else
 GOT_UP = 15 * MINUTE  # a shorter break is a turn in bed or a trip to the bathroom
 
 
@@ -29,6 +30,7 @@ class Beds(NamedTuple):
     all_empty: Mask  # everyone's bed has a working mat, and nobody is on any mat: stillness at night is not sleep
     seated: Mask  # a seat is pressed, even one that is doubted for it: this may be a night on the sofa
     sitting_up: Mask  # and the beds are empty
+    left_on: Mask  # (ticks, sensors): a mat that is still pressed, though the only resident has been seen to leave it
 
 
 class BedReader:
@@ -40,6 +42,7 @@ class BedReader:
         elsewhere = (roles.rooms[:, None] != rooms) & ((roles.rooms != "") & ~roles.beds)[:, None]
         self._refuting = elsewhere & roles.lives_alone
         self._vacant, self._lying, self._unrisen = (Stopwatch(len(rooms)) for _ in range(3))
+        self._left_mats = LeftMats(roles)
 
     def read(self, frame: Frame, life: SignsOfLife) -> Beds:
         roles = self._roles
@@ -59,4 +62,31 @@ class BedReader:
             all_empty=covered & empty & ~seated,
             seated=seated,
             sitting_up=seated & empty & roles.all_have_beds,
+            left_on=self._left_mats.read(frame, life),
         )
+
+
+class LeftMats:
+    """Finds the mats that have stuck, or have a bag on them, by where someone who lives alone is seen meanwhile."""
+
+    def __init__(self, roles: Roles) -> None:
+        self._roles, self._mats = roles, np.flatnonzero(roles.mats & roles.stateful & roles.lives_alone)
+        rooms = roles.rooms[self._mats]
+        # Both are (sensors, mats).
+        self._elsewhere = (roles.rooms[:, None] != rooms) & (roles.rooms != "")[:, None] & (rooms != "")
+        self._elsewhere &= ~roles.mats[:, None]
+        self._watching = (roles.rooms[:, None] == rooms) & roles.motion[:, None]
+        self._changed, self._let_in, self._left, self._gone, self._seen = (Latest() for _ in range(5))
+
+    def read(self, frame: Frame, life: SignsOfLife) -> Mask:
+        left_on, mats, now = np.zeros_like(frame.level), self._mats, frame.ends[:, None]
+        if not len(mats):
+            return left_on
+        changed = self._changed.run(now, frame.rises[:, mats] + frame.falls[:, mats] > 0)
+        # Whoever comes in while it is pressed may be a carer, so what they do says nothing of the mat.
+        let_in = self._let_in.run(frame.ends, life.arrived & any_of(life.signs, self._roles.exits))
+        elsewhere = life.signs @ self._elsewhere
+        left = self._left.run(now, elsewhere & (let_in[:, None] <= changed))
+        is_back = self._seen.run(now, (frame.rises > 0) @ self._watching) > self._gone.run(now, elsewhere)
+        left_on[:, mats] = frame.level[:, mats] & (left > changed) & ~is_back
+        return left_on

@@ -39,12 +39,16 @@ class PastOccupancy:
         fired: Mask,  # (ticks, sensors): a person set it off
         beds_taken: Mask,  # (ticks, beds): as `Beds.taken`
         door_used: Mask,  # as `Doors.used`
-        all_away: Mask,  # as others believe; it settles a silence that has only one end in this time
+        all_away: Mask,  # as recognition believes
+        asleep: Mask,  # likewise, of someone who lives alone
+        awake: Mask,  # and at home
         begins_still: bool,  # nothing has stirred since before the night
     ) -> None:
         self.roles, self.hours, self.fired, self._beds_taken = roles, hours, fired, beds_taken
         self.stirred = any_of(fired, roles.activity)
-        self.out = self._outings(door_used, all_away, begins_still)
+        self._asleep, self._awake = asleep, awake
+        # Recognition sees through stray firings, and tells a night out from locking up, if no opening is missed.
+        self.out = self._outings(door_used, all_away, begins_still) | all_away & roles.sure_of_doors
         # The rows at which each starts, and those at which each ends.
         self.bathroom_visits = runs(any_of(fired, roles.bathroom), ONE_VISIT // TICK)
 
@@ -53,12 +57,15 @@ class PastOccupancy:
         return any_of(self._beds_taken, beds[self.roles.beds])
 
     def rest_from_stillness(self) -> slice | None:
-        """When the whole home was at rest."""
+        """When the whole home was at rest. Recognition tells a quiet evening, or a turn in bed, for what it is."""
         roles = self.roles
         score = np.interp(self.hours, HOURS, STILLNESS)
+        up = self.stirred & ~self._asleep
+        silence = up.cumsum()  # each is taken whole, since only the clock says when within it someone dropped off
+        score[self._awake & ~np.isin(silence, silence[self._asleep])] = -ROLLED_OFF
         score[self.out] = -1
-        score[self.stirred] = -IN_NIGHT_ROOM
-        score[any_of(self.fired, roles.activity & ~(roles.bedroom | roles.bathroom | roles.hall))] = -IN_DAY_ROOM
+        score[up] = -IN_NIGHT_ROOM
+        score[up & any_of(self.fired, roles.activity & ~(roles.bedroom | roles.bathroom | roles.hall))] = -IN_DAY_ROOM
         return _best_stretch(np.where(score < 0, score * np.interp(self.hours, DEAD_OF_NIGHT, WEIGHT), score))
 
     def rest_from_lying(self, lying: Mask) -> slice | None:

@@ -42,7 +42,7 @@ class FirstPass:
         self._recent, self._evidence = [recent], [kept]
         self._imputer.note(frame)
         around = self._imputer.mend(recent, hindsight=False).between(frame.start - REACH, frame.end)
-        beliefs = self._label_free.advance(around.between(frame.start, frame.end), evidence)
+        beliefs = self._label_free.advance(evidence.telling(around.between(frame.start, frame.end)), evidence)
         return Scene(around, kept.at(slice(-len(around), None)), len(around) - len(frame) + 1, beliefs, hindsight=False)
 
     def rooms(self, categories: NDArray[np.intp]) -> tuple[str | None, ...]:
@@ -61,6 +61,6 @@ class FirstPass:
     def _look_back(self, recall: Callable[[int, Frame | None], SmoothedBeliefs]) -> tuple[Scene, SmoothedBeliefs]:
         recent = self._imputer.mend(self._recent[0], hindsight=True)
         start = max(revised_from(recent.end, self._zone), recent.start)
-        past = recall(start, recent if self._imputer.is_needed else None)
+        past = recall(start, self._evidence[0].telling(recent) if self._imputer.is_needed else None)
         first = (start - recent.start) // TICK
         return Scene(recent, self._evidence[0], first, past.categories, hindsight=True), past

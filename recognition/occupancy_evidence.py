@@ -7,6 +7,7 @@ collapse. So whichever model speaks, belief in what occupancy contradicts is wit
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +15,9 @@ from numpy.typing import NDArray
 
 from ..home.activities import CATEGORIES, Category
 from ..home.clock import HOUR
+from ..home.frame import Frame
 from ..occupancy.bathroom.layout import BathroomLayout
+from ..occupancy.beds import LONGEST_SLEEP
 from ..occupancy.event_filter import DOORSTEP
 from ..occupancy.state import Occupancy
 from ..sensors.roles import Mask, Roles
@@ -37,6 +40,7 @@ class OccupancyEvidence(NamedTuple):
     out: Mask  # plainly: everyone went, and every way back in is watched
     in_bathroom: Mask  # someone who lives alone is on a seat there, or has not come out by a way that is watched
     beds_empty: Mask
+    left_on: Mask  # (ticks, sensors): as `Beds.left_on`
     still: NDArray[np.int64]  # seconds
 
     @classmethod
@@ -62,6 +66,7 @@ class OccupancyEvidence(NamedTuple):
             out=out,
             in_bathroom=in_bathroom,
             beds_empty=beds.all_empty,
+            left_on=beds.left_on,
             still=occupancy.still,
         )
 
@@ -72,6 +77,10 @@ class OccupancyEvidence(NamedTuple):
     def at(self, rows: slice | NDArray[np.intp]) -> OccupancyEvidence:
         return self._make(column[rows] for column in self)
 
+    def telling(self, frame: Frame) -> Frame:
+        """These ticks' frame, with no trust in a mat left on, or in what would have fired with nobody there."""
+        return replace(frame, trusted=frame.trusted & ~self.left_on & (frame.background < 1))
+
     def constrain(self, chances: NDArray[np.float64], membership: NDArray[np.float64]) -> NDArray[np.float64]:
         """Puts people where they plainly are, and gives `unknown` what a long stillness leaves in doubt.
 
@@ -81,7 +90,8 @@ class OccupancyEvidence(NamedTuple):
             chances = _withdrawn(chances, np.where(plain[:, None], membership[:, category], 1), to=category)
         fresh = np.interp(self.still, (FADES_FROM, FADED_BY), (1, 0))
         credible = np.repeat(fresh[:, None], len(CATEGORIES), axis=1)
-        credible[~self.beds_empty, _SLEEPING] = credible[:, _AWAY] = 1
+        may_sleep = np.interp(self.still, (LONGEST_SLEEP - FADES_FROM, LONGEST_SLEEP), (1, 0))
+        credible[:, _SLEEPING], credible[:, _AWAY] = np.where(self.beds_empty, fresh, may_sleep), 1
         return _withdrawn(chances, credible @ membership.T, to=_UNKNOWN)
 
 

@@ -24,6 +24,7 @@ class StateKind(Enum):
     SETTLED = auto()  # in a room, moving little
     BUSY = auto()  # in a room, on their feet
     WALKING = auto()  # between rooms
+    UNWATCHED = auto()  # sitting down, in a home where no sensor would show that
     STILL = auto()  # at home, where no sensor notices
     MOTIONLESS = auto()  # the same for hours. It is rare, but without it a long silence would pass for sleep.
     ERRAND = auto()  # absences are either short or long, which one exponential duration cannot say
@@ -85,6 +86,7 @@ def activity_states(home: Home, channels: tuple[SensorChannel, ...], resident: s
     kitchens = [state.room for state in found if state.category is Category.COOKING]
     found += [ActivityState(StateKind.SETTLED, Category.EATING, room) for room in kitchens[:1]]
     found += _at_objects(channels, resident, found)
+    found += _unwatched(home, channels)
     can_tell = any(c.role is Role.EXIT or (c.tells_absence and c.owner == resident) for c in channels)
     out = Category.AWAY if can_tell else Category.UNKNOWN
     return [
@@ -95,6 +97,13 @@ def activity_states(home: Home, channels: tuple[SensorChannel, ...], resident: s
         ActivityState(StateKind.ERRAND, out),
         ActivityState(StateKind.TRIP, out),
     ]
+
+
+def _unwatched(home: Home, channels: tuple[SensorChannel, ...]) -> list[ActivityState]:
+    """Where nothing watches people sit or go to bed, hours of quiet by day are ordinary, and are not sleep."""
+    restful = [None, *(key for key, room in home.rooms.items() if room.kind in ("living", "bedroom"))]
+    watched = any(c.object in ("sofa", "chair") or (c.role is Role.MOTION and c.room in restful) for c in channels)
+    return [] if watched else [ActivityState(StateKind.UNWATCHED, Category.OTHER)]
 
 
 def _evened(home: Home, resident: str, choices: Callable[[str], list[T]]) -> list[T]:

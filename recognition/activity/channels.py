@@ -73,6 +73,11 @@ class Cues(NamedTuple):
         """(ticks, channels)"""
         return _of(self.yes, Cue.STARTS) | _of(self.yes, Cue.RESUMES) | _of(self.yes, Cue.GOES_ON)
 
+    @property
+    def fresh(self) -> NDArray[np.bool_]:
+        """(ticks, channels): it has just become active, or lately gone idle."""
+        return (_of(self.yes, Cue.STARTS) | _of(self.asked, Cue.RESUMES) | self.denied(Cue.GOES_ON)) > 0
+
     def denied(self, cue: Cue) -> NDArray[np.bool_]:
         """(ticks, channels): asked, and answered no."""
         return _of(self.asked, cue) > _of(self.yes, cue)

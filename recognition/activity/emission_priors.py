@@ -19,7 +19,7 @@ def caused(home: Home, resident: str, state: ActivityState, channel: SensorChann
         return priors.REPORTED_OUT if state.out and channel.owner == resident else priors.NEVER
     if channel.role is Role.TAG:
         return priors.WITHIN_REACH if here and own else priors.NEVER
-    if state.out or state.kind in (StateKind.STILL, StateKind.MOTIONLESS):
+    if state.out or state.kind in (StateKind.UNWATCHED, StateKind.STILL, StateKind.MOTIONLESS):
         return priors.NEVER
     if channel.mat:
         if channel == state.seat:

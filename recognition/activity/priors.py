@@ -55,12 +55,14 @@ SLEEP_MINUTES = (200, 300, 150, 60, 60, 60, 60, 150)
 MINUTES = {
     StateKind.OFF_THE_MAT: 40, StateKind.SEATED: 20, StateKind.SETTLED: 15, StateKind.BUSY: 5, StateKind.WALKING: 1.5,
     StateKind.STILL: 20, StateKind.ERRAND: 45,
+    StateKind.UNWATCHED: (20, 6, 15, 150, 300, 400, 400, 200),
     StateKind.TRIP: (150, 300, 500, 500, 500, 400, 250, 150),
     StateKind.MOTIONLESS: (80, 80, 300, 1000, 1000, 1000, 1000, 300),
 }  # fmt: skip
 APPEAL = {
     StateKind.OFF_THE_MAT: 0.01, StateKind.SEATED: 1, StateKind.SETTLED: 0.5, StateKind.BUSY: 0.5, StateKind.WALKING: 3,
     StateKind.STILL: 0.02, StateKind.MOTIONLESS: 1e-4, StateKind.ERRAND: 0.1, StateKind.TRIP: 0.1,
+    StateKind.UNWATCHED: 2,
 }  # fmt: skip
 BUSY_MINUTES = {Category.DRESSING: 2.5, Category.MEDICATION: 1.5, Category.COOKING: 10}
 BATHROOM_APPEAL = 1
@@ -83,6 +85,7 @@ PERSONAL = 0.3  # how far a resident's habit is learned from them alone, where n
 DOOR_ODDS = 300  # an outer door is used, with nobody leaving or arriving, in about one tick of so many
 RETURNS_UNSEEN = 0.001
 UNNOTICED, NOTICED = 0.05, 1.5
+UNMARKED = 0.001  # sitting down unwatched, or getting up again, with nothing used about then
 
 # Coupling, in nats a tick. Without it a second person hid for hours on an occupied seat, or out of doors.
 SAME_SEAT = 0.3

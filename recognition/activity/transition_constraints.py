@@ -1,7 +1,7 @@
 """What each tick's sensors allow, as factors on the chances of changing state.
 
 Nobody goes out or comes home without an outer door, and hardly anybody walks into or out of a room unnoticed by its
-motion sensor.
+motion sensor. Where nothing watches people sit, they sit down and get up about when something is used.
 """
 
 from __future__ import annotations
@@ -48,6 +48,8 @@ class TransitionConstraints:
         self._watchers = (space.room_of & space.is_motion[:, None])[:, gated].astype(np.float32)
         self._pulse = np.array([channel.pulse for channel in space.channels], bool)
         self._in_room = space.in_room[:, :, gated]
+        unwatched = np.array([s.kind is StateKind.UNWATCHED for s in space.states[0]])
+        self._sits_or_rises = unwatched[:, None] != unwatched
         self._changes_room = ~(space.in_room @ space.in_room.swapaxes(1, 2) | np.eye(len(out), dtype=bool))
         self._changes_room[:, :, [s.kind is StateKind.MOTIONLESS for s in space.states[0]]] = False
 
@@ -66,10 +68,12 @@ class TransitionConstraints:
         # A sensor that only says ON rests for minutes after it has, and misses whoever passes then.
         idle = cues.denied(Cue.STARTS) | (cues.denied(Cue.RESUMES) & ~self._pulse)
         noticed = (~idle).astype(np.float32) @ self._watchers > 0
-        first, order = distinct(np.column_stack([kinds.astype(np.uint8), np.packbits(noticed, axis=1)]))
+        quiet = ~cues.fresh.any(axis=1) & ~may_have_opened(kinds) & self._sits_or_rises.any()
+        first, order = distinct(np.column_stack([kinds.astype(np.uint8), quiet, np.packbits(noticed, axis=1)]))
         doors, hour = np.divmod(kinds[first], HOURS)
         at_rooms = np.where(noticed[first], priors.NOTICED, priors.UNNOTICED)
         odds = np.where(self._in_room, at_rooms[:, None, None], 1.0).prod(axis=3)
         table = changes[hour] * self._doors[doors, None]
         np.multiply(table, odds[..., None] * odds[:, :, None], out=table, where=self._changes_room)
+        np.multiply(table, priors.UNMARKED, out=table, where=quiet[first, None, None, None] & self._sits_or_rises)
         return StepTransitions(table, order)

@@ -56,7 +56,8 @@ class NightMeasures:
         self.rest_hours = self._hours(rest) if rest else None
         self.lifeless = bool(rest and not roles.beds.any() and rest.stop == len(period.hours))
         trips = unclaimed & self._in_the_dead_of_night(rest)
-        yield from self._sleep(roles.sole_resident, rest, period.active(roles.activity & ~roles.bedroom), sensors)
+        up = period.active(roles.activity & ~roles.bedroom) | period.out
+        yield from self._sleep(roles.sole_resident, rest, up, sensors)
         yield from self._trips(roles.sole_resident, rest, trips, roles.bathroom)
         if not roles.lives_alone:
             for resident in residents:

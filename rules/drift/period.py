@@ -15,6 +15,7 @@ from ...home.beliefs import NOBODY, Hindsight
 from ...home.clock import DAY, EPOCH_DAY, HOUR, TICK
 from ...home.day_parts import NIGHT
 from ...home.frame import Edges
+from ...occupancy.beds import LONGEST_SLEEP
 from ...occupancy.hindsight import PastOccupancy
 from ...occupancy.state import Occupancy
 from ...sensors.roles import Mask, Roles, any_of
@@ -45,13 +46,14 @@ class MinuteLog:
         frame = occupancy.frame
         # Motion that may be a pet's is no sign of life, but a home with a pet has little else to measure by.
         fired = (frame.rises > 0) & frame.trusted & (occupancy.life.signs | ~roles.human)
+        lifeless = (occupancy.still > LONGEST_SLEEP) & ~occupancy.life.out  # a fault or an emergency, but no habit
         return cls(
             end=frame.end,
             causes=fired.astype(np.int8) + np.int8(STILL),
-            trusted=frame.trusted,
+            trusted=frame.trusted & ~lifeless[:, None],
             lost=~frame.trusted & (~frame.available | frame.level | (frame.rises > 0)),
             came_from=np.full(fired.shape, -1, np.int16),
-            occupied=occupancy.beds.taken,
+            occupied=occupancy.beds.taken & ~occupancy.beds.left_on[:, roles.beds],
             door_used=occupancy.doors.used,
             doing=np.full((len(frame), len(roles.residents)), CATEGORIES.index(Category.UNKNOWN), np.int8),
             wall_clock=frame.wall_clock - TICK,
@@ -151,13 +153,17 @@ class Period(PastOccupancy):
 
     def __init__(self, log: MinuteLog, roles: Roles, day: date, start: int) -> None:
         self.day, self.log = day, log.since(start)
+        asleep, away, unknown = map(self.log.is_doing, (Category.SLEEPING, Category.AWAY, Category.UNKNOWN))
+        alone = np.full(len(roles.residents), roles.lives_alone)
         super().__init__(
             roles,
             hours=(self.log.wall_clock - (day - EPOCH_DAY).days * DAY) / HOUR,
             fired=self.log.fired(roles),
             beds_taken=self.log.occupied,
             door_used=self.log.door_used,
-            all_away=self.log.is_doing(Category.AWAY).all(axis=1),
+            all_away=away.all(axis=1),
+            asleep=any_of(asleep, alone),
+            awake=any_of(~(asleep | away | unknown), alone),
             begins_still=log.was_still(start - (DAY - NIGHT.start), start),
         )
         self.cut_short = self.log.start > start + HOUR  # it began before the records do
