@@ -10,20 +10,20 @@ from typing import NamedTuple
 import numpy as np
 
 from ..home.activities import Label
-from ..home.config import Home, ObjectKind, Resident, Room, Sensor, SensorKind
+from ..home.config import COOKERS, Home, ObjectKind, Resident, Room, Sensor, SensorKind
 from ..home.errors import InputError
 from ..home.events import LEVEL_OF, Events, State
 from ..home.limits import MAX_RESIDENTS, MAX_SENSORS
 from ..home.spelling import listed
 from .casas.entry import CASAS_ID
-from .home_assistant.states import VACUUM_DOMAIN
-from .name_words import kind_named, names_background, object_named, room_named, words_of
+from .home_assistant.states import PULSE_DOMAINS, VACUUM_DOMAIN
+from .name_words import alarm_named, kind_named, names_background, object_named, room_named, words_of
 
 _FAMILIES: dict[str, SensorKind] = {"m": "motion", "ma": "motion", "d": "door", "i": "item", "ad": "appliance"}
 _BACKGROUND_FAMILIES = ("t", "p", "l", "ll", "ls", "ba", "batp", "batv", "e", "f", "ss")
 _USUAL_KINDS: dict[ObjectKind | None, SensorKind] = {
     "bed": "pressure", "sofa": "pressure", "chair": "pressure", "dining_chair": "pressure", "desk": "pressure",
-    "fridge": "door", "exit": "door", "pillbox": "item", "stove": "appliance",
+    "fridge": "door", "exit": "door", "pillbox": "item", **dict.fromkeys(COOKERS, "appliance"),
 }  # fmt: skip
 
 
@@ -77,8 +77,11 @@ def _sensor(heard: _Heard, logged_room: str) -> Sensor | None:
         return Sensor(kind="vacuum")
     words, is_entity = words_of(heard.name), "." in heard.name
     family = match["family"].lower() if (match := CASAS_ID.fullmatch(heard.name)) else ""
+    is_pulse = heard.name.startswith(PULSE_DOMAINS)
     zero_or_one = heard.numbers and not heard.other_than_0_or_1
     switches = heard.on or heard.off or zero_or_one
+    if (alarm := alarm_named(words)) and (heard.on or heard.off) and not names_background(words):
+        return Sensor(kind="alarm", object=alarm, reports="state" if heard.off and not is_pulse else "pulse")
     kind = _FAMILIES.get(family) or kind_named(words)
     thing = object_named(words) or object_named(logged_room)
     # In a CASAS log whatever switches is there to sense people; of Home Assistant's entities, most are not.

@@ -6,7 +6,7 @@ import re
 from collections.abc import Mapping
 from typing import TypeVar
 
-from ..home.config import ObjectKind, Room, RoomKind, SensorKind
+from ..home.config import COOKERS, ObjectKind, Room, RoomKind, SensorKind
 
 Meaning = TypeVar("Meaning")
 
@@ -22,15 +22,19 @@ _ROOMS: dict[RoomKind, str] = {
 _KIND_OF_ROOM: dict[str, RoomKind] = {word: kind for kind, words in _ROOMS.items() for word in words.split()}
 _SAME_ROOM = {"bath": "bathroom", "hallway": "hall", "lounge": "living", "livingroom": "living"}
 _USUAL_ROOMS: dict[ObjectKind | None, RoomKind] = {
-    "bed": "bedroom", "fridge": "kitchen", "stove": "kitchen", "dining_chair": "kitchen", "toilet": "bathroom",
-    "shower": "bathroom", "sofa": "living", "tv": "living", "exit": "hall",
+    "bed": "bedroom", "fridge": "kitchen", "dining_chair": "kitchen", "toilet": "bathroom",
+    "shower": "bathroom", "sofa": "living", "tv": "living", "exit": "hall", **dict.fromkeys(COOKERS, "kitchen"),
 }  # fmt: skip
 # In these tables the first match counts, so the more telling words come first.
 _OBJECTS: dict[ObjectKind, str] = {
     "dining_chair": "dining_chair dining_table",
     "exit": "front_door back_door main_door outside_door outer_door exit main_entryway main_entrance front_entrance",
     "fridge": "fridge refrigerator freezer",
-    "stove": "stove oven hob cooker burner microwave kettle",
+    "microwave": "microwave",
+    "kettle": "kettle",
+    "oven": "oven",
+    "hob": "hob cooktop burner",
+    "stove": "stove cooker",
     "tap": "tap sink faucet basin",
     "toilet": "toilet",
     "shower": "shower bathtub",
@@ -50,6 +54,14 @@ _KINDS: dict[SensorKind, str] = {
     "appliance": "plug power switch tv kettle microwave",
     "door": "door contact window cupboard cabinet drawer wardrobe",
 }
+_ALARMS: dict[ObjectKind, str] = {
+    "fall": "fall fallen",
+    "sos": "sos panic pendant emergency",
+    "smoke": "smoke",
+    "co": "carbon_monoxide co",
+    "gas": "gas_alarm gas_detected gas_detector gas_leak",
+    "leak": "leak flood",
+}
 _BACKGROUND = "temperature temp humidity battery illuminance lux light lamp signal rssi linkquality voltage energy"
 
 
@@ -60,6 +72,10 @@ def words_of(name: str) -> str:
 
 def object_named(words: str) -> ObjectKind | None:
     return _first(_OBJECTS, words)
+
+
+def alarm_named(words: str) -> ObjectKind | None:
+    return _first(_ALARMS, words)
 
 
 def kind_named(words: str) -> SensorKind | None:

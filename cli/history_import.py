@@ -6,6 +6,7 @@ import time
 from pathlib import Path
 
 import numpy as np
+from sqlalchemy import Connection
 
 from ..adapters.dialect import Dialect
 from ..adapters.guess_home import guess_home
@@ -18,7 +19,10 @@ from ..home.clock import DAY, local, tick_after
 from ..home.config import Home
 from ..home.errors import InputError
 from ..home.events import Events
+from ..home.roles import thermometers
+from ..home.temperature import HOTTEST_ROOM
 from ..store.database import Store
+from ..store.devices import read_units
 from ..store.lock import PipelineBusyError
 from ..store.outages import add_outages
 from .known_home import KnownHome, known_home
@@ -46,6 +50,7 @@ def import_and_summarise(
                 admission.check_description(connection, home)
                 admission.check_events(connection, known.given, history.events)
             admission.check_residents(connection, home)
+            _check_units(connection, home, history.events, file)
             news = admission.household_news(connection, home)
             added = add_history(connection, history)
             gaps = len(history.gaps) + add_outages(connection, home, history.events, tick_after(history.end))
@@ -57,6 +62,16 @@ def import_and_summarise(
             print("Kettleon is running on this database, and will work through them.")
         else:
             print("\n".join([*map(printable, news), *summary(store, home)]))
+
+
+def _check_units(connection: Connection, home: Home, events: Events, file: Path) -> None:
+    """History gives no units, and a comfortable room in Fahrenheit must not be taken for a deadly one in Celsius."""
+    known = read_units(connection)
+    for key in thermometers(home):
+        if not (home.sensors[key].unit or key in known) and key.lower() in events.names:
+            readings = events.reading[events.sensor == events.names.index(key.lower())]
+            if np.count_nonzero(readings > HOTTEST_ROOM) > len(readings) / 2:
+                raise InputError(f"{key} in {file} cannot be in degrees Celsius; give it `unit: °F` in the config")
 
 
 def _with_guessed_sensors(known: KnownHome, history: ImportedHistory, file: Path) -> tuple[Home, ImportedHistory]:

@@ -30,9 +30,8 @@ def start_pause(database: Path, length: str | None, until: str | None) -> str:
         zone = read_home(connection).zone
         end = end_time(length, until, zone, now)
         privacy.pause(connection, now, end)
-    return (
-        f"Paused until {when(end, zone) if end else '`kettleon resume`'}. Nothing is recorded, and nobody is watched."
-    )
+    ending = when(end, zone) if end else "`kettleon resume`"
+    return f"Paused until {ending}. Nobody is watched, and only alarms are recorded and sent."
 
 
 def end_pause(database: Path) -> str:

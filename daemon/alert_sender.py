@@ -161,7 +161,9 @@ def send_test(
     for step, channel in Directory.of(config, home_assistant).channels.items():
         if step != EVENT_BUS and to in (None, step.caregiver):
             advice = f" {BANNER_ADVICE}" if urgent and step.needs_home_assistant else ""
-            message = Message("Kettleon: test", f"This is a test. Nothing is wrong.{advice}", urgent, "kettleon-test")
+            message = Message(
+                config.titled("Kettleon: test"), f"This is a test. Nothing is wrong.{advice}", urgent, "kettleon-test"
+            )
             yield step, _try(channel, message)
 
 

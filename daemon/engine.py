@@ -26,6 +26,7 @@ from ..store.learned import LearnedRecord, relearn_after, save_learned
 from ..store.lock import pipeline_lock
 from ..store.measures import correct_measures, has_corrections_after
 from ..store.progress import read_progress, write_progress
+from .alarms import end_answered, raise_alarms
 from .inputs import learned_by, read_inputs
 from .pipeline import Outcome, Pipeline
 from .results import reconcile_alerts, write_absence, write_endings, write_live, write_revisable
@@ -124,6 +125,9 @@ class Engine:
         with self._store.writing() as connection:
             if revises:
                 write_revisable(connection, self._home, outcome, start, plan.rework_since)
+                clock = plan.until if self._live else plan.written
+                raise_alarms(connection, self._home, max(start, plan.rework_since), end, clock, self._live)
+                end_answered(connection, self._home, end)
             if outcome.judged:
                 correct_measures(connection, start - UNSETTLED, end)
             for time, known in outcome.learned.items():

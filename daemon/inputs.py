@@ -11,6 +11,7 @@ from ..rules.learned import Learned
 from ..store.alerts import open_alerts
 from ..store.answers import read_answers
 from ..store.database import Store
+from ..store.devices import read_units
 from ..store.events import read_events
 from ..store.gaps import read_gaps
 from ..store.learned import LearnedRecord, list_learned, read_learned
@@ -26,7 +27,7 @@ def read_inputs(store: Store, start: int, end: int) -> Inputs:
         standing = [alert._replace(time=max(alert.time, start)) for alert in urgent]
         learned = dict(_readable(connection, list_learned(connection, "rules", start, end)))
         observed = read_events(*stretch), read_gaps(*stretch), read_answers(*stretch)
-        inputs = Inputs(*observed, standing, learned, read_corrected(connection))
+        inputs = Inputs(*observed, standing, learned, read_corrected(connection), read_units(connection))
         live_since = read_progress(connection).live_since
         return inputs if live_since is None else inputs._replace(live_since=live_since)
 

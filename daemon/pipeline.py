@@ -30,6 +30,7 @@ from ..home.clock import HOUR, local, next_review
 from ..home.config import Home
 from ..home.events import Events, Gap
 from ..home.frame import Frame
+from ..home.temperature import Unit
 from ..occupancy.state import Occupancy, OccupancyReader
 from ..recognition.learning import Model
 from ..recognition.stage import Recognition
@@ -52,6 +53,7 @@ class Inputs(NamedTuple):
     standing: Sequence[Alert] = ()  # the urgent alerts that are open, each stamped with when to take it over
     learned: Mapping[int, Learned] = {}  # what had been learned by each time, in a run that knew more of the past
     corrected: Sequence[Measure] = ()  # of earlier days
+    units: Mapping[str, Unit] = {}  # of thermometers, as Home Assistant gives them
     live_since: float = np.inf  # until then, a check-in is taken as played
 
 
@@ -170,7 +172,7 @@ class Pipeline:
                 outcome.hindsights.append(self._recognition.hindsight(model))
 
     def _sample(self, inputs: Inputs, until: int) -> Sampled:
-        frame = self._sampler.sample(inputs.events, inputs.gaps, self.clock, until)
+        frame = self._sampler.sample(inputs.events, inputs.gaps, self.clock, until, inputs.units)
         answers = [answer for answer in inputs.answers if self.clock <= answer.time < until]
         away, visitors = (self._mode(mode, frame, answers) for mode in MODES)
         paused = ticks_in((gap for gap in inputs.gaps if gap.requested), self.clock, until)

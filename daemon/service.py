@@ -20,6 +20,7 @@ from ..store.lock import pipeline_lock
 from ..store.progress import read_progress
 from ..store.sensors import adopt_new_names
 from . import admission
+from .alarms import end_answered, endings
 from .alert_sender import AlertSender, Directory
 from .engine import STALE, Engine
 from .fallback_alerter import FallbackAlerter
@@ -87,7 +88,7 @@ class Service:
         if relearns or reconnects:
             with self._holding_engine():
                 _describe(self._store, config)
-                if reconnects or config.sensors != old.sensors:
+                if reconnects or _heard_as(config) != _heard_as(old):
                     self._stop_listener()
                     self.listener = self._new_listener(config, home_assistant)
                     self._start_listener()
@@ -164,7 +165,7 @@ class Service:
             self._stop_listener()
 
     def _new_listener(self, config: Config, home_assistant: HomeAssistant) -> Listener:
-        return Listener(self._store, config.sensors, home_assistant, self._clock, self.failures, self._actions.put)
+        return Listener(self._store, config.home, home_assistant, self._clock, self.failures, self._actions.put)
 
     def _start_listener(self) -> None:
         self._listener_thread = Thread(target=self.listener.run, name="listener", daemon=True)
@@ -228,6 +229,15 @@ class Service:
         while not self._actions.empty():
             self._sender.on_action(self._actions.get(), self._clock.now())
         self._sender.work(self._clock.now())
+        self._end_alarms()
+
+    def _end_alarms(self) -> None:
+        home, now = self._config.home, self._clock.now()
+        with self._store.reading() as connection:
+            if not endings(connection, home, now):
+                return
+        with self._store.writing() as connection:
+            end_answered(connection, home, now)
 
     def _awaits_history(self, due: int) -> bool:
         """Going on at once would report downtime as blindness, moments before history fills it."""
@@ -266,6 +276,11 @@ def _describe(store: Store, config: Config) -> None:
         for sentence in admission.household_news(connection, config.home):
             log.warning("%s", sentence)
         save_home(connection, config.home)
+
+
+def _heard_as(config: Config) -> object:
+    """What the listener goes by, in storing events and in wording alarms."""
+    return config.sensors, config.residents, config.timezone
 
 
 def _stored_clock(store: Store) -> float | None:

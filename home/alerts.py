@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from datetime import date
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 Severity = Literal["urgent", "notice", "info"]
 AlertKind = Literal[
     "inactivity", "not_up", "overstay", "night_exit", "not_returned", "door_open", "missed", "drift", "sensor_fault",
-    "blind", "check_in",
+    "blind", "alarm", "temperature", "left_on", "automation", "check_in",
 ]  # fmt: skip
 MeasureName = Literal[
     "night_bathroom", "kitchen_use", "wake_time", "bed_time", "sleep_duration", "time_out", "movement",
@@ -17,8 +17,10 @@ MeasureName = Literal[
 Direction = Literal["up", "down"]
 PatternPhase = Literal["before", "after", "over", "withdrawn"]
 AnswerKind = Literal["acknowledge", "snooze", "expected", "new_normal", "away", "visitors", "played"]
+Source = Literal["alarm", "automation", "battery"]  # of alerts that are passed on at once, outside the pipeline
 FaultKind = Literal["silent", "frozen", "stuck", "flapping", "unavailable"]
 
+SOURCES: tuple[Source, ...] = get_args(Source)
 MODES: tuple[AnswerKind, ...] = ("away", "visitors")
 CLOSING: dict[AnswerKind, str] = {"expected": "Marked as expected.", "new_normal": "Marked as the new normal."}
 NO_LONGER_HOLDS = "Now that more is known, this no longer holds."
@@ -36,6 +38,10 @@ class Alert(NamedTuple):
     direction: Direction | None = None
     evidence: tuple[str, ...] = ()  # sensors
     since: float | None = None  # when the change that it tells of began
+
+
+def passed_on_topic(source: Source, subject: str) -> str:
+    return f"{source}:{subject}"
 
 
 class Resolution(NamedTuple):

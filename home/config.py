@@ -22,13 +22,21 @@ from .settings import (
     WebSettings,
 )
 from .spelling import likeliest, same_word, suggestion
+from .temperature import Unit
 
 RoomKind = Literal["bedroom", "bathroom", "kitchen", "living", "hall", "office", "other"]
-SensorKind = Literal["motion", "door", "pressure", "item", "appliance", "presence", "vacuum"]
+SensorKind = Literal["motion", "door", "pressure", "item", "appliance", "presence", "vacuum", "alarm", "temperature"]
 ObjectKind = Literal[
     "bed", "sofa", "chair", "dining_chair", "desk", "tv", "fridge", "stove", "tap", "cupboard", "wardrobe",
-    "toilet", "shower", "pillbox", "exit",
+    "toilet", "shower", "pillbox", "exit", "hob", "oven", "kettle", "microwave",
+    "sos", "fall", "smoke", "co", "gas", "leak",
 ]  # fmt: skip
+HAZARD_KINDS: tuple[SensorKind, ...] = ("alarm", "temperature")
+COOKERS: tuple[ObjectKind, ...] = ("stove", "hob", "oven", "kettle", "microwave")
+ALARM_NAMES: dict[ObjectKind | None, str] = {
+    "sos": "SOS button", "fall": "fall sensor", "smoke": "smoke alarm", "co": "CO alarm", "gas": "gas alarm",
+    "leak": "leak sensor",
+}  # fmt: skip
 
 # A section, a field of its entries, and the section whose key that field holds.
 REFERENCES = (("sensors", "room", "rooms"), ("sensors", "owner", "residents"), ("rooms", "owner", "residents"))
@@ -63,11 +71,36 @@ class Sensor(Section):
     threshold: FiniteFloat | None = None
     inverted: bool = False
     formerly: tuple[str, ...] = ()  # ids whose history this sensor carries on
+    unit: Unit | None = None  # a thermometer's, for files; Home Assistant gives its own
+    too_cold: FiniteFloat | None = None  # in that unit
+    too_hot: FiniteFloat | None = None
+
+    @field_validator("unit", mode="before")
+    @classmethod
+    def _with_degree_sign(cls, unit: object) -> object:
+        return f"°{unit}" if unit in ("C", "F") else unit
+
+    @model_validator(mode="after")
+    def _fits_its_kind(self) -> Self:
+        if self.object in ALARM_NAMES and self.kind != "alarm":
+            raise ValueError(f"`object: {self.object}` needs `kind: alarm`")
+        if self.kind == "alarm" and self.object not in (*ALARM_NAMES, None):
+            raise ValueError(f"an alarm's `object` is one of {', '.join(map(str, ALARM_NAMES))}")
+        if self.kind == "temperature" and (self.object or self.threshold is not None):
+            raise ValueError(
+                "a thermometer is for a room, and has no `object` or `threshold`; use `too_cold`, `too_hot`"
+            )
+        if self.kind != "temperature" and (self.unit, self.too_cold, self.too_hot) != (None, None, None):
+            raise ValueError("`unit`, `too_cold` and `too_hot` are for `kind: temperature`")
+        if self.too_cold is not None and self.too_hot is not None and self.too_cold >= self.too_hot:
+            raise ValueError("`too_cold` must be lower than `too_hot`")
+        return self
 
 
 class Home(Section):
     """All that the pipeline's results depend on. It holds no secrets, so the database keeps a copy."""
 
+    name: str | None = Field(default=None, max_length=60)  # in the title of every message
     timezone: str = "UTC"
     simulated: bool = False  # so that nothing passes it off as a real home
     residents: dict[str, Resident] = Field(default_factory=dict)
@@ -128,6 +161,15 @@ class Home(Section):
                 raise MismatchError(problem, "check_in", key)
         return self
 
+    @model_validator(mode="after")
+    def _missed_rules_can_be_met(self) -> Self:
+        for name, rule in self.alerts.missed.items():
+            for key in rule.sensors:
+                if self.sensors[key].kind in HAZARD_KINDS:
+                    message = f"'{key}' is of the kind {self.sensors[key].kind}, and never counts as used"
+                    raise MismatchError(message, "alerts", "missed", name, "sensors")
+        return self
+
     def _references(self) -> Iterator[tuple[str | None, str, tuple[str, ...]]]:
         """Each name that must be a key of another section, that section, and where the name stands."""
         for section, field, target in REFERENCES:
@@ -145,8 +187,14 @@ class Home(Section):
         return self.rooms[sensor.room].kind if sensor.room else "other"
 
     def owner(self, sensor: Sensor) -> str | None:
-        """Whose the sensor is, or else whose room it is in."""
+        """Whose the sensor is, or else whose room it is in. An alarm or a thermometer tells nobody apart."""
+        if sensor.kind in HAZARD_KINDS:
+            return None
         return sensor.owner or (self.rooms[sensor.room].owner if sensor.room else None)
+
+    def titled(self, title: str) -> str:
+        """A message's title, for someone who may be told of several homes."""
+        return f"{title}, at {' '.join(self.name.split())}" if self.name else title
 
     def resident_name(self, key: str) -> str:
         return (key in self.residents and self.residents[key].name) or key
@@ -168,8 +216,10 @@ class Home(Section):
             return "robot vacuum"
         thing = _WORDS_FOR.get(sensor.object, sensor.object or sensor.kind)
         place = f"{self.resident_name(sensor.owner)}'s" if sensor.owner else (sensor.room or "").replace("_", " ")
+        nouns = {"alarm": ALARM_NAMES.get(sensor.object, "alarm"), "temperature": "thermometer"}
+        noun = nouns.get(sensor.kind, f"{thing} sensor")
         is_anonymous = not (place or sensor.object)  # as in a log with no config, where only the id tells them apart
-        return f"{key if is_anonymous else place} {thing} sensor".strip()
+        return f"{key if is_anonymous else place} {noun}".strip()
 
 
 class Config(Home):

@@ -52,6 +52,8 @@ class Frame:
     wall_clock: NDArray[np.int64]  # (ticks,): the home's local time at `ends`, in seconds since 1970
     hold: NDArray[np.float32]  # (ticks, sensors): seconds that a motion sensor stays on, or rests, after a movement
     background: NDArray[np.float32]  # (ticks, sensors): the chance that it fires with nobody there
+    reading: NDArray[np.float64]  # (ticks, thermometers): the latest as the tick ends; NaN if there is none
+    unit: NDArray[np.int8]  # (ticks, thermometers): of that reading, as a position in `temperature.UNITS`
 
     def __len__(self) -> int:
         return len(self.blind)

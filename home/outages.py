@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from .config import Sensor
 from .events import Event, Gap, State
 from .gap_reasons import ALL_UNAVAILABLE, MOST_UNAVAILABLE
-from .roles import tells_of_people
+from .roles import senses_hazards, tells_of_people
 
 UNSEEN_SHARE = 2 / 3  # with this share of its sensors unavailable, a home's silence means nothing
 
@@ -27,6 +27,7 @@ class Outages:
     """
 
     def __init__(self, sensors: Mapping[str, Sensor]) -> None:
+        sensors = {key: sensor for key, sensor in sensors.items() if not senses_hazards(sensor)} or sensors
         self._columns = {
             name.casefold(): column
             for column, (key, sensor) in enumerate(sensors.items())

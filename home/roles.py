@@ -6,7 +6,7 @@ from collections.abc import Callable
 from enum import Enum, auto
 
 from .alerts import MeasureName
-from .config import Home, Sensor
+from .config import COOKERS, HAZARD_KINDS, Home, Sensor
 from .measures import MEASURES
 
 
@@ -19,6 +19,8 @@ class Role(Enum):
     DOOR = auto()  # of a room
     MOTOR = auto()  # a fridge's plug, which switches whoever is at home
     VACUUM = auto()  # a robot's own entity, which is on while it moves and sets off motion sensors
+    ALARM = auto()  # a pendant, or a fall, smoke, CO, gas or leak sensor
+    THERMOMETER = auto()
     THING = auto()  # anything else, which someone must be there to use
 
 
@@ -28,6 +30,10 @@ def role_of(sensor: Sensor) -> Role:
             return Role.TAG
         case "vacuum", _, _:
             return Role.VACUUM
+        case "alarm", _, _:
+            return Role.ALARM
+        case "temperature", _, _:
+            return Role.THERMOMETER
         case _, "exit", _:
             return Role.EXIT
         case "motion", _, _:
@@ -43,7 +49,19 @@ def role_of(sensor: Sensor) -> Role:
 
 
 def tells_of_people(sensor: Sensor) -> bool:
-    return role_of(sensor) not in (Role.TAG, Role.MOTOR, Role.VACUUM)
+    return role_of(sensor) not in (Role.TAG, Role.MOTOR, Role.VACUUM, Role.ALARM, Role.THERMOMETER)
+
+
+def senses_hazards(sensor: Sensor) -> bool:
+    return sensor.kind in HAZARD_KINDS
+
+
+def alarms(home: Home) -> list[str]:
+    return [key for key, sensor in home.sensors.items() if role_of(sensor) is Role.ALARM]
+
+
+def thermometers(home: Home) -> list[str]:
+    return [key for key, sensor in home.sensors.items() if role_of(sensor) is Role.THERMOMETER]
 
 
 class SensorRoles:
@@ -64,7 +82,7 @@ class SensorRoles:
         self.activity = where(tells_of_people) - self.beds  # they go on when someone is up and about
         indoors = self.activity - self.exits
         self.bathroom = indoors & within("bathroom", "toilet", "shower")
-        self.kitchen = indoors & within("kitchen", "fridge", "stove")
+        self.kitchen = indoors & within("kitchen", "fridge", *COOKERS)
         self.bedroom = (indoors & within("bedroom", "bed")) - self.bathroom
         self.hall = indoors & within("hall")
         self.living = indoors - self.bathroom - self.kitchen - self.bedroom - self.hall

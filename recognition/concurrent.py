@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from ..home.activities import Category, Span
 from ..home.clock import MINUTE, TICK
-from ..home.config import Home, Sensor
+from ..home.config import COOKERS, Home, Sensor
 from ..home.frame import Frame
 from ..home.roles import Role, role_of
 from .activity.activity_states import USED_FOR
@@ -22,7 +22,7 @@ RESUMABLE = (Category.COOKING, Category.EATING, Category.RELAXING, Category.WORK
 LONGEST_BREAK = 10 * MINUTE
 MOST_IN_A_BREAK = 3  # spans: the errand, and the way there and back
 LEAST_COVERAGE = 0.5  # of the window from its start to its end, by the activity that was broken off
-LEAST_TICKS = {"tv": 3, "stove": 3, "pillbox": 1}  # the objects that can be in use while someone does something else
+LEAST_TICKS = {"tv": 3, "pillbox": 1} | dict.fromkeys(COOKERS, 3)  # what can be in use during something else
 
 _NOT_ABOUT = (Category.SLEEPING, Category.AWAY, Category.UNKNOWN)
 
@@ -67,7 +67,7 @@ def _beside(key: str, sensor: Sensor, owner: str | None, start: int, end: int, d
     if sensor.object == "tv":
         # A name such as `watching_tv` already says it all.
         users = [span for span in others if span.room == sensor.room and "tv" not in span.activity.split("_")]
-    elif sensor.object == "stove":
+    elif sensor.object in COOKERS:
         users = [span for span in others if span.resident == _last_cook(doers, span)]
     else:
         users = [span for span in others if span.resident == owner and not doers]

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from ..home.config import Home
+from ..home.roles import thermometers
 from ..sensors.roles import Roles
 from .alerts.blind import Blind
 from .alerts.door_open import DoorOpen
 from .alerts.inactivity import Inactivity
 from .alerts.inactivity_timeout.hazard import Hazard
+from .alerts.left_on import LeftOn, can_be_left_on
 from .alerts.missed import Missed
 from .alerts.missing_resident import MissingResident
 from .alerts.night_exit import NightExit
@@ -17,6 +19,7 @@ from .alerts.overstay import Overstay
 from .alerts.rule import Rule
 from .alerts.rule_runner import RuleRunner
 from .alerts.sensor_fault import SensorFaults
+from .alerts.temperature import COLD, HOT, Temperature
 from .detector import Detector
 from .drift import DriftDetector
 
@@ -30,6 +33,9 @@ def _rules(home: Home, hazard: Hazard | None) -> list[Rule]:
     """The minute-by-minute rules that the home's sensors allow."""
     roles = Roles(home)
     rules: list[Rule] = [Blind(home)]
+    # These come before the rules on whose alerts they remark.
+    rules += [LeftOn(home, roles, key) for key, sensor in home.sensors.items() if can_be_left_on(sensor)]
+    rules += [Temperature(home, key, extreme) for key in thermometers(home) for extreme in (COLD, HOT)]
     if roles.telling.any():
         rules += [Inactivity(home, roles, hazard), NotReturned(home)]
     if not roles.lives_alone:

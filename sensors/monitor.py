@@ -15,6 +15,7 @@ from .background import Background
 from .flapping import Flapping
 from .frozen import Frozen
 from .hold_time import HoldTimes
+from .roles import Roles
 from .silent import Silent
 from .stuck import Stuck
 from .suspicion import Suspicion
@@ -38,6 +39,8 @@ class Monitor:
         self._sensors = tuple(home.sensors)
         self._stuck, self._chatter, self._silent = Stuck(home), Flapping(home), Silent(home)
         self._frozen = Frozen(home)
+        hazards = Roles(home).hazards
+        self._judged = ~hazards | hazards.all()
         self._holds, self.background = HoldTimes(home), Background(home)
         self._still, self._unavailable = Stopwatch(len(home.sensors)), Stopwatch(len(home.sensors))
         self._fault = np.zeros(len(home.sensors), np.int8)  # positions in _FAULTS
@@ -71,9 +74,9 @@ class Monitor:
         changed = (frame.rises > 0) | (frame.falls > 0)
         still = self._still.run(np.ones(changed.shape, bool), changed)
         stuck, flapping = self._stuck.check(frame, changed), self._chatter.check(frame, still)
-        silent = self._silent.check(frame, still, frame.available & ~stuck.doubted & ~flapping.doubted)
+        silent = self._silent.check(frame, still, frame.trusted & ~stuck.doubted & ~flapping.doubted)
         # When most sensors go at once, the fault lies with the hub or the network, and is none of theirs.
-        alone = ~frame.available & (frame.available.mean(axis=1) > 1 / 3)[:, None]
+        alone = ~frame.available & (frame.available[:, self._judged].mean(axis=1) > 1 / 3)[:, None]
         lost = self._unavailable.run(alone, frame.available)
         frozen = self._frozen.check(frame, still, self.background.per_hour)
         return silent, frozen, Suspicion(~frame.available, lost >= UNAVAILABLE_SURE, lost), stuck, flapping

@@ -28,6 +28,7 @@ class Roles:
 
         self.exits, self.tags, self.motion = playing(Role.EXIT), playing(Role.TAG), playing(Role.MOTION)
         self.beds, self.seats, self.doors = playing(Role.BED), playing(Role.SEAT), playing(Role.DOOR)
+        self.hazards = playing(Role.ALARM) | playing(Role.THERMOMETER)
         self.vacuums = playing(Role.VACUUM)
         self.mats = self.beds | self.seats
         self.telling = np.array([tells_of_people(sensor) for sensor in sensors], bool)
@@ -39,7 +40,8 @@ class Roles:
         self.stateful = np.array([sensor.reports == "state" for sensor in sensors], bool)
         self.rooms = np.array([sensor.room or "" for sensor in sensors], str)
         self.room_kinds = np.array([home.room_kind(sensor) for sensor in sensors], str)
-        self.bathrooms = [key for key, room in home.rooms.items() if room.kind == "bathroom" and key in self.rooms]
+        sensed = self.rooms[~self.hazards]
+        self.bathrooms = [key for key, room in home.rooms.items() if room.kind == "bathroom" and key in sensed]
         self.objects = np.array([sensor.object or "" for sensor in sensors], str)
         kinds = np.array([sensor.kind for sensor in sensors], str)
         self.appliances = kinds == "appliance"

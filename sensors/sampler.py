@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from datetime import tzinfo
 
 import numpy as np
@@ -14,12 +14,17 @@ from ..home.config import Home
 from ..home.events import Events, Gap, State
 from ..home.frame import Edges, Frame
 from ..home.gap_reasons import OUTAGES
+from ..home.roles import senses_hazards, thermometers
+from ..home.temperature import CELSIUS, UNITS, Unit
 
 _OFFSET_STEP = 15 * MINUTE  # clocks change only on a quarter hour
 
 
 class Sampler:
-    """Remembers each sensor's last word, so that frames come out the same wherever time is cut."""
+    """Remembers each sensor's last word, so that frames come out the same wherever time is cut.
+
+    Alarms and thermometers say nothing of people, so their columns show only whether they are within reach.
+    """
 
     def __init__(self, home: Home) -> None:
         sensors = list(home.sensors.values())
@@ -36,6 +41,8 @@ class Sampler:
         self._available = np.ones(len(sensors), bool)
         self._reading = np.full(len(sensors), np.nan)
         self._lost_at = np.zeros(len(sensors))
+        self._ordinary = ~np.array([senses_hazards(sensor) for sensor in sensors], bool)
+        self._units = {key: home.sensors[key].unit or CELSIUS for key in thermometers(home)}
 
     @property
     def out_of_reach(self) -> dict[str, Doubt]:
@@ -43,8 +50,13 @@ class Sampler:
         lost = np.flatnonzero(~self._available)
         return {self._sensors[column]: Doubt("unavailable", float(self._lost_at[column])) for column in lost}
 
-    def sample(self, events: Events, gaps: Iterable[Gap], start: int, end: int) -> Frame:
-        """The frame from tick `start` to tick `end`. Sensors that the config does not name are left out."""
+    def sample(
+        self, events: Events, gaps: Iterable[Gap], start: int, end: int, units: Mapping[str, Unit] = {}
+    ) -> Frame:
+        """The frame from tick `start` to tick `end`. Sensors that the config does not name are left out.
+
+        `units` are those that Home Assistant has given, which count for more than the config's.
+        """
         events = events.between(start, end)
         column = np.array([self._columns.get(name.casefold(), -1) for name in events.names], np.intp)[events.sensor]
         by_sensor = np.argsort(column, kind="stable")[np.count_nonzero(column < 0) :]
@@ -55,19 +67,21 @@ class Sampler:
         reachable = state != State.UNAVAILABLE
         metered = numeric & np.isnan(self._threshold[sensor])
         on = np.where(numeric, reading > self._threshold[sensor], (state == State.ON) | (state == State.FOUND_ON))
-        on = (on ^ self._inverted[sensor]) & reachable & ~metered
+        on = (on ^ self._inverted[sensor]) & reachable & ~metered & self._ordinary[sensor]
         level = on & ~self._pulse[sensor]
 
         level_before, available_before = self._level.copy(), self._available.copy()
         level_step = level.astype(np.float64) - _previous(level, sensor, self._level)
         available_step = reachable.astype(np.float64) - _previous(reachable, sensor, self._available)
         np.maximum.at(self._lost_at, sensor[available_step < 0], events.time[available_step < 0])
+        temperatures = self._temperatures(events, sensor, start, end)
         last_reading = _previous(reading, sensor, self._reading)
 
         was_on = (last_reading > self._threshold[sensor]) ^ self._inverted[sensor]
         used = metered & (reading != last_reading) & ~np.isnan(last_reading)
         crossed = numeric & ~metered & (on != (was_on & ~np.isnan(last_reading)))
         is_edge = (state <= State.READING) & (~numeric | used | crossed) & (on | used | ~self._pulse[sensor])
+        is_edge &= self._ordinary[sensor]
         on |= used
 
         ticks = (end - start) // TICK
@@ -82,6 +96,7 @@ class Sampler:
         # In an outage the events say which sensors are lost, and the others still see.
         available[ticks_in((gap for gap in gaps if gap.reason not in OUTAGES), start, end)] = False
         in_time = np.flatnonzero(is_edge)[np.argsort(events.time[is_edge], kind="stable")]
+        unit = np.array([UNITS.index(units.get(key, given)) for key, given in self._units.items()], np.int8)
         return Frame(
             start=start,
             edges=Edges(events.time[in_time], sensor[in_time], on[in_time]),
@@ -90,12 +105,23 @@ class Sampler:
             held=(levels - per_tick(level_step * into_tick / TICK)).clip(0, 1).astype(np.float32),
             level=levels > 0,
             available=available,
-            trusted=available,
-            blind=available.sum(axis=1) == 0,
+            trusted=available & self._ordinary,
+            blind=~(available & (self._ordinary | ~self._ordinary.any())).any(axis=1),
             wall_clock=_wall_clock(np.arange(start + TICK, end + 1, TICK), self._zone),
             hold=np.zeros(available.shape, np.float32),
             background=np.zeros(available.shape, np.float32),
+            reading=temperatures,
+            unit=np.tile(unit, (ticks, 1)),
         )
+
+    def _temperatures(self, events: Events, sensor: NDArray[np.intp], start: int, end: int) -> NDArray[np.float64]:
+        ends = np.arange(start + TICK, end + 1, TICK)
+        found = np.empty((len(ends), len(self._units)))
+        for number, key in enumerate(self._units):
+            column = self._sensors.index(key)
+            own = events[sensor == column]
+            found[:, number] = np.append(self._reading[column], own.reading)[np.searchsorted(own.time, ends)]
+        return found
 
 
 def ticks_in(gaps: Iterable[Gap], start: int, end: int) -> NDArray[np.bool_]:

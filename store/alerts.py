@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from sqlalchemy import JSON, Boolean, Column, Connection, Index, Integer, RowMapping, Table, Text, select
+from sqlalchemy import JSON, Boolean, Column, Connection, Index, Integer, RowMapping, Table, Text, or_, select
 from sqlalchemy.dialects.sqlite import insert
 
-from ..home.alerts import Alert, Resolution
+from ..home.alerts import SOURCES, Alert, Resolution, passed_on_topic
 from .database import metadata
 from .moments import Moment
 
@@ -29,6 +29,7 @@ alert_rows = Table(
     sqlite_autoincrement=True,  # a button on an old message must never answer a newer alert
 )
 _OPEN = alert_rows.c.resolved_at.is_(None)
+PASSED_ON = or_(*(alert_rows.c.topic.startswith(passed_on_topic(source, "")) for source in SOURCES))
 Index("one_open_alert_a_topic", alert_rows.c.topic, unique=True, sqlite_where=_OPEN)
 
 
@@ -48,11 +49,12 @@ def resolve_alert(connection: Connection, resolution: Resolution) -> None:
 
 def take_up_delivery(connection: Connection) -> None:
     """What a replay or an import raised, and still stands when the service takes over, is news like any other."""
-    connection.execute(alert_rows.update().where(_OPEN, ~alert_rows.c.deliver).values(deliver=True))
+    connection.execute(alert_rows.update().where(_OPEN, ~alert_rows.c.deliver, ~PASSED_ON).values(deliver=True))
 
 
 def open_alerts(connection: Connection) -> list[Alert]:
-    return [as_alert(row) for row in connection.execute(select(alert_rows).where(_OPEN)).mappings()]
+    """Those of the pipeline. The ones that were passed on are none of its business."""
+    return [as_alert(row) for row in connection.execute(select(alert_rows).where(_OPEN, ~PASSED_ON)).mappings()]
 
 
 def as_alert(row: RowMapping) -> Alert:

@@ -10,8 +10,11 @@ import numpy as np
 from sqlalchemy import Connection
 
 from ..home.activities import Label
+from ..home.config import Home
 from ..home.events import Events, Gap
 from ..home.gap_reasons import PAUSED
+from ..home.roles import alarms
+from .description import find_home
 from .gaps import read_gaps, save_gap
 from .moments import DAWN_OF_TIME, END_OF_TIME
 from .overlay import Overlay
@@ -39,13 +42,18 @@ def private_gaps(connection: Connection, start: float, end: float) -> list[Gap]:
 
 
 def without_private(connection: Connection, events: Events) -> Events:
-    """Whatever takes in a log or Home Assistant's history passes it through here, since those know of no pause."""
+    """Whatever takes in a log or Home Assistant's history passes it through here, since those know of no pause.
+
+    Alarms must work during a pause, so their events are kept.
+    """
     gaps = private_gaps(connection, float(events.time[0]), float(events.time[-1])) if len(events) else []
     if not gaps:
         return events
-    keep = np.ones(len(events), bool)
+    home, keep = find_home(connection) or Home(), np.ones(len(events), bool)
+    spellings = {name.casefold() for key in alarms(home) for name in (key, *home.sensors[key].formerly)}
+    is_alarm = np.array([name.casefold() in spellings for name in events.names], bool)[events.sensor]
     for gap in gaps:
-        keep &= (events.time < gap.start) | (events.time >= (gap.end or math.inf))
+        keep &= (events.time < gap.start) | (events.time >= (gap.end or math.inf)) | is_alarm & (gap.reason == PAUSED)
     return events[keep]
 
 

@@ -12,6 +12,7 @@ from sqlalchemy import Connection, Row, column, or_, select, table
 
 from ..home.alerts import MODES
 from ..home.clock import DAY, MINUTE
+from ..home.config import HAZARD_KINDS
 from ..home.gap_reasons import PAUSED
 from . import views
 from .answers import closing_answers, mode_ends
@@ -135,13 +136,14 @@ def _is_mended(alert: Row[Any], sensors: list[Row[Any]], gaps: list[Row[Any]]) -
 def _reductions(connection: Connection, sensors: list[Row[Any]], now: float) -> list[Reduction]:
     ends = {mode: mode_ends(connection, mode, now) for mode in MODES}
     found = [Reduction(f"{MODE_NAMES[mode]} is on", MODE_EFFECTS[mode], end) for mode, end in ends.items() if end]
-    last_report = max((sensor.last_seen or 0 for sensor in sensors), default=0)
+    last_report = max((sensor.last_seen or 0 for sensor in sensors if sensor.kind not in HAZARD_KINDS), default=0)
     closings = closing_answers(connection)
     for alert in connection.execute(select(views.alerts).where(views.alerts.c.id.in_(closings))):
         answer = closings[alert.id]
+        is_silence = alert.severity == "urgent" and alert.kind not in ("alarm", "automation", "temperature", "left_on")
         if alert.kind in _EXCUSABLE and answer.kind == "expected" and (answer.until or 0) > now:
             found.append(Reduction("An alert is excused", f"This is not raised again: “{alert.message}”", answer.until))
-        elif alert.severity == "urgent" and alert.resolved_at is not None and last_report < answer.time:
+        elif is_silence and alert.resolved_at is not None and last_report < answer.time:
             effect = "No sensor has reported since, and however long that lasts, the alert is not raised again."
             found.append(Reduction("An urgent alert was closed", effect, None))
     return found
@@ -157,7 +159,7 @@ def _judge(status: Status, now: float) -> tuple[Verdict, str]:
     if status.alerts and status.alerts[0].severity == "urgent":
         return "urgent", status.alerts[0].message
     if any(gap.reason == PAUSED for gap in status.gaps):
-        return "paused", "Kettleon is paused: it records nothing and watches nobody."
+        return "paused", "Kettleon is paused: it watches nobody, and records and passes on only alarms."
     if status.gaps:
         return "blind", f"Kettleon cannot see the home ({status.gaps[0].reason})."
     if status.problems:

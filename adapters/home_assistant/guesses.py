@@ -1,4 +1,4 @@
-"""Which of Home Assistant's entities tell of people, and what each one is, by its device class, name and area."""
+"""Which of Home Assistant's entities tell of people or hazards, and what each is, by device class, name and area."""
 
 from __future__ import annotations
 
@@ -7,17 +7,23 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from ...home.config import ObjectKind, Room, Sensor
-from ..name_words import object_named, room_named, words_of
+from ...home.config import COOKERS, ObjectKind, Room, Sensor
+from ...home.temperature import UNITS
+from ..name_words import alarm_named, names_background, object_named, room_named, words_of
 from .survey import Entity, slugs
 
 _OUTDOORS = re.compile(
     r"_(garden|yard|backyard|patio|terrace|balcony|drive|driveway|outdoors?|outside|porch|street|shed|gate|doorbell|car)_"
 )
 _SAT_ON = ("bed", "sofa", "chair", "dining_chair", "desk")
-_WATTS_IN_USE: dict[ObjectKind | None, float] = {"stove": 100, "tv": 30}  # above standby
+_WATTS_IN_USE: dict[ObjectKind | None, float] = {**dict.fromkeys(COOKERS, 100), "tv": 30}  # above standby
 _WATTS = {"W": 1, "kW": 1000}
-_IN_USE = ("stove", "tv", "tap", "shower", "toilet")
+_IN_USE = (*COOKERS, "tv", "tap", "shower", "toilet")
+_ALARM_CLASSES = {"smoke": "smoke", "carbon_monoxide": "co", "gas": "gas", "moisture": "leak"}
+_MEANT_TO_BE_WET = re.compile(r"_(rain|raining|soil|plant|irrigation)_")
+_NOT_THE_AIR = re.compile(
+    r"_(device|internal|cpu|chip|water|flow|radiator|valve|floor|target|setpoint|dew|feels|battery|aquarium|tank)_"
+)
 
 
 @dataclass
@@ -30,10 +36,11 @@ class Guesses:
 
 def guess(entities: Sequence[Entity]) -> Guesses:
     guesses, keys = Guesses(), slugs(sorted({entity.area for entity in entities if entity.area}))
+    thermometers: dict[str, tuple[Room, str, dict[str, Any]]] = {}  # the first in each room
     for entity in entities:
         words = words_of(f"{entity.id.partition('.')[2]} {entity.name}")
         thing = object_named(words)
-        if not (details := _details(entity, thing, words)):
+        if not (details := _hazard(entity, thing, words) or _details(entity, thing, words)):
             continue
         guesses.names[entity.id] = entity.name
         if details["kind"] == "vacuum":  # its area is only where it docks
@@ -42,6 +49,12 @@ def guess(entities: Sequence[Entity]) -> Guesses:
         outdoors = details.get("object") != "exit" and _OUTDOORS.search(words + words_of(entity.area or ""))
         named = room_named(words_of(entity.area)) if entity.area else room_named(words, details.get("object"))
         room, kind_of_room = named or (None, Room())
+        if details["kind"] == "temperature":
+            if room and not outdoors:
+                thermometers.setdefault(keys[entity.area] if entity.area else room, (kind_of_room, entity.id, details))
+            continue
+        if details["kind"] == "alarm":  # a fire in the shed is a fire
+            outdoors = outdoors and details["object"] == "leak"
         if outdoors or (details["kind"] == "motion" and not entity.area and not room):
             guesses.doubtful[entity.id] = Sensor(**details)
             continue
@@ -49,7 +62,30 @@ def guess(entities: Sequence[Entity]) -> Guesses:
         if key:
             guesses.rooms.setdefault(key, kind_of_room)
         guesses.sensors[entity.id] = Sensor(room=key, **details)
+    # A hall or a bathroom is often cooler than where people stay, so one of those is taken only for want of better.
+    lived_in = [key for key, (room, _, _) in thermometers.items() if room.kind in ("living", "bedroom")]
+    for key in lived_in or [key for key, (room, _, _) in thermometers.items() if room.kind != "other"][:1]:
+        room, entity_id, details = thermometers[key]
+        guesses.rooms.setdefault(key, room)
+        guesses.sensors[entity_id] = Sensor(room=key, **details)
     return guesses
+
+
+def _hazard(entity: Entity, thing: ObjectKind | None, words: str) -> dict[str, Any] | None:
+    """Home Assistant has no class for a call for help or a fall, so those come from the name."""
+    named = None if names_background(words) else alarm_named(words)
+    match entity.id.partition(".")[0], entity.device_class:
+        case "binary_sensor", "moisture" if thing == "bed" or _MEANT_TO_BE_WET.search(words):
+            return None
+        case "binary_sensor", str(device_class) if device_class in _ALARM_CLASSES:
+            return {"kind": "alarm", "object": _ALARM_CLASSES[device_class]}
+        case "binary_sensor", "safety" | "problem" | "occupancy" | None if named in ("sos", "fall"):
+            return {"kind": "alarm", "object": named}
+        case "event", "button" | None if named:
+            return {"kind": "alarm", "object": named, "reports": "pulse"}
+        case "sensor", "temperature" if entity.unit in UNITS and not thing and not _NOT_THE_AIR.search(words):
+            return {"kind": "temperature", "unit": entity.unit}
+    return None
 
 
 def _details(entity: Entity, thing: ObjectKind | None, words: str) -> dict[str, Any] | None:

@@ -5,10 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ...home.config import Home
+from ...home.roles import senses_hazards
+from ...rules.alerts.left_on import can_be_left_on
 
 
 def blind_spots(home: Home) -> Iterator[str]:
-    sensors = list(home.sensors.values())
+    sensors = [sensor for sensor in home.sensors.values() if not senses_hazards(sensor)]
     objects = {sensor.object for sensor in sensors}
     rooms = {home.room_kind(sensor) for sensor in sensors}
     if "exit" not in objects:
@@ -21,6 +23,9 @@ def blind_spots(home: Home) -> Iterator[str]:
         yield "No sensor is in a bed: sleep is judged from stillness alone, and trouble at night is noticed later."
     if "pillbox" not in objects:
         yield "No sensor is on a pillbox: nothing is known of medicines."
+    for key, sensor in home.sensors.items():
+        if can_be_left_on(sensor) and sensor.threshold is None and key.startswith("sensor."):
+            yield f"{key} has no `threshold`, so it is not noticed when the {sensor.object} is left on."
     if len(home.residents) > 1:
         owners = {home.owner(sensor) for sensor in sensors}
         if len(alike := [home.resident_name(key) for key in home.residents if key not in owners]) > 1:

@@ -11,23 +11,26 @@ from pathlib import Path
 from ...adapters.home_assistant import queries
 from ...adapters.home_assistant.client import Connection, HomeAssistant
 from ...adapters.home_assistant.duplicates import find_duplicates
+from ...adapters.home_assistant.guesses import guess
 from ...adapters.home_assistant.states import value_of
-from ...adapters.home_assistant.survey import list_entities
+from ...adapters.home_assistant.survey import Entity, list_entities
 from ...daemon.trusted_clock import TOLERANCE
 from ...home.clock import MINUTE
 from ...home.config import Config
 from ...home.errors import StoreError
 from ...home.events import State
+from ...home.roles import senses_hazards
 from ...home.settings import HomeAssistantSettings
 from ...home.spelling import suggestion
+from ...rules.alerts.left_on import can_be_left_on
 from ...rules.delivery.notifications import caregivers, route_to
 from ...store.database import Store
 from ...store.sensors import find_entities
 from .check import Check
 
 ADMIN_ONLY = (
-    "The token is not an administrator's, so there are no Kettleon entities or alert events in Home Assistant, and"
-    " the buttons on a phone's alert do nothing. All else works."
+    "The token is not an administrator's, so there are no Kettleon entities or alert events in Home Assistant, an"
+    " automation cannot raise an alert, and the buttons on a phone's alert do nothing. All else works."
 )
 PLAIN_TEXT_ONLY = (
     "is a notify entity, so its alerts have no buttons and cannot ring a silenced phone. For the companion app, name"
@@ -58,7 +61,9 @@ def examine_home_assistant(config: Config, settings: HomeAssistantSettings, data
         entities = _present_names(config, database, queries.registry_ids(connection))
         states = {state["entity_id"]: state["state"] for state in connection.command("get_states")}
         yield from list(_sensors(entities, states)) or [Check("ok", "sensors", f"All {len(entities)} have a state.")]
-        yield from _duplicates(config, connection)
+        known = list_entities(connection)
+        yield from _duplicates(config, known)
+        yield from _hazards_left_out(config, known, entities)
         if "history" in about["components"]:
             yield _history(connection, [entity for entity in entities.values() if entity in states])
         else:
@@ -108,8 +113,27 @@ def _sensors(entities: Mapping[str, str], states: Mapping[str, str]) -> Iterator
             )
 
 
-def _duplicates(config: Config, connection: Connection) -> Iterator[Check]:
-    duplicates = find_duplicates(config.sensors, list_entities(connection))
+def _hazards_left_out(config: Config, known: list[Entity], entities: Mapping[str, str]) -> Iterator[Check]:
+    """Those that `init` would add. Any thermometer in a room will do for it, as will any reading of one device."""
+    found, watched = guess(known).sensors, set(entities.values())
+    places = {entity.id: entity.area or (found.get(entity.id) and found[entity.id].room) for entity in known}
+    measured = {places.get(entities[key]) for key, sensor in config.sensors.items() if sensor.kind == "temperature"}
+    duplicates = find_duplicates(found, known)
+    covered = watched | duplicates.keys() | {duplicates.get(entity) for entity in watched}
+    for entity, sensor in found.items():
+        is_hazard = senses_hazards(sensor) or can_be_left_on(sensor)
+        if is_hazard and entity not in covered and not (sensor.kind == "temperature" and places[entity] in measured):
+            entry = sensor.model_dump(exclude_defaults=True, exclude=None if sensor.room in config.rooms else {"room"})
+            fields = ", ".join(f"{name}: {value}" for name, value in entry.items())
+            yield Check("warning", "hazards", f"{entity} is not watched. Add under `sensors`: {entity}: {{{fields}}}")
+    for key, sensor in config.sensors.items():
+        if (meant := found.get(entities[key])) and meant.kind == "alarm" and sensor.kind != "alarm":
+            text = f"{key} looks like an alarm, but as `{sensor.kind}` it counts as a sign of life."
+            yield Check("warning", "hazards", f"{text} Give it `kind: alarm, object: {meant.object}`.")
+
+
+def _duplicates(config: Config, known: list[Entity]) -> Iterator[Check]:
+    duplicates = find_duplicates(config.sensors, known)
     for kept in sorted(set(duplicates.values())):
         others = ", ".join(sorted(key for key in duplicates if duplicates[key] == kept))
         text = f"Remove {others} from `sensors`: {kept} stands for the same physical thing,"

@@ -103,6 +103,7 @@ def config_text(
     left_out = {key: sensor for key, sensor in guesses.doubtful.items() if key not in {*home.sensors, *duplicates}}
     lines = [
         "# Written by `kettleon init`. Edit it freely: the service takes up a change, and `kettleon doctor` checks it.",
+        "# name: Elm Road  # the home, in the title of every message",
         _entry("timezone", home.timezone),
         _entry("database", database),
         _entry("home_assistant", dict(home_assistant)),
@@ -116,7 +117,8 @@ def config_text(
         "",
         "# kind: motion, door, pressure, item, appliance, presence or vacuum. `object: exit` marks an outer door.",
         "# An `owner` helps most in telling residents apart. `inverted: true` is for one that is off when in use, and",
-        "# `threshold` is the reading above which an appliance is in use.",
+        "# `threshold` is the reading above which an appliance is in use. The other kinds are `temperature`, and",
+        "# `alarm` with the object sos, fall, smoke, co, gas or leak.",
         *_section("sensors", home.sensors, guesses.names),
         *["  # Left out. Movement outdoors would hide a still home, so add only what is indoors, or a resident's own:"]
         * bool(left_out),

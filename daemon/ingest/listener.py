@@ -3,25 +3,31 @@
 from __future__ import annotations
 
 import logging
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable
 from contextlib import suppress
 from threading import Event
 
 from ...adapters.home_assistant import queries
+from ...adapters.home_assistant.automations import RAISE_EVENT, alert_of
 from ...adapters.home_assistant.client import Connection, HomeAssistant, HomeAssistantError, Message, NotAnsweringError
 from ...adapters.home_assistant.states import StateReport
 from ...home import gap_reasons
+from ...home.alerts import Alert
 from ...home.clock import DAY, HOUR, MINUTE
-from ...home.config import Sensor
+from ...home.config import Home
 from ...home.errors import StoreError
 from ...home.events import Gap
+from ...home.roles import alarms
+from ...store.alerts import raise_alert
 from ...store.database import Store
 from ...store.events import last_event_time
 from ...store.sensors import find_entities, remember_entities
 from ...store.service import read_service, write_service
+from ..alarms import raise_alarms
 from ..job_failures import JobFailures
 from ..trusted_clock import TOLERANCE, ClockError, TrustedClock
-from .backfill import LONGEST_LAG, Backfill
+from .backfill import LONGEST_LAG, MARGIN, Backfill
+from .devices import Devices
 from .disconnections import DowntimeEvidence, begin_break
 
 FIRST_RETRY, LONGEST_RETRY = 1.0, 30.0
@@ -45,13 +51,13 @@ class Listener:
     def __init__(
         self,
         store: Store,
-        sensors: Mapping[str, Sensor],
+        home: Home,
         home_assistant: HomeAssistant,
         clock: TrustedClock,
         failures: JobFailures,
         on_action: Callable[[str], object],
     ) -> None:
-        self._store, self._sensors, self._home_assistant = store, sensors, home_assistant
+        self._store, self._home, self._home_assistant = store, home, home_assistant
         self._clock, self._failures, self._on_action = clock, failures, on_action
         with store.reading() as database:
             state, last_event = read_service(database), last_event_time(database)
@@ -117,7 +123,7 @@ class Listener:
             if now < self._heard_at - TOLERANCE:
                 raise ClockError("the clock has gone back, and Kettleon waits for it to pass what is already stored")
             since = max(self._complete_until or 0, now - self._home_assistant.settings.history_days * DAY)
-            subscription.catch_up(self._sensors, gap, since)
+            subscription.catch_up(self._home, gap, since)
             self._heard_at, self._gap, self._saved_at = now, None, 0.0
             self._complete_until = max(since, now - LONGEST_LAG)
             self._save()
@@ -152,6 +158,8 @@ class Subscription:
         self._on_action, self._last_heard = on_action, last_heard
         self._sensors: dict[str, str] = {}  # by entity id
         self._repeats: list[int] = []
+        self._devices: Devices | None = None
+        self._raised: list[Alert] = []  # by automations, and not yet stored
         self.is_admin = False
         self.is_outdated = False  # a new subscription is needed: an entity was renamed, or a clock has jumped
 
@@ -160,20 +168,24 @@ class Subscription:
         """Whether history has been read again since it had all that came before this connection."""
         return not self._repeats
 
-    def catch_up(self, sensors: Mapping[str, Sensor], gap: Gap, since: float) -> None:
-        connection = self._connection
+    def catch_up(self, home: Home, gap: Gap, since: float) -> None:
+        connection, self._home, sensors = self._connection, home, home.sensors
         reached_at = connection.greeted_at or self._clock.now()
         if connection.command("get_config")["state"] != "RUNNING":
             raise HomeAssistantError("Home Assistant is starting or stopping")
         self.is_admin = queries.is_admin(connection)
         connection.wanted = self._is_wanted
         connection.command("subscribe_events", event_type=REGISTRY_EVENT)
-        self._find(sensors)
-        for event_type in (STATE_EVENT, *[ACTION_EVENT] * self.is_admin):
+        entries = connection.command("config/entity_registry/list")
+        entities = self._find(entries)
+        for event_type in (STATE_EVENT, *[ACTION_EVENT, RAISE_EVENT] * self.is_admin):
             connection.command("subscribe_events", event_type=event_type)
+        self._devices = Devices(home, entities, entries, connection.command("get_states"))
+        self._store_news()
         evidence = DowntimeEvidence(gap, reached_at, self._clock.booted_at)
         self._backfill = Backfill(self._store, connection, sensors, self._sensors, evidence)
         self._intake = self._backfill.join(since, self._clock.now(), self._reports, self._last_heard)
+        self._raise_alarms(since - MARGIN)
         self._joined_at = self._clock.steady()
         self._repeats = sorted({*REPEATS, *WHILE_BEHIND})
 
@@ -188,11 +200,13 @@ class Subscription:
         age = self._clock.steady() - self._joined_at
         if self._repeats and self._repeats[0] <= age and not self.is_outdated:
             self._backfill.repeat(now)
+            self._raise_alarms(now - age - LONGEST_LAG - MARGIN)
             self._repeats = [due for due in self._repeats if due > age and (due in REPEATS or self._backfill.is_behind)]
         return now
 
-    def _find(self, sensors: Collection[str]) -> None:
-        registry = queries.registry_ids(self._connection)
+    def _find(self, entries: list[Message]) -> dict[str, str]:
+        """The config's key for each entity id."""
+        sensors, registry = self._home.sensors, {entry["entity_id"]: entry["id"] for entry in entries}
         with self._store.writing() as database:
             entities = find_entities(database, sensors, registry)
             remember_entities(database, entities, registry)
@@ -200,31 +214,58 @@ class Subscription:
             self._sensors[entity] = sensor.lower()
             if entity != sensor.lower():
                 log.info("%s is now called %s in Home Assistant, and is followed under that name", sensor, entity)
+        return {entity: sensor for sensor, entity in entities.items()}
 
     def _is_wanted(self, event: Message) -> bool:
+        if event["event_type"] in (ACTION_EVENT, RAISE_EVENT):
+            return True
         entity, former = event["data"].get("entity_id"), event["data"].get("old_entity_id")
         if event["event_type"] == REGISTRY_EVENT:
             known = {*self._sensors, *self._sensors.values()}
             changes_ids = former or event["data"].get("action") == "create"
             return bool(changes_ids) and (not self._sensors or entity in known or former in known)
-        return event["event_type"] == ACTION_EVENT or entity in self._sensors
+        return entity in self._sensors or bool(self._devices and self._devices.follows(entity))
 
     def _store_changes(self) -> None:
         reports, now = self._reports(), self._clock.now()
+        self._store_news()
         if not reports:
             with self._store.reading() as database:
                 if not self._intake.has_resumed(database, now):
                     return
         with self._store.writing() as database:
             self._intake.store(database, reports, now)
+            watched = {key.lower() for key in alarms(self._home)}
+            if times := [report.time for report in reports if report.entity in watched]:
+                raise_alarms(database, self._home, min(times) - MARGIN, now + MARGIN, now, live=True)
+
+    def _raise_alarms(self, since: float) -> None:
+        """For what history has brought."""
+        if alarms(self._home):
+            now = self._clock.now()
+            with self._store.writing() as database:
+                raise_alarms(database, self._home, since, now + MARGIN, now, live=True)
+
+    def _store_news(self) -> None:
+        """All that is heard besides the sensors' states."""
+        if self._devices and (self._devices.has_news or self._raised):
+            with self._store.writing() as database:
+                self._devices.store(database, self._clock.now())
+                for alert in self._raised:
+                    raise_alert(database, alert, deliver=True)
+            self._raised.clear()
 
     def _reports(self) -> list[StateReport]:
         reports = []
         for event in self._connection.events():
             if event["event_type"] == ACTION_EVENT:
                 self._on_action(str(event["data"].get("action")))
+            elif event["event_type"] == RAISE_EVENT:
+                self._raised.append(alert_of(event["data"], self._clock.now()))
             elif event["event_type"] == STATE_EVENT and self._clock.agrees_with(queries.moment(event["time_fired"])):
-                if report := queries.report_of_change(event):
+                if self._devices and event["data"]["new_state"]:
+                    self._devices.hear(event["data"]["new_state"])
+                if (report := queries.report_of_change(event)) and report.entity in self._sensors:
                     reports.append(report._replace(entity=self._sensors[report.entity]))
             else:
                 self.is_outdated = True

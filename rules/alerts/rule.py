@@ -71,6 +71,10 @@ class Rule:
     def check(self, state: Occupancy) -> Iterable[Alert | Resolution]:
         raise NotImplementedError
 
+    def remark(self, alert: Alert) -> str:
+        """Words to add to another rule's alert, which was raised in the ticks that this one last checked."""
+        return ""
+
     def accept(self, episode: Episode) -> None:
         """A caregiver has called the episode's latest alert the new normal."""
         for limit in episode.limits:

@@ -24,6 +24,7 @@ class RuleRunner(Detector):
         for start, end in pairwise(sorted({frame.start, frame.end, *cuts})):
             state = observation.occupancy.between(start, end)
             yield from (self._take_over(alert) for alert in observation.standing if start <= alert.time < end)
+            checked: list[Rule] = []
             for rule in self.rules:
                 try:
                     if state.begins_day:
@@ -31,7 +32,8 @@ class RuleRunner(Detector):
                     yield from _answered(rule, [answer for answer in answers if start <= answer.time < end])
                     for check_in in rule.check_ins:
                         check_in.hear([a for a in observation.answers if start <= a.time < end], observation.live_since)
-                    yield from rule.check(state)
+                    yield from (_remarked(finding, checked) for finding in rule.check(state))
+                    checked.append(rule)
                 except Exception as error:
                     errors.append(error)
         if errors:
@@ -54,6 +56,12 @@ class _Unwatched(Rule):
 
     def check(self, state: Occupancy) -> Iterator[Alert | Resolution]:
         return iter(())
+
+
+def _remarked(finding: Alert | Resolution, rules: Sequence[Rule]) -> Alert | Resolution:
+    if isinstance(finding, Resolution):
+        return finding
+    return finding._replace(message=finding.message + "".join(rule.remark(finding) for rule in rules))
 
 
 def _answered(rule: Rule, answers: Sequence[Answer]) -> Iterator[Resolution]:

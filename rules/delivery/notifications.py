@@ -61,7 +61,7 @@ def notifications_for(
                 f"missed:{stored.id}", stored.id, message, route, keeps_quiet=stored.alert.severity != "urgent"
             )
         if config.home_assistant and config.notify.home_assistant_event:
-            yield from _events(stored, now)
+            yield from _events(config, stored, now)
         if reached or stored.answers:
             told_of.add(stored.alert.topic)
 
@@ -146,9 +146,11 @@ def _alert_key(stored: StoredAlert) -> str:
     return f"alert:{stored.id}"
 
 
-def _events(stored: StoredAlert, now: float) -> Iterator[Notification]:
+def _events(config: Config, stored: StoredAlert, now: float) -> Iterator[Notification]:
     changes = {"raised": stored.alert.time, "acknowledged": stored.acknowledged_at, "resolved": stored.resolved_at}
     for state, time in changes.items():
         if time is not None and now - time < EVENT_LIFE:
             key = f"{state}:{stored.id}"
-            yield Notification(key, stored.id, event_message(stored, state), [EVENT_BUS], most_rounds=EVENT_ROUNDS)
+            yield Notification(
+                key, stored.id, event_message(config, stored, state), [EVENT_BUS], most_rounds=EVENT_ROUNDS
+            )

@@ -23,6 +23,10 @@ TITLES: dict[AlertKind, str] = {
     "drift": "A habit has changed",
     "sensor_fault": "A sensor needs a look",
     "blind": "The home cannot be seen",
+    "alarm": "An alarm has gone off",
+    "temperature": "A room is too cold or too hot",
+    "left_on": "Something was left on",
+    "automation": "From Home Assistant",
     "check_in": "Asked for a sign of life",
 }
 
@@ -43,17 +47,18 @@ def alert_message(config: Config, stored: StoredAlert, now: float) -> Message:
 def ending_message(config: Config, stored: StoredAlert) -> Message:
     """iOS never replaces a critical notification, so this may stand beside the calls that it ends."""
     body = f"{_ending(config, stored)} Earlier messages about it are out of date."
-    return Message(_title("Over", config, stored), body, tag=_tag(stored))
+    prefix = "Answered" if stored.alert.kind in ("alarm", "automation") else "Over"  # nobody knows that those are over
+    return Message(_title(prefix, config, stored), body, tag=_tag(stored))
 
 
 def as_raised(config: Config, stored: StoredAlert) -> str:
     return f'Raised {_moment(config, stored.alert.time)}, it said then: "{stored.alert.message}"'
 
 
-def event_message(stored: StoredAlert, state: str) -> Message:
+def event_message(config: Config, stored: StoredAlert, state: str) -> Message:
     alert = stored.alert
     named = ("kind", "severity", "resident", "measure", "direction", "message")
-    facts = {"id": stored.id, "state": state, **{name: getattr(alert, name) for name in named}}
+    facts = {"id": stored.id, "home": config.name, "state": state, **{name: getattr(alert, name) for name in named}}
     acknowledge = Button("acknowledge", stored.id, int(alert.time)).action
     return Message(TITLES[alert.kind], alert.message, facts={**facts, "acknowledge_action": acknowledge})
 
@@ -61,7 +66,7 @@ def event_message(stored: StoredAlert, state: str) -> Message:
 def _title(prefix: str, config: Config, stored: StoredAlert) -> str:
     resident = stored.alert.resident
     who = f" ({' '.join(config.resident_name(resident).split())})" if resident else ""
-    return f"{prefix}: {TITLES[stored.alert.kind]}{who}"
+    return config.titled(f"{prefix}: {TITLES[stored.alert.kind]}{who}")
 
 
 def _buttons(stored: StoredAlert) -> tuple[Button, ...]:

@@ -10,6 +10,7 @@ from sqlalchemy import select
 from ...home.activities import Category, CorrectionKind
 from ...home.alerts import MODES
 from ...home.clock import DAY, HOUR, TICK
+from ...home.config import HAZARD_KINDS
 from ...store.answers import mode_ends, set_mode
 from ...store.corrections import REMEMBERED_FOR, open_questions
 from ...store.gaps import read_gaps
@@ -44,6 +45,7 @@ class Mode(BaseModel):
 def read(ctx: RequestContext) -> dict[str, Any]:
     connection, window = ctx.connection, Window(ctx.clock - LOOK_BACK, ctx.clock)
     watched = connection.execute(select(sensors).where(sensors.c.kind.is_not(None))).all()
+    of_people = [row for row in watched if row.kind not in HAZARD_KINDS]
     novel = unnamed_novelties(connection, ctx.clock - REMEMBERED_FOR, ctx.clock)
     raised = alerts_between(connection, ctx.clock - DAY, ctx.clock + 1)
     last_known = read_status(connection, ctx.now).last_known or ctx.clock
@@ -59,7 +61,7 @@ def read(ctx: RequestContext) -> dict[str, Any]:
         "novel": novel[-1:],
         "watched": len(watched),
         "working": sum(row.state == "working" for row in watched),
-        "last_report": max(((row.last_seen, row.sensor) for row in watched if row.last_seen), default=None),
+        "last_report": max(((row.last_seen, row.sensor) for row in of_people if row.last_seen), default=None),
         "modes": {mode: mode_ends(connection, mode, ctx.now) for mode in MODES},
         "mode_effects": MODE_EFFECTS,
     }
