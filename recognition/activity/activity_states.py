@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...home.activities import CATEGORIES, Category
-from ...home.config import Home, RoomKind
+from ...home.config import COOKERS, HAZARD_KINDS, Home, RoomKind
 from ...home.roles import Role
 from .channels import SensorChannel
 
@@ -59,7 +59,7 @@ _ON_SEAT = {"dining_chair": Category.EATING, "desk": Category.WORKING, "toilet":
 SOCIABLE = (Category.EATING, Category.COOKING, Category.RELAXING)
 USED_FOR = {
     "fridge": Category.COOKING,
-    "stove": Category.COOKING,
+    **dict.fromkeys(COOKERS, Category.COOKING),
     "toilet": Category.BATHROOM,
     "shower": Category.BATHROOM,
     "wardrobe": Category.DRESSING,
@@ -73,6 +73,7 @@ USED_FOR = {
 
 def activity_states(home: Home, channels: tuple[SensorChannel, ...], resident: str) -> list[ActivityState]:
     """Every resident of a home gets equally many, in the same order."""
+    channels = tuple(channel for channel in channels if channel.kind not in HAZARD_KINDS)
     places = _evened(home, resident, lambda anyone: _sleeping_places(home, channels, anyone))
     found = [ActivityState(StateKind.ASLEEP, Category.SLEEPING, room, seat=bed) for room, bed in places]
     if any(channel.role is Role.BED for channel in channels):

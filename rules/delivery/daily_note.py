@@ -51,7 +51,7 @@ def daily_note(
         lines += [f"{who}, {day:%A}: {'; '.join(figures)}." for day, figures in sorted(days.items())]
     if not latest:
         lines.append("There are no figures for yesterday or today.")
-    return Message("Kettleon: daily note", "\n".join(lines), tag="kettleon-note")
+    return Message(config.titled("Kettleon: daily note"), "\n".join(lines), tag="kettleon-note")
 
 
 def _figure(measure: Measure) -> str:

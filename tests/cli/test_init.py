@@ -64,7 +64,7 @@ def test_without_prompts_it_takes_what_home_assistant_knows_and_guesses_with_car
             "owner": "dad",
             "inverted": True,
         },
-        "sensor.kettle": {"kind": "appliance", "room": "kitchen", "object": "stove", "threshold": 0.1},
+        "sensor.kettle": {"kind": "appliance", "room": "kitchen", "object": "kettle", "threshold": 0.1},
     }
     assert (config.timezone, config.rooms["main_bedroom"].kind) == ("Europe/London", "bedroom")
     assert not config.notify.caregivers

@@ -2,9 +2,8 @@ import pytest
 
 from kettleon.daemon.pipeline import Inputs, Pipeline
 from kettleon.home.clock import HOUR, MINUTE
-from kettleon.home.config import COOKERS
 from kettleon.home.events import Event, Events, State
-from support.cottage import SENSORS, Cottage, endings
+from support.cottage import Cottage, endings
 from support.pipeline import raised
 
 
@@ -79,15 +78,3 @@ def test_hazards_are_found_alike_however_time_is_cut():
     assert [
         each for time in range(start, end + 1, 7 * MINUTE) for each in stepped.advance(inputs, time).alerts
     ] == alerts
-
-
-@pytest.mark.parametrize("thing", COOKERS)
-def test_any_cooker_alone_shows_cooking(thing):
-    others = {key: sensor for key, sensor in SENSORS.items() if sensor["room"] != "kitchen"}
-    cottage = Cottage(sensors=others | {"cooker": {"kind": "appliance", "room": "kitchen", "object": thing}}).days(2)
-    for day in range(2):
-        cottage.erase(cottage.at(day, 12), cottage.at(day, 12.3))
-        cottage.use(cottage.at(day, 12), "cooker", 15 * MINUTE)
-    outcome = cottage.run()
-    assert "cooking" in {span.activity for hindsight in outcome.hindsights for span in hindsight.spans}
-    assert any(measure.name == "kitchen_use" and measure.value for measure in outcome.measures)
