@@ -72,7 +72,7 @@ def drift_pipeline(home: Home, start: int, budget: float | None = None) -> Pipel
     """With no rule but drift. `budget` stands in for the home's own rate of false alerts."""
     if budget is not None:
         home = home.model_copy(update={"alerts": home.alerts.model_copy(update={"drift_alerts_per_month": budget})})
-    return Pipeline(home, start, watchers=[DriftDetector(home)])
+    return Pipeline(home, start, watchers=lambda home: [DriftDetector(home)])
 
 
 def _try_home(recording: RecordedHome) -> DriftResults:
