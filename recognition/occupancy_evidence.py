@@ -87,12 +87,19 @@ class OccupancyEvidence(NamedTuple):
         `chances` are (ticks, residents, names). `membership` is the vocabulary's, which begins with the categories.
         """
         for plain, category in ((self.in_bathroom, _BATHROOM), (self.out, _AWAY)):
-            chances = _withdrawn(chances, np.where(plain[:, None], membership[:, category], 1), to=category)
+            chances = np.where(plain[:, None, None], _within(chances, membership, category), chances)
         fresh = np.interp(self.still, (FADES_FROM, FADED_BY), (1, 0))
         credible = np.repeat(fresh[:, None], len(CATEGORIES), axis=1)
         may_sleep = np.interp(self.still, (LONGEST_SLEEP - FADES_FROM, LONGEST_SLEEP), (1, 0))
         credible[:, _SLEEPING], credible[:, _AWAY] = np.where(self.beds_empty, fresh, may_sleep), 1
         return _withdrawn(chances, credible @ membership.T, to=_UNKNOWN)
+
+
+def _within(chances: NDArray[np.float64], membership: NDArray[np.float64], category: int) -> NDArray[np.float64]:
+    """Given the category, so that a name which labels taught for it is kept. Failing any, its own name."""
+    inside = chances * membership[:, category]
+    inside[:, :, category] += inside.sum(axis=2) == 0
+    return inside / inside.sum(axis=2, keepdims=True)
 
 
 def _withdrawn(chances: NDArray[np.float64], credible: NDArray[np.float64], to: int) -> NDArray[np.float64]:
