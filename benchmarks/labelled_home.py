@@ -25,6 +25,7 @@ from kettleon.recognition.learning import fit, is_due
 from kettleon.recognition.supervised.model import Model
 from kettleon.rules.detector import Detector, Finding
 from kettleon.sensors.recording import judged_frames
+from kettleon.sensors.wiring import Findings
 
 from .recorded_home import RecordedHome
 
@@ -130,14 +131,15 @@ class _TaughtModels(Detector):
             self._labels, self._changed_at = [*self._labels, *told], hindsight.end
         return ()
 
-    def plan(self, cutoff: int, last: Fit | None) -> Fit | None:
-        fitted_at, fitted_seconds = last or (None, 0.0)
+    def plan(self, cutoff: int, last: Fit | None, findings: Findings) -> Fit | None:
+        fitted_at, fitted_seconds = (last.cutoff, last.labelled_seconds) if last else (None, 0.0)
         seconds = sum(label.end - label.start for label in self._labels)
         due = self._corrects or is_due(seconds, fitted_seconds, self._changed_at, fitted_at, cutoff)
-        if seconds <= fitted_seconds or not due:
+        model = self._models[last]
+        if (seconds <= fitted_seconds or not due) and not (model and model.findings != findings):
             return None
-        planned, past = Fit(cutoff, seconds), self._case.frame.between(self._case.frame.start, cutoff)
-        self._models[planned] = fit(self._case.home, [past], self._labels, self._models[last])
+        planned, past = Fit(cutoff, seconds, findings), self._case.frame.between(self._case.frame.start, cutoff)
+        self._models[planned] = fit(self._case.home, [past], self._labels, model, findings)
         return planned
 
     def prepare(self, fit: Fit) -> None:

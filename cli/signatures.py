@@ -20,6 +20,7 @@ from ..home.frame import Frame
 from ..recognition.features.names import feature_names
 from ..recognition.models.classifiers import DecisionTree
 from ..recognition.models.emerging_patterns import EmergingPatterns, Signature
+from ..sensors.recording import as_learned
 from ..store.database import Store
 from ..store.description import read_home
 from ..store.labels import read_labels
@@ -62,7 +63,7 @@ def from_database(path: Path) -> Source:
         frames = frames_around(connection, home, sorted(labels, key=lambda label: label.start), now)
     if not frames:
         raise InputError(f"{path} has no activities yet; `kettleon replay` or `kettleon run` adds them")
-    return Source(home, by_tick(home, frames, labels), notes)
+    return Source(home, by_tick(home, as_learned(home, frames).frames, labels), notes)
 
 
 def in_words(source: Source, top: int) -> Iterator[str]:

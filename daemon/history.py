@@ -11,7 +11,8 @@ from ..home.activities import Label
 from ..home.clock import DAY, tick_floor
 from ..home.config import Home
 from ..home.frame import Frame
-from ..sensors.recording import judged_frames
+from ..sensors.recording import as_learned
+from ..sensors.sampler import Sampler
 from ..store.events import first_event_time, read_events
 from ..store.gaps import read_gaps
 
@@ -22,9 +23,13 @@ RARE_EXAMPLES = 5
 
 
 def read_frame(connection: Connection, home: Home, start: int, end: int) -> Frame:
-    """The ticks from `start` to `end`, with the sensors' health judged from that time alone."""
-    events, gaps = read_events(connection, start, end), read_gaps(connection, start, end)
-    return Frame.join(list(judged_frames(home, events, gaps, start, end)))
+    """The ticks from `start` to `end`, with the sensors' wiring and health judged from that time alone."""
+    return as_learned(home, [sample_frame(connection, home, start, end)]).frames[0]
+
+
+def sample_frame(connection: Connection, home: Home, start: int, end: int) -> Frame:
+    """The ticks from `start` to `end`, with the sensors read as the config says."""
+    return Sampler(home).sample(read_events(connection, start, end), read_gaps(connection, start, end), start, end)
 
 
 def choose_labels(labels: Sequence[Label]) -> list[Label]:
@@ -43,7 +48,7 @@ def choose_labels(labels: Sequence[Label]) -> list[Label]:
 
 
 def frames_around(connection: Connection, home: Home, labels: Sequence[Label], cutoff: int) -> list[Frame]:
-    """Separate stretches that cover the labels, each with a day before it to warm up and some hours after."""
+    """Sampled stretches that cover the labels, each with a day before it to warm up and some hours after."""
     first = first_event_time(connection)
     stretches: list[list[int]] = []
     for label in labels if first is not None else ():
@@ -52,4 +57,4 @@ def frames_around(connection: Connection, home: Home, labels: Sequence[Label], c
             stretches[-1][1] = max(end, stretches[-1][1])
         elif start < end:
             stretches.append([start, end])
-    return [read_frame(connection, home, start, end) for start, end in stretches]
+    return [sample_frame(connection, home, start, end) for start, end in stretches]

@@ -34,12 +34,13 @@ from ..home.temperature import Unit
 from ..occupancy.state import Occupancy, OccupancyReader
 from ..recognition.learning import Model
 from ..recognition.stage import Recognition
+from ..recognition.supervised.adapted import without_misread
 from ..rules import detectors, learned
 from ..rules.detector import Detector, Finding, Observation
 from ..rules.learned import Learned
 from ..sensors.monitor import Monitor
 from ..sensors.sampler import Sampler, ticks_in
-from ..sensors.wiring import Wiring
+from ..sensors.wiring import AS_CONFIGURED, Findings, Wiring
 from .recent_past import RecentPast, Sampled
 
 TRAINING_LEAD = HOUR  # a model takes effect this long after its data ends, however long the fit took
@@ -62,12 +63,13 @@ class Fit(NamedTuple):
 
     cutoff: int
     labelled_seconds: float
+    findings: Findings = AS_CONFIGURED  # with which to read the sensors, if it has yet to be made
 
 
 class Models(Protocol):
     """How labels reach the pipeline."""
 
-    def plan(self, cutoff: int, last: Fit | None) -> Fit | None:
+    def plan(self, cutoff: int, last: Fit | None, findings: Findings) -> Fit | None:
         """Whether to train at this midnight."""
         ...
 
@@ -259,10 +261,12 @@ class Pipeline:
             with _guard("storing what was learned", outcome):
                 outcome.learned[self.clock] = learned.remember(self._detectors)
         if models:
-            self._next_fit, self._switch_at = models.plan(self.clock, self._fit), self.clock + TRAINING_LEAD
+            self._next_fit = models.plan(self.clock, self._fit, self._wiring.findings)
+            self._switch_at = self.clock + TRAINING_LEAD
 
     def _model(self, models: Models | None) -> Model | None:
-        return models.get(self._fit) if models and self._fit else None
+        model = models.get(self._fit) if models and self._fit else None
+        return model and without_misread(model, self._wiring.findings, len(self.home.sensors))
 
     def _mode(self, mode: AnswerKind, frame: Frame, answers: Sequence[Answer]) -> NDArray[np.bool_]:
         on = frame.ends <= self._mode_ends[mode]

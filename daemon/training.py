@@ -19,13 +19,15 @@ from ..home.errors import log_failure
 from ..recognition import learning
 from ..recognition.learning import Model
 from ..recognition.supervised.distillation import stand_in_labels
+from ..sensors.recording import as_learned
+from ..sensors.wiring import Findings
 from ..store.database import Store
 from ..store.events import first_event_time
 from ..store.labels import read_labels, tally_labels
 from ..store.learned import LearnedRecord, note_loss
 from ..store.overlay import Overlay
 from ..store.progress import read_progress
-from .history import choose_labels, frames_around, read_frame
+from .history import choose_labels, frames_around, sample_frame
 from .pipeline import TRAINING_LEAD, Fit
 from .stored_models import LabelSummary, ModelInfo, load_as_taught, load_model, newest_record, save_model
 
@@ -47,23 +49,25 @@ class Trainer:
         self._loaded: tuple[Fit, Model | None] | None = None
         self._child: tuple[Fit, BaseProcess, float] | None = None
 
-    def plan(self, cutoff: int, last: Fit | None) -> Fit | None:
+    def plan(self, cutoff: int, last: Fit | None, findings: Findings) -> Fit | None:
         """A new fit if one is due, or else a stored one that the pipeline has not taken up yet."""
         with self._store.reading() as connection:
             stored = stored_fit(connection, cutoff)
         unused = stored if stored and (last is None or stored.cutoff > last.cutoff) else None
-        return (cutoff >= self.not_before and self._due(cutoff, unused or last)) or unused
+        return (cutoff >= self.not_before and self._due(cutoff, unused or last, findings)) or unused
 
-    def _due(self, cutoff: int, last: Fit | None) -> Fit | None:
-        fitted_at, fitted_seconds = last or (None, 0.0)
+    def _due(self, cutoff: int, last: Fit | None, findings: Findings) -> Fit | None:
+        fitted_at, fitted_seconds = (last.cutoff, last.labelled_seconds) if last else (None, 0.0)
         with self._store.reading() as connection:
             tally = tally_labels(connection, fitted_at or 0, cutoff)
             record = last and newest_record(connection, cutoff)
+        model = self.get(last) if last and record else None
+        is_outdated = model is not None and model.findings != findings
         if tally is None:
             is_another_wanted = record and ModelInfo.of(record).model != self._home.recognition.model
-            return Fit(cutoff, fitted_seconds) if is_another_wanted else None
+            return Fit(cutoff, fitted_seconds, findings) if is_another_wanted or is_outdated else None
         due = tally.corrected or learning.is_due(tally.seconds, fitted_seconds, tally.changed_at, fitted_at, cutoff)
-        return Fit(cutoff, tally.seconds) if due else None
+        return Fit(cutoff, tally.seconds, findings) if due or is_outdated else None
 
     def prepare(self, fit: Fit) -> None:
         if not self._in_child or (self._child and self._child[0] == fit) or self._is_stored(fit):
@@ -134,12 +138,14 @@ def _fit(store: Store, home: Home, fit: Fit) -> None:
             known = [label for label in known if label.resident in (None, *home.residents)]
             inherited = _inherited_lessons(connection, record) if record and previous else {}
             if record and previous and inherited:
-                known = _with_stand_ins(connection, home, known, record, previous, fit.cutoff)
+                known = _with_stand_ins(connection, home, known, record, previous, fit)
             labels = choose_labels(known)
             frames = frames_around(connection, home, labels, fit.cutoff)
         # The previous model would win any exam on its own stand-ins.
-        model = learning.fit(home, frames, labels, None if inherited else previous) if frames else None
+        model = learning.fit(home, frames, labels, None if inherited else previous, fit.findings) if frames else None
         about = ModelInfo.new(home, fit.labelled_seconds, _lessons(labels, inherited) if model else {})
+        if record and inherited.keys() - about.lessons.keys() and _has_only_findings_to_learn(record, previous, fit):
+            model = previous  # better without the sensors that it would misread than without an activity
         with store.writing() as connection:
             if record and model and model is previous:
                 about = ModelInfo.of(record)._replace(labelled_seconds=fit.labelled_seconds)
@@ -151,6 +157,11 @@ def _fit(store: Store, home: Home, fit: Fit) -> None:
         log_failure("training", error)
 
 
+def _has_only_findings_to_learn(record: LearnedRecord, model: Model | None, fit: Fit) -> bool:
+    has_same_labels = ModelInfo.of(record).labelled_seconds == fit.labelled_seconds
+    return has_same_labels and model is not None and model.findings != fit.findings
+
+
 def _inherited_lessons(connection: Connection, record: LearnedRecord) -> dict[str, LabelSummary]:
     """Those from which `keep_days` has removed labels."""
     horizon = read_progress(connection).forgotten_before or 0
@@ -158,13 +169,14 @@ def _inherited_lessons(connection: Connection, record: LearnedRecord) -> dict[st
 
 
 def _with_stand_ins(
-    connection: Connection, home: Home, labels: Sequence[Label], record: LearnedRecord, model: Model, cutoff: int
+    connection: Connection, home: Home, labels: Sequence[Label], record: LearnedRecord, model: Model, fit: Fit
 ) -> list[Label]:
     """In order of start. Where the model's word and a label overlap, the label holds."""
     left = Counter(label.activity for label in labels if label.end <= record.time)
     wanted = {name: max(own.labels - left[name], 1) for name, own in _inherited_lessons(connection, record).items()}
-    start = tick_floor(max(cutoff - _STAND_IN_DAYS * DAY, first_event_time(connection) or 0))
-    stand_ins = stand_in_labels(home, read_frame(connection, home, start, cutoff), model, wanted)
+    start = tick_floor(max(fit.cutoff - _STAND_IN_DAYS * DAY, first_event_time(connection) or 0))
+    recording = as_learned(home, [sample_frame(connection, home, start, fit.cutoff)], fit.findings)
+    stand_ins = stand_in_labels(recording, model, wanted)
     given: Overlay[None] = Overlay()
     for label in labels:
         for resident in [label.resident] if label.resident else home.residents:

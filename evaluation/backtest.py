@@ -15,6 +15,7 @@ from ..home.clock import TICK, cut_at_reviews
 from ..home.config import Home
 from ..home.events import Events
 from ..recognition.supervised.model import Model
+from ..sensors.wiring import Findings
 
 
 class Predictions(NamedTuple):
@@ -46,7 +47,7 @@ class _FixedModel(NamedTuple):
 
     model: Model | None
 
-    def plan(self, cutoff: int, last: Fit | None) -> None:
+    def plan(self, cutoff: int, last: Fit | None, findings: Findings) -> None:
         return None
 
     def prepare(self, fit: Fit) -> None:

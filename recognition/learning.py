@@ -13,6 +13,8 @@ from ..home.activities import Label
 from ..home.clock import DAY, HOUR
 from ..home.config import Home
 from ..home.frame import Frame
+from ..sensors.recording import as_learned
+from ..sensors.wiring import Findings
 from .supervised.model import Model, fit_personal_model
 from .supervised.registry_model import RegistryModel
 from .supervised.training_set import TrainingDay, TrainingSet, count_labels, prepare
@@ -35,17 +37,25 @@ def is_due(
     )
 
 
-def fit(home: Home, frames: Sequence[Frame], labels: Sequence[Label], previous: Model | None) -> Model | None:
+def fit(
+    home: Home,
+    frames: Sequence[Frame],
+    labels: Sequence[Label],
+    previous: Model | None,
+    findings: Findings | None = None,
+) -> Model | None:
     """The model to use from now on: a new one, `previous` if that is better, or None if the labels teach nothing.
 
-    `frames` are separate stretches in time order that cover the labels. The same arguments give the same model.
+    `frames` are separate stretches in time order that cover the labels, with the sensors read as the config says.
+    `findings` are the pipeline's; by default they are learned from `frames`. The same arguments give the same model.
     """
-    training = prepare(home, frames, labels)
+    training = prepare(as_learned(home, frames, findings), labels)
     if training is None:
         return None
     name = home.recognition.model
-    serial = zlib.crc32(repr((name, frames[-1].end, list(labels))).encode())
-    validation = _validation_days(training, previous) if previous else []
+    serial = zlib.crc32(repr((name, frames[-1].end, list(labels), training.findings)).encode())
+    # A model that was taught with the sensors read in another way is no rival.
+    validation = _validation_days(training, previous) if previous and previous.findings == training.findings else []
     if name == "default":
         model, trial = fit_personal_model(training, serial)
     else:

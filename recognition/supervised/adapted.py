@@ -2,6 +2,7 @@
 
 A sensor that is gone is treated as faulty, which the model has been trained to bear, and a resident who is gone as out.
 A new sensor counts by way of the label-free beliefs, which are also the answer for a new resident.
+So too does a sensor that has since been found to report in another way, until a model has been taught with that.
 """
 
 from __future__ import annotations
@@ -17,6 +18,7 @@ from ...home.activities import CATEGORIES, Category
 from ...home.config import Home, Resident, Sensor
 from ...home.former_keys import current_keys
 from ...home.frame import Edges, Frame
+from ...sensors.wiring import Findings
 from ..hmm.transitions import Array
 from .context_features import Scene
 from .model import Model
@@ -45,6 +47,11 @@ class Rewired:
     def taught_until(self) -> int:
         return self.model.taught_until
 
+    @property
+    def findings(self) -> Findings:
+        moved = (self.stand_ins[list(found)] for found in self.model.findings)
+        return Findings(*(tuple(sorted(found[found != UNMATCHED].tolist())) for found in moved))
+
 
 @dataclass(frozen=True)
 class AdaptedModel(Rewired):
@@ -59,6 +66,20 @@ class AdaptedModel(Rewired):
         chances = np.pad(scene.beliefs, [(0, 0), (0, 0), (0, len(self.vocabulary.names) - len(CATEGORIES))])
         chances[:, self.residents[here]] = taught[:, here]
         return chances, state
+
+
+class OutdatedModel(Rewired):
+    def recognise(self, scene: Scene, state: Any = None) -> tuple[Array, Any]:
+        return self.model.recognise(scene._replace(frame=rearranged(scene.frame, self.stand_ins)), state)
+
+
+def without_misread(model: Model, findings: Findings, sensors: int) -> Model:
+    """For frames that are read with `findings`: hides each sensor that was read otherwise when `model` was taught."""
+    if model.findings == findings:
+        return model
+    stand_ins = np.arange(sensors)
+    stand_ins[model.findings.differences(findings)] = UNMATCHED
+    return OutdatedModel(model, stand_ins)
 
 
 def adapt(model: Model, sensors: Sequence[str], residents: Sequence[str], home: Home) -> Model | None:

@@ -11,6 +11,7 @@ from typing import Any, Protocol
 
 import numpy as np
 
+from ...sensors.wiring import Findings
 from ..hmm.transitions import Array
 from ..models.recogniser import UNLABELLED
 from .context_features import Scene, context_features
@@ -48,6 +49,11 @@ class Model(Protocol):
         """It has seen no label of any later instant."""
         ...
 
+    @property
+    def findings(self) -> Findings:
+        """It was taught with the sensors read in this way."""
+        ...
+
     def recognise(self, scene: Scene, state: Any = None) -> tuple[Array, Any]:
         """(instants, residents, names) probabilities and, for a live scene, the state to pass with the next one."""
         ...
@@ -73,6 +79,7 @@ class PersonalModel:
     vocabulary: Vocabulary
     serial: int
     taught_until: int
+    findings: Findings
     live: View
     later: View
     fusion: Fusion
@@ -103,7 +110,7 @@ def fit_personal_model(training: TrainingSet, serial: int) -> tuple[PersonalMode
         return View(view.networks, _weigh(training, hindsight, trial, *trial_parts)), trial
 
     (live, trial_live), (later, trial_later) = fit_view(False, LIVE_STEPS), fit_view(True, HINDSIGHT_STEPS)
-    head = training.vocabulary, serial, training.taught_until
+    head = training.vocabulary, serial, training.taught_until, training.findings
     return PersonalModel(*head, live, later, *parts), PersonalModel(*head, trial_live, trial_later, *trial_parts)
 
 

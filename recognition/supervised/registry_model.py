@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from ...sensors.wiring import Findings
 from ..features.rows import Rows
 from ..features.ticks import TickFeatures
 from ..hmm.transitions import Array
@@ -24,6 +25,7 @@ class RegistryModel:
     vocabulary: Vocabulary
     serial: int
     taught_until: int
+    findings: Findings
     recogniser: Recogniser
 
     @classmethod
@@ -35,7 +37,7 @@ class RegistryModel:
             own[~labelled] = np.where(covered[own[~labelled]], UNLABELLED, own[~labelled])
         sequences = [Labelled(_rows(day.live), activity[day.rows]) for day in training.days[-MOST_DAYS:]]
         recogniser = registry.create(name).fit(sequences, len(vocabulary.names))
-        return cls(vocabulary, serial, training.taught_until, recogniser)
+        return cls(vocabulary, serial, training.taught_until, training.findings, recogniser)
 
     def recognise(self, scene: Scene, state: Any = None) -> tuple[Array, Any]:
         if scene.hindsight:

@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 
 from ...home.activities import Category
+from ...sensors.wiring import Findings
 from ..hmm.transitions import Dense
 from .durations import Durations
 from .fusion import Fusion, Weights
@@ -20,7 +21,8 @@ from .model import PersonalModel, View
 from .network import Network
 from .vocabulary import Vocabulary
 
-VERSION = 2  # version 1 also held the positions of the outer doors, which are no longer read
+# Version 1 also held the positions of the outer doors, which are no longer read. Versions 1 and 2 held no findings.
+VERSION = 3
 
 
 def encode(model: PersonalModel) -> bytes:
@@ -32,6 +34,7 @@ def encode(model: PersonalModel) -> bytes:
         "chains": np.array([chain.matrix for chain in model.durations.chains]),
     }
     arrays |= {f"fusion.{field.name}": getattr(model.fusion, field.name) for field in fields(Fusion)}
+    arrays |= {f"findings.{name}": np.array(found, np.intp) for name, found in model.findings._asdict().items()}
     for name, view in (("live", model.live), ("later", model.later)):
         arrays[f"{name}.weights"] = np.array(view.weights)
         for field in fields(Network):
@@ -42,10 +45,12 @@ def encode(model: PersonalModel) -> bytes:
 
 
 def decode(version: int, content: bytes) -> PersonalModel:
-    if version not in (1, VERSION):
+    if version not in range(1, VERSION + 1):
         raise ValueError(f"version {version} is unknown")
     with np.load(io.BytesIO(content), allow_pickle=False) as file:
         arrays = dict(file)
+    if version < 3:
+        arrays |= {f"findings.{name}": np.empty(0, np.intp) for name in Findings._fields}
 
     def view(name: str) -> View:
         networks = map(Network, *(arrays[f"{name}.{field.name}"] for field in fields(Network)))
@@ -55,6 +60,7 @@ def decode(version: int, content: bytes) -> PersonalModel:
         Vocabulary(tuple(arrays["names"].tolist()), tuple(map(Category, arrays["categories"].tolist()))),
         int(arrays["serial"]),
         int(arrays["taught_until"]),
+        Findings(*(tuple(arrays[f"findings.{name}"].tolist()) for name in Findings._fields)),
         view("live"),
         view("later"),
         Fusion(*(arrays[f"fusion.{field.name}"] for field in fields(Fusion))),

@@ -16,6 +16,8 @@ from ...home.clock import DAY, MINUTE, TICK, cut_at_reviews
 from ...home.config import Home
 from ...home.frame import Frame
 from ...occupancy.state import OccupancyReader
+from ...sensors.recording import Recording
+from ...sensors.wiring import Findings
 from ..first_pass import FirstPass
 from ..models.recogniser import UNLABELLED
 from ..occupancy_evidence import OccupancyEvidence
@@ -46,6 +48,7 @@ class TrainingSet:
     """The arrays run through all the days, one row an instant."""
 
     vocabulary: Vocabulary
+    findings: Findings  # with which the sensors were read
     days: Sequence[TrainingDay]
     times: NDArray[np.int64]  # (instants,)
     beliefs: NDArray[np.float64]  # (instants, residents, CATEGORIES): label-free, with hindsight
@@ -101,9 +104,9 @@ class _Placed(NamedTuple):
         return _Placed(self.label, self.rows[kept], self.beliefs[kept])
 
 
-def prepare(home: Home, frames: Sequence[Frame], labels: Sequence[Label]) -> TrainingSet | None:
+def prepare(recording: Recording, labels: Sequence[Label]) -> TrainingSet | None:
     """None if no label covers any time that the sensors saw. Where labels overlap, the one that began last holds."""
-    days = list(replay_days(home, frames))
+    home, days = recording.home, list(replay_days(recording))
     if not days or not home.residents:
         return None
     times = np.concatenate([day.live.frame.start + day.live.instants * TICK for day in days])
@@ -131,7 +134,7 @@ def prepare(home: Home, frames: Sequence[Frame], labels: Sequence[Label]) -> Tra
         named = [residents.index(label.resident)] if label.resident else None
         cells = rows[:, None], named or _doers(beliefs[rows], vocabulary.categories[name])
         activity[cells], source[cells] = name, number
-    return TrainingSet(vocabulary, days, times, beliefs, activity, source)
+    return TrainingSet(vocabulary, recording.findings, days, times, beliefs, activity, source)
 
 
 def count_labels(label: NDArray[np.intp]) -> int:
@@ -160,8 +163,8 @@ def _doers(beliefs: NDArray[np.float64], category: Category) -> list[int]:
     return np.flatnonzero(fit >= JOINING_IN * fit.max()).tolist()
 
 
-def replay_days(home: Home, frames: Sequence[Frame]) -> Iterator[TrainingDay]:
-    row = 0
+def replay_days(recording: Recording) -> Iterator[TrainingDay]:
+    (home, _, frames), row = recording, 0
     for frame, evidence, live, later in (_replay(home, frame) for frame in frames if len(frame) > 1):
         midnights = np.flatnonzero(np.diff(frame.wall_clock[:-1] // DAY) > 0) + 2
         for first, last in zip([1, *midnights.tolist()], [*midnights.tolist(), len(frame)], strict=True):

@@ -5,6 +5,7 @@ from kettleon.daemon.training import Trainer
 from kettleon.home.activities import Label
 from kettleon.home.clock import DAY, HOUR
 from kettleon.home.config import Home
+from kettleon.sensors.wiring import AS_CONFIGURED
 from kettleon.store.database import Store
 from kettleon.store.description import save_home
 from kettleon.store.labels import add_corrections, add_labels, withdraw_corrections
@@ -25,7 +26,7 @@ def store(tmp_path):
 
 
 def is_planned(store, day):
-    return Trainer(store, HOME, in_child=False).plan(day * DAY, LAST_FIT) is not None
+    return Trainer(store, HOME, in_child=False).plan(day * DAY, LAST_FIT, AS_CONFIGURED) is not None
 
 
 def test_nothing_is_fitted_while_no_label_changes(store):
