@@ -20,6 +20,7 @@ from .attendance import Attendance, AttendanceReader
 from .bathroom.presence import Bathroom, BathroomReader
 from .beds import BedReader, Beds
 from .doors import DoorReader, Doors
+from .resident_filter import Down, ResidentFilter
 from .signs_of_life import SignReader, SignsOfLife
 from .visits import VisitReader
 
@@ -38,6 +39,7 @@ class Occupancy:
     visitor_left: Mask  # an outer door was used by a regular visitor on their way out
     bathrooms: dict[str, Bathroom]  # by room
     attendance: Attendance
+    down: Down  # for those who share a home
     away: Mask  # a caregiver has said that nobody is home
     empty: Mask  # and nobody has come back early
     visitors: Mask  # a caregiver has said that there are guests
@@ -80,6 +82,7 @@ class OccupancyReader:
         self._signs, self._beds, self._doors = SignReader(roles), BedReader(roles), DoorReader(roles)
         self._bathrooms = {room: BathroomReader(roles, room) for room in roles.bathrooms}
         self._attendance, self._still = AttendanceReader(home, roles), Stopwatch()
+        self._filter = None if roles.lives_alone else ResidentFilter(roles)
         self._visits = VisitReader(roles)
         self._sign_before, self._last_return, self._last_unmarked = Previous(), Latest(), Latest()
         self._day: date | None = None
@@ -92,6 +95,8 @@ class OccupancyReader:
         begins_day, self._day = self._day is not None and today > self._day, max(today, self._day or today)
         if begins_day:
             self._doors.close_day()
+            if self._filter:
+                self._filter.close_day()
         life = self._signs.read(frame)
         beds = self._beds.read(frame, life)
         doors = self._doors.read(frame, life, beds)
@@ -99,6 +104,8 @@ class OccupancyReader:
         empty = away & (self._last_return.run(frame.ends, came_back) <= self._last_unmarked.run(frame.ends, ~away))
         watched = ~(life.unseen | empty)
         still, ended = self._still.laps(watched, life.alive)
+        ordinary = ~(away | visitors)
+        attendance = self._attendance.read(frame, life, doors, ordinary)
         return Occupancy(
             frame=frame,
             begins_day=begins_day,
@@ -107,7 +114,10 @@ class OccupancyReader:
             doors=doors,
             visitor_left=self._visits.read(frame, life, doors),
             bathrooms={room: reader.read(frame, life, empty, visitors) for room, reader in self._bathrooms.items()},
-            attendance=self._attendance.read(frame, life, doors, ordinary=~(away | visitors)),
+            attendance=attendance,
+            down=self._filter.read(frame, life, doors, attendance, empty, ordinary)
+            if self._filter
+            else Down.nobody(len(frame)),
             away=away,
             empty=empty,
             visitors=visitors,

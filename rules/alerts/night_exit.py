@@ -8,12 +8,16 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+import numpy as np
+from numpy.typing import NDArray
+
 from ...home.alerts import Alert, Resolution
 from ...home.clock import DAY, HOUR, MINUTE
 from ...home.config import Home
 from ...home.day_parts import DayPart
 from ...home.phrases import capital, sole_resident, someone, the_sensor, when
 from ...home.stopwatch import Latest, Previous
+from ...occupancy.event_filter import DOORSTEP
 from ...occupancy.state import Occupancy
 from ...sensors.roles import Mask, Roles
 from .limit import Limit
@@ -31,7 +35,8 @@ class NightExit(Rule):
         self._column = list(home.sensors).index(key)
         self._door = int(roles.exits[: self._column].sum())
         self._night = DayPart.between(home.alerts.night_from, home.alerts.night_until)
-        self._stir_before = Previous()
+        self._stir_before, self._all_in_before, self._last_all_in = Previous(), Previous(False), Latest()
+        self._last_came_in = Latest()
         self._last_woke, self._last_leaving, self._last_back, self._last_excused = (Latest() for _ in range(4))
         self._any_hour, self._nights = Limit(OUTSIDE_FOR, most=UNSEEN_WAY_BACK), Limit(OUTSIDE_FOR, most=DAY)
         self.episodes = [Episode(f"night_exit:{key}", self._any_hour, self._nights)]
@@ -39,6 +44,8 @@ class NightExit(Rule):
     def check(self, state: Occupancy) -> Iterator[Alert | Resolution]:
         life, back = state.life, state.doors.back_indoors[:, self._door]
         last_used, used = life.latest[:, self._column], life.signs[:, self._column]
+        if self._roles.all_have_beds and not self._roles.lives_alone:
+            back = back & self._all_accounted_for(state, used, last_used)
         explained = state.doors.homecoming | state.visitor_left
         left = self._last_leaving.run(last_used, used & self._bedtime(state) & ~explained & state.ordinary)
         returned = left <= self._last_back.run(last_used, back)
@@ -52,6 +59,14 @@ class NightExit(Rule):
             alert=lambda row: self._alert(state.time(row), float(last_used[row])),
             ending=lambda _: "Someone is moving about indoors again.",
             all_clear=returned & life.confirmed,
+        )
+
+    def _all_accounted_for(self, state: Occupancy, used: Mask, last_used: NDArray[np.float64]) -> Mask:
+        """(ticks,). Whoever moves indoors may be the other: if all were in as the door opened, all must show again."""
+        all_were_in = self._last_all_in.run(last_used, used & (self._all_in_before.run(state.attendance.all_in) > 0))
+        came_in = self._last_came_in.run(state.frame.ends, state.doors.came_in)
+        return (
+            (all_were_in < last_used) | (state.attendance.last_counted > last_used + DOORSTEP) | (came_in > last_used)
         )
 
     def _bedtime(self, state: Occupancy) -> Mask:

@@ -1,6 +1,6 @@
 """`overstay`: someone has stopped moving in a bathroom, and there is reason to think that they are still in it.
 
-There are four such reasons, each timed against its own past in this home. One that often misleads here, such as a
+There are several such reasons, each timed against its own past in this home. One that often misleads here, such as a
 door sensor wired the other way round, soon earns a limit so long that it no longer matters.
 """
 
@@ -13,6 +13,7 @@ import numpy as np
 from ...home.alerts import Alert, Resolution
 from ...home.clock import DAY, HOUR, MINUTE
 from ...home.config import Home
+from ...home.day_parts import WAKING_HOURS
 from ...home.phrases import duration, sole_resident, someone, the_room, the_sensor, when
 from ...occupancy.bathroom.layout import BathroomLayout
 from ...occupancy.state import Occupancy
@@ -20,6 +21,7 @@ from ...sensors.roles import Roles
 from .limit import Limit
 from .rule import Episode, Rule
 
+VANISHED_FOR = 110 * MINUTE
 DOOR_TRIAL_DAYS = 2  # enough to see whether a shut door means anything here
 
 
@@ -34,13 +36,17 @@ class Overstay(Rule):
         least = limit if layout.is_watched or not roles.lives_alone else np.inf
         margin, at_first = 2 if layout.can_date else 3, 0 if layout.is_watched else np.inf
         self._not_seen_out = Limit(least, most=DAY, margin=margin, at_first=at_first)
+        # Even they show something, if by day the bathroom was the last place in which anything stirred.
+        self._vanished = Limit(max(limit, VANISHED_FOR), most=DAY, margin=3, at_first=np.inf)
         self._nowhere_else = Limit(limit, most=DAY)
-        self._limits = self._seated, self._shut_in, self._not_seen_out, self._nowhere_else
+        self._limits = self._seated, self._shut_in, self._not_seen_out, self._nowhere_else, self._vanished
         self.episodes = [Episode(f"overstay:{room}", *self._limits)]
 
     def check(self, state: Occupancy) -> Iterator[Alert | Resolution]:
         inside, room = state.bathrooms[self._room], the_room(self._room)
-        reasons = inside.seated, inside.shut_in, inside.not_seen_out, inside.nowhere_else
+        began_by_day = WAKING_HOURS.holds(state.clock - (state.frame.ends - inside.moved).clip(0, DAY))
+        vanished = inside.not_seen_out & began_by_day & (state.life.last_sign <= inside.moved)
+        reasons = inside.seated, inside.shut_in, inside.not_seen_out, inside.nowhere_else, vanished
         timers = zip(self._limits, reasons, strict=True)
         yield from self.episodes[0].follow(
             state,

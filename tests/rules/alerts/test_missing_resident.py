@@ -240,3 +240,44 @@ def test_a_shared_home_with_no_rooms_is_still_watched_as_a_whole():
     cottage = Cottage(sensors={"kitchen": {"kind": "motion"}}, rooms={}, residents=COUPLE).days(1)
     stopped = cottage.stop(0, 10, "kitchen")
     assert [alert.topic for alert in raised(cottage.run(stopped + 14 * HOUR))] == ["inactivity"]
+
+
+def test_one_who_never_comes_to_bed_is_missed_and_named_in_the_first_week():
+    cottage = couple(days=6)
+    stopped = cottage.at(4, 21.8)
+    cottage.erase(stopped, float("inf"), "sofa", "bed")
+    (alert,) = raised(cottage.run(cottage.at(5, 6)))
+    assert (alert.severity, alert.resident) == ("urgent", "mum")
+    assert "Mum may need help" in alert.message
+
+
+def test_with_a_speaker_the_other_is_first_asked_to_look():
+    cottage = couple(check_in={"speakers": ["media_player.kitchen"]})
+    mum_stops(cottage, 21.8)
+    question, alarm = raised(cottage.run(cottage.at(LAST + 1, 6)))
+    assert (question.kind, alarm.kind) == ("check_in", "inactivity")
+    assert "please look" in question.message
+    assert "did not respond" in alarm.message
+
+
+def test_one_who_was_missed_before_the_other_went_out_is_not_taken_to_have_gone_too():
+    cottage = couple(days=6)
+    cottage.erase(cottage.at(4, 21.8), float("inf"), "sofa", "bed")
+    cottage.erase(cottage.at(4, 23))
+    cottage.say(cottage.at(4, 23.5), "other_bed", State.OFF)
+    cottage.walk(cottage.at(4, 23.5) + 5, "bedroom", "hall", "front_door")
+    assert "urgent" in severities(cottage, cottage.at(5, 9))
+
+
+@pytest.mark.parametrize(("comes_back", "expected"), [(False, ["night_exit"]), (True, [])])
+def test_the_other_moving_indoors_does_not_hide_a_night_exit(comes_back, expected):
+    cottage = couple()
+    left = cottage.at(3, 3)
+    cottage.erase(left)
+    cottage.say(left, "bed", State.OFF)
+    cottage.walk(left + 5, "bedroom", "hall", "front_door")
+    cottage.say(left + 3 * MINUTE, "other_bed", State.OFF)
+    cottage.potter(left + 3 * MINUTE, left + HOUR, "kitchen", "fridge", minutes=1)
+    if comes_back:
+        cottage.walk(left + 6 * MINUTE, "front_door", "hall")
+    assert [alert.kind for alert in raised(cottage.run(left + 30 * MINUTE))] == expected

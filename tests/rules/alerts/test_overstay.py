@@ -3,7 +3,7 @@ import pytest
 from kettleon.home.alerts import Answer
 from kettleon.home.clock import HOUR, MINUTE
 from kettleon.home.events import Gap, State
-from support.cottage import COUPLE, SOFA, Cottage, endings, kinds
+from support.cottage import COUPLE, SENSORS, SOFA, Cottage, endings, kinds
 from support.pipeline import raised, replay_into, rows
 
 DOOR = {"bathroom_door": {"kind": "door", "room": "bathroom"}}
@@ -192,3 +192,27 @@ def test_the_cat_slipping_in_within_the_minute_does_not_undo_a_way_out():
     stopped = cottage.stop(0, 10, "hall", "bathroom", "hall")
     cottage.use(stopped + 55, "bathroom", 3)
     assert kinds(cottage.run(stopped + HOUR)) == []
+
+
+def test_with_pulse_sensors_one_who_lives_alone_and_does_not_come_out_by_day_is_told_of_within_two_hours():
+    cottage = Cottage(sensors={key: sensor | {"reports": "pulse"} for key, sensor in SENSORS.items()}).days(10)
+    stopped = cottage.stop(9, 10, "kitchen", "hall", "bathroom")
+    assert kinds(cottage.run(stopped + 2 * HOUR))[:1] in (["overstay"], ["inactivity"])
+
+
+def test_a_toilet_sensor_that_stays_on_is_not_believed_once_the_only_resident_has_been_seen_elsewhere():
+    cottage = Cottage({"toilet": {"kind": "appliance", "room": "bathroom", "object": "toilet"}}).days(1)
+    stopped = cottage.stop(0, 10, "hall", "bathroom")
+    cottage.say(stopped + 20, "toilet", State.ON)
+    cottage.walk(stopped + 2 * MINUTE, "hall", "kitchen", "living")
+    assert kinds(cottage.run(stopped + 80 * MINUTE)) == []
+
+
+def test_a_radar_that_keeps_finding_someone_on_the_floor_does_not_put_the_alert_off_for_long():
+    cottage = Cottage().days(1)
+    stopped = cottage.stop(0, 10, "hall", "bathroom")
+    for minutes in range(7, 300, 9):
+        cottage.use(stopped + minutes * MINUTE, "bathroom", 100)
+    outcome = cottage.run(stopped + 5 * HOUR)
+    (alert,) = raised(outcome)
+    assert (alert.time < stopped + 100 * MINUTE, endings(outcome, alert)) == (True, [])
