@@ -1,4 +1,4 @@
-"""Sends a test message to caregivers, and says how each channel took it."""
+"""Sends a test message to caregivers, or a test check-in to the home, and says how each channel took it."""
 
 from __future__ import annotations
 
@@ -6,9 +6,11 @@ import time
 from pathlib import Path
 
 from ..adapters.config_file import load_config
+from ..adapters.home_assistant.check_in import play
 from ..adapters.home_assistant.client import HomeAssistant
 from ..daemon.alert_sender import send_test
 from ..daemon.config_in_use import OTHER_CONFIG, use_of
+from ..home.check_ins import TEST_WORDS
 from ..home.errors import ConfigError, InputError
 from ..home.messages import Attempt, DeliveryError, Step
 from ..home.spelling import suggestion
@@ -44,6 +46,20 @@ def send_tests(path: Path | None, urgent: bool, to: str | None, database: Path |
         print("The config names no caregiver, so alerts reach no phone; add one under `notify.caregivers`.")
     if use == "no service":
         print("No service is running on this config's database, so no real alert would be sent.")
+
+
+def play_test(path: Path | None) -> None:
+    if path is None:
+        raise InputError("give --config, since the database does not say how to reach Home Assistant")
+    config = load_config(path)
+    if config.check_in is None or config.home_assistant is None:
+        raise ConfigError(f"{path} has no `{'home_assistant' if config.check_in else 'check_in'}`; add it")
+    errors = play(HomeAssistant(config.home_assistant), config.check_in, TEST_WORDS)
+    for entity, error in errors.items():
+        print(printable(f"{entity}: {f'FAILED: {error}' if error else 'played'}"))
+    if failed := sum(error is not None for error in errors.values()):
+        raise DeliveryError(f"{failed} of the speakers and lights failed")
+    print("Played is not yet noticed: ask whether it can be heard or seen from where they sit.")
 
 
 def _record_working(database: Path, steps: list[Step]) -> None:

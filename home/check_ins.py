@@ -2,6 +2,7 @@
 
 from .clock import MINUTE
 
+TEST_WORDS = "Hello, this is Kettleon. This is only a test, and there is nothing to do."
 TRIES = 2
 RETRY_AFTER = 4 * MINUTE
 ANSWER_WITHIN = 5 * MINUTE  # of the last try

@@ -101,6 +101,10 @@ class CheckInSettings(Section):
     lights: tuple[Annotated[str, _entity_of("light")], ...] = Field((), max_length=20)
     tts: Annotated[str, _entity_of("tts")] | None = None  # the voice for media players; by default, the first found
 
+    @property
+    def entities(self) -> list[str]:
+        return list(dict.fromkeys([*self.speakers, *self.lights]))
+
     @model_validator(mode="after")
     def _has_a_way_to_ask(self) -> Self:
         if not self.speakers and not self.lights:

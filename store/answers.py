@@ -58,7 +58,7 @@ def answer_alert(
     # A clock that is a little behind the pipeline's must not put the answer before its question.
     answer = Answer(max(now, alert["raised_at"]), kind, alert["topic"], until, alert["raised_at"])
     if kind != "acknowledge" or not given - {"snooze"}:  # a second tap says nothing new
-        _add(connection, answer, number)
+        add_answer(connection, answer, number)
     return answer
 
 
@@ -101,7 +101,7 @@ def closing_answers(connection: Connection) -> dict[int, Answer]:
 
 def set_mode(connection: Connection, mode: AnswerKind, now: float, until: float) -> None:
     """Turns `away` or `visitors` on until then; `until=now` turns it off."""
-    _add(connection, Answer(now, mode, None, until), None)
+    add_answer(connection, Answer(now, mode, None, until), None)
 
 
 def mode_ends(connection: Connection, mode: AnswerKind, now: float) -> float | None:
@@ -123,6 +123,6 @@ def _alert_row(connection: Connection, number: int) -> RowMapping:
     return row
 
 
-def _add(connection: Connection, answer: Answer, alert: int | None) -> None:
+def add_answer(connection: Connection, answer: Answer, alert: int | None) -> None:
     connection.execute(answer_rows.insert(), {**answer._asdict(), "alert": alert})
     mark_changed(connection, answer.time)

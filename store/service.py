@@ -18,6 +18,8 @@ service_row = Table(
     Column("complete_until", Moment),
     Column("tidied_on", Date),
     Column("troubles", JSON, nullable=False, server_default="{}"),
+    Column("test_requested_at", Moment),  # of a check-in
+    Column("test_errors", JSON(none_as_null=True)),
 )
 
 

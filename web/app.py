@@ -33,6 +33,7 @@ _ROUTES = (
     Route("/report", downloads.report),
     Route("/export", downloads.export),
     Route("/answer", action(alerts.answer), methods=["POST"]),
+    Route("/check-in", action(alerts.request_check_in_test), methods=["POST"]),
     Route("/mode", action(now.switch_mode), methods=["POST"]),
     Route("/correct", action(corrections.save), methods=["POST"]),
     Route("/undo", action(corrections.undo), methods=["POST"]),

@@ -86,6 +86,17 @@ class HomeAssistant:
                 body = {"state": state, "attributes": attributes}
                 client.request(f"states/{entity}", method=HTTPMethod.POST, json=body)
 
+    def synthesise(self, voice: str, words: str) -> bool:
+        """Whether a text-to-speech entity made the sound, which Home Assistant then keeps for whoever plays it."""
+        with self._logging_in(), self._session() as session:
+            url, patience = self.settings.url, COMMAND_SPELLS * self._quiet
+            session.headers["Authorization"] = f"Bearer {self._token}"
+            made = session.post(f"{url}/api/tts_get_url", json={"engine_id": voice, "message": words})
+            if not made.ok:
+                return False
+            sound = session.get(f"{url}/{made.json()['path'].lstrip('/')}", timeout=patience)
+            return sound.ok and bool(sound.content)
+
     @contextmanager
     def _logging_in(self) -> Iterator[None]:
         if time.monotonic() >= self._rejected_until:

@@ -167,3 +167,14 @@ def try_channels(
     from ..channel_tests import send_tests
 
     send_tests(config or context.obj["config"], urgent, to, context.obj["db"])
+
+
+@alerts.command("test-check-in")
+def try_check_in(context: typer.Context, config: ConfigOption = None) -> None:
+    """Play a test check-in on the home's speakers and lights.
+
+    Example: kettleon alerts test-check-in --config config.yaml
+    """
+    from ..channel_tests import play_test
+
+    play_test(config or context.obj["config"])

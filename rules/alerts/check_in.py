@@ -18,7 +18,7 @@ from ...occupancy.event_filter import DOORSTEP
 from ...occupancy.state import Occupancy
 from ...sensors.roles import Mask
 
-ASSUMED_ANSWER_RATE, ASSUMED_WEIGHT = 0.9, 4  # of someone at home and awake; it counts as this many check-ins
+ASSUMED_ANSWER_RATE, ASSUMED_WEIGHT = 0.9, 3  # of someone at home and awake; it counts as this many check-ins
 KEPT_A_DAY = 0.97
 WORKING_RATE = 0.5  # below it, the lack of an answer is no reason to alarm
 WELCOME_A_DAY, MOST_A_DAY, PAUSE_IF_NOT_WORKING = 1 / 3, 3, 7 * DAY

@@ -10,6 +10,7 @@ from sqlalchemy import Row
 
 from ...home.messages import StoredAlert
 from ...store.answers import OutdatedAnswerError, UnconfirmedAnswerError, answer_alert, reopen_alert, undoable_answers
+from ...store.check_ins import read_test, request_test
 from ...store.outbox import recent_alerts
 from ...store.status import mended_alerts
 from ...store.trends import ended_alerts, standing_alerts
@@ -51,6 +52,7 @@ def read(ctx: RequestContext) -> dict[str, Any]:
         "standing": standing_cards(ctx) if query.before is None else [],
         "ended": cards(ctx, ended[:PAGE_LENGTH]),
         "older": ended[PAGE_LENGTH - 1].id if len(ended) > PAGE_LENGTH else None,
+        "test": read_test(ctx.connection),
     }
 
 
@@ -81,3 +83,8 @@ def answer(ctx: RequestContext) -> str:
     except UnconfirmedAnswerError:
         page = link("alerts", confirm=number)
     return f"{page}#alert-{number}"
+
+
+def request_check_in_test(ctx: RequestContext) -> str:
+    request_test(ctx.connection, ctx.now)
+    return "alerts#check-ins"
