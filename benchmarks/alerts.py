@@ -18,8 +18,9 @@ from kettleon.daemon.pipeline import Pipeline
 from kettleon.evaluation.backtest import alerts_raised
 from kettleon.evaluation.simulator import Absence, Fault, Scenario, simulate
 from kettleon.home.clock import DAY, HOUR
+from kettleon.rules.alerts.inactivity_timeout.hazard import Hazard
 
-from .alerting import baselines, prior
+from .alerting import baselines, check_ins, prior
 from .alerting.emergencies import EMERGENCIES, ON_DAY, try_out
 from .alerting.trials import COLLAPSE, SILENCE_KINDS, Exposure, collapses, measure, watched
 from .figure import Figure
@@ -80,7 +81,26 @@ def _left_out(recordings: Sequence[RecordedHome]) -> Iterator[Figure]:
     for case in cases[0]:
         hours = np.concatenate([result.hours[case] for result in results])
         yield from _delays(f"collapse {case}", hours, *((4.5, 3.3, 5) if case == "by day" else (None, None, 15)))
+    yield from _asking_first(recordings, cases, [priors[n % FOLDS] for n in range(len(recordings))])
     yield from _peers(recordings, cases)
+
+
+def _asking_first(
+    recordings: Sequence[RecordedHome], cases: Sequence[Mapping[str, NDArray[np.float64]]], priors: Sequence[Hazard]
+) -> Iterator[Figure]:
+    results = [
+        measure(check_ins.with_speaker(one), *rest) for one, *rest in zip(recordings, cases, priors, strict=True)
+    ]
+    settled = Exposure.join([result.settled for result in results])
+    false, at_night = np.sum(
+        [check_ins.tally(one, result.settled.alerts) for one, result in zip(recordings, results, strict=True)], axis=0
+    )
+    yield Figure("asking first: false alarms, with answers assumed", false / settled.months, "a month", 1.5, 1)
+    yield Figure("asking first: check-ins", settled.rate(kinds=("check_in",)), "a month", 20, 10)
+    yield Figure("asking first: check-ins at night", at_night / settled.months, "a month", 1.5, 0.5)
+    for case in cases[0]:
+        hours = np.concatenate([result.hours[case] for result in results])
+        yield from _delays(f"asking first: collapse {case}", hours, *((2.4, 1.5) if case == "by day" else ()))
 
 
 def _peers(recordings: Sequence[RecordedHome], cases: Sequence[Mapping[str, NDArray[np.float64]]]) -> Iterator[Figure]:

@@ -25,6 +25,7 @@ from .alerts import Severity
 Weekday = Literal["mon", "tue", "wed", "thu", "fri", "sat", "sun"]
 WEEKDAYS: tuple[Weekday, ...] = get_args(Weekday)
 MAX_MISSED_RULES = 100
+MOST_CHECK_IN_DEVICES = 20
 
 MOST_CAREGIVERS, MOST_CHANNELS = 20, 10
 _NOTIFIER = re.compile(r"notify\.[a-z0-9_]+")
@@ -97,8 +98,10 @@ def _entity_of(*domains: str) -> AfterValidator:
 
 
 class CheckInSettings(Section):
-    speakers: tuple[Annotated[str, _entity_of("media_player", "assist_satellite")], ...] = Field((), max_length=20)
-    lights: tuple[Annotated[str, _entity_of("light")], ...] = Field((), max_length=20)
+    speakers: tuple[Annotated[str, _entity_of("media_player", "assist_satellite")], ...] = Field(
+        (), max_length=MOST_CHECK_IN_DEVICES
+    )
+    lights: tuple[Annotated[str, _entity_of("light")], ...] = Field((), max_length=MOST_CHECK_IN_DEVICES)
     tts: Annotated[str, _entity_of("tts")] | None = None  # the voice for media players; by default, the first found
 
     @property

@@ -46,6 +46,8 @@ def answer_alert(
 ) -> Answer:
     """Returns the answer as it was stored. Closing an urgent alert has to be `confirmed`."""
     alert = _alert_row(connection, number)
+    if alert["kind"] == "check_in":
+        raise InputError(f"alert {number} is a check-in, which only a sign of life in the home can answer")
     given = set(connection.scalars(select(answer_rows.c.kind).where(answer_rows.c.alert == number)))
     if kind != "acknowledge" and (alert["resolved_at"] is not None or given & CLOSING.keys()):
         raise OutdatedAnswerError(f"alert {number} has ended; it can only be acknowledged")

@@ -16,7 +16,7 @@ from .client import Connection, HomeAssistant, Message
 
 BLINKS, BLINK_SECONDS = 3, 1.0
 _PLAY_MEDIA, _ANNOUNCE = 512, 1  # MediaPlayerEntityFeature.PLAY_MEDIA, AssistSatelliteEntityFeature.ANNOUNCE
-_NEEDED_FEATURE = {"media_player": _PLAY_MEDIA, "assist_satellite": _ANNOUNCE}
+_NEEDED_FEATURE = {"media_player": _PLAY_MEDIA, "assist_satellite": _ANNOUNCE, "light": 0}
 
 States = Mapping[str, Message]
 
@@ -29,7 +29,7 @@ def play(
         states = read_states(connection)
 
     def play_on(entity: str) -> str | None:
-        if problem := obstacle(entity, settings, states):
+        if problem := obstacle(entity, settings.tts, states):
             return problem
         try:
             if entity in settings.lights:
@@ -37,7 +37,7 @@ def play(
             elif entity.startswith("assist_satellite."):
                 home_assistant.call_service("assist_satellite", "announce", {"entity_id": entity, "message": words})
             else:
-                _speak(home_assistant, entity, _voice(settings, states), words)
+                _speak(home_assistant, entity, _voice(settings.tts, states), words)
         except KettleonError as error:
             return str(error)
         return None
@@ -50,33 +50,36 @@ def read_states(connection: Connection) -> States:
     return {state["entity_id"]: state for state in connection.command("get_states")}
 
 
-def can_ask(entity: str, features: int) -> bool:
-    """Whether it is a light, or a speaker that can be made to speak."""
-    domain = entity.partition(".")[0]
-    return domain == "light" or bool(features & _NEEDED_FEATURE.get(domain, 0))
+def candidates(connection: Connection) -> dict[str, str]:
+    """The names of the speakers, then the lights, that could play one now, by entity id."""
+    states = read_states(connection)
+    found = [key for key in states if key.partition(".")[0] in _NEEDED_FEATURE and not obstacle(key, None, states)]
+    found.sort(key=lambda key: (key.startswith("light."), key))
+    return {key: str(states[key]["attributes"].get("friendly_name", key)) for key in found}
 
 
-def obstacle(entity: str, settings: CheckInSettings, states: States) -> str | None:
+def obstacle(entity: str, tts: str | None, states: States) -> str | None:
     """Why nobody would notice a check-in on it now."""
     if entity not in states:
         return "Home Assistant has no such entity"
     state, about = states[entity]["state"], states[entity]["attributes"]
     if state == "unavailable":
         return "it is unavailable"
-    if entity in settings.lights and not _bulbs(entity, states):
+    domain = entity.partition(".")[0]
+    if domain == "light" and not _bulbs(entity, states):
         return "it is neither on nor off, so it could not be put back as it was"
-    if not can_ask(entity, about.get("supported_features", 0)):
+    if _NEEDED_FEATURE[domain] & ~about.get("supported_features", 0):
         return "it cannot play announcements"
     if about.get("is_volume_muted") or about.get("volume_level") == 0:
         return "it is muted"
-    if entity.startswith("media_player.") and not _voice(settings, states):
-        return f"{settings.tts} is not available" if settings.tts else "Home Assistant has no text-to-speech entity"
+    if domain == "media_player" and not _voice(tts, states):
+        return f"{tts} is not available" if tts else "Home Assistant has no text-to-speech entity"
     return None
 
 
-def _voice(settings: CheckInSettings, states: States) -> str:
+def _voice(tts: str | None, states: States) -> str:
     voices = (key for key in sorted(states) if key.startswith("tts.") and states[key]["state"] != "unavailable")
-    return next((voice for voice in voices if settings.tts in (None, voice)), "")
+    return next((voice for voice in voices if tts in (None, voice)), "")
 
 
 def _speak(home_assistant: HomeAssistant, player: str, voice: str, words: str) -> None:
