@@ -22,6 +22,7 @@ from ..store.sensors import adopt_new_names
 from . import admission
 from .alarms import end_answered, endings
 from .alert_sender import AlertSender, Directory
+from .check_in_player import CheckInPlayer
 from .engine import STALE, Engine
 from .fallback_alerter import FallbackAlerter
 from .housekeeping import release_free_memory, run_nightly_jobs
@@ -57,6 +58,7 @@ class Service:
         self._sender = AlertSender(
             Directory.of(config, home_assistant), store, lambda: bool(self.listener.subscription)
         )
+        self._check_ins = CheckInPlayer(store, self.failures, clock.now)
         self._publisher = self._new_publisher()
         self._actions: SimpleQueue[str] = SimpleQueue()
         self.listener = self._new_listener(config, home_assistant)
@@ -120,6 +122,10 @@ class Service:
     def deliver(self) -> None:
         self._attempt("Delivery", self._deliver, retry_after=BEAT)
 
+    def ask(self) -> None:
+        playing = partial(self._check_ins.work, self._home_assistant, self._config.check_in)
+        self._attempt("Playing check-ins", playing, retry_after=BEAT)
+
     def beat(self) -> None:
         if self._is_advancing():
             self._attempt("The heartbeat", lambda: self._sender.heartbeat(self._clock.now()), retry_after=MINUTE)
@@ -145,6 +151,7 @@ class Service:
             self.tick: BEAT,
             self.deputise: SLOW_BEAT,
             self.deliver: BEAT,
+            self.ask: BEAT,
             self.publish: BEAT,
             self.beat: SLOW_BEAT,
             self.do_chores: SLOW_BEAT,

@@ -49,9 +49,9 @@ def alerts_between(connection: Connection, start: float, end: float) -> Sequence
 
 
 def alerts_during(connection: Connection, start: float, end: float) -> Sequence[Row[Any]]:
-    """Those that were open at any time from `start` to `end`, however long ago they were raised. Oldest first."""
+    """All but check-ins that were open at any time from `start` to `end`, whenever raised. Oldest first."""
     lasting = or_(alerts.c.resolved_at.is_(None), alerts.c.resolved_at > start, alerts.c.raised_at >= start)
-    query = select(alerts).where(alerts.c.raised_at < end, lasting)
+    query = select(alerts).where(alerts.c.raised_at < end, lasting, alerts.c.kind != "check_in")
     return connection.execute(query.order_by(alerts.c.raised_at)).all()
 
 

@@ -7,7 +7,7 @@ import unicodedata
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, NamedTuple
 
-from . import queries
+from . import check_in, queries
 
 if TYPE_CHECKING:
     from .client import Connection, Message
@@ -28,12 +28,20 @@ class Survey(NamedTuple):
     notify_services: list[str]
     notify_entities: dict[str, queries.Notifier]
     is_admin: bool
+    for_check_ins: dict[str, str]  # the names of the speakers and lights that could play one, by entity id
 
 
 def survey(connection: Connection) -> Survey:
     zone = connection.command("get_config")["time_zone"]
     services, notifiers = queries.notify_services(connection), queries.notify_entities(connection)
-    return Survey(zone, list_entities(connection), services, notifiers, queries.is_admin(connection))
+    return Survey(
+        zone,
+        list_entities(connection),
+        services,
+        notifiers,
+        queries.is_admin(connection),
+        check_in.candidates(connection),
+    )
 
 
 def list_entities(connection: Connection) -> list[Entity]:

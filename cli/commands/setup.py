@@ -24,6 +24,7 @@ def init(
     exit_door: Annotated[Several, typer.Option("--exit", metavar="ENTITY", help="A door that leads outside.")] = None,
     owner: Annotated[Several, typer.Option(metavar="THING=NAME", help="Whose a sensor or a room is.")] = None,
     notify: Annotated[Several, typer.Option(metavar="NAME", help="Whom to tell: a notify service or entity.")] = None,
+    check_in: Annotated[Several, typer.Option(metavar="ENTITY", help="A speaker or light to ask first on.")] = None,
     no_input: Annotated[bool, typer.Option("--no-input", help="Ask nothing: guess what no option says.")] = False,
     force: Annotated[bool, typer.Option("--force", help="Replace the config if it exists.")] = False,
 ) -> None:
@@ -34,7 +35,9 @@ def init(
     from ..setup.init import initialise
     from ..setup.interview import InitOptions
 
-    given = InitOptions(resident or (), pet or (), exit_door or (), owner or (), notify or (), ask=not no_input)
+    given = InitOptions(
+        resident or (), pet or (), exit_door or (), owner or (), notify or (), check_in or (), ask=not no_input
+    )
     initialise(out, url, token_file, db, given, force)
 
 

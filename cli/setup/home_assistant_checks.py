@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 
-from ...adapters.home_assistant import queries
+from ...adapters.home_assistant import check_in, queries
 from ...adapters.home_assistant.client import Connection, HomeAssistant
 from ...adapters.home_assistant.duplicates import find_duplicates
 from ...adapters.home_assistant.guesses import guess
@@ -20,7 +20,7 @@ from ...home.config import Config
 from ...home.errors import StoreError
 from ...home.events import State
 from ...home.roles import senses_hazards
-from ...home.settings import HomeAssistantSettings
+from ...home.settings import CheckInSettings, HomeAssistantSettings
 from ...home.spelling import suggestion
 from ...rules.alerts.left_on import can_be_left_on
 from ...rules.delivery.notifications import caregivers, route_to
@@ -69,6 +69,17 @@ def examine_home_assistant(config: Config, settings: HomeAssistantSettings, data
         else:
             yield Check("warning", "history", "Its `history` integration is off, so a break cannot be filled in.")
         yield from _channels(config, connection)
+        if config.check_in:
+            yield from _check_ins(config.check_in, connection)
+
+
+def _check_ins(settings: CheckInSettings, connection: Connection) -> Iterator[Check]:
+    states = check_in.read_states(connection)
+    for entity in settings.entities:
+        if problem := check_in.obstacle(entity, settings.tts, states):
+            yield Check("FAILED", "check-ins", f"None can be played on {entity}: {problem}.")
+        else:
+            yield Check("ok", "check-ins", f"{entity} is ready; try it with `kettleon alerts test-check-in`.")
 
 
 def _channels(config: Config, connection: Connection) -> Iterator[Check]:

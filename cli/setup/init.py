@@ -46,6 +46,7 @@ def initialise(
     print(f"Found {len(distinct)} sensors in {len(guesses.rooms)} rooms.")
     interview = Interview(found, guesses, given)
     home, caregivers = interview.home(), interview.caregivers()
+    home = home.model_copy(update={"check_in": interview.check_in()})
 
     reach = {"url": settings.url}
     if token_file:
@@ -129,6 +130,11 @@ def config_text(
         "# Caregivers are told in this order until one answers. A channel is a notify service, a notify entity or an",
         "# Apprise URL; give someone an Apprise URL too, since only that works while Home Assistant is down.",
         *_notify(caregivers),
+        "",
+        "# Asking for a sign of life before alarming. Tell the residents, then try `kettleon alerts test-check-in`.",
+        _entry("check_in", home.check_in.model_dump(mode="json", exclude_defaults=True))
+        if home.check_in
+        else "# check_in: {speakers: [media_player.kitchen], lights: [light.lounge]}",
         "",
         "# storage: {keep_days: 730}  # by default nothing is ever deleted",
     ]

@@ -13,6 +13,7 @@ from ...adapters.home_assistant.survey import Survey, slugs
 from ...home.config import Home, Resident, Sensor
 from ...home.errors import InputError
 from ...home.limits import MAX_RESIDENTS, MAX_SENSORS
+from ...home.settings import MOST_CHECK_IN_DEVICES, CheckInSettings
 from ...home.spelling import suggestion
 from ..terminal import printable
 
@@ -25,6 +26,7 @@ class InitOptions(NamedTuple):
     exits: Sequence[str]
     owners: Sequence[str]  # each `sensor=name` or `room=name`
     notify: Sequence[str]
+    check_in: Sequence[str]
     ask: bool
 
 
@@ -69,6 +71,25 @@ class Interview:
         # A phone has both a service and an entity, and neither may take the other's place.
         short = {name: name.removeprefix("mobile_app_") for name in chosen}
         return {name if short[name] in chosen else short[name]: f"notify.{name}" for name in chosen}
+
+    def check_in(self) -> CheckInSettings | None:
+        """Never guessed: nobody should be spoken to unawares."""
+        offered = {
+            key: f'"{name}" ({key})' for key, name in self._found.for_check_ins.items() if key not in self._sensors
+        }
+        chosen = [
+            _one_of(entity, list(offered), "speaker or light that can be used") for entity in self._given.check_in
+        ]
+        question = (
+            "Kettleon can ask for a sign of life before it alarms anyone, and so tell you sooner."
+            " On which speakers or lights? Leave out those in bedrooms"
+        )
+        chosen = chosen or self._choose(question, offered, several=True)
+        if len(chosen) > MOST_CHECK_IN_DEVICES:
+            raise InputError(f"that is {len(chosen)} speakers and lights; choose {MOST_CHECK_IN_DEVICES} at most")
+        lights = tuple(key for key in chosen if key.startswith("light."))
+        speakers = tuple(key for key in chosen if key not in lights)
+        return CheckInSettings(speakers=speakers, lights=lights) if chosen else None
 
     def _place_doubtful(self) -> None:
         rooms = {key: key for key in self._rooms}

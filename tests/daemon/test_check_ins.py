@@ -36,6 +36,7 @@ class AskingHome(LiveHome):
 def home(tmp_path):
     """Mum was last seen in the kitchen at nine."""
     with AskingHome(tmp_path, "2027-03-01T09:00Z", check_in={"speakers": [SATELLITE]}, notify=EVERYTHING) as home:
+        home.settings["home_assistant"]["publish"] = False
         home.server.add(SATELLITE, "idle", supported_features=1)
         home.start()
         home.move(HALL, KITCHEN, HALL, KITCHEN)
