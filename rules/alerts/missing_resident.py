@@ -11,7 +11,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from ...home.alerts import Alert
-from ...home.clock import DAY, HOUR, TICK
+from ...home.clock import DAY, HOUR, MINUTE, TICK
 from ...home.config import Home
 from ...home.day_parts import SMALL_HOURS, WAKING_HOURS
 from ...home.phrases import duration, listed, the_sensor, when
@@ -25,8 +25,9 @@ from .rule import Episode, Rule
 
 TOPIC = "roll_call"  # stored with alerts and answers
 LATELY = HOUR  # a home with no sign for longer, and nobody on a mat, is the concern of the inactivity rule
-# Log odds that someone is down: to raise the alarm, to call it off, to ask, and to start afresh.
+# Log odds that someone is down: to raise the alarm, to call it off, to ask, and to stop asking.
 SURE, DOUBTED, ASK, WELL = 9.5, 7, 2.5, -1
+UNCOUNTED = 90 * MINUTE  # the least before an alarm, since a count outweighs any habit
 NAMED = 0.9999  # a wrong name is worse than none
 RECOUNTS = 3  # ticks that must show everyone before a family is told that all is well
 
@@ -66,7 +67,7 @@ class MissingResident(Rule):
         missing = self._anywhere.exceeded(state, countable, explained)
         missing |= self._out_all_night.exceeded(state, bedless, explained)
         others_about = held(frame, roles.mats) | (frame.ends < life.last_sign + LATELY)
-        down = self._down.exceeded(state, odds >= SURE, odds < WELL) & (odds >= DOUBTED)
+        down = self._down.exceeded(state, (odds >= SURE) & (frame.ends >= last_counted + UNCOUNTED), odds < DOUBTED)
         urgent = urgent & others_about | down & (others_about | life.out)  # then they have been left behind
         due = urgent | missing & ~all_in & others_about
 

@@ -148,7 +148,7 @@ def test_after_downtime_only_what_still_holds_is_said_and_nothing_is_backdated(t
     with Store(path) as store, Engine(store, simulation.home, live=True) as engine:
         engine.advance(END)
     assert set(rows(path, "SELECT raised_at, resolved_at FROM alert_rows WHERE deliver")) == {(to_text(END), None)}
-    asleep = "SELECT DISTINCT activity FROM {} WHERE started_at < ?1 AND ended_at > ?1"
+    asleep = "SELECT DISTINCT activity FROM {} WHERE started_at < ?1 AND coalesce(ended_at > ?1, true)"
     night = to_text(START + 2 * DAY + 3 * HOUR)
     assert rows(path, asleep.format("live_activities"), night) == [("unknown",)]
     assert ("sleeping",) in rows(path, asleep.format("activities"), night)
