@@ -175,8 +175,8 @@ def _with_stand_ins(
     left = Counter(label.activity for label in labels if label.end <= record.time)
     wanted = {name: max(own.labels - left[name], 1) for name, own in _inherited_lessons(connection, record).items()}
     start = tick_floor(max(fit.cutoff - _STAND_IN_DAYS * DAY, first_event_time(connection) or 0))
-    recording = as_learned(home, [sample_frame(connection, home, start, fit.cutoff)], fit.findings)
-    stand_ins = stand_in_labels(recording, model, wanted)
+    past = as_learned(home, [sample_frame(connection, home, start, fit.cutoff)], fit.findings)
+    stand_ins = stand_in_labels(past, model, wanted)
     given: Overlay[None] = Overlay()
     for label in labels:
         for resident in [label.resident] if label.resident else home.residents:

@@ -15,7 +15,7 @@ from .sampler import Sampler
 from .wiring import Findings, Wiring
 
 
-class Recording(NamedTuple):
+class JudgedPast(NamedTuple):
     """The past as the pipeline would see it, if it went over it again with these findings."""
 
     home: Home  # as they describe it
@@ -23,7 +23,7 @@ class Recording(NamedTuple):
     frames: list[Frame]
 
 
-def as_learned(home: Home, frames: Sequence[Frame], findings: Findings | None = None) -> Recording:
+def as_learned(home: Home, frames: Sequence[Frame], findings: Findings | None = None) -> JudgedPast:
     """`frames` are separate stretches in time order, read as the config says. Each one's health is judged afresh.
 
     Without `findings`, they are those that a pipeline would have come to by the end of these frames.
@@ -34,7 +34,7 @@ def as_learned(home: Home, frames: Sequence[Frame], findings: Findings | None = 
         wiring = Wiring(home, findings)
         wiring.recheck_inversion(frame)
         judged.append(Monitor(described).judge(wiring.as_learned(replace(frame, trusted=frame.available)))[0])
-    return Recording(described, findings, judged)
+    return JudgedPast(described, findings, judged)
 
 
 def _findings_in(home: Home, frames: Sequence[Frame]) -> Findings:

@@ -12,24 +12,24 @@ import numpy as np
 
 from ...home.activities import Label
 from ...home.clock import TICK
-from ...sensors.recording import Recording
+from ...sensors.recording import JudgedPast
 from .adapted import without_misread
 from .model import Model
 from .training_set import replay_days
 
 
-def stand_in_labels(recording: Recording, model: Model, wanted: Mapping[str, int]) -> list[Label]:
+def stand_in_labels(past: JudgedPast, model: Model, wanted: Mapping[str, int]) -> list[Label]:
     """For each name, so many of the spans that `model` gives it: those that hold the most of its belief."""
-    spans = sorted(_spans(recording, model), key=lambda span: -span[1])
+    spans = sorted(_spans(past, model), key=lambda span: -span[1])
     return [
         label for name, count in wanted.items() for label in [one for one, _ in spans if one.activity == name][:count]
     ]
 
 
-def _spans(recording: Recording, model: Model) -> Iterator[tuple[Label, float]]:
-    home = recording.home
-    model = without_misread(model, recording.findings, len(home.sensors))
-    for day in replay_days(recording):
+def _spans(past: JudgedPast, model: Model) -> Iterator[tuple[Label, float]]:
+    home = past.home
+    model = without_misread(model, past.findings, len(home.sensors))
+    for day in replay_days(past):
         scene = day.later
         times = (scene.frame.start + scene.instants * TICK).tolist()
         for resident, chances in zip(home.residents, model.recognise(scene)[0].swapaxes(0, 1), strict=True):

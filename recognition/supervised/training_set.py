@@ -16,7 +16,7 @@ from ...home.clock import DAY, MINUTE, TICK, cut_at_reviews
 from ...home.config import Home
 from ...home.frame import Frame
 from ...occupancy.state import OccupancyReader
-from ...sensors.recording import Recording
+from ...sensors.recording import JudgedPast
 from ...sensors.wiring import Findings
 from ..first_pass import FirstPass
 from ..models.recogniser import UNLABELLED
@@ -104,9 +104,9 @@ class _Placed(NamedTuple):
         return _Placed(self.label, self.rows[kept], self.beliefs[kept])
 
 
-def prepare(recording: Recording, labels: Sequence[Label]) -> TrainingSet | None:
+def prepare(past: JudgedPast, labels: Sequence[Label]) -> TrainingSet | None:
     """None if no label covers any time that the sensors saw. Where labels overlap, the one that began last holds."""
-    home, days = recording.home, list(replay_days(recording))
+    home, days = past.home, list(replay_days(past))
     if not days or not home.residents:
         return None
     times = np.concatenate([day.live.frame.start + day.live.instants * TICK for day in days])
@@ -134,7 +134,7 @@ def prepare(recording: Recording, labels: Sequence[Label]) -> TrainingSet | None
         named = [residents.index(label.resident)] if label.resident else None
         cells = rows[:, None], named or _doers(beliefs[rows], vocabulary.categories[name])
         activity[cells], source[cells] = name, number
-    return TrainingSet(vocabulary, recording.findings, days, times, beliefs, activity, source)
+    return TrainingSet(vocabulary, past.findings, days, times, beliefs, activity, source)
 
 
 def count_labels(label: NDArray[np.intp]) -> int:
@@ -163,8 +163,8 @@ def _doers(beliefs: NDArray[np.float64], category: Category) -> list[int]:
     return np.flatnonzero(fit >= JOINING_IN * fit.max()).tolist()
 
 
-def replay_days(recording: Recording) -> Iterator[TrainingDay]:
-    (home, _, frames), row = recording, 0
+def replay_days(past: JudgedPast) -> Iterator[TrainingDay]:
+    (home, _, frames), row = past, 0
     for frame, evidence, live, later in (_replay(home, frame) for frame in frames if len(frame) > 1):
         midnights = np.flatnonzero(np.diff(frame.wall_clock[:-1] // DAY) > 0) + 2
         for first, last in zip([1, *midnights.tolist()], [*midnights.tolist(), len(frame)], strict=True):
