@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple, get_args
 Severity = Literal["urgent", "notice", "info"]
 AlertKind = Literal[
     "inactivity", "not_up", "overstay", "night_exit", "not_returned", "door_open", "missed", "drift", "sensor_fault",
-    "blind", "alarm", "temperature", "left_on", "automation", "check_in",
+    "blind", "alarm", "temperature", "left_on", "automation", "check_in", "returned",
 ]  # fmt: skip
 MeasureName = Literal[
     "night_bathroom", "kitchen_use", "wake_time", "bed_time", "sleep_duration", "time_out", "movement",

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import Literal, Self
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError, available_timezones
@@ -23,6 +23,7 @@ from .settings import (
 )
 from .spelling import likeliest, same_word, suggestion
 from .temperature import Unit
+from .visits import MAX_VISITS, ExpectedVisit
 
 RoomKind = Literal["bedroom", "bathroom", "kitchen", "living", "hall", "office", "other"]
 SensorKind = Literal["motion", "door", "pressure", "item", "appliance", "presence", "vacuum", "alarm", "temperature"]
@@ -107,6 +108,7 @@ class Home(Section):
     pets: tuple[str, ...] = ()
     rooms: dict[str, Room] = Field(default_factory=dict)
     sensors: dict[str, Sensor] = Field(default_factory=dict)
+    visits: dict[str, ExpectedVisit] = Field(default_factory=dict, max_length=MAX_VISITS)
     recognition: RecognitionSettings = RecognitionSettings()
     alerts: AlertSettings = AlertSettings()
     check_in: CheckInSettings | None = None
@@ -175,6 +177,8 @@ class Home(Section):
         for section, field, target in REFERENCES:
             for key, entry in getattr(self, section).items():
                 yield getattr(entry, field), target, (section, key, field)
+        for key, visit in self.visits.items():
+            yield visit.resident, "residents", ("visits", key, "resident")
         for key, rule in self.alerts.missed.items():
             yield rule.resident, "residents", ("alerts", "missed", key, "resident")
             yield from ((sensor, "sensors", ("alerts", "missed", key, "sensors")) for sensor in rule.sensors)
@@ -195,6 +199,14 @@ class Home(Section):
     def titled(self, title: str) -> str:
         """A message's title, for someone who may be told of several homes."""
         return f"{title}, at {' '.join(self.name.split())}" if self.name else title
+
+    def without(self, absent: Collection[str]) -> Home:
+        """The household that is left. The sensors all stay, and those of the absent are still theirs."""
+        return self.model_copy(update={"residents": {k: each for k, each in self.residents.items() if k not in absent}})
+
+    def is_of_household(self, sensor: Sensor) -> bool:
+        """It does not belong to someone who is absent."""
+        return self.owner(sensor) in (None, *self.residents)
 
     def resident_name(self, key: str) -> str:
         return (key in self.residents and self.residents[key].name) or key

@@ -36,7 +36,6 @@ class Roles:
         # Those of `activity` that are indoors, by the part of the home that they speak of.
         self.bathroom, self.kitchen, self.bedroom = among(keys.bathroom), among(keys.kitchen), among(keys.bedroom)
         self.hall, self.living = among(keys.hall), among(keys.living)
-        self.owned = {resident: among(own) for resident, own in keys.owned.items()}
         self.stateful = np.array([sensor.reports == "state" for sensor in sensors], bool)
         self.rooms = np.array([sensor.room or "" for sensor in sensors], str)
         self.room_kinds = np.array([home.room_kind(sensor) for sensor in sensors], str)
@@ -57,12 +56,23 @@ class Roles:
         self.human = beyond_a_pet if self.wary_of_pets else self.telling
         self.tripped_by_pets = self.motion & (self.objects == "") & bool(home.pets)
 
+        self.sure_of_doors = bool(self.stateful[self.exits].all())  # a pulse sensor misses some openings
+        self.set_household(home)
+
+    def set_household(self, home: Home) -> None:
+        """What depends on who lives here. It changes while one of them is away."""
+        sensors = list(home.sensors.values())
+        theirs = np.array([home.is_of_household(sensor) for sensor in sensors], bool)
+        self.owned = {
+            resident: np.array([key in own for key in home.sensors], bool)
+            for resident, own in SensorRoles(home).owned.items()
+        }
         self.residents = tuple(home.residents)
         self.sole_resident = self.residents[0] if len(self.residents) == 1 else None  # who needs no recognising
         self.people = max(len(home.residents), 1)
-        self.sure_of_doors = bool(self.stateful[self.exits].all())  # a pulse sensor misses some openings
-        self.all_have_beds = bool(self.beds.sum() >= self.people)
-        tagged = {sensor.owner for sensor, is_tag in zip(sensors, self.tags, strict=True) if is_tag}
+        self.beds_in_use = self.beds & theirs
+        self.all_have_beds = bool(self.beds_in_use.sum() >= self.people)
+        tagged = {sensor.owner for sensor, is_tag in zip(sensors, self.tags & theirs, strict=True) if is_tag}
         self.all_tagged = bool(tagged) and (self.lives_alone or tagged >= set(home.residents))
 
     @property

@@ -18,6 +18,7 @@ TITLES: dict[AlertKind, str] = {
     "overstay": "A long time in the bathroom",
     "night_exit": "Out at night",
     "not_returned": "Not back yet",
+    "returned": "Home again",
     "door_open": "A door is open",
     "missed": "Something was missed",
     "drift": "A habit has changed",
