@@ -1,6 +1,7 @@
 # A home with two residents. `kettleon init` writes one like it from your Home Assistant, and docs/config.md explains
 # every key. Paths are relative to this file.
 
+name: Elm Road # in the title of every message
 timezone: Europe/London
 database: home.db
 
@@ -34,10 +35,15 @@ sensors:
   # A mat wired to a door contact says "off" when someone lies on it.
   binary_sensor.bed_right: {kind: pressure, room: bedroom, object: bed, owner: dad, inverted: true}
   # A power meter is on above its threshold.
-  sensor.kettle_power: {kind: appliance, room: kitchen, object: stove, threshold: 100, name: kettle}
+  sensor.kettle_power: {kind: appliance, room: kitchen, object: kettle, threshold: 100}
+  sensor.hob_power: {kind: appliance, room: kitchen, object: hob, threshold: 100}
   # This one only ever says "on", and has replaced another.
   event.hall_motion: {kind: motion, room: hall, reports: pulse, formerly: [binary_sensor.hall_motion]}
   person.dad: {kind: presence, owner: dad}
+  # Hazards: see docs/hazards.md.
+  event.pendant: {kind: alarm, object: sos, reports: pulse, owner: mum}
+  binary_sensor.hall_smoke: {kind: alarm, room: hall, object: smoke}
+  sensor.lounge_temperature: {kind: temperature, room: lounge}
 
 # Whom to tell, in this order.
 notify:

@@ -13,7 +13,7 @@ from ..home.messages import StoredAlert
 from ..home.phrases import capital, the_sensor
 from ..home.roles import alarms
 from ..rules.alerts.alarm import SAME_MOMENT, alarm_alert, is_new_call, is_sounding
-from ..store.alarms import deliver_alert, last_alarm, open_passed_on, read_words
+from ..store.alarms import deliver_alert, last_alarm, note_heard, open_passed_on, read_words
 from ..store.alerts import raise_alert, resolve_alert
 from ..store.progress import read_progress
 
@@ -26,6 +26,7 @@ def raise_alarms(connection: Connection, home: Home, start: float, end: float, c
     news_since = min(clock - NEWS_FOR, read_progress(connection).clock or clock)  # also over a long downtime
     for event in sorted(words, key=lambda word: word.time):
         key, sensor = event.sensor, home.sensors[event.sensor]
+        note_heard(connection, event)
         if not is_sounding(sensor, event):
             continue
         last = last_alarm(connection, home, key, event.time + SAME_MOMENT)

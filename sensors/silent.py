@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from ..home.clock import DAY, HOUR, MINUTE, TICK
 from ..home.config import Home
 from ..home.frame import Frame
+from ..home.roles import senses_hazards
 from ..home.stopwatch import Latest, Stopwatch
 from ..home.usual import MEMORY_DAYS, Usual
 from .agreement import Agreement
@@ -41,6 +42,7 @@ class Silent:
         self._least_expected = LEAST_EXPECTED * np.array(daily)
         owners = [home.owner(sensor) if len(home.residents) > 1 else None for sensor in sensors]
         groups = [(owner, None if owner else sensor.room) for owner, sensor in zip(owners, sensors, strict=True)]
+        groups = [(None, None) if senses_hazards(s) else group for s, group in zip(sensors, groups, strict=True)]
         self._group = np.array([groups.index(group) if any(group) else -1 - i for i, group in enumerate(groups)])
         lone = [owner and owners.count(owner) == 1 for owner in owners]
         self._sure_silence = np.where(np.array(lone, bool), OWNERS_ABSENCE, SURE_SILENCE)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from sqlalchemy import Connection, func, select
+from sqlalchemy import Connection, func, or_, select
 
 from ..home.alerts import SOURCES
 from ..home.config import Home
@@ -12,7 +12,7 @@ from ..home.messages import StoredAlert
 from .alerts import alert_rows
 from .events import event_rows
 from .outbox import read_alert, recent_alerts
-from .sensors import sensor_ids
+from .sensors import sensor_ids, sensor_rows
 
 
 def read_words(connection: Connection, home: Home, key: str, start: float, end: float) -> list[Event]:
@@ -26,6 +26,13 @@ def read_words(connection: Connection, home: Home, key: str, start: float, end: 
     )
     found = connection.execute(query.order_by(rows.time, rows.turn))
     return [Event(time, key, State(state), reading) for time, state, reading in found]
+
+
+def note_heard(connection: Connection, word: Event) -> None:
+    """An alarm may never go off, so saying that it is off is its sign of working."""
+    rows = sensor_rows.c
+    is_newer = or_(rows.last_seen.is_(None), rows.last_seen < word.time)
+    connection.execute(sensor_rows.update().where(rows.key == word.sensor, is_newer).values(last_seen=word.time))
 
 
 def last_alarm(connection: Connection, home: Home, key: str, until: float) -> StoredAlert | None:

@@ -161,6 +161,7 @@ def test_a_press_while_kettleon_was_down_is_sent_on_its_return(started):
 
 
 def test_an_alarm_that_is_unavailable_is_a_fault(started):
+    assert rows(started.path, "SELECT state FROM sensors WHERE kind = 'alarm'") == [("working",)] * 2
     started.server.set(SMOKE, "unavailable")
     started.wait(1)
     assert started.status().headline == "A sensor is not working."

@@ -1,10 +1,12 @@
 import pytest
 
 from kettleon.daemon.pipeline import Inputs, Pipeline
+from kettleon.evaluation.simulator import Scenario, simulate
 from kettleon.home.clock import HOUR, MINUTE
+from kettleon.home.config import COOKERS, Sensor
 from kettleon.home.events import Event, Events, State
 from support.cottage import Cottage, endings
-from support.pipeline import raised
+from support.pipeline import raised, run
 
 
 def kitchen(thing="hob", days=3):
@@ -78,3 +80,13 @@ def test_hazards_are_found_alike_however_time_is_cut():
     assert [
         each for time in range(start, end + 1, 7 * MINUTE) for each in stepped.advance(inputs, time).alerts
     ] == alerts
+
+
+@pytest.mark.parametrize("thing", COOKERS)
+def test_any_cooker_alone_in_its_kitchen_shows_cooking(thing):
+    simulated = simulate(Scenario(days=2, residents=1))
+    others = {key: sensor for key, sensor in simulated.home.sensors.items() if sensor.room != "kitchen"}
+    cooker = Sensor(kind="appliance", room="kitchen", object=thing)
+    outcome = run(simulated.home.model_copy(update={"sensors": others | {"stove": cooker}}), simulated.events)
+    assert "cooking" in {span.activity for hindsight in outcome.hindsights for span in hindsight.spans}
+    assert any(measure.name == "kitchen_use" and measure.value for measure in outcome.measures)
