@@ -60,12 +60,12 @@ def best_waits_with_asking(
     price: NDArray[np.float64],
     unasked: NDArray[np.int64],
     ask_price: NDArray[np.float64],
-    answer_chance: NDArray[np.float64],
+    saving: NDArray[np.float64],
 ) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
     """(silences,) twice: seconds until a check-in, and until the alarm if it goes unanswered. Infinite is never.
 
-    `ask_price` and `answer_chance` are (silences, steps), for a check-in that is over as each step ends. The alarm
-    never comes later than the `unasked` wait.
+    `ask_price`, and the `saving` as a share of `price`, are (silences, steps), for a check-in that is over as each step
+    ends. The alarm never comes later than the `unasked` wait.
     """
     (rows, steps), delay = map(np.arange, survival.shape), _delay_cost(survival)
     latest = np.searchsorted(WAITS, unasked)
@@ -74,7 +74,7 @@ def best_waits_with_asking(
     least = (delay + price[:, None] * survival)[rows, latest]
     ask, alarm = np.full((2, len(rows)), np.inf)
     for step in range(np.searchsorted(WAITS, LEAST_ASKED_WAIT), latest.max() + 1):
-        cost = asking[:, step, None] + delay + (price * (1 - answer_chance[:, step]))[:, None] * survival
+        cost = asking[:, step, None] + delay + (price * (1 - saving[:, step]))[:, None] * survival
         cost[(steps < step) | (steps > latest[:, None])] = np.inf
         better = cost.min(axis=1) < least
         least[better], ask[better] = cost[better].min(axis=1), WAITS[step] - ASKING_TIME

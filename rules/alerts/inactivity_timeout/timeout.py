@@ -35,6 +35,7 @@ NIGHT_PRICE, DOOR_PRICE, NIGHT_BATHROOM_PRICE = 6, 3, 0.5
 # A check-in is cheap, unless it may wake someone. It is of less use when they may be asleep, or out.
 ASK_PRICE, DOZING_PRICE, WAKING_PRICE = 100, 5, 20
 HEARD_AT_NIGHT, STAYED_IN = 0.5, 0.5
+UNHEEDED_PRICE = 0.7  # an alarm about someone who is in, and twice does not respond, is less of a false one
 _NOT_WORKED_OUT = (LEAST_WAIT, np.inf, np.inf)
 
 
@@ -97,7 +98,7 @@ class InactivityTimeout:
         return self._price * factor * np.where(_by_the_door(state, rows), DOOR_PRICE, 1)
 
     def _asking(self, state: Occupancy, rows: NDArray[np.intp], check_in: CheckIn) -> tuple[NDArray, NDArray]:
-        """(silences, steps) twice: the price of a check-in, and the chance of an answer if nothing is wrong."""
+        """(silences, steps) twice: the price of a check-in, and the share of a false alarm's price that it saves."""
         began, last = state.clock[rows, None], state.life.last_sensor[rows, None]
         by_day = WAKING_HOURS.holds(began + WAITS - ASKING_TIME)
         overnight = np.logical_or.accumulate(SMALL_HOURS.holds(began + WAITS), axis=1)
@@ -106,7 +107,8 @@ class InactivityTimeout:
         )
         price = np.where(by_day | self._in_bathroom[last], price, np.inf)
         chance = np.where(by_day, 1, HEARD_AT_NIGHT) * np.where(_by_the_door(state, rows), STAYED_IN, 1)[:, None]
-        return price * check_in.reluctance, chance * check_in.answer_rate
+        unheeded = (1 - check_in.answer_rate) * (UNHEEDED_PRICE if check_in.works else 1)
+        return price * check_in.reluctance, chance * (1 - unheeded)
 
 
 def _by_the_door(state: Occupancy, rows: NDArray[np.intp]) -> Mask:
