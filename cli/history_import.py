@@ -71,7 +71,7 @@ def _check_units(connection: Connection, home: Home, events: Events, file: Path)
         if not (home.sensors[key].unit or key in known) and key.lower() in events.names:
             readings = events.reading[events.sensor == events.names.index(key.lower())]
             if np.count_nonzero(readings > HOTTEST_ROOM) > len(readings) / 2:
-                raise InputError(f"{key} in {file} cannot be in degrees Celsius; give it `unit: °F` in the config")
+                raise InputError(f"{key} in {file} cannot be in degrees Celsius; give it `unit: F` in the config")
 
 
 def _with_guessed_sensors(known: KnownHome, history: ImportedHistory, file: Path) -> tuple[Home, ImportedHistory]:

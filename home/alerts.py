@@ -20,6 +20,7 @@ AnswerKind = Literal["acknowledge", "snooze", "expected", "new_normal", "away", 
 Source = Literal["alarm", "automation", "battery"]  # of alerts that are passed on at once, outside the pipeline
 FaultKind = Literal["silent", "frozen", "stuck", "flapping", "unavailable"]
 
+HAZARD_KINDS = ("alarm", "temperature")  # of sensor; they say nothing of people
 SOURCES: tuple[Source, ...] = get_args(Source)
 MODES: tuple[AnswerKind, ...] = ("away", "visitors")
 CLOSING: dict[AnswerKind, str] = {"expected": "Marked as expected.", "new_normal": "Marked as the new normal."}

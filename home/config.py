@@ -9,6 +9,7 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError, available_timezones
 
 from pydantic import Field, FiniteFloat, field_validator, model_validator
 
+from .alerts import HAZARD_KINDS
 from .errors import InputError
 from .limits import MAX_RESIDENTS, MAX_SENSORS
 from .settings import (
@@ -32,7 +33,6 @@ ObjectKind = Literal[
     "toilet", "shower", "pillbox", "exit", "hob", "oven", "kettle", "microwave",
     "sos", "fall", "smoke", "co", "gas", "leak",
 ]  # fmt: skip
-HAZARD_KINDS: tuple[SensorKind, ...] = ("alarm", "temperature")
 COOKERS: tuple[ObjectKind, ...] = ("stove", "hob", "oven", "kettle", "microwave")
 ALARM_NAMES: dict[ObjectKind | None, str] = {
     "sos": "SOS button", "fall": "fall sensor", "smoke": "smoke alarm", "co": "CO alarm", "gas": "gas alarm",
@@ -75,11 +75,6 @@ class Sensor(Section):
     unit: Unit | None = None  # a thermometer's, for files; Home Assistant gives its own
     too_cold: FiniteFloat | None = None  # in that unit
     too_hot: FiniteFloat | None = None
-
-    @field_validator("unit", mode="before")
-    @classmethod
-    def _with_degree_sign(cls, unit: object) -> object:
-        return f"°{unit}" if unit in ("C", "F") else unit
 
     @model_validator(mode="after")
     def _fits_its_kind(self) -> Self:

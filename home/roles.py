@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from enum import Enum, auto
 
-from .alerts import MeasureName
-from .config import COOKERS, HAZARD_KINDS, Home, Sensor
+from .alerts import HAZARD_KINDS, MeasureName
+from .config import COOKERS, Home, Sensor
 from .measures import MEASURES
 
 

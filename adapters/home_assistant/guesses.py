@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ...home.config import COOKERS, ObjectKind, Room, Sensor
-from ...home.temperature import UNITS
+from ...home.temperature import BY_SYMBOL
 from ..name_words import alarm_named, names_background, object_named, room_named, words_of
 from .survey import Entity, slugs
 
@@ -83,8 +83,8 @@ def _hazard(entity: Entity, thing: ObjectKind | None, words: str) -> dict[str, A
             return {"kind": "alarm", "object": named}
         case "event", "button" | None if named:
             return {"kind": "alarm", "object": named, "reports": "pulse"}
-        case "sensor", "temperature" if entity.unit in UNITS and not thing and not _NOT_THE_AIR.search(words):
-            return {"kind": "temperature", "unit": entity.unit}
+        case "sensor", "temperature" if entity.unit in BY_SYMBOL and not thing and not _NOT_THE_AIR.search(words):
+            return {"kind": "temperature", "unit": BY_SYMBOL[entity.unit]}
     return None
 
 

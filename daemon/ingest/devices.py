@@ -12,7 +12,7 @@ from ...home.alerts import Alert, Resolution, passed_on_topic
 from ...home.config import Home
 from ...home.phrases import the_sensor
 from ...home.roles import Role, role_of, thermometers
-from ...home.temperature import UNITS, Unit
+from ...home.temperature import BY_SYMBOL, Unit
 from ...store.alerts import raise_alert, resolve_alert
 from ...store.devices import note_battery, save_units
 
@@ -41,8 +41,8 @@ class Devices:
         return entity in self._low
 
     def hear(self, state: Message) -> None:
-        entity, unit = state["entity_id"], state["attributes"].get("unit_of_measurement")
-        if (key := self._thermometers.get(entity)) and unit in UNITS and self._units.get(key) != unit:
+        entity, unit = state["entity_id"], BY_SYMBOL.get(str(state["attributes"].get("unit_of_measurement")))
+        if (key := self._thermometers.get(entity)) and unit and self._units.get(key) != unit:
             self._units[key], self.has_news = unit, True
         if entity in self._low and (low := is_low(entity, state["state"])) not in (None, self._low[entity]):
             self._low[entity], self.has_news = low, True

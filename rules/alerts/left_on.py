@@ -18,7 +18,8 @@ from .limit import Limit
 from .rule import Episode, Rule
 
 CYCLE = 20 * MINUTE  # the longest that a thermostat rests
-LONGEST_ALONE = 100 * MINUTE  # with one such rest, two hours
+LONGEST_ALONE = 115 * MINUTE  # so that it is told within two hours
+ABOUT_FOR = 30 * MINUTE  # after a sign of someone anywhere in the home
 
 
 class Allowance(NamedTuple):
@@ -45,10 +46,11 @@ class LeftOn(Rule):
         sensor = home.sensors[key]
         self._home, self._key, self._column = home, key, list(home.sensors).index(key)
         allowance = ALLOWANCES[sensor.object]
-        self._rest, self._limit = allowance.rest, Limit(allowance.alone, most=LONGEST_ALONE)
+        self._rest, self._limit = allowance.rest, Limit(allowance.alone, most=LONGEST_ALONE - CYCLE)
         # Other appliances may be running by themselves too. With no motion sensor in its room, anywhere will do.
         people, here = roles.human & ~roles.appliances, roles.rooms == sensor.room
         self._room = sensor.room if (people & here & roles.motion).any() else None
+        self._people, self._still = people, Stopwatch()
         self._near = people & here if self._room else people
         self._present = self._near & (roles.motion | roles.seats) & here
         self._off, self._ticks_on, self._used, self._alone = Stopwatch(), Stopwatch(), Stopwatch(), Stopwatch()
@@ -60,11 +62,17 @@ class LeftOn(Rule):
         seen = frame.available[:, self._column]
         drawing = seen & (frame.held[:, self._column] > 0)
         off = self._off.run(seen & ~drawing, drawing) * TICK >= self._rest
-        on = self._ticks_on.run(drawing, off) > 0
+        drawn = self._ticks_on.run(drawing, off) * TICK
+        on = drawn > 0
         self._start, self._on_for = frame.start, self._used.run(on, off) * TICK * seen
-        attended = any_of((frame.rises > 0) & frame.trusted, self._near) | held(frame, self._present)
+        fired = (frame.rises > 0) & frame.trusted
+        attended = any_of(fired, self._near) | held(frame, self._present)
         due = self._limit.exceeded(state, on & seen, attended | off) & drawing
         alone, thing = self._alone.run(on & seen, attended | off) * TICK, capital(_the_thing(home, self._key))
+
+        if self._rest == CYCLE:  # something may be simmering, so while people are about it gets all the time there is
+            about = self._still.run(np.ones(len(frame), bool), any_of(fired, self._people)) * TICK < ABOUT_FOR
+            due &= ~about | (alone >= LONGEST_ALONE - CYCLE * (drawn < self._on_for))
 
         def alert(row: int) -> Alert:
             now, where = state.time(row), f"in {the_room(self._room)}" if self._room else "about"

@@ -125,7 +125,7 @@ def test_init_finds_hazards_and_doctor_names_those_that_the_config_lacks(tmp_pat
             "binary_sensor.moisture": ("alarm", "leak"),
             "binary_sensor.radar_fall": ("alarm", "fall"),
             "event.pendant": ("alarm", "sos"),
-            "sensor.air": ("temperature", "°F"),
+            "sensor.air": ("temperature", "F"),
             "sensor.hob_power": ("appliance", "hob"),
         }
         assert "is not watched" not in kettleon("doctor", "--config", "config.yaml").output

@@ -82,7 +82,7 @@ def test_each_hazard_reaches_the_caregiver(tmp_path, monkeypatch):
         home = yaml.safe_load(first.read_text())
         sensors = Config.model_validate(home).sensors
         assert {sensor.object for sensor in sensors.values() if sensor.kind == "alarm"} == {*CLASSES, "sos"}
-        unit = server.request("states/sensor.lounge_air")["attributes"]["unit_of_measurement"]
+        unit = server.request("states/sensor.lounge_air")["attributes"]["unit_of_measurement"].removeprefix("°")
         assert sensors["sensor.lounge_air"].unit == unit
 
         notify = {"caregivers": {"anna": {"channels": [f"json://{hook.address}"]}}, "quiet_hours": None}

@@ -44,6 +44,17 @@ def test_a_running_tap_is_told_sooner_and_ends_when_someone_comes():
     assert endings(outcome, alert)[0].message == "Someone is there again."
 
 
+@pytest.mark.parametrize("cycle", [(), (2, 18)])
+@pytest.mark.parametrize(("minutes", "alerts"), [(93, 0), (240, 1)])
+def test_while_someone_is_about_elsewhere_it_may_simmer_for_nearly_two_hours(minutes, alerts, cycle):
+    cottage = kitchen()
+    lit = cottage.at(1, 9.4)
+    cottage.erase(lit, lit + 5 * HOUR, "kitchen", "fridge")
+    cottage.use(lit, "kitchen")
+    draw(cottage, lit, minutes * MINUTE, *cycle)
+    assert [alert.time - lit <= 2 * HOUR for alert in raised(cottage.run(), "left_on")] == [True] * alerts
+
+
 def test_a_stew_that_someone_looks_in_on_raises_nothing():
     cottage = kitchen()
     draw(cottage, cottage.at(1, 9), 5 * HOUR, 3, 4)
