@@ -44,7 +44,7 @@ def the_sensor(home: Home, key: str) -> str:
 
 
 def the_room(room: str) -> str:
-    return f"the {room.replace('_', ' ')}"
+    return f"the {room.replace('_', ' ')}" + " room" * (room in ("living", "dining", "sitting", "spare", "guest"))
 
 
 def listed(items: Sequence[str], joint: str = "and") -> str:

@@ -12,6 +12,8 @@ from ...home.former_keys import current_keys
 from ...home.measures import MEASURES
 from ...home.roles import SensorRoles
 from ...sensors.roles import Roles
+from .patterns.changes import PatternChange
+from .patterns.counts import DayCounts, Occurrence
 from .priors import CRITERIA, LEAST_WEIGHT
 from .stored_form import DriftMemory, SensorBaselinesMemory, SensorUse, SeriesMemory
 
@@ -49,7 +51,13 @@ def adapt_to(memory: DriftMemory, home: Home) -> DriftMemory:
         rests=measuring.rests if edit.same_zone and edit.same_people else [],
         nights_away={edit.residents[key]: n for key, n in measuring.nights_away.items() if key in edit.residents},
     )
-    return DriftMemory(home.timezone, list(home.residents), edit.uses, measuring, tracks)
+    # Patterns are of the whole household, by the clock.
+    days, changes = (memory.day_counts, memory.pattern_changes) if edit.same_zone and edit.same_people else ([], [])
+    days, changes = (
+        [edit.day_counts(day) for day in days],
+        [new for old in changes if (new := edit.pattern_change(old))],
+    )
+    return DriftMemory(home.timezone, list(home.residents), edit.uses, measuring, tracks, days, changes)
 
 
 class _ConfigChange:
@@ -57,10 +65,10 @@ class _ConfigChange:
 
     def __init__(self, memory: DriftMemory, home: Home) -> None:
         self._memory, self.uses = memory, sensor_uses(home)
-        self.residents = current_keys(home.residents)
+        self.residents, self._keys, self._rooms = current_keys(home.residents), current_keys(home.sensors), home.rooms
         self.sensors = {
             old: key
-            for old, key in current_keys(home.sensors).items()
+            for old, key in self._keys.items()
             if old in memory.sensors and memory.sensors[old].roles == self.uses[key].roles
         }
         self.same_zone = memory.timezone == home.timezone
@@ -75,6 +83,24 @@ class _ConfigChange:
     def baselines(self, baselines: SensorBaselinesMemory) -> SensorBaselinesMemory:
         kept = {self.sensors[old]: norm for old, norm in baselines.sensors.items() if old in self.sensors}
         return replace(baselines, sensors=kept)
+
+    def day_counts(self, day: DayCounts) -> DayCounts:
+        """A sensor that has gone or moved stays among the day's, which so is not compared with days that lack it."""
+        working = {self._keys.get(old, old): room for old, room in day.working.items()}
+        return replace(day, working=working, occurrences=[self._occurrence(what) for what in day.occurrences])
+
+    def pattern_change(self, change: PatternChange) -> PatternChange | None:
+        """None if a sensor that showed it has gone, or is used for something else."""
+        pattern = change.pattern._replace(what=self._occurrence(change.pattern.what))
+        now = replace(
+            change, pattern=pattern, resident=self.resident(change.resident), sensors=self.kept(change.sensors)
+        )
+        is_in_place = pattern.what.kind != "room" or pattern.what.name in self._rooms
+        return now if is_in_place and len(now.sensors) == len(change.sensors) else None
+
+    def _occurrence(self, what: Occurrence) -> Occurrence:
+        name = self._keys.get(what.name, what.name) if what.kind in ("object", "mat") else what.name
+        return what._replace(name=name, resident=self.resident(what.resident))
 
     def spares(self, series: SeriesMemory) -> bool:
         by_the_clock = MEASURES[series.measure].unit == "clock" or series.measure == "routine"

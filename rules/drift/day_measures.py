@@ -60,7 +60,20 @@ def _movement(day: Period) -> Iterator[Reading]:
     if roles.activity.any():
         at_home = max(1 - np.count_nonzero(day.out) / WAKING_DAY, LEAST_EXPOSURE)
         minutes, steadied = _minutes(day.stirred, ONE_MOVE), _use(day, roles.activity & ~roles.kitchen) / at_home
-        yield from _with_shares(day, Reading("movement", roles.sole_resident, minutes, roles.activity, steadied))
+        readings = _with_shares(day, Reading("movement", roles.sole_resident, minutes, roles.activity, steadied))
+        yield from readings if roles.lives_alone else (_by_pace(day, reading) for reading in readings)
+
+
+def _by_pace(day: Period, reading: Reading) -> Reading:
+    """In a shared home the rooms stay in use when one resident slows down, so the signs an hour are tested."""
+    roles, log = day.roles, day.log
+    up = ~(log.is_doing(Category.AWAY) | log.is_doing(Category.SLEEPING))  # (ticks, residents)
+    sensors = roles.activity & roles.motion if (roles.activity & roles.motion).any() else roles.activity
+    if reading.resident:
+        up = up[:, roles.residents.index(reading.resident)]
+    signs = day.active(sensors, reading.resident) & up if reading.resident else day.fired[:, sensors]
+    exposure = max(up.mean() * len(up) / WAKING_DAY, LEAST_EXPOSURE)
+    return reading._replace(steadied=(np.count_nonzero(signs) + NEXT_TO_NOTHING) / exposure)
 
 
 def _with_shares(day: Period, whole: Reading) -> Iterator[Reading]:

@@ -4,15 +4,19 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from datetime import date
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from ...home.alerts import Direction, MeasureName
 from .mean_shift import SIGN, Shift
 from .period import Reading
-from .priors import AHEAD, BACKS, BASE, CRITERIA, FRESH, HIGHEST, SLOPE, STAYS
+from .priors import AHEAD, BACKS, BASE, CORROBORATES, CRITERIA, FRESH, HIGHEST, SLOPE, STAYS
 from .series import MeasureSeries
+
+Key = TypeVar("Key")
+# Whether an alert on a pattern has already told of a change in this series.
+Accounted = Callable[[MeasureSeries, Shift], bool]
 
 
 class Announcement(NamedTuple):
@@ -38,13 +42,21 @@ class MeasureTests:
         self._per_month = per_month
         self.series: dict[tuple[MeasureName, str | None], MeasureSeries] = {}
 
+    @property
+    def told(self) -> list[tuple[date, date]]:
+        """The first and last days behind each alert whose change has not gone back."""
+        episodes = (series.episode for series in self.series.values())
+        return [(episode.since, episode.noticed) for episode in episodes if episode and episode.told]
+
     def series_of(self, reading: Reading) -> MeasureSeries:
         key = reading.name, reading.resident
         if key not in self.series:
             self.series[key] = MeasureSeries(reading)
         return self.series[key]
 
-    def judge(self, updated: Sequence[MeasureSeries], today: date) -> Iterator[Announcement]:
+    def judge(
+        self, updated: Sequence[MeasureSeries], today: date, accounted: Accounted | None = None
+    ) -> Iterator[Announcement]:
         """Looks at the series that have just been given a day."""
         # Recognition's shares are left out: they are the household's own days again, and need its word to count.
         watched = [series for series in self.series.values() if series.usual and not series.latest.inferred]
@@ -64,9 +76,21 @@ class MeasureTests:
                 threshold = budget.threshold(name, direction)
                 changed = {series: shift for series in candidates if (shift := series.shift(direction, threshold))}
                 if changed:
-                    yield from self._tell(changed, today)
+                    yield from self._tell(changed, today, accounted)
 
-    def _tell(self, changed: dict[MeasureSeries, Shift], today: date) -> Iterator[Announcement]:
+    def leans(self, name: MeasureName, direction: Direction, since: date) -> bool:
+        return any(series.leans(direction, since) for series in self.series.values() if series.name == name)
+
+    def corroborate(self, name: MeasureName, direction: Direction, since: date, today: date) -> list[Announcement]:
+        """Tells of a change in this measure on less evidence, since a pattern has shown that there is one."""
+        unchanged = (series for series in self.series.values() if series.name == name and not series.episode)
+        shifts = {series: series.shift(direction, CORROBORATES) for series in unchanged}
+        changed = {series: shift for series, shift in shifts.items() if shift and shift.days[-1].date > since}
+        return list(self._tell(changed, today, None)) if changed else []
+
+    def _tell(
+        self, changed: dict[MeasureSeries, Shift], today: date, accounted: Accounted | None
+    ) -> Iterator[Announcement]:
         """The changes are of one measure, in one direction."""
         name = next(iter(changed)).name
         named, involved = whose(changed, [series for series in self.series.values() if series.name == name])
@@ -74,7 +98,8 @@ class MeasureTests:
             if series.episode and series not in changed:
                 continue  # its own change is known, and has gone no further
             shift = involved[series]
-            tell = series.told or (series in named and not self._accounted_for(series, shift.direction, today))
+            is_known = self._accounted_for(series, shift.direction, today) or (accounted and accounted(series, shift))
+            tell = series.told or (series in named and not is_known)
             series.begin(shift, told=tell)
             if tell:
                 yield Announcement(series, shift)
@@ -121,13 +146,14 @@ def whose(changed: dict[MeasureSeries, Shift], candidates: Sequence[MeasureSerie
     if not household or (household not in changed and shifts[household].strength < BACKS):
         return Attribution([], {})
     residents = [series for series in candidates if series.resident]
-    named = _standing_out(residents, moves) or household
+    known = moves.keys() >= set(residents)
+    named = standing_out({series: moves[series].strength for series in residents if known}) or household
     return Attribution([named], {named: shifts[named], household: shifts[household]} | changed)
 
 
-def _standing_out(residents: Sequence[MeasureSeries], moves: Mapping[MeasureSeries, Shift]) -> MeasureSeries | None:
-    if len(residents) < 2 or any(series not in moves for series in residents):
+def standing_out(strengths: Mapping[Key, float]) -> Key | None:
+    """The one resident who has moved far more than any other, if there is one."""
+    if len(strengths) < 2:
         return None
-    first, second, *_ = sorted(residents, key=lambda series: -moves[series].strength)
-    own, next_best = moves[first].strength, moves[second].strength
-    return first if next_best < STAYS and own - next_best >= AHEAD else None
+    first, second, *_ = sorted(strengths, key=lambda key: -strengths[key])
+    return first if strengths[second] < STAYS and strengths[first] - strengths[second] >= AHEAD else None

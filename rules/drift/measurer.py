@@ -43,6 +43,7 @@ class Measurements(NamedTuple):
     entries: list[Measurement]
     baselines: SensorBaselines
     swapped: Mask  # (sensors,): given up on, or back in use, from now on
+    ordinary: bool  # everyone was living here as usual, with no guests
 
 
 class Measurer:
@@ -94,7 +95,13 @@ class Measurer:
     ) -> Measurements:
         entries = [self._measurement(period, reading, baselines, unusual) for reading in readings]
         learn = not any(unusual) and not self._short_handed
-        return Measurements(period.day, entries, baselines, baselines.learn(period) if learn else period.seen < 0)
+        return Measurements(
+            period.day,
+            entries,
+            baselines,
+            baselines.learn(period) if learn else period.seen < 0,
+            learn and not period.cut_short,
+        )
 
     def _measurement(
         self, period: Period, reading: Reading, baselines: SensorBaselines, unusual: Circumstances

@@ -51,7 +51,7 @@ class MinuteLog:
             end=frame.end,
             causes=fired.astype(np.int8) + np.int8(STILL),
             trusted=frame.trusted & ~lifeless[:, None],
-            lost=~frame.trusted & (~frame.available | frame.level | (frame.rises > 0)),
+            lost=~frame.trusted & (~frame.available | frame.level | (frame.rises > 0)) | lifeless[:, None],
             came_from=np.full(fired.shape, -1, np.int16),
             occupied=occupancy.beds.taken & ~occupancy.beds.left_on[:, roles.beds],
             door_used=occupancy.doors.used,

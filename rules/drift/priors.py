@@ -1,7 +1,8 @@
 """The numbers on which drift rests, and where each came from.
 
-`BASE` and `SLOPE` were fitted on every other TIHM home, and the limits for naming were set on simulated couples. All
-the rest were set by judgement while looking at the 28 TIHM homes and at simulated ones.
+`BASE` and `SLOPE` were fitted on every other TIHM home. The numbers for patterns were chosen on all 28, with synthetic
+changes, and the limits for naming on simulated couples. All the rest were set by judgement while looking at the same
+homes, but for those of the seasons, which no recording was long enough to try.
 """
 
 from __future__ import annotations
@@ -60,7 +61,7 @@ CRITERIA: dict[MeasureName, Criteria] = {
     "sleep_duration": Criteria("linear", 0.5, 1.25, up=1, down=1, coverage=0.6, follows=_SLEEP),
     "movement": Criteria("log", 0.08, 0.25, up=0.2, down=1.5, wander=0.4, follows=_PARTS),
     "night_up": Criteria("root", 0.6, 20, up=0.5, down=0, follows=("night_bathroom", *_SLEEP, "sleep_duration")),
-    "day_bathroom": Criteria("root", 0.15, 3, up=1, down=0.2, follows=("time_out", "movement")),
+    "day_bathroom": Criteria("root", 0.15, 3, up=0.3, down=0, follows=("time_out", "movement")),
     "bathroom_stay": Criteria("root", 0.2, 4, up=0.5, down=0, follows=("day_bathroom",)),
     "meals": Criteria("root", 0.15, 1, up=0, down=0.5, follows=("kitchen_use", *_PARTS, "movement")),
     "day_rest": Criteria("root", 0.15, 1.5, up=0.5, down=0, follows=(*_PARTS, "movement", "kitchen_use")),
@@ -74,12 +75,28 @@ CRITERIA: dict[MeasureName, Criteria] = {
         follows=(*_PARTS, "kitchen_use", "movement", "night_bathroom", "day_bathroom", "day_rest"),
     ),
 }
+# In a shared home, movement is tested by its pace. Set on simulated couples alone.
+PACE = CRITERIA["movement"]._replace(least_change=0.1, wander=0.2)
 
 # A test that may raise `rate` false alerts a month has the threshold BASE + SLOPE * ln(1 / rate). Real habits wander
 # with far heavier tails than a normal law's, so both are fitted: `python -m benchmarks drift` shows how they hold.
-BASE, SLOPE = 1.17, 0.62
+BASE, SLOPE = 0.74, 0.62
 HIGHEST = 4.5  # however small its share, a change that is plain on every day must get through
 FRESH = timedelta(days=14)  # for so long an alert accounts for changes that follow from it
+
+# Patterns. Their threshold is PATTERN_BASE + PATTERN_SLOPE * ln(patterns ** INDEPENDENCE / rate).
+PATTERNS_SHARE = 0.5  # of the budget of false alerts; the measures have the rest
+PATTERN_BASE, PATTERN_SLOPE, INDEPENDENCE = 2.6, 0.9, 0.3
+WINDOWS, PATTERN_DAYS = (5, 7), 4  # the last days that are tested, and on how many of them a change must show
+FEWEST_USUAL_DAYS = 14
+BANDS = ((3, 1), (6, 2), (12, 3))  # hours: the length of each kind of band, and how far apart they start
+LEAST_GROWTH = 1.5
+LEAST_PATTERN_SPREAD, PATTERN_WANDER = 0.3, 0.2  # as in `Criteria`
+LONG_STAY, LONGEST_CALL = 15 * MINUTE // TICK, 4 * HOUR // TICK
+CALLERS = 4.0  # standard errors: with so much more of visitors in a pattern's hours, it is put down to them
+CORROBORATES = 1.5  # standard errors: a measure that has moved this far tells of a pattern's change in its own name
+LEANS = 0.25  # spreads: with a measure this far out, a pattern waits for it until the longest window is full
+BACKS_A_PATTERN = 4.5  # standard errors: sensors alone must show this much, for a change in an activity to count
 
 # Naming, in standard errors over the days of the change.
 BACKS = 1.3  # the whole home must have moved this far, for a change in recognition's share of it to count
@@ -97,6 +114,7 @@ CLIP = 3.0  # spreads: the most that one day can say
 HEADROOM = 0.25  # spreads: how far the wildest days may count beyond the last one that the change needs
 WILD = 6.0  # spreads: a day this far beyond that one had a cause of its own, and does not count at all
 USUAL_SHARE = 0.8  # of the baseline's days lie in its usual range
+SEASON, YEARS_KEPT = 3, 2  # weeks either side that are the same time of year: more than most illnesses last
 EXPECTED_FOR = timedelta(days=28)  # unless the caregiver gives an end
 CLOCK_CHANGE_LAG = 7 * DAY  # for so long, people may keep to the old clock
 

@@ -11,7 +11,18 @@ from statistics import median
 from ...home.alerts import Direction, MeasureName
 from .mean_shift import SIGN, Baseline, DailyValue, Shift, ShiftTest, middle
 from .period import Reading
-from .priors import BASELINE_DAYS, CRITERIA, FEWEST_BASELINE_DAYS, RECOVERED, RECOVERY_DAYS, SLOW_DAYS, SUDDEN_DAYS
+from .priors import (
+    BASELINE_DAYS,
+    CRITERIA,
+    FEWEST_BASELINE_DAYS,
+    LEANS,
+    PACE,
+    RECOVERED,
+    RECOVERY_DAYS,
+    SLOW_DAYS,
+    SUDDEN_DAYS,
+)
+from .seasons import WeeklyLevel, seasonal_change, with_day
 
 
 @dataclass
@@ -36,7 +47,8 @@ class MeasureSeries:
     def __init__(self, reading: Reading) -> None:
         self.name: MeasureName = reading.name
         self.resident = reading.resident
-        self.criteria = CRITERIA[self.name].among(reading.people)
+        by_pace = self.name == "movement" and (reading.people > 1 or reading.inferred)
+        self.criteria = (PACE if by_pace else CRITERIA[self.name]).among(reading.people)
         self.latest = reading
         self.episode: DriftEpisode | None = None
         self._days: list[DailyValue] = []
@@ -44,6 +56,7 @@ class MeasureSeries:
         self._rolling: Baseline | None = None  # of the days before the last SUDDEN_DAYS
         self._earlier: Baseline | None = None  # of the days before the last SLOW_DAYS
         self._fixed: Baseline | None = None
+        self.weeks: list[WeeklyLevel] = []
 
     @property
     def topic(self) -> str:
@@ -73,6 +86,7 @@ class MeasureSeries:
         if self.usual:
             score -= min(max(score - self.usual.centre, min(slack, 0)), max(slack, 0))
         self._days = [*self._days[1 - BASELINE_DAYS - SLOW_DAYS :], DailyValue(day, value, score)]
+        self.weeks = with_day(self.weeks, self._days[-1])
         if len(self._reference) < BASELINE_DAYS and not self.episode:
             self._reference.append(self._days[-1])
         self._refit()
@@ -106,13 +120,24 @@ class MeasureSeries:
             return test.strongest(later, episode.level, shortest, threshold) if direction == episode.direction else None
         shifts = []
         if self._rolling:
-            shifts.append(test.strongest(self._days[self._baseline_end :], self._rolling, shortest, threshold))
+            usual = self._in_season(self._rolling, self._days[: self._baseline_end], direction)
+            shifts.append(test.strongest(self._days[self._baseline_end :], usual, shortest, threshold))
         if self._earlier:
-            shifts.append(test.strongest(fortnight, self._earlier, SUDDEN_DAYS + 1, threshold))
+            usual = self._in_season(self._earlier, self._days[:-SLOW_DAYS], direction)
+            shifts.append(test.strongest(fortnight, usual, SUDDEN_DAYS + 1, threshold))
         if self._fixed and fortnight and fortnight[0].date > self._reference[-1].date:
-            slow = test.strongest(fortnight, self._fixed, SLOW_DAYS, threshold)
+            slow = test.strongest(
+                fortnight, self._in_season(self._fixed, self._reference, direction), SLOW_DAYS, threshold
+            )
             shifts.append(slow and slow._replace(slow=True))
         return max(filter(None, shifts), key=lambda shift: shift.strength, default=None)
+
+    def leans(self, direction: Direction, since: date) -> bool:
+        """Whether the days since then have gone this way, on too little evidence to tell of."""
+        usual, scores = self.usual, [day.score for day in self._days if day.date >= since]
+        if self.episode or not usual or not scores:
+            return False
+        return SIGN[direction] * (middle(scores) - usual.centre) >= LEANS * usual.spread
 
     def alongside(self, other: Shift) -> Shift | None:
         """How this series moved during another's shift, however little. None if too few of its days are known."""
@@ -166,6 +191,11 @@ class MeasureSeries:
             self._days = [day for day in self._days[-SLOW_DAYS:] if day.date >= self.episode.since]
             self._reference, self.episode, self._fixed = list(self._days), None, None
             self._refit()
+
+    def _in_season(self, baseline: Baseline, days: Sequence[DailyValue], direction: Direction) -> Baseline:
+        """`days` end with those of the baseline. The season may excuse a change, but never makes one."""
+        change = seasonal_change(self.weeks, days[-1 - baseline.days // 2].date, self._days[-1].date)
+        return baseline._replace(centre=baseline.centre + change) if SIGN[direction] * change > 0 else baseline
 
     @property
     def _baseline_end(self) -> int:

@@ -5,10 +5,13 @@ These classes, and those that they hold, are a stored form: see `rules/learned.p
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from ...home.alerts import MeasureName
 from .mean_shift import DailyValue
+from .patterns.changes import PatternChange
+from .patterns.counts import DayCounts
+from .seasons import WeeklyLevel
 from .series import DriftEpisode
 
 
@@ -54,6 +57,7 @@ class SeriesMemory:
     days: list[DailyValue]
     reference: list[DailyValue]
     episode: DriftEpisode | None
+    weeks: list[WeeklyLevel] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -71,3 +75,5 @@ class DriftMemory:
     sensors: dict[str, SensorUse]
     measuring: MeasurerMemory
     tracks: list[SeriesMemory]
+    day_counts: list[DayCounts] = field(default_factory=list)
+    pattern_changes: list[PatternChange] = field(default_factory=list)

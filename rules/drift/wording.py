@@ -12,6 +12,7 @@ from ...home.phrases import listed, the_sensor
 from .mean_shift import Baseline, Shift
 from .series import MeasureSeries
 
+MOST_EVIDENCE = 3  # sensors named in a message
 MOST_LISTED = 5  # nights whose counts are read out one by one
 # How each measure goes up, and down.
 _CHANGES: dict[MeasureName, tuple[str, str]] = {
