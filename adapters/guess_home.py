@@ -80,7 +80,8 @@ def _sensor(heard: _Heard, logged_room: str) -> Sensor | None:
     is_pulse = heard.name.startswith(PULSE_DOMAINS)
     zero_or_one = heard.numbers and not heard.other_than_0_or_1
     switches = heard.on or heard.off or zero_or_one
-    if (alarm := alarm_named(words)) and (heard.on or heard.off) and not names_background(words):
+    is_other = kind_named(words) or names_background(words) or object_named(words) == "exit"
+    if (alarm := alarm_named(words)) and (heard.on or heard.off) and not is_other:
         return Sensor(kind="alarm", object=alarm, reports="state" if heard.off and not is_pulse else "pulse")
     kind = _FAMILIES.get(family) or kind_named(words)
     thing = object_named(words) or object_named(logged_room)

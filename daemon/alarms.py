@@ -55,8 +55,8 @@ def end_answered(connection: Connection, home: Home, now: float) -> None:
 def _reasons_to_end(connection: Connection, home: Home, stored: StoredAlert, now: float) -> Iterator[str]:
     """One or none."""
     given = [answer.kind for answer in stored.answers if answer.time <= now]
-    if closing := [kind for kind in given if kind in CLOSING]:
-        yield CLOSING[closing[0]]
+    if closing := [reason for kind, reason in CLOSING.items() if kind in given]:
+        yield closing[0]
     elif "acknowledge" in given and stored.alert.kind != "sensor_fault" and not _is_on(connection, home, stored, now):
         key = _stateful_sensor(home, stored)
         stopped = f" {capital(the_sensor(home, key))} has stopped." if key else ""

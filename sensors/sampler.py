@@ -106,7 +106,7 @@ class Sampler:
             level=levels > 0,
             available=available,
             trusted=available & self._ordinary,
-            blind=~(available & (self._ordinary | ~self._ordinary.any())).any(axis=1),
+            blind=available[:, self._ordinary | ~self._ordinary.any()].sum(axis=1) == 0,
             wall_clock=_wall_clock(np.arange(start + TICK, end + 1, TICK), self._zone),
             hold=np.zeros(available.shape, np.float32),
             background=np.zeros(available.shape, np.float32),
