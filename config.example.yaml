@@ -51,6 +51,11 @@ notify:
     daughter: {channels: [notify.mobile_app_daughters_phone], daily_note: "09:00"}
     neighbour: {channels: [notify.mobile_app_neighbours_phone], receives: urgent}
 
+# Ask for a sign of life before alarming them. Either of the two is enough.
+check_in:
+  speakers: [media_player.kitchen]
+  lights: [light.lounge]
+
 alerts:
   missed:
     morning pills: {sensors: [binary_sensor.pillbox], by: "10:00", resident: mum}

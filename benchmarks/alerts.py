@@ -89,7 +89,8 @@ def _asking_first(
     recordings: Sequence[RecordedHome], cases: Sequence[Mapping[str, NDArray[np.float64]]], priors: Sequence[Hazard]
 ) -> Iterator[Figure]:
     results = [
-        measure(check_ins.with_speaker(one), *rest) for one, *rest in zip(recordings, cases, priors, strict=True)
+        measure(check_ins.with_speaker(one), own, hazard)
+        for one, own, hazard in zip(recordings, cases, priors, strict=True)
     ]
     settled = Exposure.join([result.settled for result in results])
     false, at_night = np.sum(

@@ -59,6 +59,7 @@ class CheckInPlayer:
                 note_played(connection, check_in, self._now())
 
     def _play(self, home_assistant: HomeAssistant, settings: CheckInSettings, words: str) -> dict[str, str | None]:
+        errors: dict[str, str | None]
         try:
             errors = play(home_assistant, settings, words)
         except KettleonError as error:

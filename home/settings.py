@@ -101,7 +101,7 @@ class CheckInSettings(Section):
     speakers: tuple[Annotated[str, _entity_of("media_player", "assist_satellite")], ...] = Field(
         (), max_length=MOST_CHECK_IN_DEVICES
     )
-    lights: tuple[Annotated[str, _entity_of("light")], ...] = Field((), max_length=MOST_CHECK_IN_DEVICES)
+    lights: tuple[Annotated[str, _entity_of("light")], ...] = Field(default=(), max_length=MOST_CHECK_IN_DEVICES)
     tts: Annotated[str, _entity_of("tts")] | None = None  # the voice for media players; by default, the first found
 
     @property

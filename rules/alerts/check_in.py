@@ -45,11 +45,11 @@ class Asking(NamedTuple):
     findings: list[Alert | Resolution]
     unanswered: Mask  # (ticks,): every try was played and nothing has answered since, in a home where asking works
     prompted: Mask  # (ticks,): an answer came to a check-in that was really played
-    sentences: list[tuple[slice, str]]
+    sentences: list[tuple[range, Callable[[int], str]]]
 
     def in_words(self, row: int) -> str:
         """A sentence to add to an alarm that is raised in this row, or nothing."""
-        return next((sentence for rows, sentence in self.sentences if rows.start <= row < rows.stop), "")
+        return next((f" {sentence(row)}" for rows, sentence in self.sentences if row in rows), "")
 
 
 class CheckIn:
@@ -152,7 +152,7 @@ class CheckIn:
         end, life = _first(answered | state.empty, row), state.life
         holds = state.frame.ends[row:end] <= (self._live_since if question.assumed else np.inf)
         asking.unanswered[row:end] = holds & question.is_unanswered & self.works
-        asking.sentences.append((slice(row, end), " " + self._lapse_in_words(question, state.time(row))))
+        asking.sentences.append((range(row, end), lambda at: self._lapse_in_words(question, state.time(at))))
         if end < len(answered):
             was_in = answered[end] and life.last_exit[end] < life.last_sign[end] - DOORSTEP
             self._ignored += bool(question.is_unanswered and was_in and not question.assumed)
