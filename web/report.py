@@ -17,11 +17,12 @@ from ..store.database import Store
 from ..store.faults import FaultEffects
 from ..store.residents import residents_at
 from ..store.trends import alerts_during, read_audience
+from .charts.changes import ChangeChart
 from .charts.geometry import Window
 from .charts.trend import Median, Trend, median_of
 from .charts.weeks import Weeks, read_weeks
 from .endpoints import RequestContext
-from .pages.trends import MOST_DAYS, faults_to_list, last_days, read_days, read_trends
+from .pages.trends import MOST_DAYS, faults_to_list, last_days, read_changes, read_days, read_trends
 from .reliability import read_reliability
 from .rendering import render
 
@@ -31,6 +32,7 @@ _ABOUT_EQUIPMENT = ("sensor_fault", "blind")
 class ReportSection(NamedTuple):
     resident: str | None  # None is the household
     alerts: list[Row[Any]]
+    changes: list[ChangeChart]
     trends: list[Trend]
     before: dict[MeasureName, Median]  # over as many days again, just before
     weeks: Weeks | None
@@ -85,6 +87,7 @@ def _section(
     return ReportSection(
         resident,
         alerts=[row for row in alerts if row.resident == resident],
+        changes=read_changes(ctx, audience, resident, first, last),
         trends=[trend for trend in trends if audience.includes(resident, trend.name)],
         before={name: median_of(earlier.get(name, [])) for name in MEASURES},
         weeks=read_weeks(ctx, resident, first, last) if resident or not ctx.home.residents else None,

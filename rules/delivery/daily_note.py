@@ -37,6 +37,8 @@ def daily_note(
     """From the measures of yesterday and today, the last day's alerts, and what is wrong with Kettleon itself."""
     lines = list(problems)
     for stored in stored_alerts:
+        if stored.alert.kind == "check_in":  # it is for the resident alone
+            continue
         is_over = stored.resolved_at is not None or stored.id in mended
         lines.append(f"{'Over' if is_over else 'Open'}: {as_raised(config, stored)}")
     if not lines:
@@ -49,9 +51,19 @@ def daily_note(
                 days.setdefault(measure.day, []).append(_figure(measure))
         who = config.resident_name(resident) if resident else "The household"
         lines += [f"{who}, {day:%A}: {'; '.join(figures)}." for day, figures in sorted(days.items())]
+        if (movement := latest.get((resident, "movement"))) and _is_restless(movement):
+            lines.append(
+                f"{who} moved about far more than usual on {movement.day:%A}. Visitors would show like this too."
+            )
     if not latest:
         lines.append("There are no figures for yesterday or today.")
     return Message(config.titled("Kettleon: daily note"), "\n".join(lines), tag="kettleon-note")
+
+
+def _is_restless(movement: Measure) -> bool:
+    """Above the usual range by half its width. One day in ten is above it by chance."""
+    value, low, high = movement.value, movement.usual_low, movement.usual_high
+    return value is not None and low is not None and high is not None and value > high + (high - low) / 2
 
 
 def _figure(measure: Measure) -> str:

@@ -12,8 +12,10 @@ from ...home.alerts import MeasureName
 from ...home.audience import Audience
 from ...home.measures import MEASURES
 from ...store.faults import FaultEffects, FaultPeriod
+from ...store.habit_changes import read_habit_changes
 from ...store.residents import resident_names
 from ...store.trends import alerts_during, read_audience, read_measures, read_stay
+from ..charts.changes import ChangeChart, draw_change
 from ..charts.geometry import Window
 from ..charts.trend import DriftMark, Point, Trend, draw_trend
 from ..charts.weeks import read_weeks
@@ -44,6 +46,7 @@ def read(ctx: RequestContext) -> dict[str, Any]:
         "audience": audience,
         "shared": shared,
         "trends": trends,
+        "changes": read_changes(ctx, audience, audience.resident, first, last),
         "weeks": read_weeks(ctx, audience.resident, first, last),
         "reliability": reliability,
         "faults": faults_to_list(reliability, audience, trends),
@@ -85,6 +88,14 @@ def read_trends(
     points = read_days(ctx, effects, resident, first, last)
     trends = (draw_trend(points.get(name, []), first, last, changes.get(name, [])) for name in MEASURES)
     return [trend for trend in trends if trend]
+
+
+def read_changes(
+    ctx: RequestContext, audience: Audience, resident: str | None, first: date, last: date
+) -> list[ChangeChart]:
+    """Of one resident, or of the household, less those that rest on the sensors of someone outside the audience."""
+    changes = read_habit_changes(ctx.connection, resident, first, last)
+    return [draw_change(days) for days in changes if audience.includes_alert("drift", resident, None, days[0].evidence)]
 
 
 def faults_to_list(

@@ -165,11 +165,14 @@ class PatternChanges:
             return not MEASURES[name].nightly and name != "medication_time"
         if not change.told:
             return False
-        if (name, direction) in self.telling_measures(change) or name in ("movement", "routine", "day_rest"):
+        telling = self.telling_measures(change)
+        if (name, direction) in telling or name in ("movement", "routine", "day_rest"):
             return True
-        if MEASURES[name].nightly:
-            return name != "night_bathroom" and any(map(_is_night, _hours(change.pattern.band)))
-        return set(change.sensors) <= self._roles.behind(name, change.resident)
+        if name in ("sleep_duration", "night_up"):
+            return any(MEASURES[other].nightly for other, _ in telling) or any(
+                map(_is_night, _hours(change.pattern.band))
+            )
+        return not MEASURES[name].nightly and set(change.sensors) <= self._roles.behind(name, change.resident)
 
     def _change(self, table: SupportTable, emerged: EmergedPattern) -> PatternChange | None:
         """None if it is recognition changing its mind."""
