@@ -84,7 +84,9 @@ def activity_states(home: Home, channels: tuple[SensorChannel, ...], resident: s
     for key, room in home.rooms.items():
         if room.kind in _IN_ROOM and any(channel.room == key and not channel.mat for channel in channels):
             found.append(ActivityState(*_IN_ROOM[room.kind], key, room.owner))
-    kitchens = [state.room for state in found if state.category is Category.COOKING]
+    # With only its cupboards and cooker to go by, eating in a kitchen would come to stand for cooking there.
+    with_motion = {channel.room for channel in channels if channel.role is Role.MOTION}
+    kitchens = [state.room for state in found if state.category is Category.COOKING and state.room in with_motion]
     found += [ActivityState(StateKind.SETTLED, Category.EATING, room) for room in kitchens[:1]]
     found += _at_objects(channels, resident, found)
     found += _unwatched(home, channels)

@@ -31,7 +31,7 @@ from .factored_inference import FactoredInference
 from .history import FilterHistory, Steps, differs
 from .noisy_or import NoisyOr
 from .novelty import NoveltyDetector, misfit
-from .transition_constraints import HOURS, TransitionConstraints
+from .transition_constraints import SLOTS, TransitionConstraints
 from .transitions import TransitionModel, expected_changes
 
 RUN_UP = HOUR // 2  # hindsight begins this much early, so that it has its bearings by the start
@@ -88,11 +88,13 @@ class LabelFree:
         self._state = self._compiled.engine.begin(np.full(space.shape, 1 / space.shape[1]))
         self._history: FilterHistory | None = None
         self._started, self._learned_until = np.inf, 0
+        self._background = np.ones(len(home.sensors), np.float32)  # each sensor's least since the last review
         self._visits: list[tuple[float, float]] = []  # as the last review saw them
 
     def advance(self, frame: Frame, occupancy: OccupancyEvidence) -> NDArray[np.float64]:
         """(ticks, residents, CATEGORIES): what is believed at each of `frame.ends`."""
         cues, kinds = self._reader.read(frame), self._constraints.kinds(frame, occupancy)
+        self._background = np.minimum(self._background, frame.background.min(axis=0))
         self._started = min(self._started, frame.start)
         unused_for = frame.ends[:, None] - np.maximum(occupancy.last_used, self._started)
         missed = (unused_for > MISSED_AFTER) & ~occupancy.all_in[:, None]
@@ -201,9 +203,12 @@ class LabelFree:
         rows = 1 + np.flatnonzero(usable[steps.first[1:]])
         ticks = steps.first[rows]
         self._emissions.learn(steps.cues.at(rows), beliefs[rows])
+        steady = self._background * (self._background < 1)  # what is certain to fire is not listened to
+        self._emissions.expect(np.bincount(self._space.channel_of, steady, len(self._space.channels)))
+        self._background = np.ones_like(steady)
         before = self._space.alike @ history.filtered(ticks - 1)
         flows = expected_changes(steps.moves.table[rows], before, beliefs[rows])
-        self._transitions.learn(history.kinds[ticks] % HOURS, flows, beliefs[rows] * steps.lengths[rows, None, None])
+        self._transitions.learn(history.kinds[ticks] % SLOTS, flows, beliefs[rows] * steps.lengths[rows, None, None])
         self._learned_until, self._visits = until, _stretches(history.start, visited)
         del self._compiled
 

@@ -1,7 +1,8 @@
 """Emissions: a cue says yes if any resident, or the background, sets it off (Pearl's noisy-OR).
 
 The chances start as `emission_priors` gives them and follow the home by online EM. They stay within reach of where they
-began, and one that starts at zero stays there, so states keep their meaning.
+began, and one that starts at zero stays there, so states keep their meaning. Noise is never less than the background
+that has been learned of the sensors, or EM would explain frequent ghosts by keeping somebody up all night.
 """
 
 from __future__ import annotations
@@ -32,6 +33,7 @@ class NoisyOr:
         self._caused = AdaptiveChance(prior, priors.PRIOR_TICKS, priors.MEMORY_TICKS, priors.EMISSION_REACH)
         self._common = (prior == prior[0]).all(axis=0)  # learned once for everyone, lest chance tell them apart
         self._uncaused = AdaptiveChance(noise, priors.NOISE_PRIOR_TICKS, priors.MEMORY_TICKS, priors.NOISE_REACH)
+        self._background = np.zeros_like(noise)
 
     @property
     def caused(self) -> NDArray[np.float64]:
@@ -46,7 +48,7 @@ class NoisyOr:
     @property
     def uncaused(self) -> NDArray[np.float64]:
         """(cues,)"""
-        return self._uncaused.rate
+        return np.maximum(self._uncaused.rate, self._background)
 
     def expected(self, beliefs: NDArray[np.float64]) -> NDArray[np.float64]:
         """(ticks, cues): about the chance of a yes, given (ticks, residents, states).
@@ -63,6 +65,10 @@ class NoisyOr:
         self._caused.add(*(np.where(self._common, count.sum(axis=0), count) for count in counts))
         self._uncaused.add(self.uncaused * credit.sum(axis=0), cues.asked.sum(axis=0))
 
+    def expect(self, background: NDArray[np.float64]) -> None:
+        """Takes the chance (channels,) that each fires with nobody there as the least of its noise."""
+        self._background = _by_cue([(chance, chance) for chance in background.tolist()])
+
 
 def grained(nats: NDArray) -> NDArray[np.float32]:
     """Rounds to whole 256ths. Sums of these are exact, and so come out the same however ticks are batched."""
@@ -70,4 +76,4 @@ def grained(nats: NDArray) -> NDArray[np.float32]:
 
 
 def _by_cue(of_channels: list[Chances]) -> NDArray[np.float64]:
-    return np.array([(*chances, 0, 0)[: len(Cue)] for chances in of_channels], np.float64).T.ravel()
+    return np.array([(*chances, 0, 0, 0)[: len(Cue)] for chances in of_channels], np.float64).T.ravel()

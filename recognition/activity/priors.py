@@ -71,14 +71,16 @@ NOT_THEIRS = 0.05
 ROLLS_OFF = 0.003  # a tick, in the dead of night; at other hours an empty bed means more often that one got up
 
 # Adaptation, by judgement: how much data a prior is worth, how much is remembered, and how far a rate may move.
+# The reach is wide: it only stops a state from turning into another over months.
 PRIOR_TICKS = 100
 NOISE_PRIOR_TICKS = 300
 MEMORY_TICKS = 10_000
-EMISSION_REACH = 6  # in odds
+EMISSION_REACH = 30  # in odds
 NOISE_REACH = 30
 PRIOR_CHANGES = 4
 MEMORY_CHANGES = 200
-TRANSITION_REACH = 4
+TRANSITION_REACH = 20
+OTHER_DAYS = 0.2  # what a weekday counts for in the habits of a weekend, and the other way round
 PERSONAL = 0.3  # how far a resident's habit is learned from them alone, where no sensor says who it was
 
 # Doors and changes of room. The last pair, for a room's motion sensor, came from homes with one sensor a room.

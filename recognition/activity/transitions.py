@@ -1,7 +1,8 @@
 """How long each state lasts and what follows it, hour by hour: the usual habits, bent to this home's own.
 
 Three sets of factors on the usual chances are learned: for what follows what, for what begins at each hour, and for
-what ends at each hour. That takes days where a full table for each hour would take years.
+what ends at each hour. That takes days where a full table for each hour would take years. Weekdays and weekends each
+have their own hours, and borrow a little from the other's.
 """
 
 from __future__ import annotations
@@ -15,12 +16,12 @@ from ...home.activities import Category
 from ..hmm.adaptive_rate import AdaptiveRate
 from . import priors
 from .activity_states import ActivityState, StateKind, StateSpace
-from .transition_constraints import HOURS
+from .transition_constraints import HOURS, SLOTS
 
 MOST_CHANGE = 0.9  # in one tick
 
 _APART = (np.arange(HOURS)[:, None] - np.arange(HOURS) + HOURS / 2) % HOURS - HOURS / 2
-_NEARBY_HOURS = (1 - abs(_APART) / 3).clip(0)
+_ALIKE = np.kron([[1, priors.OTHER_DAYS], [priors.OTHER_DAYS, 1]], (1 - abs(_APART) / 3).clip(0))  # (SLOTS, SLOTS)
 
 
 def usual_changes(resident: str, states: Sequence[ActivityState]) -> NDArray[np.float64]:
@@ -71,7 +72,8 @@ def _by_hour(values: float | Sequence[float]) -> NDArray[np.float64]:
 class TransitionModel:
     def __init__(self, space: StateSpace) -> None:
         everyone = zip(space.home.residents, space.states, strict=True)
-        self._usual = np.stack([usual_changes(*own) for own in everyone], axis=1, dtype=np.float32)
+        by_hour = np.stack([usual_changes(*own) for own in everyone], axis=1, dtype=np.float32)
+        self._usual = by_hour[np.arange(SLOTS) % HOURS]
         self._follows, self._begins, self._ends = (
             AdaptiveRate(np.ones(shape), priors.PRIOR_CHANGES, priors.MEMORY_CHANGES, priors.TRANSITION_REACH)
             for shape in (self._usual.shape[1:], self._usual.shape[:3], self._usual.shape[:3])
@@ -80,20 +82,20 @@ class TransitionModel:
         self._personal = np.where(np.array(named, bool), 1, priors.PERSONAL)
 
     def changes(self) -> NDArray[np.float64]:
-        """(HOURS, residents, before, after): the chance in a tick of each change, and of none."""
+        """(SLOTS, residents, before, after): the chance in a tick of each change, and of none."""
         changes = self._usual * self._follows.rate * self._begins.rate[:, :, None] * self._ends.rate[..., None]
         changes /= np.maximum(changes.sum(axis=3, keepdims=True) / MOST_CHANGE, 1)
         return changes + np.eye(changes.shape[3]) * (1 - changes.sum(axis=3, keepdims=True))
 
-    def learn(self, hours: NDArray[np.intp], flows: NDArray[np.float64], spent: NDArray[np.float64]) -> None:
+    def learn(self, slots: NDArray[np.intp], flows: NDArray[np.float64], spent: NDArray[np.float64]) -> None:
         """From the changes (steps, residents, before, after) made, and ticks (steps, residents, states) spent."""
-        in_hour = np.eye(HOURS)[hours].T
-        made = np.tensordot(in_hour, flows, 1) * (self._usual > 0)
-        usual = np.tensordot(in_hour, spent, 1)[..., None] * self._usual
+        in_slot = np.eye(SLOTS)[slots].T
+        made = np.tensordot(in_slot, flows, 1) * (self._usual > 0)
+        usual = np.tensordot(in_slot, spent, 1)[..., None] * self._usual
         self._follows.add(*(self._pooled(counts.sum(axis=0, keepdims=True))[0] for counts in (made, usual)))
         usual *= self._follows.rate
         for tally, axis in ((self._begins, 2), (self._ends, 3)):
-            tally.add(*(self._pooled(np.tensordot(_NEARBY_HOURS, counts.sum(axis), 1)) for counts in (made, usual)))
+            tally.add(*(self._pooled(np.tensordot(_ALIKE, counts.sum(axis), 1)) for counts in (made, usual)))
 
     def _pooled(self, counts: NDArray[np.float64]) -> NDArray[np.float64]:
         """Residents are on the second axis, and states on the last."""
