@@ -1,6 +1,7 @@
 """What a family gets with no labels and default settings, in recorded homes other than ARAS and TIHM.
 
-The priors and thresholds were fitted on those two sets. Each home here is replayed into a database, and scored from its
+The priors and thresholds were fitted on those two sets, though the code was improved while looking at these.
+Each home here is replayed into a database, and scored from its
 public views from the first minute on. Only labelled minutes count, which are mostly those asleep or out. No categories
 are merged, and `unknown` is wrong. The labels record no emergency, so every urgent alert counts as a false one.
 """

@@ -29,7 +29,7 @@ OUTING, LONGEST_OUTING = 2 * HOUR // TICK, 2 * DAY // TICK  # between two uses o
 OUTINGS, MOST_STRAYING, OFTEN = 14, 2, 0.4  # remembered; the sensors that may fire in one; the share in which one must
 BURST = 10 * MINUTE // TICK  # a firing this soon after another is part of its burst
 ON_SCHEDULE, ROUND_ABOUT = 0.85, 0.5  # of days: it fired within a minute of this time; the most for the hour around
-SCHEDULE_DAYS = 7
+SCHEDULE_DAYS, GONE = 7, 30 * MINUTE // TICK  # the second is since a door, with nothing else stirring
 LONGEST_CLEANING, SETTLING = 3 * HOUR // TICK, 2 * MINUTE  # an entity may hang; and a run ends within a tick
 TOGETHER, TWIN_SHARE, TWIN_FIRINGS = 2, 0.9, 30  # seconds; of each one's firings; the fewest that show it
 _MINUTES = DAY // TICK
@@ -127,7 +127,7 @@ class Background:
         minutes, ticks = frame.time_of_day // TICK, np.arange(len(frame))
         others = (fired & ~regular[minutes]).any(axis=1)
         last_door, last_other = (np.maximum.accumulate(ticks * mask) for mask in (any_of(fired, self._exits), others))
-        empty = (last_door > 0) & (last_other <= last_door + ALONE) & (ticks > last_door + BURST)
+        empty = (last_door > 0) & (last_other <= last_door + ALONE) & (ticks > last_door + GONE)
         ran = np.zeros_like(regular)
         ran[minutes] = _within(fired & empty[:, None], 1, 1)
         return ran

@@ -93,7 +93,8 @@ class Inactivity(Rule):
         yield from asking.findings
 
         # One sensor that speaks on and on, with no other to bear it out, may be hiding a silence.
-        lone = self._lone.exceeded(state, up & (quiet < HOUR), life.varied | state.empty)
+        turning_over = ~by_day & roles.beds[life.last_sensor]  # on a mat that may only feel movement
+        lone = self._lone.exceeded(state, up & (quiet < HOUR) & ~turning_over, life.varied | state.empty)
         # Nobody stays in a bathroom for long, whether or not something there keeps firing.
         there = roles.bathroom & roles.motion
         elsewhere, in_bathroom = any_of(life.signs, ~there), life.last_of(there) > life.last_of(~there)
