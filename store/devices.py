@@ -14,7 +14,7 @@ from .sensors import sensor_ids, sensor_rows
 device_rows = Table(
     "device_rows",
     metadata,
-    Column("sensor", Integer, ForeignKey(sensor_rows.c.id, ondelete="CASCADE"), primary_key=True),
+    Column("sensor", Integer, ForeignKey(sensor_rows.c.id), primary_key=True),
     Column("unit", Text),
     Column("battery_low", Boolean),
 )

@@ -10,7 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...home.activities import CATEGORIES, Category
-from ...home.config import COOKERS, HAZARD_KINDS, Home, RoomKind
+from ...home.alerts import HAZARD_KINDS
+from ...home.config import COOKERS, Home, RoomKind
 from ...home.roles import Role
 from .channels import SensorChannel
 

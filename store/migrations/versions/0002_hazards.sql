@@ -1,5 +1,5 @@
 CREATE TABLE device_rows (
-    sensor INTEGER NOT NULL PRIMARY KEY REFERENCES sensor_rows (id) ON DELETE CASCADE,
+    sensor INTEGER NOT NULL PRIMARY KEY REFERENCES sensor_rows (id),
     unit TEXT,
     battery_low BOOLEAN
 );
