@@ -1,7 +1,8 @@
 """What recognition takes from the account of occupancy, and the answers which that account rules out.
 
 An HMM must give all its belief to some state, however badly each fits, and a taught model has never been shown a
-collapse. So whichever model speaks, belief in what occupancy contradicts is withdrawn afterwards.
+collapse. So whichever model speaks, belief in what occupancy contradicts is withdrawn afterwards, except as far as
+the home's own labels have contradicted occupancy.
 """
 
 from __future__ import annotations
@@ -14,19 +15,48 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..home.activities import CATEGORIES, Category
-from ..home.clock import HOUR
+from ..home.clock import HOUR, TICK
 from ..home.frame import Frame
 from ..occupancy.bathroom.layout import BathroomLayout
 from ..occupancy.beds import LONGEST_SLEEP
 from ..occupancy.event_filter import DOORSTEP
 from ..occupancy.state import Occupancy
 from ..sensors.roles import Mask, Roles
+from .models.recogniser import UNLABELLED
 
 FADES_FROM, FADED_BY = HOUR, 2 * HOUR  # of stillness, over which belief in being up and about is withdrawn
+PRIOR_TICKS = 60  # imagined, in which what seemed plain was so
 
 _SLEEPING, _AWAY, _BATHROOM, _UNKNOWN = (
     CATEGORIES.index(category) for category in (Category.SLEEPING, Category.AWAY, Category.BATHROOM, Category.UNKNOWN)
 )
+
+
+class Leeway(NamedTuple):
+    """How far a home's labels have contradicted occupancy."""
+
+    mistaken: NDArray[np.float64]  # the share of the time in which `in_bathroom` was, and `out`
+    stillness: NDArray[np.float64]  # (names,): the longest that each went on with no sign of life, in seconds
+
+    @classmethod
+    def none(cls, names: int) -> Leeway:
+        return cls(np.zeros(2), np.zeros(names))
+
+    @classmethod
+    def learn(cls, evidence: OccupancyEvidence, activity: NDArray[np.intp], membership: NDArray[np.float64]) -> Leeway:
+        """From (ticks, residents) labels. Unlabelled time counts as agreeing, since families correct only mistakes."""
+        labelled, category = activity != UNLABELLED, membership.argmax(axis=1)[activity]
+        mistaken = [
+            np.count_nonzero(plain & (labelled & (category != own)).any(axis=1)) / (plain.sum() + PRIOR_TICKS)
+            for plain, own in evidence.plain
+        ]
+        ticks = np.arange(len(activity))[:, None]
+        began = np.maximum.accumulate(ticks * (np.diff(activity, axis=0, prepend=UNLABELLED) != 0), axis=0)
+        still = np.minimum(evidence.still[:, None], (ticks - began) * TICK).clip(max=LONGEST_SLEEP)
+        counted = labelled & ((category != _SLEEPING) | evidence.beds_empty[:, None])
+        stillness = np.zeros(len(membership))
+        np.maximum.at(stillness, activity[counted], still[counted])
+        return cls(np.array(mistaken), stillness)
 
 
 class OccupancyEvidence(NamedTuple):
@@ -81,25 +111,35 @@ class OccupancyEvidence(NamedTuple):
         """These ticks' frame, with no trust in a mat left on, or in what would have fired with nobody there."""
         return replace(frame, trusted=frame.trusted & ~self.left_on & (frame.background < 1))
 
-    def constrain(self, chances: NDArray[np.float64], membership: NDArray[np.float64]) -> NDArray[np.float64]:
+    @property
+    def plain(self) -> tuple[tuple[Mask, int], ...]:
+        """When it settles each of these categories."""
+        return (self.in_bathroom, _BATHROOM), (self.out, _AWAY)
+
+    def constrain(
+        self, chances: NDArray[np.float64], membership: NDArray[np.float64], leeway: Leeway | None = None
+    ) -> NDArray[np.float64]:
         """Puts people where they plainly are, and gives `unknown` what a long stillness leaves in doubt.
 
         `chances` are (ticks, residents, names). `membership` is the vocabulary's, which begins with the categories.
         """
-        for plain, category in ((self.in_bathroom, _BATHROOM), (self.out, _AWAY)):
-            chances = np.where(plain[:, None, None], _within(chances, membership, category), chances)
-        fresh = np.interp(self.still, (FADES_FROM, FADED_BY), (1, 0))
-        credible = np.repeat(fresh[:, None], len(CATEGORIES), axis=1)
+        mistaken, stillness = leeway or Leeway.none(len(membership))
+        for (plain, category), share in zip(self.plain, mistaken, strict=True):
+            chances = np.where(plain[:, None, None], _within(chances, membership, category, share), chances)
+        overdue = self.still[:, None] - np.maximum(stillness, FADES_FROM)
+        credible = np.interp(overdue, (0, FADED_BY - FADES_FROM), (1, 0))
         may_sleep = np.interp(self.still, (LONGEST_SLEEP - FADES_FROM, LONGEST_SLEEP), (1, 0))
-        credible[:, _SLEEPING], credible[:, _AWAY] = np.where(self.beds_empty, fresh, may_sleep), 1
-        return _withdrawn(chances, credible @ membership.T, to=_UNKNOWN)
+        credible = np.where(~self.beds_empty[:, None] & (membership[:, _SLEEPING] > 0), may_sleep[:, None], credible)
+        return _withdrawn(chances, np.maximum(credible, membership[:, _AWAY]), to=_UNKNOWN)
 
 
-def _within(chances: NDArray[np.float64], membership: NDArray[np.float64], category: int) -> NDArray[np.float64]:
-    """Given the category, so that a name which labels taught for it is kept. Failing any, its own name."""
-    inside = chances * membership[:, category]
-    inside[:, :, category] += inside.sum(axis=2) == 0
-    return inside / inside.sum(axis=2, keepdims=True)
+def _within(
+    chances: NDArray[np.float64], membership: NDArray[np.float64], category: int, mistaken: float
+) -> NDArray[np.float64]:
+    """Given word of the category, which is `mistaken` so often. Names within it keep their proportions."""
+    weighed = chances * np.maximum(membership[:, category], min(mistaken / (1 - mistaken), 1))
+    weighed[:, :, category] += weighed.sum(axis=2) == 0
+    return weighed / weighed.sum(axis=2, keepdims=True)
 
 
 def _withdrawn(chances: NDArray[np.float64], credible: NDArray[np.float64], to: int) -> NDArray[np.float64]:

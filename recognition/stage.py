@@ -20,7 +20,7 @@ from .questions import QuestionSelector
 from .spans import decide, to_spans
 from .supervised.context_features import Scene
 from .supervised.model import Model
-from .supervised.vocabulary import BASIC, Vocabulary
+from .supervised.vocabulary import BASIC
 
 DECIMALS = 6  # far coarser than the arithmetic, whose last bits depend on where batches are cut
 
@@ -41,7 +41,7 @@ class Recognition:
         if model:
             chances, state = model.recognise(scene, self._model_state.get(model.serial))
             vocabulary, self._model_state = model.vocabulary, {model.serial: state}
-        chances = _settled(vocabulary, chances, scene, occupancy.frame.blind)
+        chances = _settled(model, chances, scene, occupancy.frame.blind)
         activity, confidence = decide(vocabulary, chances)
         rooms = self._first_pass.rooms(vocabulary.membership.argmax(axis=1)[activity[-1]])
         return Beliefs(vocabulary.names, activity, confidence.round(2), rooms)
@@ -58,7 +58,7 @@ class Recognition:
     def _account(self, scene: Scene, past: SmoothedBeliefs, model: Model | None) -> Hindsight:
         frame = scene.frame.between(scene.frame.start + scene.first * TICK, scene.frame.end)
         vocabulary, chances = (model.vocabulary, model.recognise(scene)[0]) if model else (BASIC, scene.beliefs)
-        chances = _settled(vocabulary, chances, scene, frame.blind)
+        chances = _settled(model, chances, scene, frame.blind)
         spans = to_spans(self._home, frame, scene.occupancy.doors_moved[scene.first :], past, vocabulary, chances)
         concurrent = find_concurrent(self._home, frame, spans)
         return Hindsight(
@@ -67,9 +67,10 @@ class Recognition:
 
 
 def _settled(
-    vocabulary: Vocabulary, chances: NDArray[np.float64], scene: Scene, blind: NDArray[np.bool_]
+    model: Model | None, chances: NDArray[np.float64], scene: Scene, blind: NDArray[np.bool_]
 ) -> NDArray[np.float64]:
     """Held to what occupancy shows, rounded, and `unknown` while blind."""
-    chances = scene.occupancy.at(scene.ticks).constrain(chances, vocabulary.membership).round(DECIMALS)
+    vocabulary, leeway = (model.vocabulary, model.leeway) if model else (BASIC, None)
+    chances = scene.occupancy.at(scene.ticks).constrain(chances, vocabulary.membership, leeway).round(DECIMALS)
     chances[blind] = [name == Category.UNKNOWN for name in vocabulary.names]
     return chances

@@ -20,6 +20,7 @@ from ...home.former_keys import current_keys
 from ...home.frame import Edges, Frame
 from ...sensors.wiring import Findings
 from ..hmm.transitions import Array
+from ..occupancy_evidence import Leeway
 from .context_features import Scene
 from .model import Model
 from .vocabulary import Vocabulary
@@ -46,6 +47,10 @@ class Rewired:
     @property
     def taught_until(self) -> int:
         return self.model.taught_until
+
+    @property
+    def leeway(self) -> Leeway:
+        return self.model.leeway
 
     @property
     def findings(self) -> Findings:

@@ -1,4 +1,4 @@
-"""What a network is shown of one instant: the sensors before it and, with hindsight, after it.
+"""What the networks and trees are shown of one instant: the sensors before it and, with hindsight, after it.
 
 Every value lies between 0 and about 1, a silent sensor gives zeros, and nothing further off than `REACH` counts. So
 the inputs depend on a short frame alone, and the future is described by the same code as the past, run backwards.
@@ -16,7 +16,8 @@ from ...home.frame import Frame
 from ..occupancy_evidence import OccupancyEvidence
 
 REACH = 4 * HOUR
-MEASURES = 9  # for each sensor and direction in time
+MEASURES = 11  # for each sensor and direction in time
+FREQUENCIES = (3, 7)  # those that say how much it is in use: in the last minutes, and in the last forty
 
 _REACH_TICKS = REACH // TICK
 _MOST_EDGES = 12  # in a tick; more only means that the sensor flaps
@@ -53,11 +54,17 @@ def context_features(scene: Scene) -> NDArray[np.float32]:
     seconds = np.rint(frame.held * TICK).astype(np.int32) * frame.trusted
     edges = np.minimum(frame.rises + frame.falls, _MOST_EDGES) * frame.trusted
     level = frame.level & frame.trusted
-    sides = [_looking_back(seconds, edges, level, ticks)]
+    first_edge, last_edge = _edge_times(frame)
+    sides = [_looking_back(seconds, edges, level, TICK - last_edge, ticks)]
     if scene.hindsight:
         # Beyond the present, expect things to stay as they are.
         unseen = np.tile(level[-1], (max(scene.instants[-1] + _REACH_TICKS - len(frame), 0), 1))
-        future = [(seconds, unseen * np.int32(TICK)), (edges, unseen * np.int32(0)), (level, unseen)]
+        future = [
+            (seconds, unseen * np.int32(TICK)),
+            (edges, unseen * np.int32(0)),
+            (level, unseen),
+            (first_edge, unseen * 0.0),
+        ]
         backwards = [np.concatenate(parts)[::-1] for parts in future]
         sides.append(_looking_back(*backwards, rows=len(backwards[0]) - 1 - scene.instants))
     measures = np.stack([measure for side in sides for measure in side], axis=2, dtype=np.float32)
@@ -66,10 +73,27 @@ def context_features(scene: Scene) -> NDArray[np.float32]:
     return np.hstack([part.reshape(len(ticks), -1) for part in parts], dtype=np.float32)
 
 
+def _edge_times(frame: Frame) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    """(ticks, sensors): the seconds into each tick of its first edge, and of its last."""
+    first, last = np.full(frame.held.shape, float(TICK)), np.zeros(frame.held.shape)
+    cells, seconds = (frame.edge_ticks, frame.edges.sensor), (frame.edges.time - frame.start) % TICK
+    np.minimum.at(first, cells, seconds)
+    np.maximum.at(last, cells, seconds)
+    return first, last
+
+
 def _looking_back(
-    seconds: NDArray[np.int32], edges: NDArray[np.int32], level: NDArray[np.bool_], rows: NDArray[np.intp]
+    seconds: NDArray[np.int32],
+    edges: NDArray[np.int32],
+    level: NDArray[np.bool_],
+    lag: NDArray[np.float64],
+    rows: NDArray[np.intp],
 ) -> list[NDArray]:
-    """`MEASURES` arrays of (rows, sensors), each from that row of the (ticks, sensors) arguments and those before."""
+    """`MEASURES` arrays of (rows, sensors), each from that row of the (ticks, sensors) arguments and those before.
+
+    `lag` is the seconds from a tick's last edge to its end. It tells a door that was shut on the way out from one that
+    was shut on the way in, though all happened within a tick.
+    """
     active = (seconds > 0) | (edges > 0)
     ticks = np.arange(len(active), dtype=np.int32)[:, None]
 
@@ -82,7 +106,9 @@ def _looking_back(
         np.cumsum(values, axis=0, out=total[window:])
         return (total[rows + window] - total[rows]).astype(np.float32) / window
 
-    silence = since(active)
+    silence, unchanged = since(active), since(edges > 0)
+    age = np.minimum(unchanged * TICK + lag[np.maximum(ticks[rows] - unchanged, 0), np.arange(lag.shape[1])], REACH)
+    behind = np.where(age < REACH, age - age.min(axis=1, keepdims=True), REACH)  # the sensor that spoke last
     return [
         level[rows],
         seconds[rows] / np.float32(TICK),
@@ -93,4 +119,6 @@ def _looking_back(
         mean(seconds, 8) / TICK,
         np.sqrt(mean(active, 40)),
         np.sqrt(mean(np.minimum(edges, 4), 12) / 4),
+        1 - np.log1p(age) / np.log1p(REACH),
+        1 - np.log1p(behind) / np.log1p(REACH),
     ]

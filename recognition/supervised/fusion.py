@@ -25,6 +25,7 @@ class Weights(NamedTuple):
     label_free: float = 0.45  # the power of its beliefs in the product
     durations: float = 0.3  # the share of the answer that the semi-Markov chain gives
     sharpness: float = 1.0  # the power that calibrates the result
+    trees: float = 0.5  # their share of the answer, beside the networks
 
 
 @dataclass(frozen=True)

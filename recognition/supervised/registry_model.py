@@ -13,6 +13,7 @@ from ..features.ticks import TickFeatures
 from ..hmm.transitions import Array
 from ..models import registry
 from ..models.recogniser import UNLABELLED, Labelled, Recogniser
+from ..occupancy_evidence import Leeway
 from .context_features import REACH, Scene
 from .training_set import TrainingSet
 from .vocabulary import Vocabulary
@@ -26,6 +27,7 @@ class RegistryModel:
     serial: int
     taught_until: int
     findings: Findings
+    leeway: Leeway
     recogniser: Recogniser
 
     @classmethod
@@ -37,7 +39,7 @@ class RegistryModel:
             own[~labelled] = np.where(covered[own[~labelled]], UNLABELLED, own[~labelled])
         sequences = [Labelled(_rows(day.live), activity[day.rows]) for day in training.days[-MOST_DAYS:]]
         recogniser = registry.create(name).fit(sequences, len(vocabulary.names))
-        return cls(vocabulary, serial, training.taught_until, training.findings, recogniser)
+        return cls(vocabulary, serial, training.taught_until, training.findings, training.leeway, recogniser)
 
     def recognise(self, scene: Scene, state: Any = None) -> tuple[Array, Any]:
         if scene.hindsight:

@@ -1,4 +1,4 @@
-"""Which instants a network trains on, how often, and toward what.
+"""Which instants the networks and trees train on, how often, and toward what.
 
 Where there is no label, the label-free model's belief stands in for one. It counts for less the more labels contradict
 it, if they are a fair sample. A family that corrects mistakes never says when the model was right, so its labels
@@ -27,7 +27,6 @@ FAIR_COVER = 0.3  # labels of this share of the time are a sample, whatever they
 
 HALF_LIFE = 14 * DAY  # of a label's weight, so that new habits outvote old ones
 REMEMBERED_TICKS = 60  # however old its labels, an activity keeps the weight of this many, or of all that it has
-BALANCE = 0.4  # 0 draws activities as often as they happen, and 1 all equally often
 MOST_VALUES = 6_000_000  # in the table of inputs: it bounds a fit's memory, whatever the days and sensors
 
 
@@ -71,8 +70,11 @@ def _by_category(training: TrainingSet, usual: float) -> NDArray[np.float64]:
     return np.where(said > 0, usual, max(usual, fullest))
 
 
-def weigh(training: TrainingSet) -> NDArray[np.float64]:
-    """(instants, residents): how much each answer matters."""
+def weigh(training: TrainingSet, balance: float) -> NDArray[np.float64]:
+    """(instants, residents): how much each answer matters.
+
+    A `balance` of 0 weighs activities as often as they happen, and 1 all equally.
+    """
     labelled, names = training.labelled, len(training.vocabulary.names)
     age = np.maximum(training.taught_until - training.times, 0)
     fresh = np.broadcast_to(0.5 ** (age / HALF_LIFE)[:, None], labelled.shape)
@@ -83,19 +85,27 @@ def weigh(training: TrainingSet) -> NDArray[np.float64]:
     weights[labelled] = fresh[labelled] * remembered[activity] / left[activity]
     for own, completed in zip(weights.T, training.completed.T, strict=True):
         total = np.bincount(completed, own)
-        own *= (total[completed] / total.sum() + 1e-3) ** -BALANCE
+        own *= (total[completed] / total.sum() + 1e-3) ** -balance
     return weights
 
 
-def draw(training: TrainingSet, hindsight: bool, random: np.random.Generator) -> tuple[Examples, NDArray[np.intp]]:
-    """A sample of the instants, by systematic resampling, and the row of `training` that each came from."""
-    weights = weigh(training)
+def resample(
+    weights: NDArray[np.float64], size: int, random: np.random.Generator
+) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    """Systematic resampling: the rows that were drawn, and how often."""
+    marks = (np.arange(size) + random.random()) / size * weights.sum()
+    return np.unique(np.searchsorted(weights.cumsum()[:-1], marks), return_counts=True)
+
+
+def draw(
+    training: TrainingSet, hindsight: bool, balance: float, random: np.random.Generator
+) -> tuple[Examples, NDArray[np.intp]]:
+    """A sample of the instants, and the row of `training` that each came from."""
+    weights = weigh(training, balance)
     need = weights.mean(axis=1)
     sensors = training.days[0].live.frame.held.shape[1]
     per_sensor, beliefs = MEASURES * (1 + hindsight), training.beliefs[0].size
-    size = MOST_VALUES // (sensors * per_sensor + beliefs)
-    marks = (np.arange(size) + random.random()) / size * need.sum()
-    rows, counts = np.unique(np.searchsorted(need.cumsum()[:-1], marks), return_counts=True)
+    rows, counts = resample(need, MOST_VALUES // (sensors * per_sensor + beliefs), random)
 
     parts = []
     for day in training.days:

@@ -15,14 +15,17 @@ import numpy as np
 from ...home.activities import Category
 from ...sensors.wiring import Findings
 from ..hmm.transitions import Dense
+from ..occupancy_evidence import Leeway
+from .context_features import MEASURES
 from .durations import Durations
 from .fusion import Fusion, Weights
 from .model import PersonalModel, View
 from .network import Network
+from .trees import Trees
 from .vocabulary import Vocabulary
 
-# Version 1 also held the positions of the outer doors, which are no longer read. Versions 1 and 2 held no findings.
-VERSION = 3
+VERSION = 3  # version 1 is as 2, with the positions of the outer doors, which are no longer read
+_MEASURES_OF_2, _CLOCK_INPUTS_OF_2 = 9, 6
 
 
 def encode(model: PersonalModel) -> bytes:
@@ -35,12 +38,15 @@ def encode(model: PersonalModel) -> bytes:
     }
     arrays |= {f"fusion.{field.name}": getattr(model.fusion, field.name) for field in fields(Fusion)}
     arrays |= {f"findings.{name}": np.array(found, np.intp) for name, found in model.findings._asdict().items()}
+    arrays |= {f"leeway.{name}": array for name, array in model.leeway._asdict().items()}
     for name, view in (("live", model.live), ("later", model.later)):
         arrays[f"{name}.weights"] = np.array(view.weights)
         for field in fields(Network):
             arrays[f"{name}.{field.name}"] = np.array([getattr(network, field.name) for network in view.networks])
+        if view.trees:
+            arrays |= {f"{name}.trees.{field.name}": getattr(view.trees, field.name) for field in fields(Trees)}
     buffer = io.BytesIO()
-    np.savez(buffer, **arrays)
+    np.savez_compressed(buffer, **arrays)
     return buffer.getvalue()
 
 
@@ -50,19 +56,34 @@ def decode(version: int, content: bytes) -> PersonalModel:
     with np.load(io.BytesIO(content), allow_pickle=False) as file:
         arrays = dict(file)
     if version < 3:
-        arrays |= {f"findings.{name}": np.empty(0, np.intp) for name in Findings._fields}
+        arrays |= _lacking_in_2(arrays)
 
     def view(name: str) -> View:
         networks = map(Network, *(arrays[f"{name}.{field.name}"] for field in fields(Network)))
-        return View(list(networks), Weights(*arrays[f"{name}.weights"].tolist()))
+        keys = [f"{name}.trees.{field.name}" for field in fields(Trees)]
+        trees = Trees(*(arrays[key] for key in keys)) if keys[0] in arrays else None
+        return View(list(networks), trees, Weights(*arrays[f"{name}.weights"].tolist()))
 
     return PersonalModel(
         Vocabulary(tuple(arrays["names"].tolist()), tuple(map(Category, arrays["categories"].tolist()))),
         int(arrays["serial"]),
         int(arrays["taught_until"]),
         Findings(*(tuple(arrays[f"findings.{name}"].tolist()) for name in Findings._fields)),
+        Leeway(*(arrays[f"leeway.{name}"] for name in Leeway._fields)),
         view("live"),
         view("later"),
         Fusion(*(arrays[f"fusion.{field.name}"] for field in fields(Fusion))),
         Durations(tuple(map(Dense, arrays["chains"]))),
     )
+
+
+def _lacking_in_2(arrays: dict[str, Any]) -> dict[str, Any]:
+    """It had no findings, leeway or trees, and fewer measures of a sensor: its networks give the rest no weight."""
+    added: dict[str, Any] = {f"findings.{name}": np.empty(0, np.intp) for name in Findings._fields}
+    added |= {f"leeway.{name}": array for name, array in Leeway.none(len(arrays["names"]))._asdict().items()}
+    others = _CLOCK_INPUTS_OF_2 + len(arrays["chains"]) * arrays["fusion.membership"].shape[1]
+    for name in ("live", "later"):
+        measures = arrays[f"{name}.centre"].shape[1] - others
+        places = np.arange(_MEASURES_OF_2, measures + 1, _MEASURES_OF_2).repeat(MEASURES - _MEASURES_OF_2)
+        added |= {key: np.insert(arrays[key], places, 0, axis=1) for key in (f"{name}.centre", f"{name}.into")}
+    return added

@@ -20,7 +20,7 @@ from ...sensors.recording import JudgedPast
 from ...sensors.wiring import Findings
 from ..first_pass import FirstPass
 from ..models.recogniser import UNLABELLED
-from ..occupancy_evidence import OccupancyEvidence
+from ..occupancy_evidence import Leeway, OccupancyEvidence
 from .context_features import REACH, Scene
 from .vocabulary import Vocabulary
 
@@ -64,18 +64,26 @@ class TrainingSet:
         """The newest labelled instant."""
         return int(self.times[self.labelled.any(axis=1)][-1])
 
+    @property
+    def well_labelled(self) -> list[TrainingDay]:
+        return [day for day in self.days if self.labelled[day.rows].mean() >= WELL_LABELLED]
+
     @cached_property
     def held_out(self) -> list[TrainingDay]:
         """Days to keep from a trial fit, the newest first. There are none while labels are few or scattered."""
         if count_labels(self.label) < FEWEST_LABELS_TO_HOLD_OUT:
             return []
-        days = [day for day in self.days if self.labelled[day.rows].mean() >= WELL_LABELLED]
-        return days[:0:-HELD_OUT_EVERY][:MOST_HELD_OUT]
+        return self.well_labelled[:0:-HELD_OUT_EVERY][:MOST_HELD_OUT]
 
     @property
     def completed(self) -> NDArray[np.intp]:
         """(instants, residents): the label's activity, or where there is none the label-free model's."""
         return np.where(self.labelled, self.activity, self.beliefs.argmax(axis=2))
+
+    @cached_property
+    def leeway(self) -> Leeway:
+        evidence = OccupancyEvidence.join([day.live.occupancy.at(day.live.ticks) for day in self.days])
+        return Leeway.learn(evidence, self.activity, self.vocabulary.membership)
 
     @cached_property
     def confusion(self) -> NDArray[np.float64]:

@@ -14,6 +14,7 @@ import numpy as np
 from ...home.config import Home, Sensor
 from ...home.errors import InputError
 from ..hmm.transitions import Array
+from ..occupancy_evidence import Leeway
 from .adapted import UNMATCHED, Rewired, rearranged
 from .context_features import Scene
 from .model import Model
@@ -22,6 +23,11 @@ SEATS = {"sofa", "chair", "dining_chair", "desk"}
 
 
 class CarriedModel(Rewired):
+    @property
+    def leeway(self) -> Leeway:
+        """The old home's labels say nothing of this one's occupancy."""
+        return Leeway.none(len(self.vocabulary.names))
+
     def recognise(self, scene: Scene, state: Any = None) -> tuple[Array, Any]:
         """The new home's label-free model decides the category, and the old home's labels the name within it."""
         chances, state = self.model.recognise(scene._replace(frame=rearranged(scene.frame, self.stand_ins)), state)

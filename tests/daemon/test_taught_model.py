@@ -88,11 +88,11 @@ def test_the_stored_form_gives_the_same_beliefs():
 
 
 def test_the_stored_form_still_has_the_inputs_that_stored_models_were_taught_with():
-    """Nine measures of each sensor, six of the clock, and eleven beliefs about each resident."""
+    """Eleven measures of each sensor, six of the clock, and eleven beliefs about each resident."""
     home = taught_home().home
     with np.load(io.BytesIO(stored.encode(taught_model()))) as arrays:
-        assert (stored.VERSION, len(arrays.files)) == (3, 23)
-        assert arrays["live.into"].shape[1] == 9 * len(home.sensors) + 6 + 11 * len(home.residents)
+        assert (stored.VERSION, len(arrays.files)) == (3, 41)
+        assert arrays["live.into"].shape[1] == 11 * len(home.sensors) + 6 + 11 * len(home.residents)
 
 
 @pytest.mark.parametrize(("labels_removed", "told"), [(0, 0), (5, 1), (10**6, 1)])

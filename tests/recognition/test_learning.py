@@ -56,7 +56,7 @@ def test_labels_bring_their_own_names_and_fewer_errors():
 def test_the_same_labels_give_the_same_small_model():
     content = pack(taught_home().fit(0, TAUGHT_DAYS))
     assert content == pack(taught_model())
-    assert len(content) < 2e6
+    assert len(content) < 4e6
 
 
 def test_labels_for_one_activity_leave_the_others_their_basic_names():

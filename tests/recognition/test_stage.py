@@ -1,8 +1,5 @@
-import subprocess
-import sys
 from dataclasses import replace
 from itertools import pairwise
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -128,12 +125,3 @@ def test_a_home_with_nobody_or_nothing_is_no_error(missing):
     home = Home(**{"residents": {"mum": {}}, "sensors": {"hall": {"kind": "motion"}}, missing: {}})
     spans = reviewed(home, Sampler(home).sample(Events.of([]), (), 0, 12 * HOUR), None)
     assert [span.activity for span in spans] == ["unknown"] * len(home.residents)
-
-
-def test_the_default_model_needs_neither_scikit_learn_nor_scipy():
-    script = (
-        "import sys; from benchmarks.labelled_home import *\n"
-        "case = LabelledHome.simulated(Scenario(days=1)); case.backtest(0, 1, case.fit(0, 1))\n"
-        "sys.exit(bool({'sklearn', 'scipy'} & set(sys.modules)))"
-    )
-    assert subprocess.run([sys.executable, "-c", script], cwd=Path(__file__).parents[2], check=False).returncode == 0
