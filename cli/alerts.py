@@ -8,11 +8,15 @@ from collections.abc import Iterator, Sequence
 from datetime import tzinfo
 from pathlib import Path
 
+from sqlalchemy import Connection
+
 from ..home.alerts import CLOSING, MODES, AnswerKind
 from ..home.clock import DAY, HOUR, MINUTE
+from ..home.config import Home
 from ..home.errors import InputError
 from ..home.messages import EVENT_BUS, Attempt, StoredAlert
 from ..store import outbox
+from ..store.absences import ABSENCE_EFFECT, begin_absence, current_absences, end_absence
 from ..store.answers import answer_alert, mode_ends, reopen_alert, set_mode
 from ..store.database import Store
 from ..store.description import read_home
@@ -27,7 +31,8 @@ _UNITS = {"m": MINUTE, "h": HOUR, "d": DAY, "w": 7 * DAY}
 def listing(database: Path, days: int) -> Iterator[str]:
     now = time.time()
     with Store(database, "read") as store, store.reading() as connection:
-        zone = read_home(connection).zone
+        home, absences = read_home(connection), current_absences(connection, now)
+        zone = home.zone
         stored_alerts = outbox.recent_alerts(connection, (read_progress(connection).clock or now) - days * DAY)
         attempts = outbox.read_attempts(connection, stored_alerts, now)
         modes = {MODE_NAMES[mode]: mode_ends(connection, mode, now) for mode in MODES}
@@ -40,6 +45,7 @@ def listing(database: Path, days: int) -> Iterator[str]:
     else:
         yield f"No alert is open, and none ended in the last {days} days."
     yield from (f"{name} is on until {when(end, zone)}." for name, end in modes.items() if end)
+    yield from (_absence(home, absence.resident, absence.end) for absence in absences)
 
 
 def answer(database: Path, number: int, kind: AnswerKind, length: str | None = None, until: str | None = None) -> str:
@@ -70,11 +76,24 @@ def switch_mode(database: Path, mode: AnswerKind, length: str | None, until: str
         zone = read_home(connection).zone
         end = end_time(length, until, zone, now)
         set_mode(connection, mode, now, end or now)
-        urgent = [alert.id for alert in read_status(connection, now).alerts if alert.severity == "urgent"]
+        standing = _urgent_alerts_stand(connection, now)
     if not end:
         return f"{MODE_NAMES[mode]} is off."
-    standing = "".join(f"\nUrgent alert {number} stays open until it is answered as expected." for number in urgent)
     return f"{MODE_NAMES[mode]} is on until {when(end, zone)}. {MODE_EFFECTS[mode]}{standing}"
+
+
+def mark_resident_away(database: Path, resident: str, length: str | None, until: str | None, off: bool) -> str:
+    if off and (length or until):
+        raise InputError("--off ends it now, so give no --for or --until with it")
+    now = time.time()
+    with Store(database) as store, store.writing() as connection:
+        home = read_home(connection)
+        key, end = home.find_resident(resident), end_time(length, until, home.zone, now)
+        if off:
+            state = "is no longer" if end_absence(connection, key, now) else "was not"
+            return printable(f"{home.resident_name(key)} {state} marked as away.")
+        begin_absence(connection, key, now, end)
+        return f"{_absence(home, key, end)} {ABSENCE_EFFECT}{_urgent_alerts_stand(connection, now)}"
 
 
 def end_time(length: str | None, until: str | None, zone: tzinfo, now: float) -> float | None:
@@ -94,6 +113,16 @@ def end_time(length: str | None, until: str | None, zone: tzinfo, now: float) ->
     if not now < end <= now + LONGEST_DAYS * DAY:
         raise InputError(f"the end must lie in the next {LONGEST_DAYS} days")
     return end
+
+
+def _absence(home: Home, resident: str, end: float | None) -> str:
+    until = when(end, home.zone) if end else "they are seen to be back"
+    return printable(f"{home.resident_name(resident)} is marked as away until {until}.")
+
+
+def _urgent_alerts_stand(connection: Connection, now: float) -> str:
+    urgent = [alert.id for alert in read_status(connection, now).alerts if alert.severity == "urgent"]
+    return "".join(f"\nUrgent alert {number} stays open until it is answered as expected." for number in urgent)
 
 
 def _state(stored: StoredAlert, zone: tzinfo, now: float) -> str:

@@ -8,6 +8,7 @@ from sqlalchemy import Connection
 
 from ..home.errors import log_failure
 from ..rules.learned import Learned
+from ..store.absences import read_absences
 from ..store.alerts import open_alerts
 from ..store.answers import read_answers
 from ..store.database import Store
@@ -28,6 +29,7 @@ def read_inputs(store: Store, start: int, end: int) -> Inputs:
         learned = dict(_readable(connection, list_learned(connection, "rules", start, end)))
         observed = read_events(*stretch), read_gaps(*stretch), read_answers(*stretch)
         inputs = Inputs(*observed, standing, learned, read_corrected(connection), read_units(connection))
+        inputs = inputs._replace(absences=read_absences(*stretch))
         live_since = read_progress(connection).live_since
         return inputs if live_since is None else inputs._replace(live_since=live_since)
 

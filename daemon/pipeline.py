@@ -11,6 +11,7 @@ from typing import NamedTuple, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from ..home.absences import Absence
 from ..home.activities import Category
 from ..home.alerts import (
     MODES,
@@ -31,6 +32,7 @@ from ..home.config import Home
 from ..home.events import Events, Gap
 from ..home.frame import Frame
 from ..home.temperature import Unit
+from ..home.visits import Visit
 from ..occupancy.state import Occupancy, OccupancyReader
 from ..recognition.learning import Model
 from ..recognition.stage import Recognition
@@ -41,6 +43,7 @@ from ..rules.learned import Learned
 from ..sensors.monitor import Monitor
 from ..sensors.sampler import Sampler, ticks_in
 from ..sensors.wiring import AS_CONFIGURED, Findings, Wiring
+from .absences import AbsenceKeeper
 from .recent_past import RecentPast, Sampled
 
 TRAINING_LEAD = HOUR  # a model takes effect this long after its data ends, however long the fit took
@@ -56,6 +59,7 @@ class Inputs(NamedTuple):
     corrected: Sequence[Measure] = ()  # of earlier days
     units: Mapping[str, Unit] = {}  # of thermometers, as Home Assistant gives them
     live_since: float = np.inf  # until then, a check-in is taken as played
+    absences: Sequence[Absence] = ()
 
 
 class Fit(NamedTuple):
@@ -87,6 +91,7 @@ class Outcome:
     judged: dict[int, list[Measure]] = field(default_factory=dict)  # by the review that found them
     patterns: dict[int, list[PatternDay]] = field(default_factory=dict)  # likewise
     learned: dict[int, Learned] = field(default_factory=dict)  # likewise
+    visits: list[Visit] = field(default_factory=list)
     faults: list[FaultChange] = field(default_factory=list)
     doubts: dict[str, Doubt] = field(default_factory=dict)  # by sensor, as the clock stopped
     profiles: dict[str, SensorProfile] = field(default_factory=dict)  # likewise
@@ -117,7 +122,7 @@ class Pipeline:
         self._sampler, self._wiring, self._past = Sampler(home), Wiring(home), RecentPast()
         self._begin(home)
         self._mode_ends = dict.fromkeys(MODES, 0.0)
-        self._live_since = np.inf
+        self._absences, self._live_since = AbsenceKeeper(), np.inf
         self._fit: Fit | None = None
         self._next_fit: Fit | None = None
         self._switch_at = 0  # when that takes effect
@@ -148,9 +153,12 @@ class Pipeline:
             review = next_review(self.clock, self.home.zone)
             switch = self._switch_at if self._next_fit else review
             recalls = (time for time in inputs.learned if time > self.clock)
-            ticks = self._sample(inputs, min(until, review, switch, *recalls))
+            regroupings = self._absences.begin_frame(self.home, inputs.absences, self.clock)
+            ticks = self._sample(inputs, min(until, review, switch, *recalls, *regroupings))
             standing = [alert for alert in inputs.standing if self.clock <= alert.time < ticks.frame.end]
-            self._watch(ticks, standing, self._model(models), outcome)
+            occupancy = self._watch(ticks, standing, self._model(models), outcome)
+            with _guard("noticing a return", outcome):
+                self._record(list(self._absences.watch(self.home, occupancy)), outcome)
             if self._next_fit and self.clock == switch:
                 self._fit, self._next_fit = self._next_fit, None
             if self.clock == review:
@@ -183,11 +191,11 @@ class Pipeline:
             self._past.add(ticks)
         return ticks
 
-    def _watch(self, ticks: Sampled, standing: Sequence[Alert], model: Model | None, outcome: Outcome) -> None:
+    def _watch(self, ticks: Sampled, standing: Sequence[Alert], model: Model | None, outcome: Outcome) -> Occupancy:
         frame, faults, answers = self._wiring.as_learned(ticks.frame), [], ticks.answers
         with _guard("sensor health", outcome):
             frame, faults = self._monitor.judge(frame)
-        occupancy = self._occupancy.read(frame, ticks.away, ticks.visitors, ticks.paused)
+        occupancy = self._occupancy.read(frame, ticks.away, ticks.visitors, ticks.paused, self._absences.absent)
         beliefs = self._recognise(occupancy, model, outcome)
         standing, self._handed_over = [*self._handed_over, *standing], []
         observation = Observation(occupancy, faults, answers, standing, self._live_since)
@@ -197,9 +205,11 @@ class Pipeline:
                 findings.extend(detector.watch(observation))
         self._record(findings, outcome)
         outcome.beliefs.append((frame.ends, beliefs))
+        outcome.visits.extend(occupancy.visits.noticed)
         outcome.faults.extend(faults)
         self._faults |= {change.sensor: change for change in faults}
         self.clock = frame.end
+        return occupancy
 
     def _recognise(self, occupancy: Occupancy, model: Model | None, outcome: Outcome) -> Beliefs:
         if self._recognition:

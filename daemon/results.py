@@ -12,6 +12,7 @@ from ..home.alerts import NO_LONGER_HOLDS, Alert, Resolution
 from ..home.clock import TICK
 from ..home.config import Home
 from ..rules.alerts.blind import SIGHTED_FOR
+from ..store.absences import note_return
 from ..store.alerts import open_alerts, raise_alert, resolve_alert, take_up_delivery
 from ..store.estimates import revise
 from ..store.gaps import read_gaps
@@ -19,6 +20,7 @@ from ..store.habit_changes import replace_pattern_days
 from ..store.measures import replace_measures
 from ..store.residents import Belief, append_beliefs
 from ..store.sensors import replace_faults, save_doubts, save_profiles
+from ..store.visits import replace_visits
 from .pipeline import Outcome
 
 
@@ -29,6 +31,10 @@ def write_revisable(connection: Connection, home: Home, outcome: Outcome, start:
     replace_measures(connection, start, outcome.judged)
     replace_pattern_days(connection, start, outcome.patterns)
     replace_faults(connection, start, outcome.faults)
+    replace_visits(connection, start, outcome.visits)
+    for alert in outcome.alerts:
+        if isinstance(alert, Alert) and alert.kind == "returned" and alert.resident:
+            note_return(connection, alert.resident, alert.time)
     save_doubts(connection, outcome.doubts)
     save_profiles(connection, outcome.profiles)
 

@@ -15,7 +15,7 @@ from ..home.stopwatch import Latest, Previous, Stopwatch
 from ..sensors.roles import Mask, Roles, any_of
 from .doors import Doors
 from .event_filter import DOORSTEP
-from .head_count import HeadCounter
+from .head_count import HeadCount, HeadCounter
 from .signs_of_life import SignsOfLife
 
 SETTING_OUT = 20 * MINUTE  # people who go out together are seen, and leave, within this time
@@ -47,12 +47,15 @@ class AttendanceReader:
         self._last_often, self._last_apart = Latest(), Latest(0)
         self._last_sitting, self._sitting_before, self._handled_before = Latest(), Previous(), Previous()
 
-    def read(self, frame: Frame, life: SignsOfLife, doors: Doors, ordinary: Mask) -> Attendance:
+    def read(self, frame: Frame, life: SignsOfLife, doors: Doors, ordinary: Mask, visited: Mask) -> Attendance:
+        """While the home is `visited`, the visitor could make up the count."""
         roles, ends = self._roles, frame.ends
         if roles.lives_alone:
             return Attendance(life.alive, life.last_sign.clip(0), np.ones(len(frame), bool), ~life.out)
         count, handled = self._counter.read(frame, life), self._each_used(life, ~roles.mats)
+        count = HeadCount(count.counted, count.proved & ~visited, count.shown * ~visited)
         counted = count.counted | (handled > self._handled_before.run(handled)) & (handled > ends - ONE_ROUND)
+        counted &= ~visited
         last_counted = self._last_counted.run(ends, counted)
         together = self._together(ends, count.proved, last_counted)
         lost = doors.unguarded | life.unseen | any_of(frame.falls > 0, roles.tags) | ~ordinary

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from ..home.clock import HOUR, MINUTE, TICK
 from ..home.frame import Frame
 from ..home.stopwatch import Latest, Stopwatch
-from ..sensors.roles import Mask, Roles, all_of, any_of, held
+from ..sensors.roles import Mask, Roles, any_of, held
 from .signs_of_life import SignsOfLife
 
 LONGEST_SLEEP = 14 * HOUR  # with no sign of life at all; a longer stillness at home is something else
@@ -26,7 +26,6 @@ class Beds(NamedTuple):
     slept: NDArray[np.int64]  # (ticks, beds): the seconds of lying in it that this tick's rising ended
     in_bed: Mask  # someone is: a mat or a radar in a bedroom holds them
     lay_down: Mask  # one did for some of the tick
-    all_taken: Mask
     all_empty: Mask  # everyone's bed has a working mat, and nobody is on any mat: stillness at night is not sleep
     seated: Mask  # a seat is pressed, even one that is doubted for it: this may be a night on the sofa
     sitting_up: Mask  # and the beds are empty
@@ -58,8 +57,7 @@ class BedReader:
             slept=self._lying.laps(pressed, risen)[1] * TICK,
             in_bed=held(frame, self._sleeping_places),
             lay_down=any_of(frame.held > 0, self._sleeping_places),
-            all_taken=all_of(frame.level & frame.trusted, roles.beds) & roles.all_have_beds,
-            all_empty=covered & empty & ~seated,
+            all_empty=covered & roles.all_have_beds & empty & ~seated,
             seated=seated,
             sitting_up=seated & empty & roles.all_have_beds,
             left_on=self._left_mats.read(frame, life),

@@ -13,7 +13,6 @@ from ..home.clock import MINUTE, TICK
 from ..home.frame import Frame
 from ..home.stopwatch import Previous
 from ..sensors.roles import Mask, Roles, all_of, any_of
-from .beds import Beds
 from .event_filter import DOORSTEP, ONE_PASSING
 from .signs_of_life import SignsOfLife
 
@@ -44,12 +43,13 @@ class DoorReader:
         # (2, sensors): arrivals, and openings of any kind
         self._today, self._lately = np.zeros((2, len(roles.exits)), np.int64), np.zeros((2, len(roles.exits)))
 
-    def read(self, frame: Frame, life: SignsOfLife, beds: Beds) -> Doors:
+    def read(self, frame: Frame, life: SignsOfLife) -> Doors:
         roles, away = self._roles, self._leading_away
         opened, came_in = np.zeros(frame.level.shape, np.intp), np.zeros(frame.level.shape, bool)
         back_indoors = np.empty((len(frame), len(self._directions)), bool)
+        all_in_bed = all_of(frame.level & frame.trusted, roles.beds_in_use) & roles.all_have_beds
         for number, direction in enumerate(self._directions):
-            back_indoors[:, number] = self._shown_inside(life, direction.door) | beds.all_taken
+            back_indoors[:, number] = self._shown_inside(life, direction.door) | all_in_bed
             for time, arrival in direction.openings(frame):
                 cell = int(time - frame.start) // TICK, direction.door
                 opened[cell] += 1

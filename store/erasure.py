@@ -13,6 +13,7 @@ from ..home.errors import StoreError
 from ..home.events import LEVEL_OF, Gap, State
 from ..home.gap_reasons import ERASED, PRIVATE
 from . import database
+from .absences import ABSENCE_END, absence_rows
 from .alerts import alert_rows
 from .answers import answer_rows
 from .cache import drop_cached_after
@@ -33,6 +34,7 @@ from .residents import live_spans, resident_rows
 from .routines import discoveries, routine_names
 from .sensors import fault_rows, sensor_rows
 from .service import read_service, write_service
+from .visits import visit_rows
 
 _SPANS = (live_spans, estimates, concurrent_spans, episode_rows, question_rows, downtime_rows)
 
@@ -112,7 +114,8 @@ def erase_future(store: Store, now: float) -> None:
 
 def start_afresh(connection: Connection, moved: Callable[[float], float]) -> None:
     """Removes all events and results. What people gave stays, at the `moved` times."""
-    given = {table: connection.execute(select(table)).all() for table in (label_rows, gap_rows, answer_rows)}
+    tables = (label_rows, gap_rows, answer_rows, absence_rows)
+    given = {table: connection.execute(select(table)).all() for table in tables}
     for table in given:
         connection.execute(table.delete())
     _remove(connection, DAWN_OF_TIME, END_OF_TIME)
@@ -156,6 +159,7 @@ def _remove(connection: Connection, start: float, end: float, retention: bool = 
     rebuild_patches(connection)
     ended = [alert_rows.c.resolved_at.is_not(None)] * retention
     connection.execute(alert_rows.delete().where(_within(alert_rows.c.raised_at, start, end), *ended))
+    _remove_comings_and_goings(connection, start, end)
     lapsed = answer_rows.c.alert.is_(None) & or_(answer_rows.c.until.is_(None), answer_rows.c.until < end)
     connection.execute(answer_rows.delete().where(_within(answer_rows.c.time, start, end), lapsed))
     zone, judged_at = read_home(connection).zone, measure_rows.c.judged_at
@@ -177,6 +181,16 @@ def _remove(connection: Connection, start: float, end: float, retention: bool = 
     connection.execute(
         resident_rows.update().where(resident_rows.c.since.is_(None)).values(activity=None, confidence=None, room=None)
     )
+
+
+def _remove_comings_and_goings(connection: Connection, start: float, end: float) -> None:
+    """A resident who is marked as away stays so, and one who is back stays back."""
+    visit_times = visit_rows.c["started_at", "ended_at", "noticed_at"]
+    connection.execute(visit_rows.delete().where(or_(*(_within(time, start, end) for time in visit_times))))
+    began = absence_rows.c.started_at
+    connection.execute(absence_rows.delete().where(_within(began, start, end), end > ABSENCE_END))
+    _restamp(connection, began, start, end, _resumption(connection, end))
+    _restamp(connection, absence_rows.c.ended_at, start, end, start)
 
 
 def _remove_echoes(connection: Connection, start: float, end: float) -> None:

@@ -10,11 +10,11 @@ from typing import Any, Literal, NamedTuple
 
 from sqlalchemy import Connection, Row, column, or_, select, table
 
-from ..home.alerts import MODES
+from ..home.alerts import HAZARD_KINDS, MODES
 from ..home.clock import DAY, MINUTE
-from ..home.config import HAZARD_KINDS
 from ..home.gap_reasons import PAUSED
 from . import views
+from .absences import ABSENCE_EFFECT, current_absences
 from .answers import closing_answers, mode_ends
 from .learned import read_losses
 from .moments import Moment
@@ -41,7 +41,7 @@ class Reduction(NamedTuple):
 
     cause: str
     effect: str
-    until: float | None  # None until a sensor next reports
+    until: float | None  # None if no end is set
 
 
 class Status(NamedTuple):
@@ -136,6 +136,9 @@ def _is_mended(alert: Row[Any], sensors: list[Row[Any]], gaps: list[Row[Any]]) -
 def _reductions(connection: Connection, sensors: list[Row[Any]], now: float) -> list[Reduction]:
     ends = {mode: mode_ends(connection, mode, now) for mode in MODES}
     found = [Reduction(f"{MODE_NAMES[mode]} is on", MODE_EFFECTS[mode], end) for mode, end in ends.items() if end]
+    names = {row.resident: row.name for row in connection.execute(select(views.residents))}
+    for absence in current_absences(connection, now):
+        found.append(Reduction(f"{names[absence.resident]} is marked as away", ABSENCE_EFFECT, absence.end))
     last_report = max((sensor.last_seen or 0 for sensor in sensors if sensor.kind not in HAZARD_KINDS), default=0)
     closings = closing_answers(connection)
     for alert in connection.execute(select(views.alerts).where(views.alerts.c.id.in_(closings))):

@@ -35,6 +35,7 @@ _ROUTES = (
     Route("/answer", action(alerts.answer), methods=["POST"]),
     Route("/check-in", action(alerts.request_check_in_test), methods=["POST"]),
     Route("/mode", action(now.switch_mode), methods=["POST"]),
+    Route("/resident-away", action(now.mark_resident_away), methods=["POST"]),
     Route("/correct", action(corrections.save), methods=["POST"]),
     Route("/undo", action(corrections.undo), methods=["POST"]),
     Route("/skip", action(corrections.skip_question), methods=["POST"]),

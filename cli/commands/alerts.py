@@ -123,16 +123,22 @@ def away(
     length: For = None,
     until: Until = None,
     off: Off = False,
+    resident: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Only this one is away. With no end, until they are back.")
+    ] = None,
     db: DatabaseOption = None,
     config: ConfigOption = None,
 ) -> None:
-    """Say that nobody is home, until a time.
+    """Say that nobody is home, until a time; or that one resident is away.
 
     Example: kettleon alerts away --for 14d --db home.db
     """
-    from ..alerts import switch_mode
+    from ..alerts import mark_resident_away, switch_mode
 
-    print(switch_mode(_database(context, db, config), "away", length, until, off))
+    if resident is None:
+        print(switch_mode(_database(context, db, config), "away", length, until, off))
+    else:
+        print(mark_resident_away(_database(context, db, config), resident, length, until, off))
 
 
 @alerts.command()

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from ...home.absences import marked_away
 from ...home.alerts import LAPSED, Alert, Resolution
 from ...home.clock import DAY, EPOCH_DAY, MINUTE, TICK
 from ...home.config import Home
@@ -28,6 +29,8 @@ class Missed(Rule):
 
     def __init__(self, home: Home, name: str, rule: MissedRule) -> None:
         self._home, self._name, self._rule = home, name, rule
+        owners = {home.owner(home.sensors[key]) for key in rule.sensors}
+        self._resident = rule.resident or sole_resident(home) or (owners.pop() if len(owners) == 1 else None)
         self._sensors = np.isin(list(home.sensors), rule.sensors)
         self._weekdays = np.isin(WEEKDAYS, rule.days)
         self._window: int | None = None  # counted in days
@@ -43,34 +46,38 @@ class Missed(Rule):
         opens, self._window = np.diff(latest) > 0, int(latest[-1])
         deadline_day = window + (hours.start + hours.length) // DAY
 
+        away = state.away | (self._resident in state.absent)
         used = any_of((frame.rises > 0) & (frame.trusted | ~frame.available), self._sensors)
         done = self._uses.run(used, opens) > 0
         unseen = self._unseen.run(any_of(~frame.available, self._sensors), opens) * TICK
         due = (into >= hours.length) & (window == latest[1:]) & self._weekdays[(deadline_day + EPOCH_DAY.weekday()) % 7]
         # Nothing is known of the window that was already open when watching began.
-        due &= (self._windows.run(opens, np.zeros_like(opens)) > 0) & (self._excuses.run(state.away, opens) == 0)
+        due &= (self._windows.run(opens, np.zeros_like(opens)) > 0) & (self._excuses.run(away, opens) == 0)
 
-        missed_anew = due & ~done & ~state.away & (self._due_before.run(due) == 0)
+        missed_anew = due & ~done & ~away & (self._due_before.run(due) == 0)
         yield from self.episodes[0].follow(
             state,
             due,
-            over=done | opens,
+            over=done | opens | (self._resident in state.absent),
             away=state.away,
             all_clear=done | missed_anew,
             alert=lambda row: self._alert(state.time(row), unseen[row]),
-            ending=lambda row: f"{self._title}: done now." if done[row] else LAPSED,
+            ending=lambda row: f"{self._title}: done now." if done[row] else self._moot(state),
         )
 
     @property
     def _title(self) -> str:
         return capital(self._name.replace("_", " "))
 
+    def _moot(self, state: Occupancy) -> str:
+        return marked_away(self._home, [self._resident]) if self._resident in state.absent else LAPSED
+
     def _alert(self, now: int, unseen: int) -> Alert:
         home, rule = self._home, self._rule
-        owners = {home.owner(home.sensors[key]) for key in rule.sensors}
-        resident = rule.resident or sole_resident(home) or (owners.pop() if len(owners) == 1 else None)
         sensors = listed([the_sensor(home, key) for key in rule.sensors], "or")
         message = f"{self._title}: nothing from {sensors} between {rule.after:%H:%M} and {rule.by:%H:%M}."
         if unseen >= WORTH_SAYING:
             message += f" It could not be seen for {duration(unseen)} of that time, so it may have been done."
-        return Alert(now, self.episodes[0].topic, "missed", rule.severity, message, resident, evidence=rule.sensors)
+        return Alert(
+            now, self.episodes[0].topic, "missed", rule.severity, message, self._resident, evidence=rule.sensors
+        )

@@ -46,7 +46,7 @@ class NightExit(Rule):
         last_used, used = life.latest[:, self._column], life.signs[:, self._column]
         if self._roles.all_have_beds and not self._roles.lives_alone:
             back = back & self._all_accounted_for(state, used, last_used)
-        explained = state.doors.homecoming | state.visitor_left
+        explained = state.doors.homecoming | state.visits.left
         left = self._last_leaving.run(last_used, used & self._bedtime(state) & ~explained & state.ordinary)
         returned = left <= self._last_back.run(last_used, back)
         over = returned | (left <= self._last_excused.run(last_used, ~state.ordinary))

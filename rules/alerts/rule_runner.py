@@ -39,11 +39,15 @@ class RuleRunner(Detector):
         if errors:
             raise errors[0]
 
+    def episode(self, topic: str) -> Episode:
+        episode = next((each for rule in self.rules for each in rule.episodes if each.topic == topic), None)
+        if episode is None:
+            self.rules.append(_Unwatched(episode := Episode(topic)))
+        return episode
+
     def _take_over(self, alert: Alert) -> Alert:
         """An urgent alert stands until its all-clear, even if the rules as they now are would not have raised it."""
-        episode = next((each for rule in self.rules for each in rule.episodes if each.topic == alert.topic), None)
-        if episode is None:
-            self.rules.append(_Unwatched(episode := Episode(alert.topic)))
+        episode = self.episode(alert.topic)
         episode.open = episode.urgent = True
         return alert
 

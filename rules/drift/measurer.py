@@ -94,7 +94,7 @@ class Measurer:
         self, period: Period, readings: Iterable[Reading], baselines: SensorBaselines, unusual: Circumstances
     ) -> Measurements:
         entries = [self._measurement(period, reading, baselines, unusual) for reading in readings]
-        learn = not any(unusual) and not self._short_handed
+        learn = not any(unusual) and not self._is_short_handed(period)
         return Measurements(
             period.day,
             entries,
@@ -107,18 +107,17 @@ class Measurer:
         self, period: Period, reading: Reading, baselines: SensorBaselines, unusual: Circumstances
     ) -> Measurement:
         coverage = baselines.coverage_of_those_in_use(reading.sensors, period.seen)
-        gone = unusual.empty or reading.resident in self._nights_away
+        gone = unusual.empty or reading.resident in {*self._nights_away, *period.marked_away}
         seen_out = reading.name == "time_out" and reading.value
         if coverage < SHOWN or period.cut_short or (gone and not seen_out):
             reading = reading._replace(value=None)
         seen = coverage >= CRITERIA[reading.name].coverage and period.seen[reading.sensors].max() >= SEEN_THROUGHOUT
         # With one resident away, neither the household's figures nor any share of them are the usual ones.
-        skewed = self._short_handed and (reading.resident is None or reading.inferred)
+        skewed = self._is_short_handed(period) and (reading.resident is None or reading.inferred)
         # A guess at guests does not outweigh a bed sensor, or recognition could hide a change by taking it for one.
         guests = unusual.set_aside or (unusual.crowded and not (reading.sensors & self._roles.beds).any())
         ordinary = bool(seen and not (gone or skewed or guests))
         return Measurement(reading, baselines.coverage(reading.sensors, period.seen), ordinary)
 
-    @property
-    def _short_handed(self) -> bool:
-        return any(nights <= LONGEST_ABSENCE for nights in self._nights_away.values())
+    def _is_short_handed(self, period: Period) -> bool:
+        return bool(period.marked_away) or any(nights <= LONGEST_ABSENCE for nights in self._nights_away.values())

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, fields
 from datetime import date
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -19,7 +20,7 @@ from ...occupancy.beds import LONGEST_SLEEP
 from ...occupancy.hindsight import PastOccupancy
 from ...occupancy.state import Occupancy
 from ...sensors.roles import Mask, Roles, any_of
-from .priors import ONE_MOVE, SURE_SHARE
+from .priors import A_WHILE, ONE_MOVE, SURE_SHARE
 
 KEPT = 32 * HOUR // TICK  # from 18:00 to the next midnight but one, on the longest day of the year
 STILL = NOBODY - 1  # in `MinuteLog.causes`: the sensor did not go on
@@ -39,6 +40,7 @@ class MinuteLog:
     doing: NDArray[np.int8]  # (ticks, residents): index into CATEGORIES
     wall_clock: NDArray[np.int64]  # (ticks,): local time as the tick starts
     set_aside: Mask  # (ticks,): a caregiver has said that the home is empty, or has guests
+    absent: Mask  # (ticks, residents): a caregiver has marked them as away
     crowded: Mask  # (ticks,): more people seemed present than live here
 
     @classmethod
@@ -58,6 +60,7 @@ class MinuteLog:
             doing=np.full((len(frame), len(roles.residents)), CATEGORIES.index(Category.UNKNOWN), np.int8),
             wall_clock=frame.wall_clock - TICK,
             set_aside=~occupancy.ordinary,
+            absent=np.tile(np.array([key in occupancy.absent for key in roles.residents], bool), (len(frame), 1)),
             crowded=np.zeros(len(frame), bool),
         )
 
@@ -166,6 +169,8 @@ class Period(PastOccupancy):
             awake=any_of(~(asleep | away | unknown), alone),
             begins_still=log.was_still(start - (DAY - NIGHT.start), start),
         )
+        marked = np.count_nonzero(self.log.absent, axis=0) >= A_WHILE
+        self.marked_away = set(compress(roles.residents, marked))
         self.cut_short = self.log.start > start + HOUR  # it began before the records do
         self.activity = np.count_nonzero(self.fired, axis=0)  # (sensors,): ticks in which it went on
         self.seen = np.count_nonzero(self.log.trusted, axis=0) * TICK / (log.end - start)  # (sensors,): a share

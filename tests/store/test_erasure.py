@@ -30,11 +30,12 @@ START, END = SCENARIO.time(1, 3), SCENARIO.time(1, 14) + 15 * MINUTE
 EMPTIED = {
     "alert_rows", "answer_rows", "attempt_rows", "cached", "causes", "concurrent_spans", "discoveries", "downtime_rows",
     "episode_rows", "estimates", "event_rows", "fault_rows", "label_rows", "learned", "live_spans", "measure_rows",
-    "pattern_rows",
+    "pattern_rows", "absence_rows", "visit_rows",
     "move_rows", "patches", "question_rows", "routine_names",
 }  # fmt: skip
 # These say what the home has and when Kettleon could see it, and nothing of what anyone did.
 KEPT = {
+    "device_rows",
     "description", "entity_rows", "gap_rows", "kettleon_version", "progress", "resident_rows", "sensor_rows",
     "service_row", "sqlite_sequence", "utc_offsets",
 }  # fmt: skip

@@ -8,11 +8,13 @@ from typing import Any, Literal
 from pydantic import BaseModel
 
 from ...home.clock import HOUR, at_local
+from ...home.visits import Visit
 from ...store.events import read_events
 from ...store.gaps import read_gaps
 from ...store.residents import resident_names, residents_at
-from ...store.timeline import ActivityRow, read_episodes, read_whole_activities
+from ...store.timeline import ActivityRow, EpisodeRow, read_episodes, read_whole_activities
 from ...store.trends import alerts_between
+from ...store.visits import read_visits
 from ..charts.geometry import Window
 from ..charts.lanes import COLUMNS, marks, sensor_lanes
 from ..endpoints import Day, RequestContext, Seconds
@@ -68,6 +70,7 @@ def read(ctx: RequestContext) -> dict[str, Any]:
     selection = None
     if query.resident in spans and query.start is not None and query.end is not None:
         selection = select(ctx, query.resident, query.start, query.end)
+    visits = read_visits(connection, *window) if recorded else []
     place = DayPosition(date=day, part=query.part, diary=query.diary, at=query.at)
     return {
         "day": day,
@@ -83,8 +86,11 @@ def read(ctx: RequestContext) -> dict[str, Any]:
         "spans": spans,
         "names": names,
         "gaps": [gap for gap in gaps if window.touches(gap.start, gap.end or seen.end)],
+        "visits": visits,
         "episodes": [
-            each for each in read_episodes(connection, *seen) if recorded and window.touches(each.start, each.end)
+            each
+            for each in read_episodes(connection, *seen)
+            if recorded and window.touches(each.start, each.end) and not _is_logged(each, visits)
         ],
         "alerts": alerts_between(connection, *window),
         "lanes": sensor_lanes(ctx.home, events, window, ctx.clock),
@@ -92,6 +98,12 @@ def read(ctx: RequestContext) -> dict[str, Any]:
         "selection": selection,
         "cited": {key: marks(window, uses) for key, uses in selection.evidence.items()} if selection else {},
     }
+
+
+def _is_logged(episode: EpisodeRow, visits: list[Visit]) -> bool:
+    """Recognition's guess at visitors adds nothing to a visit that covers most of it."""
+    middle = (episode.start + episode.end) / 2
+    return episode.kind == "visitors" and any(visit.start <= middle < (visit.end or episode.end) for visit in visits)
 
 
 def _row_at(spans: list[ActivityRow], moment: float) -> ActivityRow | None:

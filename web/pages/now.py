@@ -8,9 +8,9 @@ from pydantic import BaseModel, Field
 from sqlalchemy import select
 
 from ...home.activities import Category, CorrectionKind
-from ...home.alerts import MODES
+from ...home.alerts import HAZARD_KINDS, MODES
 from ...home.clock import DAY, HOUR, TICK
-from ...home.config import HAZARD_KINDS
+from ...store.absences import ABSENCE_EFFECT, begin_absence, current_absences, end_absence
 from ...store.answers import mode_ends, set_mode
 from ...store.corrections import REMEMBERED_FOR, open_questions
 from ...store.gaps import read_gaps
@@ -42,12 +42,17 @@ class Mode(BaseModel):
     hours: int = Field(ge=0, le=LONGEST_MODE // HOUR)  # 0 ends it
 
 
+class ResidentAway(BaseModel):
+    resident: str
+    hours: int | None = Field(default=None, ge=0, le=LONGEST_MODE // HOUR)  # 0 ends it; none is until they are back
+
+
 def read(ctx: RequestContext) -> dict[str, Any]:
     connection, window = ctx.connection, Window(ctx.clock - LOOK_BACK, ctx.clock)
     watched = connection.execute(select(sensors).where(sensors.c.kind.is_not(None))).all()
     of_people = [row for row in watched if row.kind not in HAZARD_KINDS]
     novel = unnamed_novelties(connection, ctx.clock - REMEMBERED_FOR, ctx.clock)
-    raised = alerts_between(connection, ctx.clock - DAY, ctx.clock + 1)
+    raised = alerts_between(connection, ctx.clock - DAY, max(ctx.clock, ctx.now) + 1)
     last_known = read_status(connection, ctx.now).last_known or ctx.clock
     return {
         # Whoever was woken by one opens the page to learn what became of it.
@@ -64,6 +69,8 @@ def read(ctx: RequestContext) -> dict[str, Any]:
         "last_report": max(((row.last_seen, row.sensor) for row in of_people if row.last_seen), default=None),
         "modes": {mode: mode_ends(connection, mode, ctx.now) for mode in MODES},
         "mode_effects": MODE_EFFECTS,
+        "absences": {absence.resident: absence for absence in current_absences(connection, ctx.now)},
+        "absence_effect": ABSENCE_EFFECT,
     }
 
 
@@ -73,9 +80,21 @@ def switch_mode(ctx: RequestContext) -> str:
     return "./"
 
 
+def mark_resident_away(ctx: RequestContext) -> str:
+    form = ctx.parse(ResidentAway)
+    if form.hours == 0:
+        end_absence(ctx.connection, form.resident, ctx.now)
+    else:
+        begin_absence(ctx.connection, form.resident, ctx.now, form.hours and ctx.now + form.hours * HOUR)
+    return "./"
+
+
 def _presence(ctx: RequestContext, resident: str, window: Window, last_known: float) -> Presence:
     """The live belief, which is the freshest, unless the family has just corrected it."""
     spans = read_whole_activities(ctx.connection, resident, *window, ctx.clock)
+    for absence in current_absences(ctx.connection, ctx.now):
+        if absence.resident == resident:
+            return Presence(resident, Category.AWAY, Category.AWAY, absence.start, 1, None, None, spans)
     if spans and (last := spans[-1]).correction and last.end >= window.end:
         return Presence(resident, last.activity, last.category, last.start, 1, last.room, last.correction_kind, spans)
     if last_known < ctx.clock:  # the live belief has gone on without evidence

@@ -18,6 +18,7 @@ PARTS = (
     "patterns",
     "sensors",
     "hazards",
+    "visits",
     "check_ins",
 )
 
