@@ -15,32 +15,39 @@ from ..store.database import Store
 from ..store.description import find_home
 
 
-def with_timezone(config: Config, database: Path, remedy: str = "set `timezone` in the config") -> Config:
+class UnknownZoneError(ConfigError):
+    """The config, Home Assistant and the database all fail to tell."""
+
+
+def with_timezone(config: Config, database: Path, home_assistant: HomeAssistant | None = None) -> Config:
     """The config's own zone; or else Home Assistant's; or else the one that the database was given. Never a guess."""
-    if "timezone" in config.model_fields_set:
+    if config.has_timezone:
         return config
     cause = ""
     if config.home_assistant:
         try:
-            with HomeAssistant(config.home_assistant).connect() as connection:
+            with (home_assistant or HomeAssistant(config.home_assistant)).connect() as connection:
                 return config.model_copy(update={"timezone": connection.command("get_config")["time_zone"]})
         except KettleonError as error:
             cause = f", and Home Assistant cannot be asked ({error})"
     if zone := _remembered_zone(database):
         return config.model_copy(update={"timezone": zone})
-    raise ConfigError(f"the home's time zone is not known{cause}; {remedy}, such as Europe/London")
+    raise UnknownZoneError(
+        f"the home's time zone is not known{cause}; give it with --timezone, or as `timezone` in the config, "
+        "such as Europe/London"
+    )
 
 
 def import_zone(config_file: Path | None, database: Path, given: str | None) -> str:
     """`given` is the option `--timezone`."""
     config = load_config(config_file) if config_file else Config()
     if given is None:
-        return with_timezone(config, database, "give it with --timezone, or as `timezone` in the config").timezone
+        return with_timezone(config, database).timezone
     try:
         zone = Config(timezone=given).timezone
     except ValidationError as error:
         raise InputError(f"--timezone: {error.errors()[0].get('ctx', {})['error']}") from None
-    if "timezone" in config.model_fields_set and config.timezone != zone:
+    if config.has_timezone and config.timezone != zone:
         raise InputError(f"--timezone is {zone}, but {config_file} says {config.timezone}; leave one of them out")
     return zone
 

@@ -6,7 +6,7 @@ import logging
 import os
 import select
 import signal
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 
 from ..adapters import systemd
@@ -18,7 +18,7 @@ from ..home.config import Config
 from ..home.settings import WebSettings
 from ..store.database import Store
 from ..web.server import serving
-from .home_zone import with_timezone
+from .home_zone import UnknownZoneError, with_timezone
 from .service_config import ConfigWatch
 
 log = logging.getLogger("kettleon")
@@ -31,7 +31,7 @@ def run_service(config_file: Path | None, database: Path | None) -> None:
     watch = ConfigWatch(config_file, database)
     config, database, _, home_assistant = watch.setup
     os.umask(0o077)
-    zoned = with_timezone(config, database)
+    zoned = _zoned(config, database, home_assistant)
     _start_log()
     signals, wakeup = os.pipe()  # a handler that took a lock could wait for ever on the thread it interrupted
     os.set_blocking(wakeup, False)
@@ -45,7 +45,7 @@ def run_service(config_file: Path | None, database: Path | None) -> None:
         page = stack.enter_context(closing(_Page(store, service.failures)))
 
         def take_up(config: Config, home_assistant: HomeAssistant) -> None:
-            service.reconfigure(with_timezone(config, store.path), home_assistant)
+            service.reconfigure(_zoned(config, store.path, home_assistant), home_assistant)
 
         def follow(config: Config) -> None:
             with service.failures.watching("Noting which config is in use"):
@@ -58,11 +58,19 @@ def run_service(config_file: Path | None, database: Path | None) -> None:
         systemd.notify(READY=1)
         while not select.select([signals], [], [], LOOK_EVERY)[0]:
             watch.look(take_up, service.failures)
+            service.take_zone()
             follow(watch.setup.config)
         systemd.notify(STOPPING=1)
         for number in STOP_SIGNALS:
             signal.signal(number, signal.SIG_DFL)  # a second one ends it at once, which loses nothing either
     log.info("Stopped")
+
+
+def _zoned(config: Config, database: Path, home_assistant: HomeAssistant) -> Config:
+    """With no zone to be had, the service starts all the same: someone must be told that it cannot see."""
+    with suppress(UnknownZoneError):
+        return with_timezone(config, database, home_assistant)
+    return config
 
 
 class _Page:

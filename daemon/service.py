@@ -43,6 +43,8 @@ STOP_TIMEOUT = 15  # seconds for the listener to end
 _PIPELINE, _FALLBACK = "The pipeline", "Standing in for the pipeline"
 _PUBLISHING, _CAREGIVERS = "Showing results in Home Assistant", "Finding someone to tell"
 _NOBODY = "the config names no caregiver, so alerts reach no phone; add one under `notify.caregivers`"
+_ZONE = "Finding the home's time zone"
+_NO_ZONE = "the config has no `timezone`, and Home Assistant has not been reached; until it is, times are shown in UTC"
 
 
 class _InterruptedError(Exception):
@@ -74,7 +76,7 @@ class Service:
         self._published: object = None
         self._retry_at: dict[str, float] = {}
         self._open_engine()
-        self._check_caregivers()
+        self._check_config()
 
     def close(self) -> None:
         self._engine = None
@@ -87,10 +89,11 @@ class Service:
         """
         directory, old = Directory.of(config, home_assistant), self._config
         relearns, reconnects = config.home != old.home, home_assistant is not self._home_assistant
-        if relearns or reconnects:
+        relistens = reconnects or _heard_as(config) != _heard_as(old)
+        if relearns or relistens:
             with self._holding_engine():
                 _describe(self._store, config)
-                if reconnects or _heard_as(config) != _heard_as(old):
+                if relistens:
                     self._stop_listener()
                     self.listener = self._new_listener(config, home_assistant)
                     self._start_listener()
@@ -100,9 +103,15 @@ class Service:
                     self._fallback = None
                     self._attempt(_PIPELINE, self._open_engine, retry_after=0)
         self._config, self._sender.directory = config, directory
-        self._check_caregivers()
+        self._check_config()
         if relearns or reconnects:
             self._replace_publisher(self._new_publisher())
+
+    def take_zone(self) -> None:
+        """Home Assistant's, if the config has none. Call it from the thread that calls `reconfigure`."""
+        if zone := self.listener.zone_offered:
+            with self.failures.watching(_ZONE):
+                self.reconfigure(self._config.model_copy(update={"timezone": zone}), self._home_assistant)
 
     def tick(self) -> None:
         with self._engine_lock:
@@ -172,7 +181,7 @@ class Service:
             self._stop_listener()
 
     def _new_listener(self, config: Config, home_assistant: HomeAssistant) -> Listener:
-        return Listener(self._store, config.home, home_assistant, self._clock, self.failures, self._actions.put)
+        return Listener(self._store, config, home_assistant, self._clock, self.failures, self._actions.put)
 
     def _start_listener(self) -> None:
         self._listener_thread = Thread(target=self.listener.run, name="listener", daemon=True)
@@ -205,8 +214,9 @@ class Service:
             self._interrupted.clear()
             yield
 
-    def _check_caregivers(self) -> None:
+    def _check_config(self) -> None:
         self.failures.report(_CAREGIVERS, None if self._config.notify.caregivers else ConfigError(_NOBODY))
+        self.failures.report(_ZONE, None if self._config.has_timezone else ConfigError(_NO_ZONE))
 
     def _attempt(self, part: str, work: Callable[[], object], retry_after: float) -> None:
         if self._clock.steady() >= self._retry_at.get(part, 0):
@@ -287,7 +297,7 @@ def _describe(store: Store, config: Config) -> None:
 
 def _heard_as(config: Config) -> object:
     """What the listener goes by, in storing events and in wording alarms."""
-    return config.sensors, config.residents, config.timezone
+    return config.sensors, config.residents, config.timezone, config.has_timezone
 
 
 def _stored_clock(store: Store) -> float | None:

@@ -237,5 +237,10 @@ class Config(Home):
     web: WebSettings = WebSettings()
 
     @property
+    def has_timezone(self) -> bool:
+        """It was given, and is not merely the default."""
+        return "timezone" in self.model_fields_set
+
+    @property
     def home(self) -> Home:
         return Home(**{field: getattr(self, field) for field in Home.model_fields})

@@ -14,7 +14,7 @@ from ...adapters.home_assistant.states import StateReport
 from ...home import gap_reasons
 from ...home.alerts import Alert
 from ...home.clock import DAY, HOUR, MINUTE
-from ...home.config import Home
+from ...home.config import Config, Home
 from ...home.errors import StoreError
 from ...home.events import Gap
 from ...home.roles import alarms
@@ -51,13 +51,14 @@ class Listener:
     def __init__(
         self,
         store: Store,
-        home: Home,
+        config: Config,
         home_assistant: HomeAssistant,
         clock: TrustedClock,
         failures: JobFailures,
         on_action: Callable[[str], object],
     ) -> None:
-        self._store, self._home, self._home_assistant = store, home, home_assistant
+        self._store, self._home, self._home_assistant = store, config.home, home_assistant
+        self._needs_zone = not config.has_timezone
         self._clock, self._failures, self._on_action = clock, failures, on_action
         with store.reading() as database:
             state, last_event = read_service(database), last_event_time(database)
@@ -73,6 +74,7 @@ class Listener:
         self._connection: Connection | None = None
         self._stopping = Event()
         self.subscription: Subscription | None = None  # while it is live
+        self.zone_offered: str | None = None  # Home Assistant's, to a config that has none
 
     @property
     def heard_until(self) -> float:
@@ -117,6 +119,9 @@ class Listener:
 
     def _listen(self, gap: Gap) -> None:
         with self._home_assistant.connect() as self._connection:
+            if self._needs_zone:  # what it heard would be judged by the wrong hours; its successor reads the history
+                self.zone_offered = self._connection.command("get_config")["time_zone"]
+                return
             subscription = Subscription(self._store, self._connection, self._clock, self._on_action, self._last_heard)
             self._clock.witness(self._connection.greeted_at or self._clock.now())
             now = self._clock.now()

@@ -32,7 +32,8 @@ class Blind(Rule):
             home, now, total = self._home, state.time(row), state.frame.blind[row]
             lost = tuple(key for key, seen in zip(home.sensors, state.frame.available[row], strict=True) if not seen)
             message = f"Kettleon has not been able to see {'any' if total else 'most'} of the home's sensors since"
-            message += f" {when(home, began[row], now)}, so it cannot tell whether all is well. Check the power,"
+            zone = " (UTC)" * (home.timezone == "UTC")  # as it is until Home Assistant has told the home's own
+            message += f" {when(home, began[row], now)}{zone}, so it cannot tell whether all is well. Check the power,"
             message += f" {'the network' if total else 'their hub'} and Home Assistant."
             return Alert(now, "blind", "blind", "notice", message, evidence=() if total else lost)
 

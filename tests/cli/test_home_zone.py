@@ -69,16 +69,16 @@ def test_a_zone_that_was_given_is_remembered_for_when_home_assistant_cannot_be_a
         assert going_out(tmp_path) == ("17", 0)
 
 
-def test_the_service_takes_home_assistants_zone_and_does_not_start_without_one(tmp_path, server):
+def test_the_service_takes_home_assistants_zone_once_it_can_and_tries_a_rejected_token_once(tmp_path, server):
     config, database = write_config(tmp_path, server, HOME.model_dump(exclude_defaults=True)), tmp_path / "home.db"
-    server.stop()
-    with running(config) as process:
-        assert (process.wait(120), database.exists()) == (1, False)
-    assert "set `timezone`" in (tmp_path / "service.log").read_text()
-    server.reachable = True
+    (tmp_path / "token").write_text("mistyped")
     with running(config):
-        query = ("sql", "SELECT home FROM description", "--db", database, "--json")
-        wait_until(lambda: ZONE in kettleon(*query).output, 120, every=0.2)
+        wait_until(lambda: "rejected the token" in kettleon("status", "--db", database).output, 120, every=0.2)
+        assert "no `timezone`" in kettleon("status", "--db", database).output
+        assert server.failed_logins == 1
+        (tmp_path / "token").write_text(server.token)
+        wait_until(lambda: "no `timezone`" not in kettleon("status", "--db", database).output, 120, every=0.2)
+        assert ZONE in rows(database, "SELECT home FROM description")[0][0]
 
 
 @pytest.mark.parametrize(("zone", "words"), [("Los Angeles", f"did you mean '{ZONE}'"), (ZONE, "says Europe/Oslo")])

@@ -173,6 +173,7 @@ class LiveHome:
         if self.service:
             self.settle()
             service = self.service
+            service.take_zone()
             for job in (service.tick, service.deputise, service.deliver, service.publish, service.do_chores):
                 job()
 
