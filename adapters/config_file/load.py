@@ -39,6 +39,15 @@ def load_config(path: Path) -> Config:
         raise ConfigError(f"{path}, line {error.line}: {error}") from None
 
 
+def named_database(path: Path) -> Path | None:
+    """Reads only the line with the key `database`, so that a mistake elsewhere in the file does not matter."""
+    try:
+        line = re.search(r"^\ufeff?database *:.*", _read(path), re.MULTILINE)
+        return line and Shaper(path.absolute().parent).shape(parse_yaml(line[0]), Config).get("database")
+    except LineError:
+        return None
+
+
 def _read(path: Path) -> str:
     try:
         with path.open("rb") as file:

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from ..options import ConfigOption, DatabaseOption, database_path
+from ..options import ConfigOption, DatabaseOption, service_database
 
 app, alerts = typer.Typer(), typer.Typer()
 app.add_typer(alerts, name="alerts")
@@ -18,7 +18,7 @@ Off = Annotated[bool, typer.Option("--off", help="End it now.")]
 
 def _database(context: typer.Context, db: Path | None, config: Path | None) -> Path:
     """The options may come before the subcommand or after it."""
-    return database_path(db or context.obj["db"], config or context.obj["config"])
+    return service_database(db or context.obj["db"], config or context.obj["config"])
 
 
 @alerts.callback(invoke_without_command=True)

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from ..options import ConfigOption, DatabaseOption, database_path
+from ..options import ConfigOption, DatabaseOption, database_path, service_database
 
 app = typer.Typer()
 
@@ -55,5 +55,5 @@ def status(
     """
     from ..status import show_status
 
-    if show_status(database_path(db, config), as_json) != "fine" and check:
+    if show_status(service_database(db, config), as_json) != "fine" and check:
         raise typer.Exit(1)

@@ -127,3 +127,14 @@ def test_a_new_port_and_a_new_token_need_no_restart(service, tmp_path):
     wait_until(lambda: "rejected the token" in service.problems(), 120)
     (tmp_path / "token").write_text(service.server.token)
     wait_until(lambda: not service.problems(), 120)
+
+
+@pytest.mark.parametrize("slip", ["  notify: [\n", "chanels: 3\n"], ids=["not YAML", "an unknown key"])
+def test_status_answers_though_the_config_has_a_mistake(tmp_path, slip):
+    Store(tmp_path / "home.db", "create").close()
+    (path := tmp_path / "config.yaml").write_text(f'database: "home.db"  # beside it\n{slip}')
+    done = kettleon("status", "--config", path)
+    assert (done.status, done.output.split(":")[0]) == (0, "RECORDING")
+    assert "config.yaml, line" in done.errors
+    path.write_text(slip)
+    assert "--db" in kettleon("status", "--config", path).errors
