@@ -25,7 +25,7 @@ LOCK_TIMEOUT = 10.0  # seconds to wait for another writer
 LOG_BYTES = 4 * 1024**2  # a write-ahead log that has grown past this is checkpointed
 _HEADER_BYTES, _FRAME_HEADER_BYTES = 32, 24  # of the log, and of each page in it
 
-Mode = Literal["read", "write", "create"]
+Mode = Literal["copy", "read", "write", "create"]  # only "copy" leaves an older format as it is
 
 _CAUSES = {
     sqlite3.SQLITE_BUSY: "is locked by another program; close that and try again",
@@ -49,7 +49,7 @@ class Store:
     def __init__(self, path: Path, mode: Mode = "write") -> None:
         self.path = path
         self._log = Path(f"{path.resolve()}-wal")
-        self._read_only = mode == "read"
+        self._read_only = mode in ("copy", "read")
         self._engine = create_engine("sqlite://", creator=self._connect, poolclass=QueuePool, hide_parameters=True)
         try:
             if not path.exists():
@@ -158,7 +158,7 @@ class Store:
             if VERSION_TABLE not in tables and (tables or mode != "create"):
                 raise StoreError(f"{self.path} is not a Kettleon database")
             found = connection.exec_driver_sql(f"SELECT * FROM {VERSION_TABLE}").scalar_one() if tables else ""
-        if found == FORMAT:
+        if found == FORMAT or mode == "copy":
             return
         if found > FORMAT:
             raise StoreError(f"database {self.path} is from a newer Kettleon (format {found}); upgrade to open it")

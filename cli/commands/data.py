@@ -116,6 +116,6 @@ def backup(
 
     database = database_path(db, config)
     check_destination(target, "backup", force, inputs=(database, config))
-    with Store(database, "read") as store:
+    with Store(database, "copy") as store:
         back_up(store, target)
     print(f"Copied the database to {target} ({target.stat().st_size / 1e6:.1f} MB).")

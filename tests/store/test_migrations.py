@@ -15,6 +15,7 @@ from kettleon.home.clock import DAY
 from kettleon.store.database import FORMAT, VERSION_TABLE, Store, metadata
 from kettleon.store.description import read_home
 from kettleon.store.progress import read_progress
+from support.cli import kettleon
 from support.pipeline import rows
 from support.released import FOLDER, digest
 
@@ -61,3 +62,9 @@ def test_a_database_of_each_format_opens_whole_and_runs_on(tmp_path, released):
             progress = read_progress(connection)
     assert (progress.clock, progress.failures) == (clock + DAY, {})
     assert rows(path, "SELECT count(*) FROM labels") == [(expected["labels"]["rows"],)]
+
+
+def test_a_backup_before_an_upgrade_converts_neither_the_database_nor_its_copy(tmp_path):
+    (path := tmp_path / "home.db").write_bytes(gzip.decompress((FOLDER / "0001.db.gz").read_bytes()))
+    assert kettleon("backup", tmp_path / "copy.db", "--db", path).status == 0
+    assert [rows(each, f"SELECT * FROM {VERSION_TABLE}") for each in (path, tmp_path / "copy.db")] == [[("0001",)]] * 2
