@@ -9,7 +9,7 @@ from itertools import compress
 
 import numpy as np
 
-from ...home.alerts import Alert, Answer, FaultChange, Measure, Resolution
+from ...home.alerts import CLOSING, Alert, Answer, FaultChange, Measure, Resolution
 from ...home.beliefs import Hindsight
 from ...home.clock import HOUR, TICK, at_local, local, tick_after
 from ...home.config import Home
@@ -184,14 +184,14 @@ class DriftDetector(Detector):
             (each for each in self._patterns.changes if each.topic == answer.topic and not each.accepted), None
         )
         episode = series.episode if series else change
-        if not episode or answer.kind not in ("expected", "new_normal"):
+        if not episode or answer.kind not in CLOSING:
             return
         if answer.kind == "expected":
             episode.remind_on = self._date(answer.until) if answer.until else self._date(answer.time) + EXPECTED_FOR
         else:
             self._accept([series, *self._tests.followers(series)] if series else self._following_patterns())
             self._patterns.accept(episode.since, episode.noticed, answer.topic)
-        yield Resolution(tick_after(answer.time), answer.topic or "")
+        yield Resolution(tick_after(answer.time), answer.topic or "", CLOSING[answer.kind])
 
     def _following_patterns(self) -> list[MeasureSeries]:
         """Those whose changes were not told of because a pattern's was."""

@@ -28,6 +28,8 @@ def with_day(weeks: Sequence[WeeklyLevel], day: DailyValue) -> list[WeeklyLevel]
 
 def seasonal_change(weeks: Sequence[WeeklyLevel], start: date, end: date) -> float:
     """How far the score moved between these two times of year, in the past. It is 0 until both have been seen."""
+    if len(weeks) <= YEAR // 2:
+        return 0.0
     past = [each for each in weeks if each.week <= _week(end) - YEAR // 2]
     before, after = (
         [each.total / each.days for each in past if (each.week - _week(day) + SEASON) % YEAR <= 2 * SEASON]

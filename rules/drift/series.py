@@ -194,8 +194,9 @@ class MeasureSeries:
 
     def _in_season(self, baseline: Baseline, days: Sequence[DailyValue], direction: Direction) -> Baseline:
         """`days` end with those of the baseline. The season may excuse a change, but never makes one."""
-        change = seasonal_change(self.weeks, days[-1 - baseline.days // 2].date, self._days[-1].date)
-        return baseline._replace(centre=baseline.centre + change) if SIGN[direction] * change > 0 else baseline
+        start, sign, tested = days[-1 - baseline.days // 2].date, SIGN[direction], self._days[-SLOW_DAYS:]
+        excused = max(sign * seasonal_change(self.weeks, start, day.date) for day in (tested[0], tested[-1]))
+        return baseline._replace(centre=baseline.centre + sign * excused) if excused > 0 else baseline
 
     @property
     def _baseline_end(self) -> int:

@@ -106,8 +106,8 @@ class PatternChanges:
         if len(self.days) < priors.FEWEST_USUAL_DAYS + min(priors.WINDOWS):
             return None
         table, budget = SupportTable(self.days), self._home.alerts.drift_alerts_per_month * priors.PATTERNS_SHARE
-        # For a while people keep to the old clock, which empties one short band and fills the next.
-        emerged = table.mine(budget, shortest_band=12 if clocks_changed else 0)
+        # For a while people keep to the old clock, which empties one band of hours and fills the next.
+        emerged = table.mine(budget, by_the_clock=not clocks_changed)
         for each in sorted(emerged, key=self._precedence):
             change = self._change(table, each)
             if not change or self._is_known(table, change):
@@ -222,7 +222,9 @@ class PatternChanges:
                 return False
             if known.pattern.what == VISITORS and not _overlap(change.pattern.band, known.pattern.band):
                 return False
-            showed = change.topic == known.topic or _showed(table, change, known.since, known.noticed)
+            alike = change.pattern.what[:2] == known.pattern.what[:2] and change.direction == known.direction
+            adjoins = alike and bool(_hours(change.pattern.band) & _hours(known.pattern.band))
+            showed = adjoins or _showed(table, change, known.since, known.noticed)
             return showed and known.concerns(change.resident)
 
         return any(map(is_part_of, self.changes))

@@ -83,8 +83,8 @@ class SupportTable:
             self._test(np.array(plain, np.intp), np.full(len(plain), BANDS.index(band)), window)[0].max(initial=0)
         )
 
-    def mine(self, per_month: float, shortest_band: int = 0) -> list[EmergedPattern]:
-        """`per_month` is how often a home in which nothing has changed may give any."""
+    def mine(self, per_month: float, by_the_clock: bool = True) -> list[EmergedPattern]:
+        """`per_month` is how often a home in which nothing has changed may give any. Bands need `by_the_clock`."""
         occurrences = [what for what in self._rows if what.kind != "visitors"]
         if not occurrences:
             return []
@@ -99,7 +99,7 @@ class SupportTable:
             row_of[tuple(own.index(value) for own, value in zip(values, part, strict=True))] = self._rows[what]
         sizes = [*row_of.shape, len(BANDS)]
         items = np.concatenate([np.outer(np.arange(1, n), np.eye(4, dtype=np.intp)[a]) for a, n in enumerate(sizes)])
-        long_enough, everything, found = _HOURS.sum(axis=1) >= shortest_band, list(self._rows), []
+        everything, found = list(self._rows), []
 
         def still_open(candidates: NDArray[np.intp]) -> Mask:
             chosen = items[candidates]  # (candidates, length, attributes)
@@ -107,7 +107,7 @@ class SupportTable:
             subject, manner, resident, band = chosen.max(axis=1).T
             rows, tested = row_of[subject, manner, resident], np.flatnonzero(is_open & (subject > 0))
             is_open[tested] = False
-            tested = tested[(rows[tested] >= 0) & long_enough[band[tested]]]
+            tested = tested[(rows[tested] >= 0) & ((band[tested] == 0) | by_the_clock)]
             rows, band = rows[tested], band[tested]
             tests = [self._test(rows, band, window) for window in priors.WINDOWS]
             margins = np.concatenate([np.where(grown, strength, 0) for strength, grown in tests])

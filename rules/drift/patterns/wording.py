@@ -20,6 +20,7 @@ _DOING = {
     Category.BATHROOM: "using the bathroom",
     Category.MEDICATION: "seeing to medication",
 }
+_PARTICIPLES = {"going": "gone", "lingering": "lingered", "opening": "opened", "using": "used"}
 
 
 def unit(what: Occurrence) -> Unit:
@@ -39,16 +40,11 @@ def describe(home: Home, change: PatternChange, lately: Mapping[date, int], sens
     start, length = pattern.band
     days = "nights" if start + length <= 6 or 22 <= start <= 30 - length else "days"
     held, held_before = (sum(map(bool, support)) for support in (now, before))
-    if abs(held / len(now) - held_before / len(before)) >= 0.5:
-        count = (
-            "none"
-            if not held
-            else "each"
-            if held == len(now)
-            else f"only {held}"
-            if change.direction == "down"
-            else held
-        )
+    if not held and 2 * held_before >= len(before):
+        figures = f"on any of the last {len(now)} {days}; before, on {held_before} of {len(before)}"
+        text = f"{who} has not {_done(home, pattern.what)}{_hours(pattern)} {figures}."
+    elif abs(held / len(now) - held_before / len(before)) >= 0.5:
+        count = "each" if held == len(now) else f"only {held}" if change.direction == "down" else held
         figures = f"on {count} of the last {len(now)} {days}; before, on {held_before or 'none'} of {len(before)}"
         text = f"{opening}{_hours(pattern)} {figures}."
     else:
@@ -83,6 +79,12 @@ def _doing(home: Home, what: Occurrence) -> str:
             return _DOING.get(Category(what.name), what.name)
         case _:
             return "up and about"
+
+
+def _done(home: Home, what: Occurrence) -> str:
+    """It follows "has not"."""
+    verb, _, rest = (doing := _doing(home, what)).partition(" ")
+    return f"{_PARTICIPLES[verb]} {rest}" if verb in _PARTICIPLES else f"been {doing}"
 
 
 def _using(home: Home, key: str) -> str:
