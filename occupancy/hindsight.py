@@ -46,9 +46,10 @@ class PastOccupancy:
     ) -> None:
         self.roles, self.hours, self.fired, self._beds_taken = roles, hours, fired, beds_taken
         self.stirred = any_of(fired, roles.activity)
-        self._asleep, self._awake = asleep, awake
-        # Recognition sees through stray firings, and tells a night out from locking up, if no opening is missed.
-        self.out = self._outings(door_used, all_away, begins_still) | all_away & roles.sure_of_doors
+        # Recognition sees through stray firings, and tells a night out from locking up. But where doors miss
+        # openings it cannot tell being out from being still, and the sensors alone are the steadier guide.
+        self._asleep, self._awake, away = (said & roles.sure_of_doors for said in (asleep, awake, all_away))
+        self.out = self._outings(door_used, all_away, begins_still) | away
         # The rows at which each starts, and those at which each ends.
         self.bathroom_visits = runs(any_of(fired, roles.bathroom), ONE_VISIT // TICK)
 
@@ -60,7 +61,7 @@ class PastOccupancy:
         """When the whole home was at rest. Recognition tells a quiet evening, or a turn in bed, for what it is."""
         roles = self.roles
         score = np.interp(self.hours, HOURS, STILLNESS)
-        up = self.stirred & ~self._asleep
+        up = any_of(self.fired, roles.activity & (roles.objects != "bed")) & ~self._asleep
         silence = up.cumsum()  # each is taken whole, since only the clock says when within it someone dropped off
         score[self._awake & ~np.isin(silence, silence[self._asleep])] = -ROLLED_OFF
         score[self.out] = -1
