@@ -25,6 +25,7 @@ LIMITS = {
 }
 BASELINE = [7.0, 0.4, 8, 6.5, 7.0, 7.5]
 NORMS = {"sensors": {"bed": {"days": 9.0, "activity": 2.0, "missing": 0}}, "crowded": [False]}
+IN_BED = ["mat", "bed", "", "", None]
 VERSION_1 = {
     "limits": {topic: dict.fromkeys(names, 9000.0) for topic, names in LIMITS.items()},
     "silences": {"inactivity": [{"clock": 36000.0, "start": 1704708000.0, "end": 1704733200.0}]},
@@ -33,6 +34,20 @@ VERSION_1 = {
         "residents": ["mum", "dad"],
         "sensors": {"bed": {"roles": ["beds"], "owner": "mum"}},
         "measuring": {"nights": NORMS, "days": NORMS, "routines": [], "rests": [[-2.0, 7.0]], "nights_away": {}},
+        "day_counts": [
+            {"day": "2024-01-17", "working": {"bed": ""}, "occurrences": [IN_BED], "hourly": "3c" * 9 + "00" * 15}
+        ],
+        "pattern_changes": [
+            {
+                "key": "pattern-mat-bed-6-3-up",
+                "pattern": [IN_BED, [6, 3]],
+                "direction": "up",
+                "resident": "mum",
+                "sensors": ["bed"],
+                "before": {"2024-01-08": 60},
+                "after": {"2024-01-17": 180},
+            }
+        ],
         "tracks": [
             {
                 "measure": "wake_time",
@@ -64,6 +79,8 @@ def test_all_of_version_1_finds_its_place():
     assert [alert.topic for alert in recall(watchers, home, stored, 0)] == ["drift:wake_time:mum"]
     again = remember(watchers)
     assert (again.limits, again.silences, again.habits.tracks) == (stored.limits, stored.silences, stored.habits.tracks)
+    assert again.habits.pattern_changes == stored.habits.pattern_changes != []
+    assert again.habits.day_counts[0].table().sum() == 9 * 60
 
 
 def quiet_day(cottage, day):

@@ -81,7 +81,9 @@ class PatternChanges:
         self.days = [*self.days[1 - KEPT_DAYS :], day]
         self.changes = [each for each in self.changes if not each.accepted or each.noticed >= self.days[0].day]
         followed = [change for change in self.changes if not change.accepted]
-        table = SupportTable(self.days if followed else [day])
+        if not followed:
+            return
+        table = SupportTable(self.days)
         for change in followed:
             seen = [each.day for each in self.days if each.working.keys() >= set(change.sensors)]
             daily = table.daily(change.pattern) if day.day in seen else {}
