@@ -65,7 +65,7 @@ class NoisyOr:
         self._caused.add(*(np.where(self._common, count.sum(axis=0), count) for count in counts))
         self._uncaused.add(self.uncaused * credit.sum(axis=0), cues.asked.sum(axis=0))
 
-    def expect(self, background: NDArray[np.float64]) -> None:
+    def expect(self, background: NDArray) -> None:
         """Takes the chance (channels,) that each fires with nobody there as the least of its noise."""
         self._background = _by_cue([(chance, chance) for chance in background.tolist()])
 

@@ -164,7 +164,7 @@ class Period(PastOccupancy):
             fired=self.log.fired(roles),
             beds_taken=self.log.occupied,
             door_used=self.log.door_used,
-            all_away=away.all(axis=1),
+            all_away=np.logical_and.reduce(away, axis=1),
             asleep=any_of(asleep, alone),
             awake=any_of(~(asleep | away | unknown), alone),
             begins_still=log.was_still(start - (DAY - NIGHT.start), start),
