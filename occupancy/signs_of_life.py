@@ -28,7 +28,7 @@ class SignsOfLife(NamedTuple):
     latest: NDArray[np.float64]  # (ticks, sensors): when each last gave a sign
     stirs: NDArray[np.float64]  # (ticks, sensors): the same, but with what may have been a pet or a stray trigger
     alive: Mask  # (ticks,): some sensor gave a sign
-    credible: Mask  # (ticks,): what has lately fired is more than the sensors do by themselves
+    credible: Mask  # (ticks,): whatever fired in it is more than the sensors do by themselves
     confirmed: Mask  # (ticks,): a sign that others bear out, so that it is no sensor's glitch
     varied: Mask  # (ticks,): a stir came from another sensor than the one before it
     last_sensor: NDArray[np.intp]  # (ticks,): which gave the latest sign, or -1
@@ -58,7 +58,8 @@ class SignReader:
         roles, ticks = self._roles, np.arange(len(frame))
         stirring = roles.stirring(frame)
         evidence = self._weigh(frame, stirring)
-        credible = evidence >= -np.log(FALSE_SIGNS * BORNE_OUT)
+        credible = np.ones(len(frame), bool)
+        credible[frame.edge_ticks[stirring]] = evidence[frame.edge_ticks[stirring]] >= -np.log(FALSE_SIGNS * BORNE_OUT)
         stirring &= credible[frame.edge_ticks]
         edges, rows = frame.edges[stirring], frame.edge_ticks[stirring]
         handovers = rows[np.diff(edges.sensor, prepend=self._filter.previous_stir[1]) != 0]
