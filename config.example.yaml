@@ -60,6 +60,10 @@ alerts:
   missed:
     morning pills: {sensors: [binary_sensor.pillbox], by: "10:00", resident: mum}
 
+# A visit that does not happen is told, and the visitor is not taken for a resident.
+visits:
+  morning carer: {at: "08:30", minutes: 45, days: [mon, tue, wed, thu, fri]}
+
 # The rest shows defaults, and can be left out.
 recognition:
   model: default

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator, Sequence
 
-from ..home.absences import Absence
+from ..home.absences import ResidentAbsence
 from ..home.alerts import Alert, Resolution
 from ..home.clock import DAY, HOUR, TICK, tick_after
 from ..home.config import Home
@@ -24,7 +24,7 @@ class AbsenceKeeper:
         self._returned: dict[str, int] = {}  # when each last did
         self._news: dict[str, int] = {}  # when each open notice ends, by topic
 
-    def begin_frame(self, home: Home, absences: Sequence[Absence], now: int) -> list[int]:
+    def begin_frame(self, home: Home, absences: Sequence[ResidentAbsence], now: int) -> list[int]:
         """Returns the later times at which a frame must end."""
         lasting = {
             each.resident: each

@@ -11,7 +11,7 @@ from typing import NamedTuple, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from ..home.absences import Absence
+from ..home.absences import ResidentAbsence
 from ..home.activities import Category
 from ..home.alerts import (
     MODES,
@@ -32,7 +32,7 @@ from ..home.config import Home
 from ..home.events import Events, Gap
 from ..home.frame import Frame
 from ..home.temperature import Unit
-from ..home.visits import Visit
+from ..home.visits import LoggedVisit
 from ..occupancy.state import Occupancy, OccupancyReader
 from ..recognition.learning import Model
 from ..recognition.stage import Recognition
@@ -59,7 +59,7 @@ class Inputs(NamedTuple):
     corrected: Sequence[Measure] = ()  # of earlier days
     units: Mapping[str, Unit] = {}  # of thermometers, as Home Assistant gives them
     live_since: float = np.inf  # until then, a check-in is taken as played
-    absences: Sequence[Absence] = ()
+    absences: Sequence[ResidentAbsence] = ()
 
 
 class Fit(NamedTuple):
@@ -91,7 +91,7 @@ class Outcome:
     judged: dict[int, list[Measure]] = field(default_factory=dict)  # by the review that found them
     patterns: dict[int, list[PatternDay]] = field(default_factory=dict)  # likewise
     learned: dict[int, Learned] = field(default_factory=dict)  # likewise
-    visits: list[Visit] = field(default_factory=list)
+    visits: list[LoggedVisit] = field(default_factory=list)
     faults: list[FaultChange] = field(default_factory=list)
     doubts: dict[str, Doubt] = field(default_factory=dict)  # by sensor, as the clock stopped
     profiles: dict[str, SensorProfile] = field(default_factory=dict)  # likewise

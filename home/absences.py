@@ -9,7 +9,7 @@ if TYPE_CHECKING:  # `status` reads absences, and must start without pydantic
     from .config import Home
 
 
-class Absence(NamedTuple):
+class ResidentAbsence(NamedTuple):
     resident: str
     start: float
     end: float | None  # None lasts until they are back

@@ -19,7 +19,7 @@ class ExpectedVisit(Section):
     resident: str | None = None  # whom it is for
 
 
-class Visit(NamedTuple):
+class LoggedVisit(NamedTuple):
     """A later word on the same arrival replaces an earlier one."""
 
     noticed_at: float

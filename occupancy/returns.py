@@ -5,52 +5,57 @@ from __future__ import annotations
 from collections import deque
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..home.clock import DAY, HOUR
 from ..home.config import Home
-from ..sensors.roles import Roles, any_of
+from ..sensors.roles import Roles, any_of, held
 from .attendance import OCCASION, OCCASIONS
 from .head_count import HeadCounter
 from .state import Occupancy
 
 LEAVING = 3 * HOUR  # they may be marked as away before they have gone
-STAYING = 12 * HOUR  # one more person is shown across this much time
-WITH_OWN_THINGS = 3  # occasions that are enough, if their own things are in use in each
+
+
+class _Occasions:
+    """Whether something has been seen in enough half hours, spread over enough time."""
+
+    def __init__(self, fewest: int, across: int, within: int) -> None:
+        self._across, self._within, self._fewest = across, within, fewest
+        self._times: deque[int] = deque()
+
+    def suffice(self, moments: NDArray[np.int64]) -> bool:
+        times, enough = self._times, False
+        for occasion in np.unique(moments // OCCASION * OCCASION).tolist():
+            if occasion not in times:
+                times.append(occasion)
+            while times[0] < occasion - self._within:
+                times.popleft()
+            enough |= len(times) >= self._fewest and occasion >= times[0] + self._across
+        return enough
 
 
 class ReturnReader:
     def __init__(self, household: Home, resident: str, since: float) -> None:
         """The `household` is those at home, and the `resident`."""
         roles = Roles(household)
-        own = np.array([household.owner(sensor) == resident for sensor in household.sensors.values()], bool)
-        self._counter, self._since, self._tags = HeadCounter(household, roles), since + LEAVING, own & roles.tags
-        # A pet may take over an empty bed.
-        self._beds, self._things = own & roles.beds & (not household.pets), own & roles.released_by_hand & ~roles.mats
-        self._occasions: deque[int] = deque()
-        self._with_own_things: set[int] = set()
+        # Anyone may open the door of another's room, but the bed in it is its owner's.
+        owners = [household.owner(s) if s.object == "bed" else s.owner for s in household.sensors.values()]
+        own = np.array([owner == resident for owner in owners], bool)
+        self._counter, self._people, self._since = HeadCounter(household, roles), roles.people, since + LEAVING
+        self._tags, self._things = own & roles.tags, own & roles.released_by_hand & ~roles.mats
+        self._beds = own & roles.beds & (not household.pets)  # a pet may take over an empty bed
+        self._in_bed, self._counted = _Occasions(3, 0, DAY), _Occasions(OCCASIONS, DAY // 2, DAY)
+        self._using = _Occasions(4, DAY, 2 * DAY)  # more than it takes to pack them a bag
         self.is_back = False
 
     def read(self, state: Occupancy) -> None:
         """The ticks are judged together, so ask `is_back` only at fixed times."""
-        frame, life = state.frame, state.life
-        telling = (frame.ends > self._since) & ~state.visitors & ~state.visits.present
-        shown = self._counter.read(frame, life).proved & telling
-        in_use = any_of(life.signs, self._things) | any_of(frame.level & frame.trusted, self._beds)
-        came_home = any_of(frame.rises > 0, self._tags) & (frame.ends > self._since)
-        self.is_back |= bool(came_home.any())
-        for row in np.flatnonzero(shown).tolist():
-            self._count(state.time(row) // OCCASION * OCCASION, bool(in_use[row]))
-
-    def _count(self, occasion: int, with_own_things: bool) -> None:
-        occasions = self._occasions
-        if occasion not in occasions:
-            occasions.append(occasion)
-        while occasions[0] < occasion - DAY:
-            self._with_own_things.discard(occasions.popleft())
-        if with_own_things:
-            self._with_own_things.add(occasion)
-        is_staying = len(occasions) >= OCCASIONS and occasion >= occasions[0] + STAYING
-        has_none = not self._beds.any()
-        self.is_back |= len(self._with_own_things) >= WITH_OWN_THINGS or (
-            is_staying and (has_none or bool(self._with_own_things))
-        )
+        frame, life, ends = state.frame, state.life, state.frame.ends
+        telling = (ends > self._since) & ~state.visitors & ~state.visits.present
+        shown = (self._counter.read(frame, life).shown >= self._people) & telling
+        self.is_back |= bool((any_of(frame.rises > 0, self._tags) & (ends > self._since)).any())
+        self.is_back |= self._in_bed.suffice(ends[shown & held(frame, self._beds)])
+        self.is_back |= self._using.suffice(ends[telling & any_of(life.signs, self._things)])
+        if not (self._beds | self._things).any():
+            self.is_back |= self._counted.suffice(ends[shown])

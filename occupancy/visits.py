@@ -12,7 +12,7 @@ from ..home.clock import DAY, MINUTE, TICK
 from ..home.config import Home
 from ..home.frame import Frame
 from ..home.stopwatch import Latest, Previous
-from ..home.visits import Visit
+from ..home.visits import LoggedVisit
 from ..sensors.roles import Mask, Roles
 from .doors import Doors
 from .event_filter import DOORSTEP
@@ -33,7 +33,7 @@ class Visits(NamedTuple):
     came: Mask  # (ticks, visits)
     missed: Mask  # (ticks, visits): its time has just run out
     due_at: NDArray[np.int64]  # (ticks, visits): where it was missed, the time of day at which it was expected
-    noticed: list[Visit]  # in all of these ticks
+    noticed: list[LoggedVisit]  # in all of these ticks
 
 
 @dataclass
@@ -72,7 +72,7 @@ class VisitReader:
         self._last_indoors = self._last_used = -np.inf
         self._agenda: list[Appointment] = []
         self._call: _Call | None = None
-        self._logged: list[Visit] = []  # today
+        self._logged: list[LoggedVisit] = []  # today
 
     def read(self, frame: Frame, life: SignsOfLife, doors: Doors, excused: Mask) -> Visits:
         """No visit is missed while the family has `excused` it."""
@@ -115,7 +115,9 @@ class VisitReader:
                 if not any(
                     other.is_logged and other.overlaps(stay) for other in self._finder.stays if other is not stay
                 ):
-                    found.noticed.append(Visit(frame.start + TICK, None, stay.start, stay.end, departure_seen=True))
+                    found.noticed.append(
+                        LoggedVisit(frame.start + TICK, None, stay.start, stay.end, departure_seen=True)
+                    )
 
     def _follow(self, tick: Tick, row: int, found: Visits) -> None:
         call, is_new_use = self._call, tick.door_used and tick.now > self._last_used + DOORSTEP
@@ -131,18 +133,20 @@ class VisitReader:
         if tick.came_in:
             call.leaving_at = None
             if not (call.is_sure or call.may_be_resident):
-                self._log(call, Visit(tick.now, call.appointment.name, call.start), row, found)
+                self._log(call, LoggedVisit(tick.now, call.appointment.name, call.start), row, found)
         elif is_new_use and stayed and tick.now >= call.earliest_end:
             call.leaving_at = tick.now
         found.present[row] = True
         found.left[row] |= tick.door_used and call.leaving_at is not None
         if call.leaving_at is not None:
             if tick.now > self._last_used + DOORSTEP:
-                self._log(call, Visit(tick.now, call.appointment.name, call.start, call.leaving_at, True), row, found)
+                self._log(
+                    call, LoggedVisit(tick.now, call.appointment.name, call.start, call.leaving_at, True), row, found
+                )
                 self._call = None
         elif tick.now >= call.latest_end or (tick.now >= call.start + BORNE_OUT and not (stayed or call.is_sure)):
             if call.is_sure:
-                self._log(call, Visit(tick.now, call.appointment.name, call.start, tick.now), row, found)
+                self._log(call, LoggedVisit(tick.now, call.appointment.name, call.start, tick.now), row, found)
             found.present[row], found.mistaken[row], self._call = False, not call.is_sure, None
 
     def _begin(self, tick: Tick) -> _Call | None:
@@ -153,7 +157,7 @@ class VisitReader:
         nearest.is_owed &= nearest.name is not None  # a guess is insisted on only if the door stayed shut
         return _Call(nearest, tick.now, abs(tick.wall_clock - nearest.at), self._finder.may_be_resident)
 
-    def _log(self, call: _Call, visit: Visit, row: int, found: Visits) -> None:
+    def _log(self, call: _Call, visit: LoggedVisit, row: int, found: Visits) -> None:
         self._agenda = [each for each in self._agenda if each is not call.appointment]
         call.is_sure = found.came[row, self._columns[visit.name]] = True
         found.noticed.append(visit)

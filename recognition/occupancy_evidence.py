@@ -67,6 +67,7 @@ class OccupancyEvidence(NamedTuple):
     door_watched: Mask
     all_in: Mask
     last_used: NDArray[np.float64]  # (ticks, residents): when a thing of their own last was, or inf if they have none
+    absent: Mask  # (ticks, residents): a caregiver has marked them as away
     out: Mask  # plainly: everyone went, and every way back in is watched
     in_bathroom: Mask  # someone who lives alone is on a seat there, or has not come out by a way that is watched
     beds_empty: Mask
@@ -87,12 +88,15 @@ class OccupancyEvidence(NamedTuple):
         for resident, own in enumerate(roles.owned.values()):
             if (own & roles.human).any():
                 last_used[:, resident] = life.last_of(own)
+        absent = np.tile(np.array([key in occupancy.absent for key in roles.residents], bool), (len(out), 1))
+        last_used[absent] = -np.inf
         return cls(
             doors_moved=doors.moved,
             door_used=doors.used,
             door_watched=doors.watched,
-            all_in=occupancy.attendance.all_in,
+            all_in=occupancy.attendance.all_in & (not occupancy.absent),
             last_used=last_used,
+            absent=absent,
             out=out,
             in_bathroom=in_bathroom,
             beds_empty=beds.all_empty,
@@ -126,6 +130,8 @@ class OccupancyEvidence(NamedTuple):
         mistaken, stillness = leeway or Leeway.none(len(membership))
         for (plain, category), share in zip(self.plain, mistaken, strict=True):
             chances = np.where(plain[:, None, None], _within(chances, membership, category, share), chances)
+        if self.absent.any():
+            chances = np.where(self.absent[:, :, None], np.eye(chances.shape[2])[_AWAY], chances)
         overdue = self.still[:, None] - np.maximum(stillness, FADES_FROM)
         credible = np.interp(overdue, (0, FADED_BY - FADES_FROM), (1, 0))
         may_sleep = np.interp(self.still, (LONGEST_SLEEP - FADES_FROM, LONGEST_SLEEP), (1, 0))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from sqlalchemy import Column, ColumnElement, Connection, Integer, Table, Text, func, or_, select
 
-from ..home.absences import Absence
+from ..home.absences import ResidentAbsence
 from ..home.errors import InputError
 from .database import metadata
 from .moments import END_OF_TIME, Moment
@@ -53,16 +53,16 @@ def note_return(connection: Connection, resident: str, time: float) -> bool:
     )
 
 
-def current_absences(connection: Connection, now: float) -> list[Absence]:
+def current_absences(connection: Connection, now: float) -> list[ResidentAbsence]:
     return [absence for absence in read_absences(connection, now, END_OF_TIME) if absence.start <= now]
 
 
-def read_absences(connection: Connection, start: float, end: float) -> list[Absence]:
+def read_absences(connection: Connection, start: float, end: float) -> list[ResidentAbsence]:
     """Those of today's residents that touch this time."""
     rows = absence_rows.c
     query = select(rows.resident, rows.started_at, ABSENCE_END).where(rows.resident.in_(select(residents.c.resident)))
     touching = query.where(rows.started_at < end, _ends_after(start)).order_by(rows.id)
-    return [Absence(*row) for row in connection.execute(touching)]
+    return [ResidentAbsence(*row) for row in connection.execute(touching)]
 
 
 def _lasting(resident: str, time: float) -> ColumnElement[bool]:

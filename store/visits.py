@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from sqlalchemy import Boolean, Column, Connection, Text, or_, select
 
-from ..home.visits import Visit
+from ..home.visits import LoggedVisit
 from .database import clustered
 from .moments import Moment
 
@@ -22,7 +22,7 @@ visit_rows = clustered(
 _COLUMNS = visit_rows.c["noticed_at", "name", "started_at", "ended_at", "departure_seen"]
 
 
-def replace_visits(connection: Connection, start: float, visits: Sequence[Visit]) -> None:
+def replace_visits(connection: Connection, start: float, visits: Sequence[LoggedVisit]) -> None:
     """`visits` are all that was noticed after `start`."""
     connection.execute(visit_rows.delete().where(visit_rows.c.noticed_at > start))
     if visits:
@@ -30,7 +30,7 @@ def replace_visits(connection: Connection, start: float, visits: Sequence[Visit]
         connection.execute(visit_rows.insert().prefix_with("OR REPLACE"), rows)
 
 
-def read_visits(connection: Connection, start: float, end: float) -> list[Visit]:
+def read_visits(connection: Connection, start: float, end: float) -> list[LoggedVisit]:
     began, ended = visit_rows.c.started_at, visit_rows.c.ended_at
     query = select(*_COLUMNS).where(began < end, or_(ended.is_(None), ended > start)).order_by(began)
-    return [Visit(*row) for row in connection.execute(query)]
+    return [LoggedVisit(*row) for row in connection.execute(query)]

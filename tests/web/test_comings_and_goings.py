@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from kettleon.home.clock import DAY, HOUR, MINUTE
-from kettleon.home.visits import Visit
+from kettleon.home.visits import LoggedVisit
 from kettleon.store.absences import current_absences
 from kettleon.store.visits import replace_visits
 from support.page import CLOCK, tap
@@ -40,7 +40,10 @@ def test_a_stale_tab_cannot_mark_the_last_one_away_or_make_a_second_stay(site):
 @pytest.mark.browser
 def test_day_shows_arrivals_and_departures(page, site):
     morning, evening = CLOCK - 10 * HOUR, CLOCK - 20 * MINUTE
-    visits = [Visit(CLOCK, None, morning, morning + 45 * MINUTE, True), Visit(CLOCK, "evening_carer", evening)]
+    visits = [
+        LoggedVisit(CLOCK, None, morning, morning + 45 * MINUTE, True),
+        LoggedVisit(CLOCK, "evening_carer", evening),
+    ]
     site.write(replace_visits, 0, visits)
     page.goto(f"{site.url}day")
     expect(page.get_by_role("region", name="Visits").get_by_role("listitem")).to_have_text(

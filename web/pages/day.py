@@ -8,7 +8,7 @@ from typing import Any, Literal
 from pydantic import BaseModel
 
 from ...home.clock import HOUR, at_local
-from ...home.visits import Visit
+from ...home.visits import LoggedVisit
 from ...store.events import read_events
 from ...store.gaps import read_gaps
 from ...store.residents import resident_names, residents_at
@@ -100,7 +100,7 @@ def read(ctx: RequestContext) -> dict[str, Any]:
     }
 
 
-def _is_logged(episode: EpisodeRow, visits: list[Visit]) -> bool:
+def _is_logged(episode: EpisodeRow, visits: list[LoggedVisit]) -> bool:
     """Recognition's guess at visitors adds nothing to a visit that covers most of it."""
     middle = (episode.start + episode.end) / 2
     return episode.kind == "visitors" and any(visit.start <= middle < (visit.end or episode.end) for visit in visits)

@@ -22,10 +22,10 @@ def simulated(**changes):
 
 
 def watch(simulation, start, end=None, step=20 * DAY):
-    pills = next(key for key, sensor in simulation.home.sensors.items() if sensor.object == "pillbox")
-    rules = {"missed": {"pills": {"sensors": [pills], "by": "12:00", "resident": "mum"}}}
+    pills = [key for key, sensor in simulation.home.sensors.items() if sensor.object == "pillbox"][:1]
+    rules = {"missed": {"pills": {"sensors": pills, "by": "12:00", "resident": "mum"}}} if pills else {}
     home = Home.model_validate(simulation.home.model_dump() | {"alerts": rules})
-    inputs = Inputs(simulation.events, absences=[absences.Absence("mum", start, end)] if start else [])
+    inputs = Inputs(simulation.events, absences=[absences.ResidentAbsence("mum", start, end)] if start else [])
     pipeline, until = Pipeline(home, tick_floor(simulation.start), recognising=False), tick_floor(simulation.end)
     outcome = pipeline.advance(inputs, tick_floor(at(LEAVES)))
     while pipeline.clock < until:
@@ -81,6 +81,11 @@ def test_an_urgent_alert_outlasts_the_marking_and_its_end():
 def test_a_guest_for_the_afternoon_is_not_her_return():
     (news,) = raised(watch(simulated(visits=(Visit(LEAVES + 1, 12, 6),)), at(LEAVES, 11)), "returned")
     assert news.time > at(LEAVES + DAYS, 12)
+
+
+def test_one_person_walking_about_a_flat_with_no_mats_is_not_her_return():
+    outcome = watch(simulated(plan="flat", shared_bedrooms=False), at(LEAVES, 11))
+    assert all(news.time > at(LEAVES + DAYS, 12) for news in raised(outcome, "returned"))
 
 
 @pytest.mark.parametrize("seed", range(2))
