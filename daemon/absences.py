@@ -49,7 +49,7 @@ class AbsenceKeeper:
             yield Resolution(now, topic)
         for resident, reader in list(self._readers.items()):
             reader.read(state)
-            if reader.is_back and now % HOUR == 0:
+            if now % HOUR == 0 and reader.is_back(now):
                 name, topic = home.resident_name(resident), f"returned:{resident}"
                 del self._readers[resident]
                 self._returned[resident], self._news[topic] = now, now + NEWS_FOR

@@ -23,16 +23,17 @@ class _Occasions:
     def __init__(self, fewest: int, across: int, within: int) -> None:
         self._across, self._within, self._fewest = across, within, fewest
         self._times: deque[int] = deque()
+        self.met_at = -np.inf  # the latest time at which it had
 
-    def suffice(self, moments: NDArray[np.int64]) -> bool:
-        times, enough = self._times, False
+    def add(self, moments: NDArray[np.int64]) -> None:
+        times = self._times
         for occasion in np.unique(moments // OCCASION * OCCASION).tolist():
             if occasion not in times:
                 times.append(occasion)
             while times[0] < occasion - self._within:
                 times.popleft()
-            enough |= len(times) >= self._fewest and occasion >= times[0] + self._across
-        return enough
+            if len(times) >= self._fewest and occasion >= times[0] + self._across:
+                self.met_at = occasion
 
 
 class ReturnReader:
@@ -45,17 +46,26 @@ class ReturnReader:
         self._counter, self._people, self._since = HeadCounter(household, roles), roles.people, since + LEAVING
         self._tags, self._things = own & roles.tags, own & roles.released_by_hand & ~roles.mats
         self._beds = own & roles.beds & (not household.pets)  # a pet may take over an empty bed
-        self._in_bed, self._counted = _Occasions(3, 0, DAY), _Occasions(OCCASIONS, DAY // 2, DAY)
+        self._slept, self._one_more = _Occasions(6, 0, DAY // 2), _Occasions(3, 0, DAY)
+        self._staying = _Occasions(OCCASIONS, DAY // 2, DAY)
         self._using = _Occasions(4, DAY, 2 * DAY)  # more than it takes to pack them a bag
-        self.is_back = False
+        self._has_come_home = False
 
     def read(self, state: Occupancy) -> None:
-        """The ticks are judged together, so ask `is_back` only at fixed times."""
         frame, life, ends = state.frame, state.life, state.frame.ends
         telling = (ends > self._since) & ~state.visitors & ~state.visits.present
-        shown = (self._counter.read(frame, life).shown >= self._people) & telling
-        self.is_back |= bool((any_of(frame.rises > 0, self._tags) & (ends > self._since)).any())
-        self.is_back |= self._in_bed.suffice(ends[shown & held(frame, self._beds)])
-        self.is_back |= self._using.suffice(ends[telling & any_of(life.signs, self._things)])
-        if not (self._beds | self._things).any():
-            self.is_back |= self._counted.suffice(ends[shown])
+        count = self._counter.read(frame, life)
+        shown = ends[(count.shown >= self._people) & telling]
+        self._has_come_home |= bool((any_of(frame.rises > 0, self._tags) & (ends > self._since)).any())
+        self._slept.add(ends[count.counted & telling & held(frame, self._beds)])
+        self._using.add(ends[telling & any_of(life.signs, self._things)])
+        self._one_more.add(shown)
+        self._staying.add(shown)
+
+    def is_back(self, now: int) -> bool:
+        """One person may lie across two mats, so their bed alone is not enough."""
+        if (self._beds | self._things).any():
+            met_at = max(min(self._slept.met_at, self._one_more.met_at), self._using.met_at)
+        else:
+            met_at = self._staying.met_at
+        return self._has_come_home or met_at > now - DAY

@@ -14,7 +14,7 @@ from typing import NamedTuple
 from ..home.clock import DAY, HOUR, MINUTE
 from ..sensors.roles import Roles
 from .event_filter import DOORSTEP
-from .visit_schedule import WEEKS_AGO, Stay
+from .visit_schedule import WEEKS_AGO, PossibleVisit
 
 SHORTEST_VISIT, LONGEST_VISIT = 10 * MINUTE, 3 * HOUR
 LIKE_TIME = 20 * MINUTE  # of day, for two departures
@@ -47,7 +47,7 @@ class _Passing:
 class StayFinder:
     def __init__(self, roles: Roles) -> None:
         self._sees_direction, self._roles = bool(roles.watching.any()), roles
-        self.stays: deque[Stay] = deque()
+        self.stays: deque[PossibleVisit] = deque()
         self._latest = _Passing(-inf, 0, -inf, may_be_resident=True, lived_on=False)
         self._arrivals: deque[_Passing] = deque()  # the recent passings that life indoors followed
         self._departures: deque[_Passing] = deque()
@@ -98,9 +98,9 @@ class StayFinder:
             self._departures += [last] * bool(self._arrivals)
             self._arrivals.append(last)
 
-    def _stay(self, arrival: _Passing, departure: _Passing) -> Stay:
+    def _stay(self, arrival: _Passing, departure: _Passing) -> PossibleVisit:
         """Where the way that people went cannot be seen, one of a couple's daily walk would look the same."""
         in_and_out = arrival.came_in and not departure.came_in
         unbroken = arrival is self._arrivals[-1] and bool(departure.lived_on) and not arrival.may_be_resident
         is_plain = unbroken and (in_and_out or (self._roles.lives_alone and not self._sees_direction))
-        return Stay(arrival.start, departure.start, arrival.wall_clock, is_plain)
+        return PossibleVisit(arrival.start, departure.start, arrival.wall_clock, is_plain)

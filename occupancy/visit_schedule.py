@@ -23,7 +23,7 @@ REGULAR_DAYS, RELIABLE_DAYS = 4, 5  # of the last seven
 
 
 @dataclass
-class Stay:
+class PossibleVisit:
     """Someone seemed to come in and leave again, while those who live here stayed."""
 
     start: float
@@ -32,7 +32,7 @@ class Stay:
     is_plain: bool  # the doors and the life indoors allow no other reading
     is_logged: bool = False
 
-    def overlaps(self, other: Stay) -> bool:
+    def overlaps(self, other: PossibleVisit) -> bool:
         return self.start < other.end and other.start < self.end
 
 
@@ -45,14 +45,14 @@ class Appointment:
     leeway: int
     length: float
     is_owed: bool  # it would be news if nobody came
-    precedents: Sequence[Stay] = ()
+    precedents: Sequence[PossibleVisit] = ()
 
     @property
     def deadline(self) -> int:
         return self.at + self.leeway
 
 
-def appointments(home: Home, stays: Sequence[Stay], day: int) -> list[Appointment]:
+def appointments(home: Home, stays: Sequence[PossibleVisit], day: int) -> list[Appointment]:
     """Those that may begin on this day, which is counted on the wall clock from 1970."""
     planned = list(_listed(home, day))
     listed = [visit.at.hour * 60 * MINUTE + visit.at.minute * MINUTE for visit in home.visits.values()]
@@ -71,7 +71,7 @@ def _listed(home: Home, day: int) -> Iterator[Appointment]:
             yield Appointment(name, its_day * DAY + clock, leeway, visit.minutes * MINUTE, is_owed=True)
 
 
-def _regular(stays: Sequence[Stay], day: int) -> Iterator[Appointment]:
+def _regular(stays: Sequence[PossibleVisit], day: int) -> Iterator[Appointment]:
     """Where the door is busy, some stays are alike by chance. A visit must recur far more often than that."""
     if not stays:
         return

@@ -58,9 +58,9 @@ def test_none_is_invented(residents):
 
 @pytest.mark.parametrize("is_listed", [True, False])
 def test_a_visit_that_did_not_happen_is_told(is_listed):
-    simulation = simulated(days=(*range(10), 11))
+    simulation = simulated(days=(*range(9), 10, 11))
     (notice,) = raised(watch(simulation, with_carer(simulation) if is_listed else None), "missed")
-    assert at(10, 10.4) < notice.time < at(10, 13)
+    assert at(9, 10.4) < notice.time < at(9, 13)
     assert "no visit was seen" in notice.message
 
 
