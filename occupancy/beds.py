@@ -15,6 +15,7 @@ from .signs_of_life import SignsOfLife
 
 LONGEST_SLEEP = 14 * HOUR  # with no sign of life at all; a longer stillness at home is something else
 GOT_UP = 15 * MINUTE  # a shorter break is a turn in bed or a trip to the bathroom
+SPARE_SHARE = 1 / 4  # a mat that has been lain on for less of the most used one's time is nobody's usual place
 
 
 class Beds(NamedTuple):
@@ -40,15 +41,17 @@ class BedReader:
         # (sensors, beds). Where someone lives alone, a sign from another room shows that they are not on the mat.
         elsewhere = (roles.rooms[:, None] != rooms) & ((roles.rooms != "") & ~roles.beds)[:, None]
         self._refuting = elsewhere & roles.lives_alone
-        self._vacant, self._lying, self._unrisen = (Stopwatch(len(rooms)) for _ in range(3))
+        self._vacant, self._lying, self._unrisen, self._lain = (Stopwatch(len(rooms)) for _ in range(4))
         self._left_mats = LeftMats(roles)
 
     def read(self, frame: Frame, life: SignsOfLife) -> Beds:
         roles = self._roles
         pressed, working = frame.level[:, roles.beds], frame.trusted[:, roles.beds]
         risen = (self._vacant.run(~pressed, pressed) * TICK >= GOT_UP) | life.signs @ self._refuting
-        # A mat beside a working one may be doubted, as that on the unused side of a double bed comes to be.
-        covered = (working @ self._in_one_room).all(axis=1) & (working.sum(axis=1) >= roles.people)
+        lain = self._lain.run(pressed & working, np.zeros_like(pressed)) * roles.beds_in_use[roles.beds]
+        # A guest's bed comes to be doubted for its silence, as may a mat beside a working one.
+        spare = lain < SPARE_SHARE * lain.max(axis=1, keepdims=True, initial=0)
+        covered = (working @ self._in_one_room | spare).all(axis=1) & (working.sum(axis=1) >= roles.people)
         seated, empty = any_of(frame.level, roles.seats), ~pressed.any(axis=1)
         return Beds(
             taken=pressed & working,
