@@ -28,6 +28,7 @@ Record = dict[str, Any]
 
 _ORDERED_BY = {"daily_measures": "day", "alerts": "raised_at", "events": "time"}
 _LASTS_UNTIL = {"alerts": "resolved_at", "gaps": "ended_at"}
+_OF_RESIDENTS = ("activities", "daily_measures")
 _MEASURE_COLUMNS = ("unit", "in_words", "faulty_sensors")
 _ROWS_A_CHUNK = 2000
 _BYTE_ORDER_MARK = "\ufeff"  # without it, Excel garbles every name that is not ASCII
@@ -48,6 +49,8 @@ def export_csv(
         last = min(filter(None, (last, moved_out)), default=None)
         effects = FaultEffects(connection, home) if view == "daily_measures" else None
         query = select(text("*")).select_from(table(view)).where(*_within(view, first, last, home))
+        if audience.resident and view in _OF_RESIDENTS:  # spares reading the others' rows; `_belongs` decides
+            query = query.where(or_(column("resident").is_(None), column("resident") == audience.resident))
         result = connection.execute(query.order_by(_start(view)))
         columns = list(result.keys())
         added = [*(_MEASURE_COLUMNS if effects else ()), *(["whose"] if effects or resident else ())]

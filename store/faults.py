@@ -63,16 +63,15 @@ class FaultEffects:
     def __init__(self, connection: Connection, home: Home) -> None:
         self._connection, self._zone, self._roles = connection, home.zone, SensorRoles(home)
         self._faults = read_faults(connection, home, 0, math.inf)
-        self._behind, self._weight, self._hours = cache(self._faults_behind), cache(self._weigh), cache(self._span)
+        # A year's measures ask the same of each day, each kind of measure and each fault many times over.
+        self._sensors, self._shares = cache(self._roles.behind), cache(self._shares_of)
+        self._weight, self._best = cache(self._weigh), cache(self._best_coverage)
 
     def on(self, measure: Measure) -> tuple[Measure, list[FaultPeriod]]:
         """With the coverage that its faults leave it, and with no value if that is too little; and those faults."""
         day, resident, name = measure[:3]
-        if not (behind := self._behind(name, resident)):
-            return measure, []
-        start, end = self._hours(day, MEASURES[name].nightly)
-        shares = {fault: seconds / (end - start) for fault in behind if (seconds := fault.seconds_within(start, end))}
-        if not shares:
+        that_day, behind = self._shares(day, MEASURES[name].nightly), self._sensors(name, resident)
+        if not that_day or not (shares := {fault: share for fault, share in that_day if fault.sensor in behind}):
             return measure, []
         lost = max(self._weight(fault, name, resident) * share for fault, share in shares.items())
         coverage = min(measure.coverage, round(1 - lost, 2))
@@ -81,14 +80,12 @@ class FaultEffects:
         )
         return left, list(shares)
 
-    def _faults_behind(self, name: MeasureName, resident: str | None) -> list[FaultPeriod]:
-        sensors = self._roles.behind(name, resident)
-        return [fault for fault in self._faults if fault.sensor in sensors]
-
-    def _span(self, day: date, nightly: bool) -> tuple[float, float]:
+    def _shares_of(self, day: date, nightly: bool) -> list[tuple[FaultPeriod, float]]:
+        """The faults of a day or its night, each with the share of that time for which it lasted."""
         midnight = at_local(day, 0, self._zone)
-        start, end = _NIGHT if nightly else (0, DAY)
-        return midnight + start, midnight + end
+        start, end = (midnight + offset for offset in (_NIGHT if nightly else (0, DAY)))
+        touching = (fault for fault in self._faults if fault.start < end and start < (fault.end or math.inf))
+        return [(fault, seconds / (end - start)) for fault in touching if (seconds := fault.seconds_within(start, end))]
 
     def _weigh(self, fault: FaultPeriod, name: MeasureName, resident: str | None) -> float:
         """How much of a measure rests on the sensor, as the coverage shows on the first whole days without it.
@@ -97,14 +94,14 @@ class FaultEffects:
         """
         first = self._date(fault.found - _NIGHT[0] * MEASURES[name].nightly) + timedelta(days=1)
         last = self._date(min(fault.end or math.inf, fault.found + (_DAYS_TO_WEIGH + 1) * DAY)) - timedelta(days=1)
-        if last < first:
-            return 1
-        best = select(func.max(daily_measures.c.coverage)).where(
+        return 1 if last < first else 1 - self._best(resident, first, last).get(name, 0)
+
+    def _best_coverage(self, resident: str | None, first: date, last: date) -> dict[MeasureName, float]:
+        best = select(daily_measures.c.measure, func.max(daily_measures.c.coverage)).where(
             daily_measures.c.day.between(first.isoformat(), last.isoformat()),
-            daily_measures.c.measure == name,
             daily_measures.c.resident.is_not_distinct_from(resident),
         )
-        return 1 - (self._connection.scalar(best) or 0)
+        return {name: most or 0 for name, most in self._connection.execute(best.group_by(daily_measures.c.measure))}
 
     def _date(self, moment: float) -> date:
         return local(moment, self._zone).date()

@@ -38,7 +38,7 @@ def read_measures(connection: Connection, resident: str | None, first: date, las
         daily_measures.c.day.between(first.isoformat(), last.isoformat()),
         daily_measures.c.resident.is_not_distinct_from(resident),
     )
-    rows = connection.execute(query.order_by(daily_measures.c.day))
+    rows = connection.execute(query.order_by(daily_measures.c.day)).all()
     return [Measure(date.fromisoformat(day), *rest) for day, *rest in rows]
 
 
