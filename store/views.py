@@ -25,7 +25,7 @@ alerts = _view(
 )
 daily_measures = _view("daily_measures", "day resident measure value coverage usual_low usual_high")
 events = _view("events", "time sensor")
-residents = _view("residents", "resident name activity since confidence room")
+residents = _view("resident_cards", "resident name activity since confidence room")
 sensors = _view(
     "sensors",
     "sensor kind room object owner last_seen fault fault_since state state_since"

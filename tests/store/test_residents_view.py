@@ -8,6 +8,7 @@ from kettleon.store.alerts import raise_alert
 from kettleon.store.database import Store
 from kettleon.store.description import save_home
 from kettleon.store.residents import resident_rows
+from kettleon.store.status import read_status
 from support.pipeline import rows
 
 
@@ -29,4 +30,6 @@ def test_a_belief_is_shown_only_if_the_open_alerts_allow_it(tmp_path, kind, abou
         for key, activity in zip(("mum", "dad"), believed, strict=True):
             connection.execute(resident_rows.update().where(resident_rows.c.key == key).values(activity=activity))
         raise_alert(connection, Alert(1_800_000_000, kind, kind, "urgent", "", about), deliver=False)
+        in_status = {row.resident: row.activity for row in read_status(connection, 1_800_000_000).residents}
+    assert (in_status["mum"], in_status["dad"]) == shown
     assert rows(tmp_path / "home.db", "SELECT activity FROM resident_cards") == [(activity,) for activity in shown]

@@ -1,11 +1,13 @@
 """The page, left open in a browser, beside the running service."""
 
+import re
 from math import ceil
 
 import pytest
 from playwright.sync_api import expect
 
 from kettleon.home.settings import WebSettings
+from kettleon.store.answers import set_mode
 from kettleon.web.server import serving
 from support.live import BATHROOM, BED, DOOR, HALL, KITCHEN, live_home  # noqa: F401
 from support.page import tap
@@ -183,3 +185,26 @@ def test_downtime_is_listed_once_history_has_filled_it(home, page, url):
     home.wait(2)
     page.goto(f"{url}sensors")
     expect(page.locator("section", has_text="was not watching")).to_contain_text("for 1 h")
+
+
+def test_nobody_is_said_to_be_about_the_house_under_an_alert_that_has_them_in_the_bathroom(home, page, url):
+    collapse_in_the_bathroom(home)
+    page.goto(url)
+    with home.store.writing() as connection:  # recognition is then no longer sure that it is she who is in there
+        set_mode(connection, "visitors", home.time, home.time + 9000)
+    for happening in (home.settle, home.cut_off):
+        happening()
+        home.wait(6)
+        page.reload()
+        expect(page.get_by_text("Mum may need help in the bathroom")).to_be_visible()
+        assert "About the house" not in page.inner_text("main")
+
+
+def test_while_blind_the_last_known_activity_keeps_its_true_start(home, page, url):
+    home.wait(13)
+    home.move(HALL, BATHROOM)
+    home.wait(20)
+    home.cut_off()
+    home.wait(6)
+    page.goto(url)
+    expect(page.get_by_text(re.compile("Since 07:1"))).to_be_visible()

@@ -15,7 +15,7 @@ from ...store.answers import mode_ends, set_mode
 from ...store.corrections import REMEMBERED_FOR, open_questions
 from ...store.gaps import read_gaps
 from ...store.status import MODE_EFFECTS, read_status
-from ...store.timeline import ActivityRow, read_activities, read_whole_activities, unnamed_novelties
+from ...store.timeline import ActivityRow, read_whole_activities, unnamed_novelties
 from ...store.trends import alerts_between
 from ...store.views import residents, sensors
 from ..charts.geometry import Window
@@ -97,8 +97,10 @@ def _presence(ctx: RequestContext, resident: str, window: Window, last_known: fl
             return Presence(resident, Category.AWAY, Category.AWAY, absence.start, 1, None, None, spans)
     if spans and (last := spans[-1]).correction and last.end >= window.end:
         return Presence(resident, last.activity, last.category, last.start, 1, last.room, last.correction_kind, spans)
-    if last_known < ctx.clock:  # the live belief has gone on without evidence
-        seen = read_activities(ctx.connection, resident, last_known - TICK, last_known - 1)
+    live = ctx.connection.execute(select(residents).where(residents.c.resident == resident)).one()
+    is_withheld = live.since is None  # an open alert contradicts it
+    if last_known < ctx.clock and not is_withheld:  # the live belief has gone on without evidence
+        seen = read_whole_activities(ctx.connection, resident, last_known - TICK, last_known - 1, last_known)
         for span in seen[:1]:
             return Presence(
                 resident,
@@ -110,7 +112,6 @@ def _presence(ctx: RequestContext, resident: str, window: Window, last_known: fl
                 span.correction_kind,
                 spans,
             )
-    live = ctx.connection.execute(select(residents).where(residents.c.resident == resident)).one()
     activity = live.activity or Category.UNKNOWN
     categories = {span.activity: span.category for span in spans} | {category: category for category in Category}
     category = categories.get(activity, Category.OTHER)
