@@ -10,7 +10,7 @@ from pathlib import Path
 
 from sqlalchemy import Connection
 
-from ..home.alerts import CLOSING, MODES, AnswerKind
+from ..home.alerts import CLOSING, EXCUSABLE, MODES, AnswerKind
 from ..home.clock import DAY, HOUR, MINUTE
 from ..home.config import Home
 from ..home.errors import InputError
@@ -57,8 +57,12 @@ def answer(database: Path, number: int, kind: AnswerKind, length: str | None = N
         stored = outbox.read_alert(connection, number)
     if kind == "snooze" and not stored.reminder_at(now):
         return f"Alert {number} was raised by a replay, so nothing is sent about it and no reminder will come."
+    is_too_long = end and kind == "expected" and stored.alert.kind not in EXCUSABLE
     done = {"acknowledge": "acknowledged", "snooze": "snoozed", "new_normal": "the new normal"}.get(kind, kind)
-    said = printable(f"Alert {number} is {done}{f' until {when(end, zone)}' if end else ''}: {stored.alert.message}")
+    lasting = f" until {when(end, zone)}" if end and not is_too_long else ""
+    said = printable(f"Alert {number} is {done}{lasting}: {stored.alert.message}")
+    if is_too_long:
+        said += "\nThat holds only for this once. For a holiday or a stay in hospital, use `kettleon alerts away`."
     return said + f"\nThat closes it. To undo this: kettleon alerts reopen {number}" * (kind in CLOSING)
 
 

@@ -24,6 +24,7 @@ HAZARD_KINDS = ("alarm", "temperature")  # of sensor; they say nothing of people
 SOURCES: tuple[Source, ...] = get_args(Source)
 MODES: tuple[AnswerKind, ...] = ("away", "visitors")
 CLOSING: dict[AnswerKind, str] = {"expected": "Marked as expected.", "new_normal": "Marked as the new normal."}
+EXCUSABLE = ("door_open", "missed", "drift")  # only these can be expected for a time, beyond the episode at hand
 NO_LONGER_HOLDS = "Now that more is known, this no longer holds."
 LAPSED = "It was not done, and the next day has come."  # how a `missed` alert ends when nothing was put right
 

@@ -10,7 +10,7 @@ from typing import Any, Literal, NamedTuple
 
 from sqlalchemy import Connection, Row, column, or_, select, table
 
-from ..home.alerts import HAZARD_KINDS, MODES
+from ..home.alerts import EXCUSABLE, HAZARD_KINDS, MODES
 from ..home.clock import DAY, MINUTE
 from ..home.gap_reasons import PAUSED
 from . import views
@@ -31,7 +31,6 @@ MODE_EFFECTS = {
     "away": "Stillness, the bathroom, outings, missed rules and changed habits raise no alert.",
     "visitors": "Going out at night, a door left open and changed habits raise no alert.",
 }
-_EXCUSABLE = ("door_open", "missed")
 
 _gaps = table("gaps", column("started_at", Moment), column("ended_at", Moment), column("reason"))
 
@@ -144,7 +143,8 @@ def _reductions(connection: Connection, sensors: list[Row[Any]], now: float) -> 
     for alert in connection.execute(select(views.alerts).where(views.alerts.c.id.in_(closings))):
         answer = closings[alert.id]
         is_silence = alert.severity == "urgent" and alert.kind not in ("alarm", "automation", "temperature", "left_on")
-        if alert.kind in _EXCUSABLE and answer.kind == "expected" and (answer.until or 0) > now:
+        is_excusable = alert.kind in EXCUSABLE and alert.kind != "drift"  # which is still told if it goes further
+        if is_excusable and answer.kind == "expected" and (answer.until or 0) > now:
             found.append(Reduction("An alert is excused", f"This is not raised again: “{alert.message}”", answer.until))
         elif is_silence and alert.resolved_at is not None and last_report < answer.time:
             effect = "No sensor has reported since, and however long that lasts, the alert is not raised again."

@@ -108,3 +108,9 @@ def test_a_config_that_would_lose_alerts_is_refused_without_quoting_secrets(tmp_
     with pytest.raises(ConfigError, match=complaint) as error:
         alerts("test", "--config", tmp_path / "config.yaml")
     assert "hunter2" not in str(error.value)
+
+
+def test_a_silence_is_not_said_to_be_expected_for_days_when_only_this_one_is(office):
+    said = alerts("expected", 1, "--for", "10d", "--db", office.store.path)
+    assert "expected until" not in said
+    assert "`kettleon alerts away`" in said
