@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -77,9 +78,9 @@ class VisitReader:
     def read(self, frame: Frame, life: SignsOfLife, doors: Doors, excused: Mask) -> Visits:
         """No visit is missed while the family has `excused` it."""
         ticks, kinds = len(frame), len(self._columns)
-        found = Visits(
-            *np.zeros((4, ticks), bool), *np.zeros((2, ticks, kinds), bool), np.zeros((ticks, kinds), np.int64), []
-        )
+        present, stirring, left, mistaken = np.zeros((4, ticks), bool)
+        came, missed = np.zeros((2, ticks, kinds), bool)
+        found = Visits(present, stirring, left, mistaken, came, missed, np.zeros((ticks, kinds), np.int64), [])
         self._plan(frame, found)
         indoors = life.last_of(self._indoors)
         before, self._last_indoors = self._indoors_before.run(indoors), float(indoors[-1])
@@ -88,15 +89,17 @@ class VisitReader:
         columns = frame.ends, frame.wall_clock, doors.used, doors.came_in, life.last_stir(self._indoors), was_out
         eventful = doors.used | doors.came_in
         overdue = [int((frame.wall_clock > each.deadline).argmax()) for each in self._agenda]
-        stops, row = np.union1d(np.flatnonzero(eventful), [*overdue, ticks]).astype(np.intp), 0
-        while (row := row if self._call else int(stops[stops.searchsorted(row)])) < ticks:
+        stops, row = sorted({*np.flatnonzero(eventful).tolist(), *overdue, ticks}), 0
+        # Every tick of a visit is followed. Between visits, only those in which something may change.
+        while (row := row if self._call else stops[bisect_left(stops, row)]) < ticks:
             tick = Tick(*(column[row].item() for column in columns))
             if eventful[row]:
                 found.left[row] = self._finder.follow(tick, float(before[row]))
             self._follow(tick, row, found)
             self._expire(tick, float(unwatched[row]), row, found)
             row += 1
-        return found._replace(stirring=found.present & (life.last_sign > frame.ends - BORNE_OUT))
+        stirring |= present & (life.last_sign > frame.ends - BORNE_OUT)
+        return found
 
     def _plan(self, frame: Frame, found: Visits) -> None:
         """As a day begins. A visit that has now become regular is logged from its first time."""
@@ -110,14 +113,10 @@ class VisitReader:
         for appointment in appointments(self._home, self._finder.stays, self._day):
             appointment.is_owed &= appointment.at - appointment.leeway >= begins  # or it may have come already
             self._agenda.append(appointment)
-            for stay in (stay for stay in appointment.precedents if not stay.is_logged):
-                stay.is_logged = True
-                if not any(
-                    other.is_logged and other.overlaps(stay) for other in self._finder.stays if other is not stay
-                ):
-                    found.noticed.append(
-                        LoggedVisit(frame.start + TICK, None, stay.start, stay.end, departure_seen=True)
-                    )
+            for stay in appointment.precedents:
+                if not any(other.is_logged and other.overlaps(stay) for other in self._finder.stays):
+                    stay.is_logged = True
+                    found.noticed.append(LoggedVisit(frame.start + TICK, None, stay.start, stay.end, True))
 
     def _follow(self, tick: Tick, row: int, found: Visits) -> None:
         call, is_new_use = self._call, tick.door_used and tick.now > self._last_used + DOORSTEP
@@ -181,6 +180,9 @@ class ResidentSigns:
         self._held: tuple[np.generic, ...] = np.intp(-1), np.float64(-np.inf), np.bool_(False)
 
     def read(self, frame: Frame, life: SignsOfLife, visits: Visits) -> SignsOfLife:
+        if self._last_present.value <= self._last_own.value and not (visits.present | visits.mistaken).any():
+            self._held = life.last_sensor[-1], life.last_sign[-1], life.out[-1]
+            return life
         alone, ends = ~visits.present, frame.ends
         alive = life.alive & alone | visits.mistaken & alone & (life.last_sign >= ends - BORNE_OUT - TICK)
         fresh = self._last_present.run(ends, visits.present) <= self._last_own.run(

@@ -58,7 +58,7 @@ def test_a_rule_that_throws_is_reported_and_silences_no_other(monkeypatch):
     stopped = cottage.stop(0, 10, "kitchen")
     outcome = Pipeline(cottage.home, cottage.at(0, 7)).advance(Inputs(Events.of(cottage.events)), stopped + 8 * HOUR)
     assert kinds(outcome) == ["inactivity"]
-    assert isinstance(outcome.failures["RuleRunner"], ZeroDivisionError)
+    assert isinstance(outcome.failures["HouseholdRunner"], ZeroDivisionError)
 
 
 @pytest.mark.parametrize("changes", [{"residents": 1}, {"residents": 2}, {"residents": 2, "pet": True}])
