@@ -6,6 +6,7 @@ scikit-learn grows them. They are kept and walked as plain arrays, so that using
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -55,12 +56,13 @@ def grow(examples: Examples, count: int, random: np.random.Generator) -> Trees:
     profiles = _profiles(np.nan_to_num(inputs[:, sensors[:, 0]]), targets)
     features = _features(_damaged(inputs, examples.sources, random), sensors, profiles)
     names = targets.argmax(axis=2)
+    tried: Any = min(int(TRIED_SHARE * features.shape[1]), MOST_TRIED)  # the library is typed as taking only a name
     grown = ExtraTreesClassifier(
         count,
         criterion="entropy",
         max_leaf_nodes=MOST_LEAVES,
         min_samples_leaf=SMALLEST_LEAF,
-        max_features=min(int(TRIED_SHARE * features.shape[1]), MOST_TRIED),
+        max_features=tried,
         random_state=int(random.integers(2**31)),
     ).fit(features, names if names.shape[1] > 1 else names[:, 0], counts)
 

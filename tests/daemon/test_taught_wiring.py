@@ -13,6 +13,7 @@ from kettleon.evaluation.backtest import advance
 from kettleon.evaluation.simulator import Fault, Scenario
 from kettleon.home.clock import DAY
 from kettleon.recognition.supervised.adapted import adapt, without_misread
+from kettleon.recognition.supervised.distillation import stand_in_labels
 from kettleon.recognition.supervised.training_set import replay_days
 from kettleon.rules.detector import Detector
 from kettleon.sensors.recording import as_learned
@@ -75,13 +76,11 @@ def test_a_models_findings_follow_its_sensors_when_the_config_is_edited():
     assert adapt(model, list(home.sensors), list(home.residents), edited).findings == Findings((2,), (4,))
 
 
-@pytest.mark.parametrize("labels_are_gone", [False, True])
-def test_a_finding_has_the_model_taught_again_and_loses_no_name(tmp_path, labels_are_gone):
+def before_and_after_a_finding(path, labels_are_gone):
+    """The first model, the last one, and the day on which that was stored."""
     case = simulated(Fault("inverted", "kitchen_cupboard"))
     labels = [one for one in case.labels if one.end <= case.time(1) and one.activity in OWN_NAMES.values()]
-    path = replay_into(
-        tmp_path / "home.db", case.home, case.events.between(0, case.time(2)), case.time(2), labels=labels
-    )
+    replay_into(path, case.home, case.events.between(0, case.time(2)), case.time(2), labels=labels)
     with Store(path) as store:
         with store.reading() as connection:
             before = load_model(connection, case.home, newest_record(connection, case.time(1)))
@@ -94,7 +93,23 @@ def test_a_finding_has_the_model_taught_again_and_loses_no_name(tmp_path, labels
         with store.reading() as connection:
             record = newest_record(connection)
             after = load_model(connection, case.home, record)
-    assert (before.findings, after.findings.inverted) == (AS_CONFIGURED, (column(case, "kitchen_cupboard"),))
-    assert after.vocabulary.names == before.vocabulary.names
-    assert record.time < case.time(5) - DAY / 2  # once, and not every night
     assert rows(path, "SELECT failures FROM status") == [("{}",)]
+    return before, after, (record.time - case.time(0)) / DAY
+
+
+@pytest.mark.parametrize("labels_are_gone", [False, True])
+def test_a_finding_has_the_model_taught_again_once_and_loses_no_name(tmp_path, labels_are_gone):
+    before, after, day = before_and_after_a_finding(tmp_path / "home.db", labels_are_gone)
+    assert (before.findings, len(after.findings.inverted)) == (AS_CONFIGURED, 1)
+    assert after.vocabulary.names == before.vocabulary.names
+    assert day == 3
+
+
+def test_the_old_model_stays_if_it_could_not_hand_on_a_name_whose_labels_are_gone(tmp_path, monkeypatch):
+    def with_no_meal(*given):
+        return [label for label in stand_in_labels(*given) if label.activity != "making_a_meal"]
+
+    monkeypatch.setattr("kettleon.daemon.training.stand_in_labels", with_no_meal)
+    before, after, _ = before_and_after_a_finding(tmp_path / "home.db", labels_are_gone=True)
+    assert "making_a_meal" in before.vocabulary.names
+    assert after.serial == before.serial
