@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta, tzinfo
+from functools import cache
 
 from sqlalchemy import Column, Connection, Table, Text, select
 
@@ -45,12 +45,13 @@ def save_home(connection: Connection, home: Home) -> None:
     connection.execute(utc_offsets.insert(), shifts)
 
 
-def _offset_changes(zone: tzinfo) -> Iterator[tuple[int, float]]:
+@cache
+def _offset_changes(zone: tzinfo) -> tuple[tuple[int, float], ...]:
     def offset(moment: int) -> float:
         return (local(moment, zone).utcoffset() or timedelta()).total_seconds()
 
     current = offset(0)
-    yield 0, current
+    changes = [(0, current)]
     for after in range(0, _OFFSETS_UNTIL, _SHORTEST_SEASON):
         if offset(after) != current:
             before = after - _SHORTEST_SEASON
@@ -58,4 +59,5 @@ def _offset_changes(zone: tzinfo) -> Iterator[tuple[int, float]]:
                 middle = (before + after) // 2
                 before, after = (middle, after) if offset(middle) == current else (before, middle)
             current = offset(after)
-            yield after, current
+            changes.append((after, current))
+    return tuple(changes)

@@ -19,6 +19,7 @@ from sqlalchemy import (
     PrimaryKeyConstraint,
     Table,
     Text,
+    bindparam,
     func,
     select,
 )
@@ -26,7 +27,7 @@ from sqlalchemy import (
 from ..home.clock import DAY
 from .cache import keep_cached
 from .database import metadata
-from .moments import Moment
+from .moments import END_OF_TIME, Moment
 from .progress import progress, read_progress, write_progress
 
 Kind = Literal["rules", "model"]
@@ -57,6 +58,15 @@ class LearnedRecord(NamedTuple):
     about: dict[str, Any]
 
 
+# Built once, since that takes longer than running it, and a replay asks at each midnight.
+_RECORDS = (
+    select(*learned.c[LearnedRecord._fields])
+    .where(learned.c.kind == bindparam("kind"))
+    .where(learned.c.time > bindparam("after"), learned.c.time <= bindparam("until"))
+    .order_by(learned.c.time)
+)
+
+
 def save_learned(connection: Connection, kind: Kind, record: LearnedRecord, content: bytes | None) -> None:
     """One that is there already stands."""
     connection.execute(learned.insert().prefix_with("OR IGNORE"), record._asdict() | {"kind": kind, "content": content})
@@ -66,10 +76,8 @@ def list_learned(
     connection: Connection, kind: Kind, after: float = 0, until: float | None = None
 ) -> list[LearnedRecord]:
     """Oldest first."""
-    query = select(*learned.c[LearnedRecord._fields]).where(learned.c.kind == kind, learned.c.time > after)
-    if until is not None:
-        query = query.where(learned.c.time <= until)
-    return [LearnedRecord(*row) for row in connection.execute(query.order_by(learned.c.time))]
+    wanted = {"kind": kind, "after": after, "until": END_OF_TIME if until is None else until}
+    return [LearnedRecord(*row) for row in connection.execute(_RECORDS, wanted)]
 
 
 def read_learned(connection: Connection, kind: Kind, time: float) -> bytes | None:

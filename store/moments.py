@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from datetime import UTC, datetime
+from functools import lru_cache
 
 from sqlalchemy import Dialect, Text, TypeDecorator
 
 DAWN_OF_TIME, END_OF_TIME = 0.0, 2.0**33
 
 
+@lru_cache(maxsize=32)  # one span ends as the next begins
 def to_text(moment: float) -> str:
     return datetime.fromtimestamp(moment, UTC).isoformat(timespec="microseconds")[:-6] + "Z"
 

@@ -7,12 +7,14 @@ from collections.abc import Sequence
 from itertools import starmap
 from typing import NamedTuple
 
+import numpy as np
 from sqlalchemy import Column, Connection, Float, Table, Text, column, func, inspect, select, table
 from sqlalchemy.dialects.sqlite import insert
 
 from ..home.config import Home
 from .database import clustered, metadata
 from .estimates import concurrent_spans, estimates
+from .events import times_as_text
 from .moments import Moment
 from .moves import read_moves, record_moves, unrecord_swap
 from .progress import read_progress
@@ -117,12 +119,12 @@ def append_beliefs(connection: Connection, resident: str, beliefs: Sequence[Beli
         if since is not None:
             lasting = (live_spans.c.started_at == since) & (live_spans.c.resident == resident)
             connection.execute(live_spans.update().where(lasting).values(ended_at=changes[0].time))
-        ends = [*(change.time for change in changes[1:]), None]
-        connection.execute(
-            live_spans.insert(),
+        starts = times_as_text(np.array([change.time for change in changes], np.float64))
+        connection.exec_driver_sql(
+            "INSERT INTO live_spans (started_at, resident, ended_at, activity, confidence) VALUES (?, ?, ?, ?, ?)",
             [
-                {"started_at": time, "resident": resident, "ended_at": end, "activity": name, "confidence": confidence}
-                for (time, name, confidence), end in zip(changes, ends, strict=True)
+                (start, resident, end, change.activity, change.confidence)
+                for change, start, end in zip(changes, starts, [*starts[1:], None], strict=True)
             ],
         )
         since = changes[-1].time
