@@ -8,6 +8,7 @@ absence that begins with it and not one that began before, and one stray count d
 
 from __future__ import annotations
 
+import math
 from itertools import product
 from typing import NamedTuple
 
@@ -56,7 +57,8 @@ class ResidentFilter:
         shut = [[1 - FALLS, 0, FALLS], [RETURNS_UNSEEN, 1, 0], [RECOVERS, 0, 1]]
         used = [[1 - LEAVES, LEAVES, FALLS], [RETURNS, 1 - RETURNS, 0], [RECOVERS, 0, 1]]
         self._moves = [np.array(one)[states[:, None], states].prod(axis=2) for one in (shut, used)]
-        self._belief = self._anywhere = ~self._down.any(axis=1) / np.count_nonzero(~self._down.any(axis=1))
+        self._anyone_down = self._down.any(axis=1)
+        self._belief = self._anywhere = ~self._anyone_down / np.count_nonzero(~self._anyone_down)
         self._well = (
             (self._anywhere > 0) * np.where(present.all(axis=1), 1, OUT_WEIGHT) * EACH_FURTHER ** (len(self._own) - 2)
         )
@@ -64,7 +66,6 @@ class ResidentFilter:
         self._slots, self._shown = np.zeros((2, 2, DAY // BAND, self._able.shape[1]))
         self._chances = np.full(self._slots.shape, 0.5)
         self._unfinished = np.zeros((0, 2 * self._able.shape[1] + 3), bool)  # the ticks of the slot under way
-        self._latest = self._summary()
 
     def read(
         self, frame: Frame, life: SignsOfLife, doors: Doors, attendance: Attendance, empty: Mask, ordinary: Mask
@@ -80,14 +81,12 @@ class ResidentFilter:
         ticks = np.vstack([self._unfinished, np.column_stack([*cues, *hidden, way_out, empty, ~ordinary])])
         rows = np.flatnonzero(frame.ends % SLOT == 0)
         bounds = [0, *(rows + 1 + len(self._unfinished)).tolist()]
-        self._unfinished, summaries = ticks[bounds[-1] :], [self._latest]
+        self._unfinished, beliefs = ticks[bounds[-1] :], self._belief[None]
         if len(rows):
             slots = np.logical_or.reduceat(ticks[: bounds[-1]], bounds[:-1])
-            bands = (frame.time_of_day[rows] - TICK) % DAY // BAND
-            summaries += [self._step(slot, band) for slot, band in zip(slots, bands.tolist(), strict=True)]
-        self._latest = summaries[-1]
-        log_odds, who, sureness = np.array(summaries)[rows.searchsorted(np.arange(len(frame)), side="right")].T
-        return Down(log_odds, who.astype(np.intp), sureness)
+            beliefs = np.vstack([beliefs, self._follow(slots, (frame.time_of_day[rows] - TICK) % DAY // BAND)])
+        latest = rows.searchsorted(np.arange(len(frame)), side="right")
+        return Down(*(column[latest] for column in self._summarise(beliefs)))
 
     def close_day(self) -> None:
         """A cue says nothing by its absence at a time of day at which it has never shown."""
@@ -102,23 +101,35 @@ class ResidentFilter:
         slots *= KEPT_A_DAY
         shown *= KEPT_A_DAY
 
-    def _step(self, slot: Mask, band: int) -> tuple[float, int, float]:
-        cues, hidden = slot[:-3].reshape(2, -1)
-        way_out, empty, unusual = slot[-3:].tolist()
-        chances = np.where(self._able, self._chances[1, band], self._chances[0, band])
-        fit = np.where(cues, chances, 1 - chances)[:, ~hidden].prod(axis=1) ** TEMPERING
-        belief = self._anywhere if empty else self._belief @ self._moves[way_out] * fit
-        excess = belief[self._well == 0].sum() / (belief @ self._well * np.exp(SUREST))
-        belief = np.where(self._well == 0, belief / max(excess, 1), belief)
-        self._belief = belief / belief.sum()
-        if not unusual:
-            well = self._belief * (self._well > 0)
-            weights = np.stack([well @ ~self._able, well @ self._able]) * ~hidden
-            self._slots[:, band] += weights
-            self._shown[:, band] += weights * cues
-        return self._summary()
+    def _follow(self, slots: Mask, bands: NDArray[np.int64]) -> NDArray[np.float64]:
+        """(slots, states): the belief after each. It learns from the ordinary ones."""
+        cues, hidden = np.hsplit(slots[:, :-3], 2)
+        way_out, empty, unusual = slots[:, -3:].T
+        chances = self._chances[:, bands]
+        unable, able = np.where(hidden, 1, np.where(cues, chances, 1 - chances))
+        fits = np.where(self._able, able[:, None], unable[:, None]).prod(axis=2) ** TEMPERING
+        beliefs = np.array([self._step(*each) for each in zip(fits, way_out.tolist(), empty.tolist(), strict=True)])
 
-    def _summary(self) -> tuple[float, int, float]:
-        down = self._belief @ self._down + 1e-300
-        well = self._belief @ self._well + 1e-300
-        return float(np.log(down.sum() / well)), int(down.argmax()), float(down.max() / down.sum())
+        well = beliefs * (self._well > 0)
+        weights = np.stack([_totals(well, ~self._able), _totals(well, self._able)]) * ~(hidden | unusual[:, None])
+        np.add.at(self._slots, (slice(None), bands), weights)
+        np.add.at(self._shown, (slice(None), bands), weights * cues)
+        return beliefs
+
+    def _step(self, fit: NDArray[np.float64], way_out: bool, empty: bool) -> NDArray[np.float64]:
+        belief = self._anywhere if empty else self._belief.dot(self._moves[way_out]) * fit
+        excess = belief.dot(self._anyone_down) / (belief.dot(self._well) * math.exp(SUREST))
+        if excess > 1:
+            belief = np.where(self._anyone_down, belief / excess, belief)
+        self._belief = belief / belief.sum()
+        return self._belief
+
+    def _summarise(self, beliefs: NDArray[np.float64]) -> Down:
+        down = _totals(beliefs, self._down) + 1e-300
+        anyone, well = down.sum(axis=1), (beliefs * self._well).sum(axis=1) + 1e-300
+        return Down(np.log(anyone / well), down.argmax(axis=1), down.max(axis=1) / anyone)
+
+
+def _totals(beliefs: NDArray[np.float64], states: Mask) -> NDArray[np.float64]:
+    """`beliefs @ states`, but with last bits that do not depend on how many beliefs there are."""
+    return (beliefs[:, :, None] * states).sum(axis=1)
