@@ -128,15 +128,18 @@ class OccupancyEvidence(NamedTuple):
         `chances` are (ticks, residents, names). `membership` is the vocabulary's, which begins with the categories.
         """
         mistaken, stillness = leeway or Leeway.none(len(membership))
+        chances = chances.astype(np.float64)
         for (plain, category), share in zip(self.plain, mistaken, strict=True):
-            chances = np.where(plain[:, None, None], _within(chances, membership, category, share), chances)
+            chances[plain] = _within(chances[plain], membership, category, share)
         if self.absent.any():
             chances = np.where(self.absent[:, :, None], np.eye(chances.shape[2])[_AWAY], chances)
-        overdue = self.still[:, None] - np.maximum(stillness, FADES_FROM)
-        credible = np.interp(overdue, (0, FADED_BY - FADES_FROM), (1, 0))
-        may_sleep = np.interp(self.still, (LONGEST_SLEEP - FADES_FROM, LONGEST_SLEEP), (1, 0))
-        credible = np.where(~self.beds_empty[:, None] & (membership[:, _SLEEPING] > 0), may_sleep[:, None], credible)
-        return _withdrawn(chances, np.maximum(credible, membership[:, _AWAY]), to=_UNKNOWN)
+        rows = self.still > FADES_FROM
+        still, beds_empty = self.still[rows, None], self.beds_empty[rows, None]
+        credible = np.interp(still - np.maximum(stillness, FADES_FROM), (0, FADED_BY - FADES_FROM), (1, 0))
+        may_sleep = np.interp(still, (LONGEST_SLEEP - FADES_FROM, LONGEST_SLEEP), (1, 0))
+        credible = np.where(~beds_empty & (membership[:, _SLEEPING] > 0), may_sleep, credible)
+        chances[rows] = _withdrawn(chances[rows], np.maximum(credible, membership[:, _AWAY]), to=_UNKNOWN)
+        return chances
 
 
 def _within(

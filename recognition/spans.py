@@ -34,6 +34,7 @@ def decide(vocabulary: Vocabulary, chances: NDArray[np.float64]) -> tuple[NDArra
 
 def to_spans(
     home: Home,
+    roles: Roles,
     frame: Frame,
     doors_moved: Mask,
     past: SmoothedBeliefs,
@@ -42,7 +43,7 @@ def to_spans(
 ) -> list[Span]:
     """Each resident's spans in time order. `frame`, `doors_moved`, `past` and `chances` cover the same ticks."""
     activity, confidence = decide(vocabulary, chances)
-    rooms, sensors = [*home.rooms, None], _SupportingSensors(home, frame, doors_moved, past)
+    rooms, sensors = [*home.rooms, None], _SupportingSensors(home, roles, frame, doors_moved, past)
     categories, ticks = vocabulary.membership.argmax(axis=1)[activity], np.arange(len(frame))
     spans = []
     for position, resident in enumerate(home.residents):
@@ -83,7 +84,7 @@ class _SupportingSensors:
     """Which sensors speak for what a resident does: those that they set off, as far as that is a sign of this activity
     rather than of another, and for an absence the outer doors."""
 
-    def __init__(self, home: Home, frame: Frame, doors_moved: Mask, past: SmoothedBeliefs) -> None:
+    def __init__(self, home: Home, roles: Roles, frame: Frame, doors_moved: Mask, past: SmoothedBeliefs) -> None:
         sensors, residents, rooms = list(home.sensors.values()), list(home.residents), list(home.rooms)
         self._names = list(home.sensors)
         self._rooms, self._seen, self._signs = past.rooms, past.categories, past.signs
@@ -91,7 +92,6 @@ class _SupportingSensors:
         owners = [home.owner(sensor) for sensor in sensors]
         self._owner = np.array([residents.index(owner) if owner in residents else NOBODY for owner in owners])
         self._active = ((frame.held > 0) | (frame.rises > 0)) & frame.trusted
-        roles = Roles(home)
         self._tags, self._mats, self._exits = roles.tags, roles.mats, roles.exits
         self._door_uses = np.zeros((len(frame) + 1, self._exits.sum()))
         np.cumsum(doors_moved, axis=0, out=self._door_uses[1:])

@@ -13,6 +13,7 @@ from ..home.beliefs import Beliefs, Hindsight
 from ..home.clock import TICK
 from ..home.config import Home
 from ..occupancy.state import Occupancy
+from ..sensors.roles import Roles
 from .activity import SmoothedBeliefs
 from .concurrent import find_concurrent
 from .first_pass import FirstPass
@@ -29,7 +30,7 @@ class Recognition:
     """The label-free model always runs. A `model`, once labels have taught one, refines what it believes."""
 
     def __init__(self, home: Home) -> None:
-        self._home = home
+        self._home, self._roles = home, Roles(home)
         self._first_pass = FirstPass(home)
         self._selector = QuestionSelector()
         self._model_state: dict[int, Any] = {}  # under the serial of the model that it belongs to
@@ -59,7 +60,8 @@ class Recognition:
         frame = scene.frame.between(scene.frame.start + scene.first * TICK, scene.frame.end)
         vocabulary, chances = (model.vocabulary, model.recognise(scene)[0]) if model else (BASIC, scene.beliefs)
         chances = _settled(model, chances, scene, frame.blind)
-        spans = to_spans(self._home, frame, scene.occupancy.doors_moved[scene.first :], past, vocabulary, chances)
+        doors_moved = scene.occupancy.doors_moved[scene.first :]
+        spans = to_spans(self._home, self._roles, frame, doors_moved, past, vocabulary, chances)
         concurrent = find_concurrent(self._home, frame, spans)
         return Hindsight(
             frame.start, frame.end, spans, past.edges, past.causes, concurrent, visitors=past.visitors, novel=past.novel

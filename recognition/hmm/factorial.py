@@ -82,8 +82,10 @@ def chain_sums(pairs: Array) -> Array:
 def distinct(rows: NDArray) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
     """Where each distinct row first comes, and which of those each row is. Far faster than `unique` along an axis."""
     as_text = np.ascontiguousarray(rows).view(f"S{rows.shape[1] * rows.itemsize}").ravel()
-    _, first, which = np.unique(as_text, return_index=True, return_inverse=True)
-    return first, which
+    is_new = np.ones(len(rows), bool)  # most rows repeat the one before, and need no sorting
+    is_new[1:] = as_text[1:] != as_text[:-1]
+    _, first, which = np.unique(as_text[is_new], return_index=True, return_inverse=True)
+    return np.flatnonzero(is_new)[first], which[is_new.cumsum() - 1]
 
 
 def _each_step(table: list, order: NDArray[np.intp]) -> list:
