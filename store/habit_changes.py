@@ -52,7 +52,10 @@ def read_habit_changes(connection: Connection, resident: str | None, first: date
         pattern_rows.c.resident.is_not_distinct_from(resident), pattern_rows.c.noticed <= last.isoformat()
     )
     rows = connection.execute(query.order_by(pattern_rows.c.noticed.desc(), pattern_rows.c.topic, pattern_rows.c.day))
-    days = (PatternDay(topic, *map(date.fromisoformat, (noticed, day)), *rest) for topic, noticed, day, *rest in rows)
+    days = (
+        PatternDay._make((row.topic, date.fromisoformat(row.noticed), date.fromisoformat(row.day), *row[3:]))
+        for row in rows
+    )
     changes = [list(own) for _, own in groupby(days, lambda day: day[:2])]
     standing = (own for own in changes if own[-1].phase != "withdrawn" and own[-1].day >= first)
     return [[day for day in own if day.day <= last] for own in standing]

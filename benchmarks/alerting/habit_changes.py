@@ -37,7 +37,7 @@ class UnchangedRecording:
 
 class HabitChange(NamedTuple):
     what: str
-    measure: MeasureName
+    measure: MeasureName | None  # None if only a pattern can tell it
     direction: Direction
     days: int  # in which it is to be found
     make: Callable[[UnchangedRecording, Generator], Events]
@@ -101,6 +101,21 @@ def _days_in_the_bedroom(original: UnchangedRecording, random: Generator) -> Eve
     return Events.of([*original.events[~moved].rows(), *added])
 
 
+def _stays(
+    area: str, hours: tuple[float, float], times: int, minutes: int, original: UnchangedRecording, random: Generator
+) -> Events:
+    """So many more stays a day in one part of the home, each begun between those hours."""
+    days = [day for day in np.unique(original.day).tolist() if day >= 0]
+    starts = [original.onset + day * DAY + hour * HOUR for day in days for hour in random.uniform(*hours, times)]
+    keys = original.first(getattr(original.roles, area))
+    added = [Event(at + minute * MINUTE, key, State.ON) for at in starts for minute in range(minutes) for key in keys]
+    return Events.of([*original.events.rows(), *added])
+
+
+def _still_afternoons(original: UnchangedRecording, _: Generator) -> Events:
+    return original.events[~((original.day >= 0) & (original.hour >= 13) & (original.hour < 16))]
+
+
 CHANGES = (
     HabitChange("two more trips a night", "night_bathroom", "up", 7, partial(_night_trips, 2, 1)),
     HabitChange("four more trips every other night", "night_bathroom", "up", 14, partial(_night_trips, 4, 2)),
@@ -111,4 +126,7 @@ CHANGES = (
     HabitChange("to bed two hours earlier", "bed_time", "down", 7, _earlier_bed),
     HabitChange("still for 60% of the daytime", "movement", "down", 7, _less_movement),
     HabitChange("days spent in the bedroom", "routine", "up", 14, _days_in_the_bedroom),
+    HabitChange("ten more bathroom visits a day", "day_bathroom", "up", 7, partial(_stays, "bathroom", (8, 21), 10, 3)),
+    HabitChange("in the kitchen each night", None, "up", 7, partial(_stays, "kitchen", (1.5, 4), 1, 15)),
+    HabitChange("still from 13:00 to 16:00", None, "down", 7, _still_afternoons),
 )

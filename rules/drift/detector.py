@@ -11,7 +11,7 @@ import numpy as np
 
 from ...home.alerts import CLOSING, Alert, Answer, FaultChange, Measure, Resolution
 from ...home.beliefs import Hindsight
-from ...home.clock import HOUR, TICK, at_local, local, tick_after
+from ...home.clock import DAY, HOUR, TICK, at_local, local, tick_after
 from ...home.config import Home
 from ...home.day_parts import EVENING
 from ...home.measures import MEASURES
@@ -25,7 +25,7 @@ from .patterns import alerts as pattern_alerts
 from .patterns.changes import PatternChanges, PatternUpdate
 from .patterns.counts import DayCounts
 from .period import MinuteLog, Period, Reading
-from .priors import CLOCK_CHANGE_LAG, EXPECTED_FOR, FRESH, PATTERNS_SHARE, WINDOWS
+from .priors import CLOCK_CHANGE_LAG, EXPECTED_FOR, FRESH, PATTERN_DAYS, PATTERNS_SHARE, WINDOWS
 from .sensor_baselines import SensorBaselines
 from .series import MeasureSeries
 from .stored_form import DriftMemory, SeriesMemory
@@ -131,7 +131,8 @@ class DriftDetector(Detector):
         home, baselines = self._home, self._measurer.days
         for update in self._patterns.add(DayCounts.of(home, day)):
             yield from pattern_alerts.follow_up(home, update, day.day, now, SENSORS_CHANGED)
-        change = self._patterns.find(bool(self._clock_change(now)), self._tests.told)
+        clocks_changed = any(self._clock_change(now - ago) for ago in (0, PATTERN_DAYS * DAY))  # while it could show
+        change = self._patterns.find(clocks_changed, self._tests.told)
         if not change:
             return
         telling = self._patterns.telling_measures(change) if change.told else []
@@ -204,7 +205,7 @@ class DriftDetector(Detector):
             if series.name == "routine":
                 self._start_afresh(series)
 
-    def _disown_faulty_days(self, now: int) -> Iterator[Resolution]:
+    def _disown_faulty_days(self, now: int) -> Iterator[Finding]:
         """A fault is found some time after it began. The days since then told of the sensor, not of the resident."""
         for change in self._faults.values():
             faulty = np.array([key == change.sensor for key in self._home.sensors])

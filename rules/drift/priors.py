@@ -86,7 +86,7 @@ FRESH = timedelta(days=14)  # for so long an alert accounts for changes that fol
 
 # Patterns. Their threshold is PATTERN_BASE + PATTERN_SLOPE * ln(patterns ** INDEPENDENCE / rate).
 PATTERNS_SHARE = 0.5  # of the budget of false alerts; the measures have the rest
-PATTERN_BASE, PATTERN_SLOPE, INDEPENDENCE = 2.6, 0.9, 0.3
+PATTERN_BASE, PATTERN_SLOPE, INDEPENDENCE = 2.85, 0.9, 0.3
 WINDOWS, PATTERN_DAYS = (5, 7), 4  # the last days that are tested, and on how many of them a change must show
 FEWEST_USUAL_DAYS = 14
 BANDS = ((3, 1), (6, 2), (12, 3))  # hours: the length of each kind of band, and how far apart they start
@@ -96,6 +96,7 @@ LONG_STAY, LONGEST_CALL = 15 * MINUTE // TICK, 4 * HOUR // TICK
 CALLERS = 4.0  # standard errors: with so much more of visitors in a pattern's hours, it is put down to them
 CORROBORATES = 1.5  # standard errors: a measure that has moved this far tells of a pattern's change in its own name
 LEANS = 0.25  # spreads: with a measure this far out, a pattern waits for it until the longest window is full
+BACKS_A_NAME = 3.5  # standard errors: the whole home's pattern must have moved so far, for one resident's to count
 BACKS_A_PATTERN = 4.5  # standard errors: sensors alone must show this much, for a change in an activity to count
 
 # Naming, in standard errors over the days of the change.

@@ -183,7 +183,7 @@ class PatternChanges:
         whole = Pattern(what._replace(resident=None), band)
         if what.kind == "activity" and table.strongest_of_sensors(band, window) < priors.BACKS_A_PATTERN:
             return None
-        if what.resident and table.strength(whole, direction, window) < priors.BACKS:
+        if what.resident and table.strength(whole, direction, window) < priors.BACKS_A_NAME:
             return None
         sensors = table.sensors(what)
         resident = self._owner(what)

@@ -80,7 +80,7 @@ def _occurrences(home: Home, day: Period) -> Iterator[tuple[Occurrence, Mask]]:
     for category in CATEGORIES:
         if category not in (Category.UNKNOWN, Category.OTHER):
             doing = day.log.is_doing(category)
-            yield Occurrence("activity", category.value), doing.any(axis=1)
+            yield Occurrence("activity", category.value), np.logical_or.reduce(doing, axis=1)
             for number, resident in enumerate(named):
                 yield Occurrence("activity", category.value, resident=resident), doing[:, number]
     yield VISITORS, day.log.crowded | _between_calls(day)

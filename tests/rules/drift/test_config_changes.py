@@ -11,7 +11,7 @@ from kettleon.home.config import Home
 from kettleon.rules.drift import DriftDetector
 from kettleon.rules.learned import Learned
 
-OWN = {"bed_time", "wake_time", "sleep_duration", "night_bathroom", "medication_time"}
+OWN = {"bed_time", "wake_time", "sleep_duration", "night_bathroom", "night_up", "medication_time"}
 
 
 @cache
