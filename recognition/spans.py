@@ -62,12 +62,13 @@ def to_spans(
         )
         for name, start, seconds, sure, evidence, room, together in zip(*columns, strict=True):
             category = vocabulary.categories[name]
-            span = Span(resident, vocabulary.names[name], category, start, start + seconds, sure)
-            if category is Category.AWAY:
-                span = span._replace(evidence=evidence)
-            elif category is not Category.UNKNOWN:
-                span = span._replace(evidence=evidence, room=rooms[room], together=together)
-            spans.append(span)
+            span = resident, vocabulary.names[name], category, start, start + seconds, sure
+            if category is Category.UNKNOWN:
+                spans.append(Span(*span))
+            elif category is Category.AWAY:
+                spans.append(Span(*span, evidence))
+            else:
+                spans.append(Span(*span, evidence, rooms[room], together))
     return spans
 
 

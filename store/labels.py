@@ -19,6 +19,7 @@ from sqlalchemy import (
     Row,
     Table,
     Text,
+    bindparam,
     func,
     or_,
     select,
@@ -184,12 +185,16 @@ def once_only_names(connection: Connection, at: float | None = None) -> set[str]
     return rare - set(connection.scalars(in_files))
 
 
+# Built once, since a replay asks at each midnight.
+_LATEST_CHANGES = [
+    select(func.max(time), func.max(_IS_CORRECTION)).where(time >= bindparam("since"), time < bindparam("at"))
+    for time in label_rows.c["known_at", "withdrawn_at"]
+]
+
+
 def tally_labels(connection: Connection, since: float, at: float) -> LabelCounts | None:
     """The labelled time known at `at`, or None if nothing changed from `since` until then."""
-    changes = [
-        connection.execute(select(func.max(time), func.max(_IS_CORRECTION)).where(time >= since, time < at)).one()
-        for time in label_rows.c["known_at", "withdrawn_at"]
-    ]
+    changes = [connection.execute(query, {"since": since, "at": at}).one() for query in _LATEST_CHANGES]
     times = [time for time, _ in changes if time is not None]
     if not times:
         return None

@@ -37,23 +37,27 @@ class ChainPair(Trellis):
     def __init__(self, transitions: StepTransitions, likelihoods: StepLikelihoods, elapsed: int = 0) -> None:
         self.steps, self.elapsed = len(likelihoods.order), elapsed
         matrices = transitions.table.astype(np.float64, copy=False)
-        firsts = matrices[:, 0]
-        seconds = matrices[:, 1] if matrices.shape[1] == 2 else np.ones((len(matrices), 1, 1))
-        self._matrices = _each_step(list(zip(firsts.swapaxes(1, 2), seconds, strict=True)), transitions.order)
+        is_pair = matrices.shape[1] == 2
+        seconds = matrices[:, 1] if is_pair else [None] * len(matrices)
+        self._matrices = _each_step(list(zip(matrices[:, 0].swapaxes(1, 2), seconds, strict=True)), transitions.order)
         self._likelihoods = _each_step(list(likelihoods.table), likelihoods.order)
 
-        shape, tall = likelihoods.table.shape[1:], (-1, seconds.shape[1])
+        shape, tall = likelihoods.table.shape[1:], (-1, matrices.shape[-1] if is_pair else 1)
         self._half, self._moved, self._ones = np.empty(shape), np.empty(shape), np.ones(shape).ravel()
         self._half_tall, self._moved_tall = self._half.reshape(tall), self._moved.reshape(tall)
 
     def push(self, step: int, belief: Array) -> Array:
         first_transposed, second = self._matrices[step]
+        if second is None:
+            return first_transposed.dot(belief, self._moved)
         first_transposed.dot(belief, self._half)
         self._half_tall.dot(second, self._moved_tall)
         return self._moved
 
     def pull(self, step: int, future: Array) -> Array:
         first_transposed, second = self._matrices[step]
+        if second is None:
+            return first_transposed.T.dot(future)
         first_transposed.T.dot(future, self._half)
         self._half_tall.dot(second.T, self._moved_tall)
         return self._moved
