@@ -130,24 +130,25 @@ class SupportTable:
         most extreme, so a weekend cannot carry a change.
         """
         days = slice(-window - priors.BASELINE_DAYS, None)
-        support, counted = self._support[days, rows, bands], self._comparable[days, rows]
-        score = np.sqrt(support)
-
-        def mean(values: NDArray, part: slice) -> NDArray:
-            return (values * counted[part]).sum(axis=0) / np.maximum(counted[part].sum(axis=0), 1)
-
+        support = np.ascontiguousarray(self._support[days, rows, bands])  # in this order, sums over days are faster
+        counted, score = np.ascontiguousarray(self._comparable[days, rows]), np.sqrt(support)
         usual, last = slice(-window), slice(-window, None)
         usual_days, last_days = (np.maximum(counted[part].sum(axis=0), 1) for part in (usual, last))
-        centre = mean(score[usual], usual)
-        variance = mean((score[usual] - centre) ** 2, usual) * usual_days / np.maximum(usual_days - 1, 1)
+
+        def total(values: NDArray, part: slice) -> NDArray:
+            return np.einsum("dp,dp->p", values, counted[part])
+
+        centre = total(score[usual], usual) / usual_days
+        variance = total((score[usual] - centre) ** 2, usual) / np.maximum(usual_days - 1, 1)
         sizes = (score[last] - centre) / np.sqrt(variance + priors.LEAST_PATTERN_SPREAD**2)
         error = np.sqrt(1 / last_days + 1 / usual_days + priors.PATTERN_WANDER**2)
         enough = (usual_days >= priors.FEWEST_USUAL_DAYS) & (last_days >= priors.PATTERN_DAYS)
         strengths = []
         for sign in SIGN.values():
             own = np.where(counted[last], sign * sizes, (sign * sizes).min(axis=0))
-            strengths.append(mean(np.minimum(own, np.sort(own, axis=0)[-priors.PATTERN_DAYS]), last) / error * enough)
-        before, now = mean(support[usual], usual), mean(support[last], last)
+            capped = np.minimum(own, np.sort(own, axis=0)[-priors.PATTERN_DAYS])
+            strengths.append(total(capped, last) / last_days / error * enough)
+        before, now = total(support[usual], usual) / usual_days, total(support[last], last) / last_days
         return np.array(strengths), np.array([now >= priors.LEAST_GROWTH * before, before >= priors.LEAST_GROWTH * now])
 
     def _alike(self, scope: tuple[str, str]) -> list[bool]:
