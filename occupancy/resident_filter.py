@@ -76,7 +76,7 @@ class ResidentFilter:
         # Someone who spends the night on the sofa is in no bed, and keeps too still to be counted.
         dozing = any_of(frame.level, roles.seats) & SMALL_HOURS.holds(frame.time_of_day)
         hidden = [life.unseen, life.unseen | dozing | any_of(~frame.available, roles.mats)]
-        hidden += [dozing | any_of(~frame.available, own) for own in self._own]
+        hidden += [dozing | any_of(~frame.available, own | roles.mats) for own in self._own]
         way_out = doors.used | doors.unguarded | any_of(frame.falls > 0, roles.tags)
         ticks = np.vstack([self._unfinished, np.column_stack([*cues, *hidden, way_out, empty, ~ordinary])])
         rows = np.flatnonzero(frame.ends % SLOT == 0)

@@ -42,6 +42,8 @@ class Background:
         roles, count = Roles(home), len(home.sensors)
         self._exits, self._judged = roles.exits, roles.telling & ~roles.exits
         self._handled = roles.telling & ~(roles.motion | roles.exits)
+        # Where there are few sensors, two of them are someone who stayed at home.
+        self._most_straying = np.clip(self._judged.sum() // 3, 1, MOST_STRAYING)
         alike = (roles.rooms[:, None] == roles.rooms) & (roles.motion[:, None] == roles.motion)
         self._may_be_twins = np.triu(alike & (roles.mats[:, None] == roles.mats) & np.outer(*[roles.telling] * 2), 1)
         self._today: list[Frame] = []
@@ -97,7 +99,7 @@ class Background:
                 continue
             strays = fired[left + ALONE : back - ALONE]
             straying = strays.any(axis=0)
-            if straying.sum() <= MOST_STRAYING and not (straying & self._handled).any():
+            if straying.sum() <= self._most_straying and not (straying & self._handled).any():
                 in_burst = np.roll(_within(strays, BURST - 1, 0), 1, axis=0)
                 # Ticks and firings outside bursts, and in them.
                 self._outings.append(np.stack([~in_burst, strays & ~in_burst, in_burst, strays & in_burst]).sum(axis=1))

@@ -47,6 +47,17 @@ def test_bursts_in_an_empty_home_are_learned_from_outings():
     assert cottage.run().profiles["kitchen"].strays_an_hour > 0.1
 
 
+def test_someone_who_keeps_to_two_rooms_of_a_small_home_is_not_on_an_outing():
+    cottage = Cottage().days(8)
+    out_each_day(cottage, 8)
+    for day in range(8):
+        cottage.potter(cottage.at(day, 11 + day % 3), cottage.at(day, 11.5 + day % 3), "kitchen", minutes=2)
+        cottage.use(cottage.at(day, 14), "bathroom")
+    few = {key: cottage.home.sensors[key] for key in ("kitchen", "bathroom", "hall", "front_door")}
+    cottage.home = cottage.home.model_copy(update={"sensors": few})
+    assert cottage.run().profiles["kitchen"].strays_an_hour == 0
+
+
 def test_a_robot_that_cleans_an_empty_home_by_the_clock_does_not_bring_anyone_home():
     cottage = Cottage().days(10)
     out_each_day(cottage, 10)
