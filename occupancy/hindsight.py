@@ -61,12 +61,13 @@ class PastOccupancy:
         """When the whole home was at rest. Recognition tells a quiet evening, or a turn in bed, for what it is."""
         roles = self.roles
         score = np.interp(self.hours, HOURS, STILLNESS)
-        up = any_of(self.fired, roles.activity & (roles.objects != "bed")) & ~self._asleep
+        in_day_room = any_of(self.fired, roles.activity & ~(roles.bedroom | roles.bathroom | roles.hall))
+        up = any_of(self.fired, roles.activity & (roles.objects != "bed")) & ~self._asleep | in_day_room
         silence = up.cumsum()  # each is taken whole, since only the clock says when within it someone dropped off
         score[self._awake & ~np.isin(silence, silence[self._asleep])] = -ROLLED_OFF
         score[self.out] = -1
         score[up] = -IN_NIGHT_ROOM
-        score[up & any_of(self.fired, roles.activity & ~(roles.bedroom | roles.bathroom | roles.hall))] = -IN_DAY_ROOM
+        score[in_day_room] = -IN_DAY_ROOM
         return _best_stretch(np.where(score < 0, score * np.interp(self.hours, DEAD_OF_NIGHT, WEIGHT), score))
 
     def rest_from_lying(self, lying: Mask) -> slice | None:

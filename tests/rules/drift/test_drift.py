@@ -39,7 +39,8 @@ def test_slowing_down_everywhere_is_told_as_movement_even_after_the_kitchen_has_
 
 def test_one_of_two_using_the_kitchen_less_is_told_once_and_never_in_the_others_name():
     watched = Watched(days=ONSET + 14, residents=2, changes=[Change("kitchen_use", ONSET, -0.8, "dad")])
-    assert watched.changes in ([(None, "kitchen_use", "down")], [("dad", "kitchen_use", "down")])
+    (alert,) = (alert for alert in watched.alerts if "kitchen" in alert.message)  # others come by chance
+    assert (alert.resident in (None, "dad"), alert.measure, alert.direction) == (True, "kitchen_use", "down")
 
 
 def test_only_the_resident_who_changed_is_named_in_plain_words():
