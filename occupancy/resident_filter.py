@@ -86,7 +86,7 @@ class ResidentFilter:
             slots = np.logical_or.reduceat(ticks[: bounds[-1]], bounds[:-1])
             beliefs = np.vstack([beliefs, self._follow(slots, (frame.time_of_day[rows] - TICK) % DAY // BAND)])
         latest = rows.searchsorted(np.arange(len(frame)), side="right")
-        return Down(*(column[latest] for column in self._summarise(beliefs)))
+        return Down._make(column[latest] for column in self._summarise(beliefs))
 
     def close_day(self) -> None:
         """A cue says nothing by its absence at a time of day at which it has never shown."""
@@ -111,9 +111,10 @@ class ResidentFilter:
         beliefs = np.array([self._step(*each) for each in zip(fits, way_out.tolist(), empty.tolist(), strict=True)])
 
         well = beliefs * (self._well > 0)
-        weights = np.stack([_totals(well, ~self._able), _totals(well, self._able)]) * ~(hidden | unusual[:, None])
-        np.add.at(self._slots, (slice(None), bands), weights)
-        np.add.at(self._shown, (slice(None), bands), weights * cues)
+        weights = np.stack([_totals(well, ~self._able), _totals(well, self._able)], axis=1)
+        weights *= ~(hidden | unusual[:, None])[:, None]
+        np.add.at(self._slots.swapaxes(0, 1), bands, weights)
+        np.add.at(self._shown.swapaxes(0, 1), bands, weights * cues[:, None])
         return beliefs
 
     def _step(self, fit: NDArray[np.float64], way_out: bool, empty: bool) -> NDArray[np.float64]:
