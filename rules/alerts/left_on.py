@@ -80,10 +80,8 @@ class LeftOn(Rule):
             message += f" and nobody has been seen {where} for {duration(alone[row])}."
             return Alert(now, self.episodes[0].topic, "left_on", "urgent", message, evidence=(self._key,))
 
-        def ending(row: int) -> str:
-            return f"{thing} is off." if off[row] else f"Someone is {'there' if self._room else 'about'} again."
-
-        yield from self.episodes[0].follow(state, due, attended | off, alert, ending, all_clear=attended | off)
+        # Whoever walks past may not notice it, so only its being off ends the alert.
+        yield from self.episodes[0].follow(state, due, off, alert, lambda _: f"{thing} is off.", all_clear=off)
 
     def remark(self, alert: Alert) -> str:
         """Whoever goes to look should know."""

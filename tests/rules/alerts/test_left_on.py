@@ -35,13 +35,13 @@ def test_one_left_on_at_bedtime_is_one_urgent_alert_within_two_hours(thing, cycl
     assert [end.message for end in endings(outcome, alert)] == [f"The {thing} is off."]
 
 
-def test_a_running_tap_is_told_sooner_and_ends_when_someone_comes():
+def test_a_running_tap_is_told_sooner_and_once_however_often_someone_walks_past():
     cottage = kitchen("tap")
-    draw(cottage, cottage.at(1, 9.3), 2 * HOUR)
+    draw(cottage, cottage.at(1, 9.3), 12 * HOUR)
     outcome = cottage.run()
     (alert,) = raised(outcome, "left_on")
     assert alert.time <= cottage.at(1, 10)
-    assert endings(outcome, alert)[0].message == "Someone is there again."
+    assert [end.message for end in endings(outcome, alert)] == ["The tap is off."]
 
 
 @pytest.mark.parametrize("cycle", [(), (2, 18)])
