@@ -44,7 +44,7 @@ def run(data: Path | None) -> Iterator[Figure]:
         hours = np.concatenate([waits for waits, _ in results]) / HOUR
         untouched = [alert for _, alerts in results for alert in alerts]
         yield Figure(f"mean wait for {name}, of {len(hours)} collapses", hours.mean(), "h")
-        yield Figure("with none in 14 h", 100 * np.mean(hours >= MISSED_AFTER / HOUR), "%")
+        yield Figure("with none in 14 h", 100 * float(np.mean(hours >= MISSED_AFTER / HOUR)), "%")
         yield Figure("untouched, such alerts", len(untouched) / months, "a month")
 
 

@@ -59,10 +59,10 @@ class DoorReader:
         self._today += [arrivals.sum(axis=0), opened.sum(axis=0)]
         homecoming = self._out_before.run(life.out) & life.arrived
         came_in |= (opened > 0) & homecoming[:, None]
-        moved = ((frame.rises + frame.falls > 0) & frame.trusted)[:, roles.exits]
+        moved = (frame.rises + frame.falls > 0) & frame.trusted
         return Doors(
-            moved=moved,
-            used=moved.any(axis=1),
+            moved=moved[:, roles.exits],
+            used=any_of(moved, roles.exits),
             watched=all_of(frame.trusted, roles.exits),
             homecoming=homecoming,
             back_indoors=back_indoors,

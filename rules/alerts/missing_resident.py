@@ -10,7 +10,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ...home.alerts import Alert
+from ...home.alerts import Alert, Resolution
 from ...home.clock import DAY, HOUR, MINUTE, TICK
 from ...home.config import Home
 from ...home.day_parts import SMALL_HOURS, WAKING_HOURS
@@ -18,7 +18,6 @@ from ...home.phrases import duration, listed, the_sensor, when
 from ...home.stopwatch import Latest, Stopwatch
 from ...occupancy.state import Occupancy
 from ...sensors.roles import Roles, any_of, held
-from ..detector import Finding
 from .check_in import CheckIn
 from .limit import Limit
 from .rule import Episode, Rule
@@ -47,7 +46,7 @@ class MissingResident(Rule):
         limits = self._down, self._indoors, self._out_of_bed, self._out_all_night, self._anywhere
         self.episodes = [Episode(TOPIC, *limits)]
 
-    def check(self, state: Occupancy) -> Iterator[Finding]:
+    def check(self, state: Occupancy) -> Iterator[Alert | Resolution]:
         frame, life, roles, odds = state.frame, state.life, self._roles, state.down.log_odds
         counted, last_counted, together, all_in = state.attendance
 
