@@ -8,6 +8,7 @@ from .errors import InputError
 from .limits import MAX_NAME_LENGTH
 
 _MOST_CHOICES = 20
+_ALIKE = 0.65  # difflib's own 0.6 takes "radar" for "alarm"
 
 
 def same_word(word: str, choices: Iterable[str]) -> str:
@@ -18,7 +19,7 @@ def same_word(word: str, choices: Iterable[str]) -> str:
 
 def likeliest(word: str, choices: Iterable[str]) -> str | None:
     spelt = {_plain(choice): choice for choice in choices}
-    return next((spelt[close] for close in get_close_matches(_plain(word), spelt, n=1)), None)
+    return next((spelt[close] for close in get_close_matches(_plain(word), spelt, 1, _ALIKE)), None)
 
 
 def suggestion(word: str, choices: Collection[str]) -> str:

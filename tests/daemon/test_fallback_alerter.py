@@ -48,7 +48,7 @@ def watch(store, since, until):
 def test_it_raises_an_urgent_alert_once_and_ends_it(store):
     move(store, (NOON, HALL), (NOON + 3, BATHROOM))
     deputy = watch(store, NOON, NOON + HOUR)
-    move(store, *((NOON + HOUR + minute * MINUTE, HALL) for minute in range(10)))
+    move(store, *((NOON + HOUR + minute * MINUTE, (HALL, KITCHEN)[minute % 2]) for minute in range(10)))
     deputy.watch(NOON + HOUR + 15 * MINUTE)
     ((kind, _, resolved_at),) = alerts(store)
     assert (kind, resolved_at > to_text(NOON + HOUR)) == ("overstay", True)

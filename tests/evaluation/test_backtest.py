@@ -27,7 +27,7 @@ def test_a_part_that_fails_is_not_scored_as_silence():
 
     life = simulate(Scenario(days=1, residents=1))
     with pytest.raises(ZeroDivisionError):
-        advance(Pipeline(life.home, int(life.start), False, [Broken()]), Inputs(life.events), int(life.end))
+        advance(Pipeline(life.home, int(life.start), False, lambda _: [Broken()]), Inputs(life.events), int(life.end))
 
 
 def test_a_copy_of_the_pipeline_carries_on_with_other_events():
