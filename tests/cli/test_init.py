@@ -157,6 +157,7 @@ def test_init_then_doctor_against_the_real_home_assistant(tmp_path, monkeypatch)
         "fridge",
         "bed",
         "pillbox",
+        "sos",
     }
     assert done.status == 0, done
     assert "not an administrator's" in done.output

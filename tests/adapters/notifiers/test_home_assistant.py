@@ -116,7 +116,7 @@ def test_an_alert_falls_back_reaches_a_notify_service_and_is_answered_in_the_rea
             real.request("events/mobile_app_notification_action", {"action": push["actions"][0]["action"]})
             listener.drain()
             office.courier.on_action(listener.events()[-1]["data"]["action"], office.now)
-    assert shown["message"] == text
+    assert shown["message"].startswith(f"{text} (Raised ")
     assert (push["ttl"], push["priority"], push["push"]["sound"]["critical"]) == (0, "high", 1)
     assert [event["kind"] for event in events if event.get("state") == "raised"] == ["inactivity"]
     assert rows(store.path, "SELECT answer FROM alerts") == [("acknowledge",)]

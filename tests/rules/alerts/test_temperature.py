@@ -28,7 +28,7 @@ def test_a_living_room_at_nine_degrees_is_urgent_within_an_hour_and_ends_once_it
     assert (alert.severity, alert.time) == ("urgent", cottage.at(1, 3))
     assert alert.message == "The living room is at 9 °C, which is too cold. It went below 12 °C at 02:00."
     assert [(end.time, end.message) for end in endings(outcome, alert)] == [
-        (cottage.at(1, 12.5), "The living is now at 19 °C.")
+        (cottage.at(1, 12.5), "The living room is now at 19 °C.")
     ]
 
 
