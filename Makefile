@@ -28,5 +28,5 @@ lint: .venv/installed-lint
 	touch $@
 
 .venv/installed-lint: .venv/installed-test
-	$(BIN)/pip install --quiet --editable '.[lint,benchmark]'
+	$(BIN)/pip install --quiet --editable '.[lint]'
 	touch $@

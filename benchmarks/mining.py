@@ -52,8 +52,8 @@ def with_fp_growth(
     target: NDArray[np.bool_], background: NDArray[np.bool_], least_support: float, least_growth: float
 ) -> set[frozenset[int]]:
     """The target's frequent sets, of which those that grow enough while none of their parts does."""
-    from mlxtend.frequent_patterns import fpgrowth  # pyright: ignore[reportMissingImports]
-    from pandas import DataFrame  # pyright: ignore[reportMissingImports]
+    from mlxtend.frequent_patterns import fpgrowth
+    from pandas import DataFrame
 
     frequent = fpgrowth(DataFrame(target), least_support, max_len=LONGEST)
     itemsets = frequent["itemsets"].tolist()
