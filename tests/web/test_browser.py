@@ -119,6 +119,6 @@ def test_everything_works_under_the_ingress_prefix(page, database):
             page.get_by_role("navigation", name="Pages").get_by_role("link", name=name).click()
         dads_night(page).click()
         tap(page, "That is right")
-        expect(page.get_by_role("status")).to_contain_text("Saved")
+        expect(page.get_by_role("status")).to_contain_text("Confirmed")
         assert page.url.startswith(url)
     assert not failed
