@@ -37,6 +37,7 @@ class PastOccupancy:
         *,
         hours: NDArray[np.float64],  # on the home's clock from midnight, and negative on the evening before
         fired: Mask,  # (ticks, sensors): a person set it off
+        noisy: Mask,  # (ticks, sensors): it also fires by itself
         beds_taken: Mask,  # (ticks, beds): as `Beds.taken`
         door_used: Mask,  # as `Doors.used`
         all_away: Mask,  # as recognition believes
@@ -45,6 +46,7 @@ class PastOccupancy:
         begins_still: bool,  # nothing has stirred since before the night
     ) -> None:
         self.roles, self.hours, self.fired, self._beds_taken = roles, hours, fired, beds_taken
+        self._noisy = noisy
         self.stirred = any_of(fired, roles.activity)
         # Recognition sees through stray firings, and tells a night out from locking up. But where doors miss
         # openings it cannot tell being out from being still, and the sensors alone are the steadier guide.
@@ -61,13 +63,14 @@ class PastOccupancy:
         """When the whole home was at rest. Recognition tells a quiet evening, or a turn in bed, for what it is."""
         roles = self.roles
         score = np.interp(self.hours, HOURS, STILLNESS)
-        in_day_room = any_of(self.fired, roles.activity & ~(roles.bedroom | roles.bathroom | roles.hall))
-        up = any_of(self.fired, roles.activity & (roles.objects != "bed")) & ~self._asleep | in_day_room
+        day_rooms = roles.activity & ~(roles.bedroom | roles.bathroom | roles.hall)
+        up = any_of(self.fired, roles.activity & (roles.objects != "bed")) & ~self._asleep
+        up |= any_of(self.fired & ~self._noisy, day_rooms)  # a sound sensor there outranks recognition
         silence = up.cumsum()  # each is taken whole, since only the clock says when within it someone dropped off
         score[self._awake & ~np.isin(silence, silence[self._asleep])] = -ROLLED_OFF
         score[self.out] = -1
         score[up] = -IN_NIGHT_ROOM
-        score[in_day_room] = -IN_DAY_ROOM
+        score[up & any_of(self.fired, day_rooms)] = -IN_DAY_ROOM
         return _best_stretch(np.where(score < 0, score * np.interp(self.hours, DEAD_OF_NIGHT, WEIGHT), score))
 
     def rest_from_lying(self, lying: Mask) -> slice | None:

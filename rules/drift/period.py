@@ -34,6 +34,7 @@ class MinuteLog:
     causes: NDArray[np.int8]  # (ticks, sensors): the resident who set it off, NOBODY, or STILL
     trusted: Mask  # (ticks, sensors)
     lost: Mask  # (ticks, sensors): it could not be heard, or what it said was not believed
+    noisy: Mask  # (ticks, sensors): it is known to fire by itself
     came_from: NDArray[np.int16]  # (ticks, sensors): the sensor of another room that went on just before it, or -1
     occupied: Mask  # (ticks, beds)
     door_used: Mask  # (ticks,): an outer one
@@ -54,6 +55,7 @@ class MinuteLog:
             causes=fired.astype(np.int8) + np.int8(STILL),
             trusted=frame.trusted & ~lifeless[:, None],
             lost=~frame.trusted & (~frame.available | frame.level | (frame.rises > 0)) | lifeless[:, None],
+            noisy=frame.background > 0,
             came_from=np.full(fired.shape, -1, np.int16),
             occupied=occupancy.beds.taken & ~occupancy.beds.left_on[:, roles.beds],
             door_used=occupancy.doors.used,
@@ -162,6 +164,7 @@ class Period(PastOccupancy):
             roles,
             hours=(self.log.wall_clock - (day - EPOCH_DAY).days * DAY) / HOUR,
             fired=self.log.fired(roles),
+            noisy=self.log.noisy,
             beds_taken=self.log.occupied,
             door_used=self.log.door_used,
             all_away=np.logical_and.reduce(away, axis=1),
