@@ -19,9 +19,11 @@ from kettleon.evaluation.backtest import Predictions
 from kettleon.evaluation.protocols.forward import fit_as
 from kettleon.home.events import Event, Events, State
 from kettleon.recognition.hmm.transitions import Array
+from kettleon.recognition.occupancy_evidence import Leeway
 from kettleon.recognition.supervised.context_features import Scene
 from kettleon.recognition.supervised.model import Model, PersonalModel
 from kettleon.recognition.supervised.vocabulary import Vocabulary
+from kettleon.sensors.wiring import Findings
 
 from .figure import Figure
 from .labelled_home import LabelledHome, labelled_homes, percent_wrong
@@ -41,6 +43,8 @@ class _Blend:
     first: Model
     second: Model
     vocabulary: Vocabulary
+    findings: Findings
+    leeway: Leeway
     serial: int = 0
     taught_until: int = 0
 
@@ -100,7 +104,7 @@ def _vary(case: LabelledHome, default: Model | None, cut: int) -> Iterator[Figur
         unchained = replace(default.later, weights=default.later.weights._replace(durations=0))
         variants = {
             "with no semi-Markov chain": replace(default, later=unchained),
-            "with emerging patterns": _Blend(default, patterns, default.vocabulary),
+            "with emerging patterns": _Blend(default, patterns, default.vocabulary, default.findings, default.leeway),
         }
         rows = case.on_days(cut, case.days)
         for how, variant in variants.items():

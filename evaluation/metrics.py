@@ -62,7 +62,7 @@ class Score:
         truth, guesses = self._labelled
         held = np.unique(truth)
         precision, recall, f1, examples = np.array(
-            precision_recall_fscore_support(truth, guesses, labels=held, zero_division=0)  # pyright: ignore[reportArgumentType]
+            precision_recall_fscore_support(truth, guesses, labels=held, average=None, zero_division=0)  # pyright: ignore[reportArgumentType]
         ).tolist()
         scores = map(ActivityScore, map(int, examples), precision, recall, f1)
         return {self.activities[activity]: score for activity, score in zip(held, scores, strict=True)}
