@@ -22,6 +22,7 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float64]
 
 _STARTS = 5
+_COPIES = 2000  # shared out among the points by weight
 _DECIMALS = 6  # points that agree this far are one
 
 HOURS = 24
@@ -40,12 +41,13 @@ def nearest(points: Floats, centres: Floats) -> NDArray[np.intp]:
 
 def k_means(points: Floats, weights: Floats, most: int, random: np.random.Generator) -> Floats:
     """(centres, features). There are fewer than `most` if there are fewer distinct points."""
-    from sklearn.cluster import KMeans  # only once there is something to cluster: it is slow to load, and large
+    from scipy.cluster.vq import kmeans2  # scikit-learn's takes weights, but would hold 100 MB of the service's memory
 
     points, weights = points[weights > 0], weights[weights > 0]
     clusters = min(most, len(np.unique(points.round(_DECIMALS), axis=0)))
-    model = KMeans(clusters, random_state=int(random.integers(2**32))).set_params(n_init=_STARTS)
-    return model.fit(points, sample_weight=weights).cluster_centers_
+    copies = points.repeat(np.ceil(_COPIES * weights / weights.sum()).astype(np.intp), axis=0).astype(np.float64)
+    fits = [kmeans2(copies, clusters, minit="++", rng=random)[0] for _ in range(_STARTS)]
+    return min(fits, key=lambda centres: squared_distances(points, centres).min(axis=1) @ weights)
 
 
 ROWS, COLUMNS = 12, 16
