@@ -10,6 +10,10 @@ from ..options import ConfigOption, DatabaseOption, DateOrderOption, EncodingOpt
 
 app = typer.Typer()
 
+SameHomeOption = Annotated[
+    bool, typer.Option("--same-home", help="Go on, though the database seems to hold another home.")
+]
+
 
 @app.command()
 def demo(
@@ -54,9 +58,7 @@ def replay(
     withdraw_labels: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Take back the labels that this file gave before.")
     ] = None,
-    same_home: Annotated[
-        bool, typer.Option("--same-home", help="Go on, though the database seems to hold another home.")
-    ] = False,
+    same_home: SameHomeOption = False,
     strict: Annotated[bool, typer.Option("--strict", help="Stop at the first line that needs repair.")] = False,
     date_order: DateOrderOption = None,
     encoding: EncodingOption = "utf-8",
@@ -88,9 +90,7 @@ def import_history(
     timezone: Annotated[
         str | None, typer.Option(metavar="ZONE", help="The home's, such as Europe/London, if no config gives it.")
     ] = None,
-    same_home: Annotated[
-        bool, typer.Option("--same-home", help="Go on, though the database seems to hold another home.")
-    ] = False,
+    same_home: SameHomeOption = False,
     date_order: DateOrderOption = None,
     encoding: EncodingOption = "utf-8",
 ) -> None:
