@@ -6,8 +6,8 @@ from typing import Annotated
 
 import typer
 
+from kettleon.adapters.private_file import check_destination, replacing
 from kettleon.cli.options import ForceOption
-from kettleon.cli.private_file import check_destination, replacing
 from kettleon.home.errors import KettleonError
 
 from .alerting import prior

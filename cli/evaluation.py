@@ -12,6 +12,7 @@ from typing import NamedTuple
 from ..adapters.casas import Log, read_logs
 from ..adapters.dialect import Dialect
 from ..adapters.labels_file import read_labels
+from ..adapters.private_file import replacing
 from ..evaluation import datasets
 from ..evaluation.metrics import Score
 from ..evaluation.protocols import cross_validation
@@ -26,7 +27,6 @@ from ..home.errors import InputError, KettleonError
 from ..home.spelling import listed, same_word
 from ..recognition.models.registry import BASELINES, NAMES
 from .known_home import KnownHome
-from .private_file import replacing
 from .recording import Recording, read_recording
 from .terminal import table
 

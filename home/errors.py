@@ -14,6 +14,18 @@ class ConfigError(KettleonError):
     """The config is missing or wrong."""
 
 
+class SettingError(ConfigError):
+    """A value was refused. `keys` lead to it, so that a form can show the `problem` beside its field."""
+
+    def __init__(self, problem: str, *keys: str | int) -> None:
+        super().__init__(f"{'.'.join(map(str, keys))}: {problem}" if keys else problem)
+        self.problem, self.keys = problem, keys
+
+
+class ChangedMeanwhileError(ConfigError):
+    """Saving would overwrite what someone else has changed."""
+
+
 class InputError(KettleonError):
     """A log, a labels file or an argument cannot be used."""
 

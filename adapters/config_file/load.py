@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -12,8 +14,8 @@ from ...home.config import REFERENCES, Config, MismatchError
 from ...home.errors import ConfigError
 from ...home.limits import MAX_CONFIG_BYTES
 from ...home.spelling import same_word
-from .shape import Keys, Shaper, dotted
-from .yaml_tree import LineError, parse_yaml, shown
+from .shape import Shaper
+from .yaml_tree import Keys, LineError, parse_yaml, shown
 
 _WORDING = {
     "missing": "is missing; add it",
@@ -27,14 +29,29 @@ _WORDING = {
 
 def load_config(path: Path) -> Config:
     """Paths in the file are relative to its folder."""
+    with naming_the_line(path):
+        values, config = interpret(read_text(path), path)
+    if values is None:
+        raise ConfigError(f"{path} is empty; remove it to set up in a browser, or `kettleon init` writes a config")
+    return config
+
+
+def interpret(text: str, path: Path) -> tuple[dict[str, Any] | None, Config]:
+    """The values that the text gives, with every key in its proper spelling, and the config that they make."""
+    tree = parse_yaml(text)
+    if tree.value is None:
+        return None, Config()
+    if not isinstance(tree.value, dict):
+        raise LineError(tree.line, "this is not a config, which has keys such as `timezone: Europe/London`")
+    shaper = Shaper(path.absolute().parent)
+    values = _respelt(shaper.shape(tree, Config))
+    return values, _validate(values, shaper.lines)
+
+
+@contextmanager
+def naming_the_line(path: Path) -> Iterator[None]:
     try:
-        tree = parse_yaml(_read(path))
-        if tree.value is None:
-            raise ConfigError(f"{path} is empty; `kettleon init` writes a config")
-        if not isinstance(tree.value, dict):
-            raise LineError(tree.line, "this is not a config, which has keys such as `timezone: Europe/London`")
-        shaper = Shaper(path.absolute().parent)
-        return _validate(_respelt(shaper.shape(tree, Config)), shaper.lines)
+        yield
     except LineError as error:
         raise ConfigError(f"{path}, line {error.line}: {error}") from None
 
@@ -42,13 +59,13 @@ def load_config(path: Path) -> Config:
 def named_database(path: Path) -> Path | None:
     """Reads only the line with the key `database`, so that a mistake elsewhere in the file does not matter."""
     try:
-        line = re.search(r"^\ufeff?database *:.*", _read(path), re.MULTILINE)
+        line = re.search(r"^\ufeff?database *:.*", read_text(path), re.MULTILINE)
         return line and Shaper(path.absolute().parent).shape(parse_yaml(line[0]), Config).get("database")
     except LineError:
         return None
 
 
-def _read(path: Path) -> str:
+def read_text(path: Path) -> str:
     try:
         with path.open("rb") as file:
             content = file.read(MAX_CONFIG_BYTES + 1)
@@ -86,4 +103,4 @@ def _validate(values: dict[str, Any], lines: dict[Keys, int]) -> Config:
     named = (*keys, first["loc"][-1]) if first["type"] == "missing" and keys != first["loc"] else keys
     message = _WORDING.get(first["type"], first["msg"].removeprefix("Value error, ").removeprefix("Input "))
     message = re.sub(r"'(.*?)'", lambda quoted: f"'{shown(quoted[1])}'", message)  # a library's may quote the value
-    raise LineError(lines[keys], f"{dotted(named)}: {message}" if named else message)
+    raise LineError(lines[keys], message, named)

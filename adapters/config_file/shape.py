@@ -14,13 +14,7 @@ from pydantic import BaseModel
 
 from ...home.config import Config
 from ...home.spelling import same_word, suggestion
-from .yaml_tree import LineError, Node, shown
-
-Keys = tuple[str | int, ...]
-
-
-def dotted(keys: Keys) -> str:
-    return "".join(f"[{key + 1}]" if isinstance(key, int) else f".{shown(key)}" for key in keys).removeprefix(".")
+from .yaml_tree import Keys, LineError, Node, shown
 
 
 class Shaper:
@@ -132,4 +126,4 @@ def _is(annotation: Any, base: Any) -> bool:
 
 
 def _error(node: Node, keys: Keys, message: str) -> LineError:
-    return LineError(node.line, f"{dotted(keys)}: {message}" if keys else message)
+    return LineError(node.line, message, keys)

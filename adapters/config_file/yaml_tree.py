@@ -22,7 +22,9 @@ from ruamel.yaml.tokens import ScalarToken
 from ...home.limits import MAX_CONFIG_DEPTH, MAX_CONFIG_VALUES
 from ...home.spelling import is_printable
 
-_NULLS = ("", "~", "null", "Null", "NULL")
+Keys = tuple[str | int, ...]
+
+NULLS = ("", "~", "null", "Null", "NULL")
 _MERGE = "<<"
 _SYNTAX_HINTS = {
     r"character '\\t'": "indent with spaces, not tabs",
@@ -41,9 +43,13 @@ class Node(NamedTuple):
 
 
 class LineError(Exception):
-    def __init__(self, line: int, message: str) -> None:
-        super().__init__(message)
-        self.line = line
+    def __init__(self, line: int, problem: str, keys: Keys = ()) -> None:
+        super().__init__(f"{dotted(keys)}: {problem}" if keys else problem)
+        self.line, self.problem, self.keys = line, problem, keys
+
+
+def dotted(keys: Keys) -> str:
+    return "".join(f"[{key + 1}]" if isinstance(key, int) else f".{shown(key)}" for key in keys).removeprefix(".")
 
 
 def shown(text: str) -> str:
@@ -52,11 +58,16 @@ def shown(text: str) -> str:
     return text if name else "..."
 
 
-def parse_yaml(text: str) -> Node:
+def compose(text: str) -> Iterator[nodes.Node]:
+    """The library's own tree of each document, in which every node knows where it begins and ends."""
     yaml = YAML(typ="base", pure=True)
     yaml.version, yaml.Scanner, yaml.Composer = (1, 1), _Scanner, _Composer
+    return yaml.compose_all(text)
+
+
+def parse_yaml(text: str) -> Node:
     try:
-        documents = [_node(document, count(1)) for document in yaml.compose_all(text)]
+        documents = [_node(document, count(1)) for document in compose(text)]
     except MarkedYAMLError as error:
         raise _syntax_error(error) from None
     except ReaderError as error:
@@ -97,26 +108,27 @@ class _Composer(Composer):
             return super().compose_node(parent, index)
         if event.anchor not in self.anchors or self.anchors[event.anchor].end_mark is None:  # or is within itself
             raise LineError(line, "'*' refers to no '&' above; put quotes round a value that begins with it")
-        return _Alias(super().compose_node(parent, index), line)
+        return _Alias(super().compose_node(parent, index), event.start_mark, event.end_mark)
 
 
 class _Alias(NamedTuple):
     node: nodes.Node
-    line: int
+    start_mark: Any
+    end_mark: Any
 
 
 def _node(node: nodes.Node | _Alias, counter: Iterator[int], depth: int = 0, used_on: int = 0) -> Node:
     """Writes aliases out, within the limits. Within one, `used_on` is the line that brings it in."""
-    if isinstance(node, _Alias):
-        return _node(node.node, counter, depth, used_on or node.line)._replace(line=node.line)
     line = node.start_mark.line + 1
+    if isinstance(node, _Alias):
+        return _node(node.node, counter, depth, used_on or line)._replace(line=line)
     if next(counter) > MAX_CONFIG_VALUES:
         raise LineError(used_on or line, f"more than {MAX_CONFIG_VALUES:,} values, with aliases written out")
     if isinstance(node, nodes.ScalarNode):
         if not is_printable("".join(node.value.split())):
             raise LineError(line, "a character that cannot be shown; if it comes of a backslash, use single quotes")
         quoted = node.style is not None
-        return Node(None if node.value in _NULLS and not quoted else node.value, line, quoted)
+        return Node(None if node.value in NULLS and not quoted else node.value, line, quoted)
     _check_depth(depth + 1, used_on or line)
     keyed = isinstance(node, nodes.MappingNode)
     items = [_node(item, counter, depth + 1, used_on) for item in (chain(*node.value) if keyed else node.value)]

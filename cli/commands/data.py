@@ -57,9 +57,9 @@ def export(
 
     Example: kettleon export daily_measures --db home.db --from 2024-01-01 --out measures.csv
     """
+    from ...adapters.private_file import check_destination, write_private
     from ...store.database import Store
     from ...store.export import export_csv
-    from ..private_file import check_destination, write_private
 
     database = database_path(db, config)
     if out:
@@ -88,9 +88,9 @@ def report(
 
     Example: kettleon report --db home.db --resident dad --out dad.html
     """
+    from ...adapters.private_file import check_destination, write_private
     from ...store.database import Store
     from ...web.report import render_report
-    from ..private_file import check_destination, write_private
 
     database = database_path(db, config)
     check_destination(out, "report", force, inputs=(database, config))
@@ -110,9 +110,9 @@ def backup(
 
     Example: kettleon backup /media/usb/home-copy.db --db home.db
     """
+    from ...adapters.private_file import check_destination
     from ...store.backup import back_up
     from ...store.database import Store
-    from ..private_file import check_destination
 
     database = database_path(db, config)
     check_destination(target, "backup", force, inputs=(database, config))

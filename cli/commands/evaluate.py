@@ -95,8 +95,8 @@ def evaluate(
         if wrong:
             raise InputError(message)
     if plot or confusion:
+        from ...adapters.private_file import check_destination
         from ...evaluation.plots import check_format
-        from ..private_file import check_destination
 
         for picture in filter(None, (plot, confusion)):
             check_format(picture)

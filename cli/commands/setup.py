@@ -84,9 +84,9 @@ def password(
     Example: kettleon password /etc/kettleon/password
     """
     from ...adapters.config_file import load_config
+    from ...adapters.private_file import check_destination, write_private
     from ...home.errors import InputError
     from ...web.access.passwords import PasswordHash
-    from ..private_file import check_destination, write_private
 
     file = file or (load_config(config).web.password_file if config else None)
     if file is None:

@@ -8,6 +8,7 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
+from ...adapters.config_file.edit import holds_secrets
 from ...daemon.alert_sender import Directory
 from ...daemon.config_in_use import OTHER_CONFIG, use_of
 from ...daemon.history import read_frame
@@ -55,9 +56,8 @@ def _in_use(config: Config, database: Path) -> Iterator[Check]:
 
 
 def _secrecy(config: Config, path: Path, database: Path) -> Iterator[Check]:
-    has_secrets = config.notify.heartbeat_url or any("://" in channel for channel in _channels(config))
     token = config.home_assistant and config.home_assistant.token_file
-    for file in (path if has_secrets else None, token, config.web.password_file, database):
+    for file in (path if holds_secrets(config) else None, token, config.web.password_file, database):
         if file and os.access(file, os.F_OK) and file.stat().st_mode & 0o004:
             yield Check("warning", "privacy", f"Anyone on this machine can read {file}; run `chmod o-r` on it.")
 

@@ -16,10 +16,10 @@ from ...adapters.home_assistant.duplicates import find_duplicates
 from ...adapters.home_assistant.guesses import Guesses, guess
 from ...adapters.home_assistant.survey import survey
 from ...adapters.home_assistant.tokens import HOW_TO_GET_ONE, checked_token, find_token, is_supervisor
+from ...adapters.private_file import check_destination, write_private
 from ...home.config import Home
 from ...home.errors import ConfigError, InputError
 from ...home.settings import HomeAssistantSettings, Section, plain_address
-from ..private_file import check_destination, write_private
 from ..terminal import printable
 from .blind_spots import blind_spots
 from .home_assistant_checks import ADMIN_ONLY

@@ -15,11 +15,11 @@ from pathlib import Path
 import yaml
 
 from ...adapters.home_assistant.tokens import find_token
+from ...adapters.private_file import write_private
 from ...home.errors import InputError
 from ...store.backup import back_up, nightly_backups
 from ...store.database import Store
 from ...store.lock import pipeline_lock
-from ..private_file import write_private
 from ..service_config import service_config
 
 USUAL_COMMAND = "/opt/kettleon/bin/kettleon"  # as the units have it

@@ -9,7 +9,7 @@ from typing import get_args
 import pytest
 from matplotlib.figure import Figure
 
-from kettleon.cli.private_file import check_destination
+from kettleon.adapters.private_file import check_destination
 from kettleon.home.errors import InputError
 from kettleon.store.export import Exportable
 from support.cli import kettleon

@@ -1,4 +1,4 @@
-"""Files that commands write for the user, and the one rule on what they may replace."""
+"""Files that Kettleon writes for the user, and the one rule on what they may replace."""
 
 from __future__ import annotations
 

@@ -1,0 +1,122 @@
+"""Changes the config file in place: checked first, with its comments, in one step, and with a copy of the last."""
+
+from __future__ import annotations
+
+import copy
+import fcntl
+import os
+import stat
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+from ...home.config import Config
+from ...home.errors import ChangedMeanwhileError, ConfigError, SettingError
+from ...home.limits import MAX_CONFIG_BYTES
+from ..private_file import replacing
+from .load import interpret, naming_the_line, read_text
+from .yaml_patch import Values, patch_yaml, write_yaml
+from .yaml_tree import LineError
+
+_PASSES = 2  # a change to an anchored value also changes its aliases, which the second pass writes out
+
+
+def previous_copy(path: Path) -> Path:
+    return path.with_name(f"{path.name}.previous")
+
+
+def holds_secrets(config: Config) -> bool:
+    channels = (channel for caregiver in config.notify.caregivers.values() for channel in caregiver.channels)
+    return bool(config.notify.heartbeat_url) or any("://" in channel.get_secret_value() for channel in channels)
+
+
+class ConfigFile:
+    """The file as it is now. Change what `values` gives, and `save` it. A missing file starts as `template`."""
+
+    def __init__(self, path: Path, template: str = "") -> None:
+        self.path = path
+        with naming_the_line(path):
+            self._found = self._read()
+            self.text = template if self._found is None else self._found
+            values, self.config = interpret(self.text, path)
+        self._values = values or {}
+
+    def values(self) -> dict[str, Any]:
+        """A copy, as plain data with only the keys that are written. Numbers and truth values are text in it."""
+        return copy.deepcopy(self._values)
+
+    def save(self, values: Values, check: Callable[[Config], object] = lambda config: None) -> Config:
+        """Nothing is written unless the values make a config, and `check` lets it pass."""
+        try:
+            wanted, config = interpret(write_yaml(values), self.path)
+        except LineError as error:
+            raise SettingError(error.problem, *error.keys) from None
+        check(config)
+        text = self._patched(values, wanted or {}, config)
+        if len(text.encode()) > MAX_CONFIG_BYTES:
+            raise SettingError(f"the config would be over {MAX_CONFIG_BYTES // 1024} kB, which is its limit")
+        if text != self._found:
+            self._write(text, is_secret=holds_secrets(config) and not holds_secrets(self.config))
+        self._found = self.text = text
+        self._values, self.config = wanted or {}, config
+        return config
+
+    def _patched(self, values: Values, wanted: Values, config: Config) -> str:
+        newline = "\r\n" if "\r\n" in self.text else "\n"
+        text, said = self.text.removeprefix("\N{BYTE ORDER MARK}").replace("\r\n", "\n"), self._values
+        text += "\n" if text and not text.endswith("\n") else ""
+        with suppress(LineError):
+            for _ in range(_PASSES):
+                text = patch_yaml(text, said, _as_given(values, wanted, said))
+                said, made = interpret(text, self.path)
+                if (said := said or {}) == wanted and repr(made) == repr(config):  # `repr` minds the order
+                    return text.replace("\n", newline)
+        raise SettingError(f"this part of {self.path.name} is tied to another by & and *, so change it in the file")
+
+    def _write(self, text: str, is_secret: bool) -> None:
+        with _locked(self.path.resolve().parent):
+            if self._read() != self._found:
+                raise ChangedMeanwhileError(f"{self.path} was changed meanwhile, so nothing was written")
+            if self._found is not None:
+                _replace(previous_copy(self.path), self._found, self.path)
+            _replace(self.path, text, self.path, hide=is_secret)
+
+    def _read(self) -> str | None:
+        return read_text(self.path) if os.path.lexists(self.path) else None
+
+
+def _as_given(given: Any, meant: Any, old: Any) -> Any:
+    """What has not changed keeps its old form; the rest is written as it was given, such as a relative path."""
+    if repr(meant) == repr(old):
+        return old
+    if isinstance(given, dict) and isinstance(meant, dict):
+        before = old if isinstance(old, dict) else {}
+        return {key: _as_given(given.get(key, each), each, before.get(key, ...)) for key, each in meant.items()}
+    return given
+
+
+@contextmanager
+def _locked(folder: Path) -> Iterator[None]:
+    try:
+        descriptor = os.open(folder, os.O_RDONLY)
+    except OSError as error:
+        raise ConfigError(f"cannot write in {folder}: {error.strerror}") from error
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX)
+        yield
+        os.fsync(descriptor)  # or a power cut could bring the old file back
+    finally:
+        os.close(descriptor)
+
+
+def _replace(path: Path, text: str, like: Path, hide: bool = False) -> None:
+    """With the owner and mode of `like`, so that root's edit does not lock the service out."""
+    with replacing(path) as draft:
+        draft.touch(mode=0o600)
+        draft.write_bytes(text.encode())
+        if like.exists():
+            about = like.stat()
+            with suppress(PermissionError):
+                os.chown(draft, about.st_uid, about.st_gid)
+            draft.chmod(stat.S_IMODE(about.st_mode) & ~(stat.S_IRWXO if hide else 0))
