@@ -19,7 +19,7 @@ from ..home.errors import StoreError
 
 metadata = MetaData()
 
-FORMAT = "0002"  # the newest migration
+FORMAT = "0003"  # the newest migration
 VERSION_TABLE = "kettleon_version"
 LOCK_TIMEOUT = 10.0  # seconds to wait for another writer
 LOG_BYTES = 4 * 1024**2  # a write-ahead log that has grown past this is checkpointed
