@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping
 from typing import TypeVar
+from unicodedata import combining, normalize
 
 from ..home.config import COOKERS, ObjectKind, Room, RoomKind, SensorKind
 
@@ -63,11 +64,16 @@ _ALARMS: dict[ObjectKind, str] = {
     "leak": "leak flood",
 }
 _BACKGROUND = "temperature temp humidity battery illuminance lux light lamp signal rssi linkquality voltage energy"
+_WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
+_WORD = re.compile(r"[^\W\d_]+|\d+")
+_PLAIN_LETTERS = str.maketrans({"ß": "ss", "æ": "ae", "ø": "o", "ł": "l", "œ": "oe"})  # these have no accent to drop
 
 
 def words_of(name: str) -> str:
     """KitchenAStove as _kitchen_a_stove_, the form that the other functions take."""
-    return f"_{'_'.join(re.findall(r'[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[0-9]+', name)).lower()}_"
+    letters = "".join(each for each in normalize("NFKD", name) if not combining(each))
+    apart = _WORD_BREAK.sub(" ", letters).lower().translate(_PLAIN_LETTERS)
+    return f"_{'_'.join(_WORD.findall(apart))}_"
 
 
 def object_named(words: str) -> ObjectKind | None:

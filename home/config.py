@@ -59,6 +59,7 @@ class Resident(Section):
 
 class Room(Section):
     kind: RoomKind = "other"
+    name: str | None = None
     owner: str | None = None
 
 
@@ -206,6 +207,9 @@ class Home(Section):
     def resident_name(self, key: str) -> str:
         return (key in self.residents and self.residents[key].name) or key
 
+    def room_name(self, key: str) -> str:
+        return (key in self.rooms and self.rooms[key].name) or key.replace("_", " ")
+
     def find_resident(self, written: str) -> str:
         """The key of the resident with this key, former key or name, in any letter case."""
         keys = {self.resident_name(key): key for key in self.residents}
@@ -222,7 +226,7 @@ class Home(Section):
         if sensor.kind == "vacuum":
             return "robot vacuum"
         thing = _WORDS_FOR.get(sensor.object, sensor.object or sensor.kind)
-        place = f"{self.resident_name(sensor.owner)}'s" if sensor.owner else (sensor.room or "").replace("_", " ")
+        place = f"{self.resident_name(sensor.owner)}'s" if sensor.owner else self.room_name(sensor.room or "")
         nouns = {"alarm": ALARM_NAMES.get(sensor.object, "alarm"), "temperature": "thermometer"}
         noun = nouns.get(sensor.kind, f"{thing} sensor")
         is_anonymous = not (place or sensor.object)  # as in a log with no config, where only the id tells them apart

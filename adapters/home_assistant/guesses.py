@@ -71,6 +71,16 @@ def guess(entities: Sequence[Entity]) -> Guesses:
     return guesses
 
 
+def guess_sensor(entity: Entity) -> Sensor | None:
+    """Without its room or its owner. None for what tells nothing of people or hazards."""
+    words = words_of(f"{entity.id.partition('.')[2]} {entity.name}")
+    thing = object_named(words)
+    if entity.id.startswith("person."):
+        return Sensor(kind="presence")
+    details = _hazard(entity, thing, words) or _details(entity, thing, words)
+    return Sensor(**details) if details else None
+
+
 def _hazard(entity: Entity, thing: ObjectKind | None, words: str) -> dict[str, Any] | None:
     """Home Assistant has no class for a call for help or a fall, so those come from the name."""
     named = None if names_background(words) else alarm_named(words)

@@ -12,6 +12,9 @@ from . import check_in, queries
 if TYPE_CHECKING:
     from .client import Connection, Message
 
+_NOBODY_IN_PARTICULAR = ("notify", "persistent_notification")
+_UNNAMED = ("", "Home", "Zuhause", "Thuis", "Maison", "Casa", "Hem", "Hjem", "Koti", "Dom", "Domov")
+
 
 class Entity(NamedTuple):
     id: str
@@ -20,6 +23,7 @@ class Entity(NamedTuple):
     device_class: str | None
     unit: str | None
     device: str | None
+    state: str | None = None
 
 
 class Survey(NamedTuple):
@@ -29,18 +33,37 @@ class Survey(NamedTuple):
     notify_entities: dict[str, queries.Notifier]
     is_admin: bool
     for_check_ins: dict[str, str]  # the names of the speakers and lights that could play one, by entity id
+    home_name: str | None  # None while it has the name that every home starts with
+
+    @property
+    def notify_targets(self) -> dict[str, str]:
+        """Words for each notify service and entity that reaches a person, by its channel."""
+        services = (name for name in self.notify_services if name not in _NOBODY_IN_PARTICULAR)
+        targets = {f"notify.{name}": name.removeprefix("mobile_app_").replace("_", " ") for name in services}
+        for entity, about in sorted(self.notify_entities.items()):
+            targets.setdefault(entity, f"{about.name}: plain text, with no buttons or alarm")
+        return targets
+
+    @property
+    def speakers(self) -> dict[str, str]:
+        return {key: name for key, name in self.for_check_ins.items() if key not in self.lights}
+
+    @property
+    def lights(self) -> dict[str, str]:
+        return {key: name for key, name in self.for_check_ins.items() if key.startswith("light.")}
 
 
 def survey(connection: Connection) -> Survey:
-    zone = connection.command("get_config")["time_zone"]
+    about = connection.command("get_config")
     services, notifiers = queries.notify_services(connection), queries.notify_entities(connection)
     return Survey(
-        zone,
+        about["time_zone"],
         list_entities(connection),
         services,
         notifiers,
         queries.is_admin(connection),
         check_in.candidates(connection),
+        name if (name := about.get("location_name")) not in _UNNAMED else None,
     )
 
 
@@ -55,7 +78,8 @@ def list_entities(connection: Connection) -> list[Entity]:
         if not entry.get("entity_category") and entry.get("platform") != "mobile_app" and "entity_id" not in about:
             area = areas.get(_area_of(entry, devices))
             details = (about.get("device_class"), about.get("unit_of_measurement"))  # the registry has neither
-            entities.append(Entity(name, str(about.get("friendly_name", name)), area, *details, entry.get("device_id")))
+            called = str(about.get("friendly_name", name))
+            entities.append(Entity(name, called, area, *details, entry.get("device_id"), state["state"]))
     return sorted(entities)
 
 
