@@ -83,7 +83,8 @@ _ROOMS: dict[RoomKind, str] = {
         αποθηκη гараж кладовая подвал""",
 }
 _OUTDOORS = """
-    garden yard backyard patio terrace balcony drive driveway outdoor outdoors outside porch street shed gate doorbell car
+    garden yard backyard patio terrace balcony drive driveway outdoor outdoors outside porch street shed gate
+    doorbell car
     garten vorgarten terrasse balkon aussen draussen einfahrt hof carport schuppen
     tuin voortuin achtertuin terras buiten oprit schuur
     jardin balcon exterieur dehors cour portail

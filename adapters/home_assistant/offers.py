@@ -18,7 +18,7 @@ from ..name_words import words_of
 from ..room_words import is_outdoors, kind_of_room, room_word
 from .duplicates import find_duplicates
 from .guesses import guess_sensor
-from .survey import Entity, slugs
+from .survey import Entity
 
 PERSONAL = ("bed", "pillbox", "wardrobe")  # objects that are usually one person's
 
@@ -79,10 +79,10 @@ def find_offers(
 
     Owners and phones are guessed from the config's residents, so name those first.
     """
-    sensors, residents = _section(config, "sensors"), _names(_section(config, "residents"))
+    sensors, residents = section_of(config, "sensors"), names_in(config, "residents")
     watched = {renamed.get(key, key).lower(): entry for key, entry in sensors.items()}
     spoken_for = {name.lower() for name in (*watched, *sensors, *_formerly(sensors), *_check_in_entities(config))}
-    rooms = _Rooms(entities, _section(config, "rooms"), watched, residents)
+    rooms = _Rooms(entities, config, watched)
     guessed = [offer for entity in entities if (offer := _offer(entity, rooms, residents))]
     gone = {name.lower() for name in removed}
     offers = [_doubted(each, Doubt.REMOVED) if each.entity in gone - spoken_for else each for each in guessed]
@@ -93,7 +93,7 @@ def find_offers(
 
 def add_offers(config: MutableMapping[str, Any], chosen: Iterable[Offer]) -> None:
     """Adds each sensor, and the room that it needs. What the config has already stays as it is."""
-    chosen = [offer for offer in chosen if offer.entity not in map(str.lower, _section(config, "sensors"))]
+    chosen = [offer for offer in chosen if offer.entity not in map(str.lower, section_of(config, "sensors"))]
     needed = {offer.sensor.room for offer in chosen}
     for room in (offer.new_room for offer in chosen):
         if room and room.key in needed:
@@ -113,26 +113,20 @@ def new_rooms(offers: Iterable[Offer]) -> dict[str, NewRoom]:
     return {offer.new_room.key: offer.new_room for offer in offers if offer.new_room}
 
 
-def with_rooms(offers: Iterable[Offer], answered: Mapping[str, NewRoom]) -> list[Offer]:
-    """The offers, once the kinds and owners of new rooms are answered, and sensors perhaps moved among those."""
-    return [replace(offer, new_room=answered.get(offer.sensor.room or "", offer.new_room)) for offer in offers]
-
-
 class _Rooms:
     """Finds an entity's room among the config's, whatever it is called there, or else makes one up."""
 
     def __init__(
         self,
         entities: Sequence[Entity],
-        known: Mapping[str, Mapping[str, Any]],
+        config: Mapping[str, Any],
         watched: Mapping[str, Mapping[str, Any]],
-        residents: Mapping[str, str],
     ) -> None:
-        self._known, self._residents = known, residents
+        self._known, self._residents = section_of(config, "rooms"), names_in(config, "residents")
         self._areas = sorted({entity.area for entity in entities if entity.area})
-        self._keys = {words_of(name): key for key, own in _names(known).items() for name in (key, own)}
+        self._keys = {words_of(name): key for key, own in names_in(config, "rooms").items() for name in (key, own)}
         placed = Counter(
-            (entity.area, same_word(str(room), known))
+            (entity.area, same_word(str(room), self._known))
             for entity in entities
             if entity.area and (room := watched.get(entity.id, {}).get("room"))
         )
@@ -144,8 +138,7 @@ class _Rooms:
         if not (name := entity.area or self._named_in(entity)):
             return None, None
         if not (key := self._keys.get(words_of(name))):
-            plain = name.replace("'", "").replace("\N{RIGHT SINGLE QUOTATION MARK}", "")
-            key = self._keys[words_of(name)] = _free_key(plain, [*self._known, *self._new])
+            key = self._keys[words_of(name)] = free_key(name, [*self._known, *self._new])
             owner = _named_resident(name, self._residents) if len(self._residents) > 1 else None
             self._new[key] = NewRoom(key, name, kind_of_room(name), owner)
         return key, self._new.get(key)
@@ -245,17 +238,19 @@ def _named_resident(text: str, residents: Mapping[str, str]) -> str | None:
     return named[0] if len(named) == 1 else None
 
 
-def _free_key(name: str, taken: Sequence[str]) -> str:
-    plain = words_of(name)
-    return slugs([*taken, plain])[plain]
+def free_key(name: str, taken: Sequence[str]) -> str:
+    """A key for a name, in the name's own alphabet."""
+    stem = words_of(name.replace("'", "").replace("\N{RIGHT SINGLE QUOTATION MARK}", "").lower())[:64].strip("_") or "n"
+    used = {key.casefold() for key in taken}
+    return next(key for key in (stem, *(f"{stem}_{n}" for n in range(2, len(used) + 2))) if key.casefold() not in used)
 
 
-def _section(config: Mapping[str, Any], name: str) -> dict[str, Mapping[str, Any]]:
+def section_of(config: Mapping[str, Any], name: str) -> dict[str, Mapping[str, Any]]:
     return {str(key): entry if isinstance(entry, Mapping) else {} for key, entry in (config.get(name) or {}).items()}
 
 
-def _names(entries: Mapping[str, Mapping[str, Any]]) -> dict[str, str]:
-    return {key: str(entry.get("name") or key) for key, entry in entries.items()}
+def names_in(config: Mapping[str, Any], section: str) -> dict[str, str]:
+    return {key: str(entry.get("name") or key) for key, entry in section_of(config, section).items()}
 
 
 def _formerly(sensors: Mapping[str, Mapping[str, Any]]) -> Iterator[str]:

@@ -1,0 +1,104 @@
+import copy
+
+import pytest
+
+from kettleon.adapters.config_file.edit import ConfigFile
+from kettleon.adapters.config_template import TEMPLATE
+from kettleon.adapters.home_assistant.offers import Doubt, add_offers, find_offers
+from kettleon.adapters.home_assistant.survey import Entity
+from kettleon.adapters.room_words import kind_of_room
+from kettleon.home.limits import MAX_SENSORS
+
+COUPLE = {"residents": {"mum": {"name": "Mum"}, "dad": {"name": "Dad"}}}
+
+
+def entity(key, area=None, device_class="motion", name=None, unit=None, device=None):
+    return Entity(key, name or key, area, device_class, unit, device, "off")
+
+
+def offered(entities, config=COUPLE, **known):
+    return {offer.entity: offer for offer in find_offers(entities, config, **known)}
+
+
+def test_a_new_config_keeps_home_assistants_names_and_the_templates_comments(tmp_path):
+    entities = [entity("binary_sensor.a", "Dad's study", name="Desk\nlamp #1"), entity("binary_sensor.b", "Hall")]
+    file = ConfigFile(tmp_path / "config.yaml", TEMPLATE)
+    values = file.values() | COUPLE
+    add_offers(values, find_offers(entities, values))
+    config = file.save(values)
+    assert config.sensor_name("binary_sensor.a") == "Desk lamp #1"
+    assert values["rooms"] == {
+        "dads_study": {"kind": "office", "name": "Dad's study", "owner": "dad"},
+        "hall": {"kind": "hall"},
+    }
+    assert "# kind: bedroom" in file.text
+
+
+@pytest.mark.parametrize(
+    ("kind", "names"),
+    [
+        ("bathroom", "Downstairs loo, Bedroom en-suite, Gäste-WC, Elternbad, Salle d'eau, Baño, Łazienka, Ванная"),
+        ("bedroom", "Bedroom2, Schlafzimmer, Chambre d'amis, Camera da letto, Soveværelse, Ložnice, Υπνοδωμάτιο"),
+        ("kitchen", "Küche, KUECHE, Keuken, Cocina, Kök, Kjøkken, Keittiö, Κουζίνα, Kitchen diner"),
+        ("living", "Sitting room, Wohnzimmer, Salle à manger, Salón, Soggiorno, Woonkamer, Гостиная"),
+        ("hall", "Upstairs landing, Hausflur, Entrée, Pasillo, Ingresso, Przedpokój, Передпокій"),
+        ("office", "Büro, Bureau, Despacho"),
+        ("other", "Waschküche, Bijkeuken, Garage"),
+        (None, "Upstairs, Annexe, Security camera, 居間"),
+    ],
+)
+def test_an_area_is_understood_or_left_to_be_asked(kind, names):
+    assert {name: kind_of_room(name) for name in names.split(", ")} == dict.fromkeys(names.split(", "), kind)
+
+
+def test_what_has_no_area_is_put_only_in_a_room_that_its_name_gives():
+    offers = offered(
+        [
+            entity("binary_sensor.a", "Sitting room"),
+            entity("binary_sensor.b", "Bedroom 1"),
+            entity("binary_sensor.c", "Bedroom 2"),
+            entity("media_player.samsung", device_class="tv", name="Samsung TV"),
+            entity("media_player.lounge_tv", device_class="tv"),
+            entity("media_player.bedroom_tv", device_class="tv"),
+            entity("binary_sensor.bedroom_2_pir"),
+            entity("binary_sensor.pir"),
+        ]
+    )
+    rooms = [offer.sensor.room for offer in offers.values()][3:]
+    assert rooms == [None, "sitting_room", None, "bedroom_2", None]
+    assert [offer.doubt for offer in offers.values() if offer.doubt] == [Doubt.NO_ROOM]
+
+
+def test_what_the_config_has_is_neither_offered_nor_changed():
+    config = {
+        "rooms": {"front": {"kind": "living", "owner": "mum"}, "garden_room": None},
+        "sensors": {"Binary_Sensor.A": {"kind": "item", "room": "front", "formerly": ["binary_sensor.old"]}},
+    } | COUPLE
+    config["sensors"]["binary_sensor.was"] = {"kind": "motion"}
+    entities = [entity(f"binary_sensor.{key}", "Lounge") for key in ("a", "old", "now", "new", "removed")]
+    known = {"removed": ["binary_sensor.removed"], "renamed": {"binary_sensor.was": "binary_sensor.now"}}
+    offers, before = offered(entities, config, **known), copy.deepcopy(config)
+    assert {key: offer.doubt for key, offer in offers.items()} == {
+        "binary_sensor.new": None,
+        "binary_sensor.removed": Doubt.REMOVED,
+    }
+    add_offers(config, [offers["binary_sensor.new"], *offered(entities[:1]).values()])
+    assert config["sensors"].pop("binary_sensor.new") == {"kind": "motion", "room": "front"}
+    assert config == before
+
+
+def test_a_reading_that_the_config_has_stands_for_its_device():
+    radar = [
+        entity(f"binary_sensor.radar_{part}", "Hall", device_class, device="radar")
+        for part, device_class in (("moving_target", "motion"), ("presence", "occupancy"))
+    ]
+    (offer,) = find_offers(radar, {"sensors": {"binary_sensor.radar_presence": {"kind": "motion"}}})
+    assert (offer.doubt, offer.same_as) == (Doubt.DUPLICATE, "binary_sensor.radar_presence")
+
+
+def test_no_more_are_taken_than_can_be_followed_and_an_alarm_is_not_the_one_to_give_way():
+    sensors = {f"m{number}": {"kind": "motion"} for number in range(MAX_SENSORS - 1)}
+    offers = offered(
+        [entity("binary_sensor.a", "Hall"), entity("binary_sensor.b", "Hall", "smoke")], {"sensors": sensors}
+    )
+    assert [offer.doubt for offer in offers.values()] == [Doubt.TOO_MANY, None]
