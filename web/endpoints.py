@@ -17,9 +17,11 @@ from ..home.clock import DAY, EPOCH_DAY
 from ..home.config import Home
 from ..home.errors import InputError
 from ..home.limits import FIRST_YEAR, LAST_YEAR
+from ..home.people import Role, User
 from ..store.corrections import read_spellings
 from ..store.description import read_home
 from ..store.progress import read_progress
+from .access.users import require
 from .headline import read_headline
 from .rendering import render
 from .wording import Formatter
@@ -37,6 +39,7 @@ MESSAGES = {
 Number = Annotated[int, Field(ge=1, le=2**62)]  # of a correction
 
 MOST_FIELDS = 20
+READER = User(None, "view")  # of a report
 
 _FIRST_DAY, _LAST_DAY = date(FIRST_YEAR, 1, 1), date(LAST_YEAR, 12, 31)
 Day = Annotated[date, Field(ge=_FIRST_DAY, le=_LAST_DAY)]
@@ -65,12 +68,13 @@ class RequestContext:
     clock: float  # where it ends, so far
     values: Mapping[str, Any]  # of the query or the form
     spellings: Mapping[str, str]
+    user: User
 
     @classmethod
-    def of(cls, connection: Connection, now: float, values: Mapping[str, Any]) -> RequestContext:
+    def of(cls, connection: Connection, now: float, values: Mapping[str, Any], user: User = READER) -> RequestContext:
         progress = read_progress(connection)
         origin, clock = progress.origin or now, progress.clock or now
-        return cls(connection, read_home(connection), now, origin, clock, values, read_spellings(connection))
+        return cls(connection, read_home(connection), now, origin, clock, values, read_spellings(connection), user)
 
     @property
     def say(self) -> Formatter:
@@ -100,27 +104,30 @@ async def read_form(request: Request) -> Mapping[str, Any]:
     return await request.form(max_files=0, max_fields=MOST_FIELDS)
 
 
-def page(template: str, read: Callable[[RequestContext], Mapping[str, Any]]) -> Callable[[Request], Response]:
+def page(
+    template: str, read: Callable[[RequestContext], Mapping[str, Any]], role: Role = "view"
+) -> Callable[[Request], Response]:
     def endpoint(request: Request) -> Response:
-        state = request.app.state
+        state, user = request.app.state, require(request, role)
         with state.store.reading() as connection:
-            ctx = RequestContext.of(connection, state.wall_clock(), request.query_params)
+            ctx = RequestContext.of(connection, state.wall_clock(), request.query_params, user)
             context = {"headline": read_headline(connection, ctx.say), "notice": ctx.parse(Notice), **read(ctx)}
-        here = {"ctx": ctx, "home": ctx.home, "say": ctx.say, "tab": template.removesuffix(".html")}
-        return HTMLResponse(render(template, can_log_out=state.logins is not None, **here, **context))
+        here = {"ctx": ctx, "home": ctx.home, "say": ctx.say, "tab": template.removesuffix(".html"), "user": user}
+        can_log_out = bool(user.login or (state.users.password and not state.users.ingress))
+        return HTMLResponse(render(template, can_log_out=can_log_out, **here, **context))
 
     return endpoint
 
 
-def action(write: Callable[[RequestContext], str]) -> Callable[[Request], Awaitable[Response]]:
+def action(write: Callable[[RequestContext], str], role: Role = "answer") -> Callable[[Request], Awaitable[Response]]:
     """`write` returns the address to go on to, so that reloading never repeats it."""
 
     async def endpoint(request: Request) -> Response:
-        state, form = request.app.state, await read_form(request)
+        state, user, form = request.app.state, require(request, role), await read_form(request)
 
         def transaction() -> str:
             with state.store.writing() as connection:
-                return write(RequestContext.of(connection, state.wall_clock(), form))
+                return write(RequestContext.of(connection, state.wall_clock(), form, user))
 
         return RedirectResponse(await run_in_threadpool(transaction), 303)
 

@@ -6,17 +6,19 @@ import socket
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 
 import uvicorn
+from starlette.types import ASGIApp
 
 from ..home.errors import ConfigError
 from ..home.settings import WebSettings
 from ..store.database import Store
 from .access.guard import check_settings
+from .access.ingress import AskUsers
 from .app import build_app
 
-__all__ = ["check_settings", "serve", "serving"]
+__all__ = ["check_settings", "serve", "serving", "serving_app"]
 
 MOST_CONNECTIONS = 100
 LONGEST_HEAD = 32 * 1024  # the request line and headers
@@ -24,11 +26,18 @@ _SECONDS_TO_FINISH = 3
 _EVERY_ADDRESS = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 
 
+def serving(
+    store: Store, settings: WebSettings, wall_clock: Callable[[], float] = time.time, ask_users: AskUsers | None = None
+) -> AbstractContextManager[str]:
+    """A home's page."""
+    return serving_app(build_app(store, settings, wall_clock, ask_users), settings)
+
+
 @contextmanager
-def serving(store: Store, settings: WebSettings, wall_clock: Callable[[], float] = time.time) -> Iterator[str]:
+def serving_app(app: ASGIApp, settings: WebSettings) -> Iterator[str]:
     """Serves on a thread of its own, and gives the page's address. It listens already when this returns."""
     config = uvicorn.Config(
-        build_app(store, settings, wall_clock),
+        app,
         http="h11",
         ws="none",
         lifespan="off",

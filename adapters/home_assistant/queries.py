@@ -8,6 +8,7 @@ from datetime import UTC, datetime
 from typing import TYPE_CHECKING, NamedTuple
 
 from ...home.clock import HOUR
+from ...home.people import HomeAssistantUser
 from .states import NO_VALUE, StateReport
 
 if TYPE_CHECKING:
@@ -27,6 +28,15 @@ class Notifier(NamedTuple):
 
 def is_admin(connection: Connection) -> bool:
     return connection.command("auth/current_user")["is_admin"]
+
+
+def users(connection: Connection) -> list[HomeAssistantUser]:
+    """Those who can log in. Only an administrator may ask, and the Supervisor's own user is one."""
+    return [
+        HomeAssistantUser(user["id"], user["name"] or "", user["is_owner"] or "system-admin" in user["group_ids"])
+        for user in connection.command("config/auth/list")
+        if user["is_active"] and not user["system_generated"]
+    ]
 
 
 def registry_ids(connection: Connection) -> dict[str, str]:

@@ -15,11 +15,13 @@ import httpx
 from kettleon.daemon.routines import refresh
 from kettleon.evaluation.simulator import Scenario, simulate
 from kettleon.home.alerts import Alert
+from kettleon.home.people import HomeAssistantUser
 from kettleon.home.settings import WebSettings
 from kettleon.store.alerts import alert_rows, raise_alert
 from kettleon.store.database import Store
 from kettleon.store.description import read_home, save_home
 from kettleon.store.estimates import episode_rows, question_rows
+from kettleon.store.logins import Logins
 from kettleon.store.sensors import fault_rows
 from kettleon.store.service import write_service
 from kettleon.web.access.passwords import PasswordHash
@@ -30,6 +32,7 @@ SCENARIO = Scenario(days=5, timezone="Pacific/Auckland")  # 8 to 12 January 2024
 CLOCK = SCENARIO.time(4, 20)
 PASSWORD = "three cups of tea"
 PAGES = ("", "day", "trends", "routines", "alerts", "sensors", "report")
+ADMIN, LODGER = HomeAssistantUser("a1", "Zoë", is_admin=True), HomeAssistantUser("b2", "Tom", is_admin=False)
 
 
 @cache
@@ -57,12 +60,21 @@ def password_file(folder):
 class Site:
     def __init__(self, store):
         self.store, self.now, self.url, self.client = store, CLOCK + 20, None, None
+        self.logins = Logins.beside(store.path)
 
     def get(self, address, **query):
         return self.client.get(address, params=query or None)
 
     def post(self, address, **form):
         return self.client.post(address, data=form, headers={"Origin": self.url.rstrip("/")})
+
+    def invite(self, name, role):
+        return f"{self.url}join?token={self.logins.invite(name, role, self.now)}"
+
+    def join(self, name, role):
+        """Logs `client` in."""
+        self.client.cookies.clear()
+        return self.post(self.invite(name, role))
 
     def rows(self, query, *parameters):
         return rows(self.store.path, query, *parameters)
@@ -106,18 +118,18 @@ def client_of(url):
 
 
 @contextmanager
-def site_of(database, **settings):
+def site_of(database, ask_users=lambda: (ADMIN, LODGER), **settings):
     with Store(database) as store:
         site = Site(store)
         with (
-            serving(store, WebSettings(port=0, **settings), lambda: site.now) as site.url,
+            serving(store, WebSettings(port=0, **settings), lambda: site.now, ask_users) as site.url,
             client_of(site.url) as site.client,
         ):
             yield site
 
 
 @contextmanager
-def ingress(url, prefix="/api/hassio_ingress/some-token"):
+def ingress(url, prefix="/api/hassio_ingress/some-token", user=ADMIN):
     """Stands in for Home Assistant's proxy: it takes the prefix off, names it in a header, and rewrites nothing."""
 
     class Proxy(BaseHTTPRequestHandler):
@@ -125,6 +137,8 @@ def ingress(url, prefix="/api/hassio_ingress/some-token"):
             if not self.path.startswith(f"{prefix}/"):
                 return self.send_error(404)
             added = {"X-Ingress-Path": prefix, "X-Forwarded-Host": self.headers["Host"], "X-Forwarded-For": "127.0.0.1"}
+            if user:
+                added |= {"X-Remote-User-Id": user.id, "X-Remote-User-Display-Name": user.name.encode()}
             upstream = HTTPConnection(urlsplit(url).netloc)
             body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
             upstream.request(self.command, self.path.removeprefix(prefix), body, {**self.headers, **added})

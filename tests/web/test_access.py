@@ -6,9 +6,16 @@ import pytest
 from kettleon.home.clock import DAY
 from kettleon.home.errors import ConfigError
 from kettleon.home.settings import WebSettings
+from kettleon.store.logins import Logins
 from kettleon.web.access import passwords
-from kettleon.web.access.logins import GUESS_WINDOW, GUESSES_AN_ADDRESS, GUESSES_IN_ALL, Logins, TooManyGuessesError
 from kettleon.web.access.passwords import PasswordHash
+from kettleon.web.access.shared_password import (
+    GUESS_WINDOW,
+    GUESSES_AN_ADDRESS,
+    GUESSES_IN_ALL,
+    SharedPassword,
+    TooManyGuessesError,
+)
 from kettleon.web.server import check_settings, serving
 from support.page import PAGES, PASSWORD, client_of, ingress, password_file, site_of
 
@@ -30,11 +37,13 @@ def is_in(site):
     return site.get("").url.path == "/"
 
 
-@pytest.mark.parametrize("wider", [{"host": "0.0.0.0"}, {"host": "::"}, {"host": ""}, {"allowed_hosts": ["a.example"]}])
-def test_reaching_beyond_this_computer_needs_a_password(wider, tmp_path):
-    with pytest.raises(ConfigError, match="needs a password"):
-        check_settings(WebSettings(**wider))
-    check_settings(WebSettings(**wider, password_file=password_file(tmp_path)))
+@pytest.mark.parametrize("wider", [{"host": "0.0.0.0"}, {"allowed_hosts": ["a.example"]}])
+def test_reaching_beyond_this_computer_needs_a_login(wider, database):
+    with site_of(database, **wider) as site:
+        replies = [site.get(page) for page in (*PAGES, "export?view=events", "people")]
+        assert {(reply.url.path, reply.status_code) for reply in replies} == {("/login", 403)}
+        site.join("Anna", "view")
+        assert is_in(site)
 
 
 def test_a_password_in_plain_text_is_refused(tmp_path):
@@ -80,7 +89,7 @@ def test_guesses_are_limited_for_a_while(locked):
 
 
 def test_guesses_from_many_addresses_are_limited_too(tmp_path):
-    logins = Logins(password_file(tmp_path))
+    logins = SharedPassword(password_file(tmp_path), Logins(tmp_path / "logins"))
     for address in range(GUESSES_IN_ALL):
         logins.log_in("wrong", str(address), now=0)
     with pytest.raises(TooManyGuessesError):

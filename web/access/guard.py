@@ -3,19 +3,21 @@
 from __future__ import annotations
 
 import socket
+from collections.abc import Callable
 from ipaddress import IPv4Address, IPv6Address, ip_address
 from urllib.parse import urlsplit
 
+from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import MutableHeaders
 from starlette.requests import Request
 from starlette.responses import PlainTextResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from ...home.errors import ConfigError
+from ...home.errors import KettleonError
 from ...home.settings import WebSettings
 from ..rendering import link
-from .logins import COOKIE, Logins
 from .passwords import PasswordHash
+from .users import ForbiddenError, Users
 
 LONGEST_QUERY = 8 * 1024
 
@@ -24,25 +26,26 @@ _POLICY = (
     " form-action 'self'; base-uri 'self'; frame-ancestors "
 )
 _HEADERS = {"X-Content-Type-Options": "nosniff", "Referrer-Policy": "same-origin"}
-_PROXY_HEADERS = ("forwarded", "x-forwarded-for", "x-forwarded-host", "x-real-ip")
+_WAYS_IN = ("/login", "/join")
 
 
 def check_settings(settings: WebSettings) -> None:
-    """Refuses to show the home beyond this computer with nothing in front of it."""
-    if settings.ingress_from:
-        return
-    if settings.password_file:
+    if settings.password_file and not settings.ingress_from:
         PasswordHash.read(settings.password_file)
-    elif settings.allowed_hosts or not _is_loopback(settings.host):
-        raise ConfigError(
-            "the page needs a password before other computers may reach it; run `kettleon password FILE`, and name"
-            " that file in `web.password_file` or with --password-file"
-        )
+
+
+def is_local(settings: WebSettings) -> bool:
+    """Whether the page is meant for this computer alone."""
+    return _is_loopback(settings.host) and not settings.allowed_hosts and not settings.ingress_from
 
 
 class Guard:
-    def __init__(self, app: ASGIApp, settings: WebSettings, logins: Logins | None) -> None:
-        self._app, self._logins, self._supervisor = app, logins, settings.ingress_from
+    """Sets `request.state.user`, which is None only on the few addresses that need no login."""
+
+    def __init__(
+        self, app: ASGIApp, settings: WebSettings, users: Users, on_error: Callable[[Request, Exception], Response]
+    ) -> None:
+        self._app, self._users, self._on_error, self._supervisor = app, users, on_error, settings.ingress_from
         machine = socket.gethostname().partition(".")[0]
         own_names = () if _is_loopback(settings.host) else (settings.host, machine, f"{machine}.local")
         self._names = {name.lower() for name in ("localhost", *own_names, *settings.allowed_hosts)}
@@ -50,18 +53,42 @@ class Guard:
         self._headers = {**_HEADERS, "Content-Security-Policy": _POLICY + ("'self'" if self._supervisor else "'none'")}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        request, renewal = Request(scope), Response()
+        request.state.user = None
+
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
                 headers = MutableHeaders(scope=message)
                 headers.update(self._headers)
                 headers["Cache-Control"] = "no-cache" if scope["path"].startswith("/static/") else "no-store"
+                if cookie := renewal.headers.get("set-cookie"):
+                    headers.append("Set-Cookie", cookie)
             await send(message)
 
-        await (self._refusal(Request(scope)) or self._app)(scope, receive, send_with_headers)
+        refusal = self._refusal(request)
+        if not refusal and scope["path"] != "/health" and not scope["path"].startswith("/static/"):
+            try:
+                refusal = await run_in_threadpool(self._admit, request, renewal)
+            except KettleonError as error:
+                refusal = self._on_error(request, error)
+        await (refusal or self._app)(scope, receive, send_with_headers)
+
+    def _admit(self, request: Request, renewal: Response) -> Response | None:
+        path, user = request.scope["path"], self._users.identify(request)
+        request.state.user, depth = user, path.count("/") - 1
+        if user and user.login and request.method == "GET" and not depth:
+            self._users.set_cookie(renewal, self._users.token(request))
+        if not user and self._supervisor:
+            raise ForbiddenError("an administrator of Home Assistant can let you in, under People on this page")
+        if not user and path not in _WAYS_IN:
+            return RedirectResponse("../" * depth + link("login", next=_wanted(request)), 303)
+        return None
 
     def _refusal(self, request: Request) -> Response | None:
         if len(request.scope["query_string"]) > LONGEST_QUERY:
             return PlainTextResponse("That address is too long.", 414)
+        if request.scope["path"] == "/health" and request.method in ("GET", "HEAD"):
+            return None  # a watchdog may ask from anywhere, by any name
         host = request.headers.get("host", "")
         if self._supervisor:
             if request.client is None or _address(request.client.host) != self._supervisor:
@@ -69,15 +96,8 @@ class Guard:
             host = request.headers.get("x-forwarded-host", host)
         elif not self._is_own(host):
             return PlainTextResponse("Kettleon does not answer to this name. Add it to `web.allowed_hosts`.", 400)
-        elif not self._logins and any(name in request.headers for name in _PROXY_HEADERS):
-            return PlainTextResponse("Behind a proxy, the page needs a password. Run `kettleon password`.", 403)
         if request.method not in ("GET", "HEAD") and not _comes_from(request, host):
             return PlainTextResponse("This form was not sent from Kettleon's own page.", 403)
-        path = request.scope["path"]
-        is_public = path == "/login" or path.startswith("/static/")
-        session, now = request.cookies.get(COOKIE, ""), request.app.state.wall_clock()
-        if self._logins and not is_public and not self._logins.is_logged_in(session, now):
-            return RedirectResponse("../" * (path.count("/") - 1) + link("login", next=_wanted(request)), 303)
         return None
 
     def _is_own(self, host: str) -> bool:

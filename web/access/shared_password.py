@@ -1,18 +1,16 @@
-"""Who has logged in, and how often the password may be guessed. Kept in memory: a restart logs everyone out."""
+"""The one password of `web.password_file`: its sessions, and how often it may be guessed."""
 
 from __future__ import annotations
 
-import secrets
 import threading
 from collections import deque
 from pathlib import Path
 
 from ...home.clock import DAY, MINUTE
+from ...store.logins import Logins, Session, digest
 from .passwords import PasswordHash
 
-COOKIE = "kettleon_session"
 SESSION_LENGTH = 30 * DAY
-MOST_SESSIONS = 100
 GUESS_WINDOW = 15 * MINUTE
 GUESSES_AN_ADDRESS = 5
 GUESSES_IN_ALL = 30  # addresses are cheap, above all with IPv6
@@ -22,14 +20,13 @@ class TooManyGuessesError(Exception):
     """Not even the right password is accepted until the window has passed."""
 
 
-class Logins:
-    def __init__(self, password_file: Path) -> None:
-        self._password_file = password_file
-        self._sessions: dict[str, tuple[float, PasswordHash]] = {}  # when each ends, and which password opened it
+class SharedPassword:
+    def __init__(self, password_file: Path, logins: Logins) -> None:
+        self._password_file, self._logins = password_file, logins
         self._wrong: deque[tuple[float, str]] = deque(maxlen=GUESSES_IN_ALL)
         self._one_at_a_time = threading.Lock()  # or guesses sent together would all pass the limit
 
-    def log_in(self, password: str, address: str, now: float) -> str | None:
+    def log_in(self, password: str, address: str, now: float, over_https: bool = False) -> str | None:
         """The new session's token, or None for a wrong password."""
         with self._one_at_a_time:
             guessers = [guesser for time, guesser in self._wrong if time > now - GUESS_WINDOW]
@@ -39,16 +36,12 @@ class Logins:
             if not expected.matches(password):
                 self._wrong.append((now, address))
                 return None
-            token = secrets.token_urlsafe()
-            kept = list(self._sessions.items())[1 - MOST_SESSIONS :]
-            self._sessions = dict([*kept, (token, (now + SESSION_LENGTH, expected))])
-            return token
+        session = Session(began=now, over_https=over_https, password=digest(expected.line()))
+        return self._logins.open_password_session(session)
 
     def is_logged_in(self, token: str, now: float) -> bool:
         """A new password ends every session at once, with no restart."""
-        ends, opened_by = self._sessions.get(token, (0.0, None))
-        return now < ends and opened_by == PasswordHash.read(self._password_file)
-
-    def log_out(self, token: str) -> None:
-        with self._one_at_a_time:
-            self._sessions.pop(token, None)
+        session = self._logins.read().password_sessions.get(digest(token))
+        if session is None or now >= session.began + SESSION_LENGTH:
+            return False
+        return session.password == digest(PasswordHash.read(self._password_file).line())
