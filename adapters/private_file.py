@@ -14,7 +14,8 @@ from ..home.errors import InputError
 # How each kind of file begins that a command can make again, in this release or an earlier one. A backup and a
 # config are not among them: neither can be told from one that is in use.
 _SIGNATURES = {
-    "export": rb"\xef\xbb\xbf(resident,activity,started_at|day,resident|raised_at|time,sensor|started_at,ended_at),",
+    "export": rb"\xef\xbb\xbf(resident,activity,started_at|day,resident|raised_at|time,(sensor|alert)|clock,failures"
+    rb"|((kind|name),)?started_at,ended_at|resident,name,activity|noticed_on,resident|sensor,kind,room),",
     "report": rb"\s*<!doctype html>.*<title>Daily life at home",
     "password hash": rb"scrypt\$",
     "plot": rb"(\x89PNG|<\?xml).*Matplotlib|%PDF-1\.4\n%\xac\xdc \xab\xba",

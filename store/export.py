@@ -7,15 +7,17 @@ import io
 import json
 from collections.abc import Iterable, Iterator
 from datetime import date, timedelta
-from typing import Any, Literal
+from typing import Any
 
-from sqlalchemy import ColumnElement, column, or_, select, table, text
+from sqlalchemy import ColumnElement, column, inspect, or_, select, table, text
 
 from ..home.alerts import Measure
 from ..home.audience import Audience
 from ..home.clock import at_local
 from ..home.config import Home
+from ..home.errors import InputError
 from ..home.measures import MEASURES, UNIT_WORDS, format_value
+from ..home.spelling import suggestion
 from ..home.spreadsheet import safe_cell
 from .database import Store
 from .description import read_home
@@ -23,35 +25,49 @@ from .faults import FaultEffects
 from .moments import to_text
 from .trends import read_audience, read_stay
 
-Exportable = Literal["activities", "daily_measures", "alerts", "events", "gaps", "labels"]
 Record = dict[str, Any]
 
-_ORDERED_BY = {"daily_measures": "day", "alerts": "raised_at", "events": "time"}
+_DAYS = ("day", "noticed_on")  # local dates
+_STARTS = (*_DAYS, "time", "raised_at", "started_at")  # a view's rows are dated by the first of these that it has
 _LASTS_UNTIL = {"alerts": "resolved_at", "gaps": "ended_at"}
 _OF_RESIDENTS = ("activities", "daily_measures")
+# Those in which one resident's rows can be told from another's.
+_DIVISIBLE = (*_OF_RESIDENTS, "alerts", "concurrent_activities", "downtime", "episodes", "events", "gaps",
+              "habit_changes", "labels", "live_activities", "resident_cards", "residents")  # fmt: skip
 _MEASURE_COLUMNS = ("unit", "in_words", "faulty_sensors")
 _ROWS_A_CHUNK = 2000
 _BYTE_ORDER_MARK = "\ufeff"  # without it, Excel garbles every name that is not ASCII
 
 
 def export_csv(
-    store: Store, view: Exportable, first: date | None = None, last: date | None = None, resident: str | None = None
+    store: Store, view: str, first: date | None = None, last: date | None = None, resident: str | None = None
 ) -> Iterator[str]:
     """The rows of the local days from `first` to `last`, oldest first, in chunks of text.
 
     With a `resident`, it holds theirs and the household's, and says of each row which it is.
     """
     with store.reading() as connection:
+        schema = inspect(connection)
+        if view not in (views := schema.get_view_names()):
+            raise InputError(f"there is no view called {view[:40]!r}; {suggestion(view, views)}")
+        names = {each["name"] for each in schema.get_columns(view)}
+        start = next((name for name in _STARTS if name in names), None)
+        if start is None and (first or last):
+            raise InputError(f"`{view}` shows only the present, so no days can be chosen")
+        if resident and view not in _DIVISIBLE:
+            raise InputError(f"`{view}` cannot be divided by resident; export it whole")
         home = read_home(connection)
         audience = read_audience(connection, home, resident)
         moved_in, moved_out = read_stay(connection, home, audience.resident)
         first = max(filter(None, (first, moved_in)), default=None)
         last = min(filter(None, (last, moved_out)), default=None)
         effects = FaultEffects(connection, home) if view == "daily_measures" else None
-        query = select(text("*")).select_from(table(view)).where(*_within(view, first, last, home))
+        query = select(text("*")).select_from(table(view))
+        if start:
+            query = query.where(*_within(view, start, first, last, home)).order_by(column(start))
         if audience.resident and view in _OF_RESIDENTS:  # spares reading the others' rows; `_belongs` decides
             query = query.where(or_(column("resident").is_(None), column("resident") == audience.resident))
-        result = connection.execute(query.order_by(_start(view)))
+        result = connection.execute(query)
         columns = list(result.keys())
         added = [*(_MEASURE_COLUMNS if effects else ()), *(["whose"] if effects or resident else ())]
         yield _BYTE_ORDER_MARK + _lines([columns + added])
@@ -64,36 +80,34 @@ def export_csv(
             yield _lines(_annotated(record, audience, effects).values() for record in kept)
 
 
-def _start(view: Exportable) -> ColumnElement[Any]:
-    return column(_ORDERED_BY.get(view, "started_at"))
-
-
-def _within(view: Exportable, first: date | None, last: date | None, home: Home) -> Iterator[ColumnElement[bool]]:
+def _within(view: str, start: str, first: date | None, last: date | None, home: Home) -> Iterator[ColumnElement[bool]]:
     """A row belongs to the day on which it starts; an alert or a gap, to every day on which it lasts."""
 
     def midnight(day: date) -> str:
-        return day.isoformat() if view == "daily_measures" else to_text(at_local(day, 0, home.zone))
+        return day.isoformat() if start in _DAYS else to_text(at_local(day, 0, home.zone))
 
     if first and view in _LASTS_UNTIL:
         end = column(_LASTS_UNTIL[view])
-        yield or_(end.is_(None), end > midnight(first), _start(view) >= midnight(first))
+        yield or_(end.is_(None), end > midnight(first), column(start) >= midnight(first))
     elif first:
-        yield _start(view) >= midnight(first)
+        yield column(start) >= midnight(first)
     if last:
-        yield _start(view) < midnight(last + timedelta(days=1))
+        yield column(start) < midnight(last + timedelta(days=1))
 
 
 def _belongs(record: Record, audience: Audience) -> bool:
     if "severity" in record:
         evidence = json.loads(record["evidence"])
         return audience.includes_alert(record["kind"], record["resident"], record["measure"], evidence)
+    if "pattern" in record:
+        return audience.includes_alert("drift", record["resident"], None, json.loads(record["evidence"]))
     if "sensor" in record and not audience.includes_sensor(record["sensor"]):
         return False
     return audience.includes(record.get("resident"), record.get("measure"))
 
 
 def _annotated(record: Record, audience: Audience, effects: FaultEffects | None) -> Record:
-    for name in record.keys() & {"message", "resolution"}:
+    for name in record.keys() & {"message", "resolution", "pattern"}:
         record[name] = record[name] and audience.masked(record[name])
     if record.get("evidence"):
         record["evidence"] = json.dumps(

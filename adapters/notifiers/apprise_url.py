@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 import logging
+from copy import copy
 
 from apprise import Apprise, AppriseAsset, NotifyBase, NotifyFormat, NotifyType
+from apprise.plugins.custom_form import NotifyForm
+from apprise.plugins.custom_json import NotifyJSON
 
 from ...home.errors import ConfigError
 from ...home.messages import DeliveryError, Message, without_buttons
@@ -43,6 +46,8 @@ class AppriseUrl:
 
     def send(self, message: Message) -> None:
         service = self._urgent if message.urgent else self._ordinary
+        if message.facts and isinstance(service, NotifyJSON | NotifyForm):
+            service = _with_facts(service, message.facts)
         result = Apprise(service, asset=service.asset).notify(
             without_buttons(message, self._page_url),
             message.title,
@@ -54,6 +59,14 @@ class AppriseUrl:
             if not result:
                 cause = "did not answer in time" if result.timeout_count else "refused, or could not be reached"
                 raise DeliveryError(f"the service {cause}")
+
+
+def _with_facts(webhook: NotifyJSON | NotifyForm, facts: dict[str, object]) -> NotifyBase:
+    """Apart from Apprise's own fields, which a URL may rename: JSON has them under `alert`, a form as `alert_*`."""
+    fields = {"alert": facts} if isinstance(webhook, NotifyJSON) else {f"alert_{k}": v for k, v in facts.items()}
+    webhook = copy(webhook)
+    webhook.payload_extras = fields | webhook.payload_extras
+    return webhook
 
 
 def _instantiate(url: str, place: str) -> NotifyBase:

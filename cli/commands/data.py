@@ -5,7 +5,7 @@ import sys
 from datetime import datetime
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 import typer
 
@@ -42,7 +42,7 @@ def sql(
 
 @app.command()
 def export(
-    view: Annotated[Literal["activities", "daily_measures", "alerts", "events", "gaps", "labels"], typer.Argument()],
+    view: Annotated[str, typer.Argument(help="Any view of docs/sql.md, such as activities, alerts or events.")],
     db: DatabaseOption = None,
     config: ConfigOption = None,
     out: Annotated[Path | None, typer.Option(metavar="FILE", help="By default, standard output.")] = None,

@@ -4,16 +4,15 @@ import resource
 import subprocess
 import sys
 from pathlib import Path
-from typing import get_args
 
 import pytest
 from matplotlib.figure import Figure
 
 from kettleon.adapters.private_file import check_destination
 from kettleon.home.errors import InputError
-from kettleon.store.export import Exportable
 from support.cli import kettleon
 from support.page import PASSWORD, recorded_home
+from support.pipeline import rows
 
 CONFIG = "timezone: Europe/London\n"
 WRITERS = {
@@ -73,7 +72,9 @@ def test_a_script_may_write_the_same_file_again(command):
 
 
 def test_any_export_replaces_any_other():
-    views = [*get_args(Exportable), "alerts"]
+    views = [name for (name,) in rows(Path("home.db"), "SELECT name FROM sqlite_master WHERE type = 'view'")] + [
+        "alerts"
+    ]
     assert {kettleon("export", view, "--db", "home.db", "--out", "out.csv").status for view in views} == {0}
 
 

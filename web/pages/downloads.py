@@ -9,7 +9,7 @@ from pydantic import BaseModel
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response, StreamingResponse
 
-from ...store.export import Exportable, export_csv
+from ...store.export import export_csv
 from ..endpoints import Day, parse
 from ..rendering import link
 from ..report import render_report
@@ -17,7 +17,7 @@ from .trends import TrendsQuery
 
 
 class Export(BaseModel):
-    view: Exportable
+    view: str
     first: Day | None = None
     last: Day | None = None
     resident: str | None = None
