@@ -7,6 +7,7 @@ from pathlib import Path
 
 from ..daemon.routines import refresh
 from ..home.errors import ConfigError
+from ..home.people import Contact
 from ..home.settings import WebSettings
 from ..store.database import Store
 from ..store.logins import Logins
@@ -14,7 +15,7 @@ from ..web.access.guard import is_local
 from ..web.server import check_settings, serve
 
 
-def show(database: Path, settings: WebSettings) -> None:
+def show(database: Path, settings: WebSettings, contact: Contact) -> None:
     """Until Ctrl-C."""
     check_settings(settings)
     if not (
@@ -26,4 +27,6 @@ def show(database: Path, settings: WebSettings) -> None:
         )
     with Store(database) as store:
         refresh(store, math.inf)  # up to the end of the record
-        serve(store, settings, lambda address: print(f"The page is at {address} (Ctrl-C stops it)", flush=True))
+        serve(
+            store, settings, contact, lambda address: print(f"The page is at {address} (Ctrl-C stops it)", flush=True)
+        )

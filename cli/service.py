@@ -10,11 +10,13 @@ from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 
 from ..adapters import systemd
+from ..adapters.home_assistant import queries
 from ..adapters.home_assistant.client import HomeAssistant
 from ..daemon.config_in_use import ConfigInUse
 from ..daemon.job_failures import JobFailures
 from ..daemon.service import open_service
 from ..home.config import Config
+from ..home.people import HomeAssistantUser
 from ..home.settings import WebSettings
 from ..store.database import Store
 from ..web.server import serving
@@ -42,7 +44,7 @@ def run_service(config_file: Path | None, database: Path | None) -> None:
         store = stack.enter_context(Store(database, "create"))
         service = stack.enter_context(open_service(zoned, store, home_assistant))
         in_use = stack.enter_context(closing(ConfigInUse(database)))
-        page = stack.enter_context(closing(_Page(store, service.failures)))
+        page = stack.enter_context(closing(_Page(store, service.failures, watch)))
 
         def take_up(config: Config, home_assistant: HomeAssistant) -> None:
             service.reconfigure(_zoned(config, store.path, home_assistant), home_assistant)
@@ -76,8 +78,8 @@ def _zoned(config: Config, database: Path, home_assistant: HomeAssistant) -> Con
 class _Page:
     """A port that another program has taken, or an address that is not up yet, is no reason to stop watching."""
 
-    def __init__(self, store: Store, failures: JobFailures) -> None:
-        self._store, self._failures, self._stack = store, failures, ExitStack()
+    def __init__(self, store: Store, failures: JobFailures, watch: ConfigWatch) -> None:
+        self._store, self._failures, self._watch, self._stack = store, failures, watch, ExitStack()
         self._serving: WebSettings | None = None
 
     def serve(self, settings: WebSettings) -> None:
@@ -86,8 +88,15 @@ class _Page:
             self.close()
             with self._failures.watching("The page"):
                 if settings.enabled:
-                    log.info("The page is at %s", self._stack.enter_context(serving(self._store, settings)))
+                    page = serving(
+                        self._store, settings, ask_users=self._users, contact=lambda: self._watch.setup.config.contact
+                    )
+                    log.info("The page is at %s", self._stack.enter_context(page))
                 self._serving = settings
+
+    def _users(self) -> list[HomeAssistantUser]:
+        with self._watch.setup.home_assistant.connect() as connection:
+            return queries.users(connection)
 
     def close(self) -> None:
         self._serving = None

@@ -6,6 +6,7 @@ import logging
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from datetime import timedelta
+from functools import partial
 from typing import NamedTuple
 
 from sqlalchemy import Connection
@@ -16,13 +17,15 @@ from ..adapters.notifiers.home_assistant import Connectable
 from ..home.clock import DAY, MINUTE, local
 from ..home.config import Config
 from ..home.errors import InputError, KettleonError, StoreError, log_failure
-from ..home.messages import EVENT_BUS, Attempt, Button, Message, Step
+from ..home.messages import EVENT_BUS, Attempt, Button, Message, Step, recipient_code
+from ..home.people import LONGEST_NAME, LONGEST_NOTE
 from ..rules.delivery.daily_note import daily_note, notes_owed
 from ..rules.delivery.escalation import NextTry, Notification, is_stranded, next_try
 from ..rules.delivery.notifications import REMEMBERED, History, caregivers, first_due, notifications_for
 from ..store import outbox
 from ..store.answers import OutdatedAnswerError, UnconfirmedAnswerError, answer_alert
 from ..store.database import Store
+from ..store.progress import read_home_id
 from ..store.status import mended_alerts, read_status
 from ..store.trends import read_measures
 
@@ -62,13 +65,17 @@ class AlertSender:
         self._failing: set[str] = set()
         self._stranded = False  # an urgent alert can reach nobody
         self._next_heartbeat = 0.0
+        with store.reading() as connection:
+            self._home_id = read_home_id(connection)
 
     def work(self, now: float) -> None:
         """Looks afresh after each message, so that slow notices never keep a new urgent alert waiting."""
         self._save(now)
         while due := self._first_due(directory := self._latest_directory(), now):
             notification, turn = due
-            error = _try(directory.channels[turn.step], notification.message)
+            error = _try(
+                directory.channels[turn.step], notification.message.addressed(self._home_id, turn.step.caregiver)
+            )
             moot = turn.step.needs_home_assistant and not self._is_connected()
             self._report(f"Sending to {turn.step.caregiver} by {turn.step.channel}", error)
             self._unsaved.append(
@@ -76,18 +83,21 @@ class AlertSender:
             )
             self._save(now)
 
-    def on_action(self, action: str, now: float) -> None:
-        """Takes the `action` of any `mobile_app_notification_action` event."""
+    def on_action(self, action: str, now: float, note: str | None = None) -> None:
+        """Takes any `mobile_app_notification_action` event. Its author is the caregiver to whom the message went."""
         button = Button.of(action)
-        if button is None:
+        if button is None or button.home_id not in ("", self._home_id):
             return
+        names = {recipient_code(name): name[:LONGEST_NAME] for name in self.directory.config.notify.caregivers}
         with suppress(InputError), self._store.writing() as connection:  # the alert may have been erased
             stored = outbox.read_alert(connection, button.alert_id)
             if int(stored.alert.time) == button.raised_at:
+                answer = partial(answer_alert, connection, stored.id, now=now, author=names.get(button.recipient))
+                note = note and note[:LONGEST_NOTE]  # a phone cannot be asked for a shorter one
                 try:
-                    answer_alert(connection, stored.id, button.kind, now)
+                    answer(button.kind, note=note)
                 except (OutdatedAnswerError, UnconfirmedAnswerError):  # the tap still shows that someone has seen it
-                    answer_alert(connection, stored.id, "acknowledge", now)
+                    answer("acknowledge", note=note)
 
     def heartbeat(self, now: float) -> None:
         """It also stops while an urgent alert can reach nobody, since the switch may be the last way left."""
@@ -161,9 +171,7 @@ def send_test(
     for step, channel in Directory.of(config, home_assistant).channels.items():
         if step != EVENT_BUS and to in (None, step.caregiver):
             advice = f" {BANNER_ADVICE}" if urgent and step.needs_home_assistant else ""
-            message = Message(
-                config.titled("Kettleon: test"), f"This is a test. Nothing is wrong.{advice}", urgent, "kettleon-test"
-            )
+            message = Message(config.titled("Kettleon: test"), f"This is a test. Nothing is wrong.{advice}", urgent)
             yield step, _try(channel, message)
 
 

@@ -14,6 +14,7 @@ from ..adapters.home_assistant.client import HomeAssistant
 from ..home.clock import HOUR, MINUTE, TICK, tick_floor
 from ..home.config import Config
 from ..home.errors import ConfigError, KettleonError
+from ..home.messages import Tap
 from ..store.database import Store
 from ..store.description import save_home
 from ..store.lock import pipeline_lock
@@ -62,7 +63,7 @@ class Service:
         )
         self._check_ins = CheckInPlayer(store, self.failures, clock.now)
         self._publisher = self._new_publisher()
-        self._actions: SimpleQueue[str] = SimpleQueue()
+        self._actions: SimpleQueue[Tap] = SimpleQueue()
         self.listener = self._new_listener(config, home_assistant)
         self._listener_thread: Thread | None = None
         self._engine: Engine | None = None
@@ -244,7 +245,8 @@ class Service:
 
     def _deliver(self) -> None:
         while not self._actions.empty():
-            self._sender.on_action(self._actions.get(), self._clock.now())
+            tap = self._actions.get()
+            self._sender.on_action(tap.action, self._clock.now(), tap.note)
         self._sender.work(self._clock.now())
         self._end_alarms()
 

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple, get_args
 Severity = Literal["urgent", "notice", "info"]
 AlertKind = Literal[
     "inactivity", "not_up", "overstay", "night_exit", "not_returned", "door_open", "missed", "drift", "sensor_fault",
-    "blind", "alarm", "temperature", "left_on", "automation", "check_in", "returned",
+    "blind", "alarm", "temperature", "left_on", "automation", "check_in", "returned", "offline",
 ]  # fmt: skip
 MeasureName = Literal[
     "night_bathroom", "kitchen_use", "wake_time", "bed_time", "sleep_duration", "time_out", "movement",
@@ -24,6 +24,10 @@ HAZARD_KINDS = ("alarm", "temperature")  # of sensor; they say nothing of people
 SOURCES: tuple[Source, ...] = get_args(Source)
 MODES: tuple[AnswerKind, ...] = ("away", "visitors")
 CLOSING: dict[AnswerKind, str] = {"expected": "Marked as expected.", "new_normal": "Marked as the new normal."}
+ANSWERED: dict[AnswerKind, str] = {
+    "acknowledge": "Seen", "snooze": "Snoozed", "expected": "Marked as expected",
+    "new_normal": "Marked as the new normal",
+}  # fmt: skip
 EXCUSABLE = ("door_open", "missed", "drift")  # only these can be expected for a time, beyond the episode at hand
 NO_LONGER_HOLDS = "Now that more is known, this no longer holds."
 LAPSED = "It was not done, and the next day has come."  # how a `missed` alert ends when nothing was put right
@@ -66,6 +70,8 @@ class Answer(NamedTuple):
     topic: str | None = None
     until: float | None = None
     raised_at: float | None = None  # of the alert that it answers; it says nothing of a later one on that topic
+    author: str | None = None
+    note: str | None = None
 
 
 class Measure(NamedTuple):

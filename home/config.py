@@ -12,11 +12,13 @@ from pydantic import Field, FiniteFloat, field_validator, model_validator
 from .alerts import HAZARD_KINDS
 from .errors import InputError
 from .limits import MAX_RESIDENTS, MAX_SENSORS
+from .people import Contact
 from .settings import (
     AlertSettings,
     CheckInSettings,
     DeliverySettings,
     HomeAssistantSettings,
+    PhoneNumber,
     RecognitionSettings,
     Section,
     StorageSettings,
@@ -234,11 +236,19 @@ class Home(Section):
 
 
 class Config(Home):
+    # These two are no part of `Home`, so that a shared database does not say where the house is.
+    address: str | None = Field(default=None, max_length=200)
+    phone: PhoneNumber | None = None
     database: Path | None = None
     home_assistant: HomeAssistantSettings | None = None
     storage: StorageSettings = StorageSettings()
     notify: DeliverySettings = DeliverySettings()
     web: WebSettings = WebSettings()
+
+    @property
+    def contact(self) -> Contact:
+        lines = (line.strip(" ,") for line in (self.address or "").splitlines())
+        return Contact(", ".join(filter(None, lines)) or None, self.phone)
 
     @property
     def has_timezone(self) -> bool:

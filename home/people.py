@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import Literal, NamedTuple, get_args
 
 from .errors import InputError
@@ -24,6 +25,18 @@ class User(NamedTuple):
 
     def sees(self, home: str) -> bool:
         return self.homes is None or home in self.homes
+
+
+class Contact(NamedTuple):
+    """What a caregiver needs to ring the home, or to send help there."""
+
+    address: str | None = None
+    phone: str | None = None
+
+    @property
+    def dialled(self) -> str:
+        """In "+44 (0)20", the nought is only for callers who leave out the +44."""
+        return re.sub(r"(?<=[0-9 ])\(0\)|[^+0-9]", "", self.phone or "")
 
 
 class HomeAssistantUser(NamedTuple):

@@ -132,11 +132,18 @@ def _web_address(address: SecretStr) -> SecretStr:
     return address
 
 
+def _phone_number(written: str) -> str:
+    if not re.fullmatch(r"\+?[0-9 ()./-]{3,30}", written) or sum(map(str.isdigit, written)) < 3:
+        raise ValueError("write one number as it is dialled, such as +44 20 7946 0000")
+    return written
+
+
 def _two_digit_hour(written: object) -> object:
     return f"0{written}" if isinstance(written, str) and written[1:2] == ":" else written
 
 
 LocalTime = Annotated[ClockTime, BeforeValidator(_two_digit_hour)]
+PhoneNumber = Annotated[str, AfterValidator(_phone_number)]
 WebAddress = Annotated[SecretStr, AfterValidator(_web_address)]
 
 

@@ -8,12 +8,14 @@ from ..home.alerts import CLOSING, Answer, AnswerKind
 from ..home.clock import HOUR
 from ..home.errors import InputError
 from ..home.messages import SNOOZE
+from ..home.people import LONGEST_NAME, LONGEST_NOTE, one_line
 from .alerts import alert_rows, as_alert, raise_alert
 from .database import metadata
 from .moments import Moment
 from .progress import mark_changed
 
 UNDO_WITHIN = 12 * HOUR
+MOST_NOTES = 20  # on one alert; each is sent to everyone who was called
 
 answer_rows = Table(
     "answer_rows",
@@ -25,6 +27,8 @@ answer_rows = Table(
     Column("topic", Text),
     Column("until", Moment),
     Column("raised_at", Moment),
+    Column("author", Text),
+    Column("note", Text),
 )
 
 
@@ -43,12 +47,22 @@ def answer_alert(
     now: float,
     until: float | None = None,
     confirmed: bool = False,
+    author: str | None = None,
+    note: str | None = None,
 ) -> Answer:
-    """Returns the answer as it was stored. Closing an urgent alert has to be `confirmed`."""
+    """Returns the answer as it was stored. Closing an urgent alert has to be `confirmed`.
+
+    To add a note to an alert that has been answered or has ended, acknowledge it again.
+    """
+    author, note = one_line(author, "the name", LONGEST_NAME), one_line(note, "the note", LONGEST_NOTE)
     alert = _alert_row(connection, number)
     if alert["kind"] == "check_in":
         raise InputError(f"alert {number} is a check-in, which only a sign of life in the home can answer")
-    given = set(connection.scalars(select(answer_rows.c.kind).where(answer_rows.c.alert == number)))
+    earlier = connection.execute(select(answer_rows).where(answer_rows.c.alert == number)).all()
+    given, notes = {row.kind for row in earlier}, {(row.author, row.note) for row in earlier if row.note}
+    note = None if (author, note) in notes else note  # a second tap says nothing new
+    if note and len(notes) >= MOST_NOTES:
+        raise InputError(f"alert {number} has {MOST_NOTES} notes, and takes no more; answer it without one")
     if kind != "acknowledge" and (alert["resolved_at"] is not None or given & CLOSING.keys()):
         raise OutdatedAnswerError(f"alert {number} has ended; it can only be acknowledged")
     if kind == "snooze" and "acknowledge" in given:
@@ -58,8 +72,8 @@ def answer_alert(
     if kind == "snooze":
         until = until or now + SNOOZE[alert["severity"]]
     # A clock that is a little behind the pipeline's must not put the answer before its question.
-    answer = Answer(max(now, alert["raised_at"]), kind, alert["topic"], until, alert["raised_at"])
-    if kind != "acknowledge" or not given - {"snooze"}:  # a second tap says nothing new
+    answer = Answer(max(now, alert["raised_at"]), kind, alert["topic"], until, alert["raised_at"], author, note)
+    if kind != "acknowledge" or note or not given - {"snooze"}:
         add_answer(connection, answer, number)
     return answer
 
@@ -114,14 +128,16 @@ def mode_ends(connection: Connection, mode: AnswerKind, now: float) -> float | N
 
 
 def read_answers(connection: Connection, start: float, end: float) -> list[Answer]:
-    query = select(*answer_rows.c[Answer._fields]).where(answer_rows.c.time >= start, answer_rows.c.time < end)
+    """For the pipeline, so without authors and notes, which must not end up in its checkpoints."""
+    query = select(*answer_rows.c["time", "kind", "topic", "until", "raised_at"])
+    query = query.where(answer_rows.c.time >= start, answer_rows.c.time < end)
     return [Answer(*row) for row in connection.execute(query.order_by(answer_rows.c.time, answer_rows.c.id))]
 
 
 def _alert_row(connection: Connection, number: int) -> RowMapping:
     row = connection.execute(select(alert_rows).where(alert_rows.c.id == number)).mappings().first()
     if row is None:
-        raise InputError(f"there is no alert number {number}; `kettleon alerts` lists them")
+        raise InputError(f"there is no alert number {number}; it may have been erased")
     return row
 
 

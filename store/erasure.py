@@ -127,6 +127,7 @@ def start_afresh(connection: Connection, moved: Callable[[float], float]) -> Non
             times = [column.name for column in table.c if isinstance(column.type, Moment) and row._mapping[column]]
             values = {**row._mapping, "alert": None} | {name: moved(row._mapping[name]) for name in times}
             connection.execute(table.insert().prefix_with("OR IGNORE"), values)
+    _forget_who_answered(connection)
     rebuild_patches(connection)
 
 
@@ -162,6 +163,7 @@ def _remove(connection: Connection, start: float, end: float, retention: bool = 
     _remove_comings_and_goings(connection, start, end)
     lapsed = answer_rows.c.alert.is_(None) & or_(answer_rows.c.until.is_(None), answer_rows.c.until < end)
     connection.execute(answer_rows.delete().where(_within(answer_rows.c.time, start, end), lapsed))
+    _forget_who_answered(connection)
     zone, judged_at = read_home(connection).zone, measure_rows.c.judged_at
     # A night's measures are dated by one of its two days, and rest on both.
     last_day = _day(end - 1 if retention else end + DAY, zone)
@@ -181,6 +183,11 @@ def _remove(connection: Connection, start: float, end: float, retention: bool = 
     connection.execute(
         resident_rows.update().where(resident_rows.c.since.is_(None)).values(activity=None, confidence=None, room=None)
     )
+
+
+def _forget_who_answered(connection: Connection) -> None:
+    """An answer may have to outlast its alert, but its author and its note go with the alert."""
+    connection.execute(answer_rows.update().where(answer_rows.c.alert.is_(None)).values(author=None, note=None))
 
 
 def _remove_comings_and_goings(connection: Connection, start: float, end: float) -> None:

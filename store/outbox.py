@@ -60,7 +60,7 @@ def recent_alerts(connection: Connection, since: float) -> list[StoredAlert]:
 def read_alert(connection: Connection, number: int) -> StoredAlert:
     stored_alerts = _stored_alerts(connection, alert_rows.c.id == number)
     if not stored_alerts:
-        raise InputError(f"there is no alert number {number}; `kettleon alerts` lists them")
+        raise InputError(f"there is no alert number {number}; it may have been erased")
     return stored_alerts[0]
 
 

@@ -22,6 +22,7 @@ progress = Table(
     Column("loss", Text),
     Column("loss_noticed_at", Moment),
     Column("live_since", Moment),
+    Column("home_id", Text),
 )
 
 
@@ -37,6 +38,11 @@ class Progress(NamedTuple):
 
 def read_progress(connection: Connection) -> Progress:
     return Progress(*connection.execute(select(*progress.c[Progress._fields])).one())
+
+
+def read_home_id(connection: Connection) -> str:
+    """Drawn at random as the database is made. It tells two homes' messages apart, whatever they are named."""
+    return connection.execute(select(progress.c.home_id)).scalar_one()
 
 
 def write_progress(connection: Connection, **values: object) -> None:

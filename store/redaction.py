@@ -1,4 +1,4 @@
-"""Takes the text from alerts that tell of erased time."""
+"""Takes the text from alerts and notes that tell of erased time."""
 
 from __future__ import annotations
 
@@ -12,6 +12,7 @@ from sqlalchemy import Connection, Row, select
 
 from ..home.clock import HOUR, local, tick_floor
 from .alerts import alert_rows
+from .answers import answer_rows
 from .description import read_home
 
 # As `rules.phrases.when` writes it.
@@ -24,6 +25,12 @@ def redact_alerts(connection: Connection, start: float, end: float) -> None:
         evidence = [sensor for sensor in alert.evidence if alert.topic.endswith(f":{sensor}")]
         blanked = alert_rows.update().where(alert_rows.c.id == alert.id)
         connection.execute(blanked.values(message=_blank_text(alert.kind), evidence=evidence))
+        connection.execute(answer_rows.update().where(answer_rows.c.alert == alert.id).values(note=None))
+    # A note may tell of any time since its alert was raised.
+    raised_before = answer_rows.c.alert.in_(select(alert_rows.c.id).where(alert_rows.c.raised_at < end))
+    later = answer_rows.update().where(raised_before, answer_rows.c.time >= start)
+    connection.execute(later.values(note=None))
+    connection.execute(later.where(answer_rows.c.time < end).values(author=None))
 
 
 def quoting_alerts(connection: Connection, start: float, end: float) -> list[Row[Any]]:

@@ -21,7 +21,7 @@ activities = _view(
 alerts = _view(
     "alerts",
     "id raised_at kind severity resident measure direction message evidence acknowledged_at answer snoozed_until"
-    " resolved_at resolution since",
+    " resolved_at resolution since answered_by note note_by",
 )
 daily_measures = _view("daily_measures", "day resident measure value coverage usual_low usual_high")
 events = _view("events", "time sensor")

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from starlette.applications import Starlette
 from starlette.routing import Route
 
+from ..home.people import Contact
 from ..home.settings import WebSettings
 from ..store.database import Store
 from ..store.logins import Logins
@@ -37,8 +38,12 @@ _ROUTES = (
 
 
 def build_app(
-    store: Store, settings: WebSettings, wall_clock: Callable[[], float], ask_users: AskUsers | None = None
+    store: Store,
+    settings: WebSettings,
+    wall_clock: Callable[[], float],
+    ask_users: AskUsers | None = None,
+    contact: Callable[[], Contact] = Contact,
 ) -> Starlette:
     app = guarded_app(_ROUTES, settings, Logins.beside(store.path), wall_clock, ask_users)
-    app.state.store = store
+    app.state.store, app.state.contact = store, contact
     return app

@@ -114,7 +114,7 @@ def page(
             context = {"headline": read_headline(connection, ctx.say), "notice": ctx.parse(Notice), **read(ctx)}
         here = {"ctx": ctx, "home": ctx.home, "say": ctx.say, "tab": template.removesuffix(".html"), "user": user}
         can_log_out = bool(user.login or (state.users.password and not state.users.ingress))
-        return HTMLResponse(render(template, can_log_out=can_log_out, **here, **context))
+        return HTMLResponse(render(template, can_log_out=can_log_out, contact=state.contact(), **here, **context))
 
     return endpoint
 

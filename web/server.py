@@ -12,6 +12,7 @@ import uvicorn
 from starlette.types import ASGIApp
 
 from ..home.errors import ConfigError
+from ..home.people import Contact
 from ..home.settings import WebSettings
 from ..store.database import Store
 from .access.guard import check_settings
@@ -27,10 +28,14 @@ _EVERY_ADDRESS = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 
 
 def serving(
-    store: Store, settings: WebSettings, wall_clock: Callable[[], float] = time.time, ask_users: AskUsers | None = None
+    store: Store,
+    settings: WebSettings,
+    wall_clock: Callable[[], float] = time.time,
+    ask_users: AskUsers | None = None,
+    contact: Callable[[], Contact] = Contact,
 ) -> AbstractContextManager[str]:
     """A home's page."""
-    return serving_app(build_app(store, settings, wall_clock, ask_users), settings)
+    return serving_app(build_app(store, settings, wall_clock, ask_users, contact), settings)
 
 
 @contextmanager
@@ -62,9 +67,9 @@ def serving_app(app: ASGIApp, settings: WebSettings) -> Iterator[str]:
             thread.join()
 
 
-def serve(store: Store, settings: WebSettings, on_ready: Callable[[str], object]) -> None:
+def serve(store: Store, settings: WebSettings, contact: Contact, on_ready: Callable[[str], object]) -> None:
     """Serves until Ctrl-C."""
-    with suppress(KeyboardInterrupt), serving(store, settings) as address:
+    with suppress(KeyboardInterrupt), serving(store, settings, contact=lambda: contact) as address:
         on_ready(address)
         threading.Event().wait()
 

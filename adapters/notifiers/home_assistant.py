@@ -5,7 +5,7 @@ from __future__ import annotations
 from contextlib import AbstractContextManager
 from typing import TYPE_CHECKING, Any, Protocol
 
-from ...home.messages import BUTTON_TITLES, DeliveryError, Message, without_buttons
+from ...home.messages import DeliveryError, Message, without_buttons
 from ..home_assistant.client import RefusedError
 from ..home_assistant.queries import notify_entities
 
@@ -55,7 +55,10 @@ class NotifyService:
     def _extras(self, message: Message) -> dict[str, Any]:
         if self._service == "persistent_notification":
             return {"notification_id": message.tag} if message.tag else {}
-        actions = [{"action": button.action, "title": BUTTON_TITLES[button.kind]} for button in message.buttons]
+        actions = [
+            {"action": button.action, "title": button.title} | ({"behavior": "textInput"} if button.takes_note else {})
+            for button in message.buttons
+        ]
         # A tap opens `url` on iOS and `clickAction` on Android.
         extras = {"tag": message.tag, "actions": actions, "url": self._page_url, "clickAction": self._page_url}
         return {key: value for key, value in extras.items() if value} | (CRITICAL if message.urgent else {})
@@ -73,7 +76,7 @@ class NotifyEntity:
         with home_assistant.connect() as connection:
             state = notify_entities(connection).get(self._name)
         if state is None:
-            raise DeliveryError("Home Assistant has no such notify service or entity; run `kettleon doctor`")
+            raise DeliveryError("Home Assistant has no such notify service or entity; choose another in Settings")
         if not state.available:
             raise DeliveryError("the notify entity is unavailable; check its integration in Home Assistant")
         title, body = message.title, without_buttons(message, self._page_url)
@@ -86,10 +89,11 @@ class EventBus:
         self._home_assistant = home_assistant
 
     def send(self, message: Message) -> None:
-        _connected(self._home_assistant).fire_event(EVENT_TYPE, message.facts or {})
+        actions = {f"{button.kind}_action": button.action for button in message.buttons}
+        _connected(self._home_assistant).fire_event(EVENT_TYPE, {**(message.facts or {}), **actions})
 
 
 def _connected(home_assistant: Connectable | None) -> Connectable:
     if home_assistant is None:
-        raise DeliveryError("there is no connection to Home Assistant; check the config's `home_assistant` section")
+        raise DeliveryError("there is no connection to Home Assistant; check it in Settings")
     return home_assistant

@@ -34,12 +34,13 @@ def serve(
     Example: kettleon serve --db home.db
     """
     from ...adapters.config_file import load_config
-    from ...home.settings import WebSettings
+    from ...home.config import Config
     from ..serve import show
 
-    settings = load_config(config).web if config else WebSettings()
+    loaded = load_config(config) if config else Config()
     given = {"host": host, "port": port, "password_file": password_file}
-    show(database_path(db, config), settings.model_copy(update={k: v for k, v in given.items() if v is not None}))
+    settings = loaded.web.model_copy(update={k: v for k, v in given.items() if v is not None})
+    show(database_path(db, config), settings, loaded.contact)
 
 
 @app.command()

@@ -17,6 +17,7 @@ from ...home.clock import DAY, HOUR, MINUTE
 from ...home.config import Config, Home
 from ...home.errors import StoreError
 from ...home.events import Gap
+from ...home.messages import Tap
 from ...home.roles import alarms
 from ...store.alerts import raise_alert
 from ...store.database import Store
@@ -55,7 +56,7 @@ class Listener:
         home_assistant: HomeAssistant,
         clock: TrustedClock,
         failures: JobFailures,
-        on_action: Callable[[str], object],
+        on_action: Callable[[Tap], object],
     ) -> None:
         self._store, self._home, self._home_assistant = store, config.home, home_assistant
         self._needs_zone = not config.has_timezone
@@ -156,7 +157,7 @@ class Subscription:
         store: Store,
         connection: Connection,
         clock: TrustedClock,
-        on_action: Callable[[str], object],
+        on_action: Callable[[Tap], object],
         last_heard: dict[str, StateReport],
     ) -> None:
         self._store, self._connection, self._clock = store, connection, clock
@@ -264,7 +265,7 @@ class Subscription:
         reports = []
         for event in self._connection.events():
             if event["event_type"] == ACTION_EVENT:
-                self._on_action(str(event["data"].get("action")))
+                self._on_action(Tap(str(event["data"].get("action")), str(event["data"].get("reply_text") or "")))
             elif event["event_type"] == RAISE_EVENT:
                 self._raised.append(alert_of(event["data"], self._clock.now()))
             elif event["event_type"] == STATE_EVENT and self._clock.agrees_with(queries.moment(event["time_fired"])):

@@ -1,20 +1,21 @@
-"""Everything that is owed to someone because of an alert: the alert, the word that it is over, and the events."""
+"""Everything that is owed to someone because of an alert: the alert, who answered it, its end, and the events."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Container, Iterable, Iterator, Mapping, Sequence
 from typing import get_args
 
-from ...home.alerts import LAPSED, Severity
+from ...home.alerts import LAPSED, Answer, Severity
 from ...home.clock import DAY, HOUR, MINUTE, local
 from ...home.config import Config
 from ...home.messages import EVENT_BUS, Attempt, Step, StoredAlert
 from ...home.settings import Caregiver
 from .escalation import NextTry, Notification, next_try
-from .wording import alert_message, ending_message, event_message
+from .wording import alert_message, answered_message, ending_message, event_message
 
 REMEMBERED = 7 * DAY  # an alert that ended longer ago than this has no bearing on what is sent
+ANSWER_LIFE = DAY  # word of an answer that could not go by then is dropped
 RELAPSE = DAY  # a sensor's fault that was told of lately is told of again only if it lasts this long
 EVENT_ROUNDS, EVENT_LIFE = 5, HOUR  # an automation must not go off long after the fact
 URGENT_PAUSES = (10 * MINUTE, 20 * MINUTE, 40 * MINUTE, HOUR)  # between rounds of calls that nobody answers
@@ -44,6 +45,7 @@ def notifications_for(
     for stored in stored_alerts:
         taken = [attempt for attempt in history.get(_alert_key(stored), ()) if attempt.error is None]
         reached = {attempt.step.caregiver for attempt in taken}
+        called = {name: person for name, person in people.items() if name in reached}
         if stored.alert.kind == "check_in":
             pass  # it is for the resident; only automations hear of it
         elif stored.awaits_answer:
@@ -53,13 +55,14 @@ def notifications_for(
                 if stored.alert.severity == "notice":
                     yield from _repeats(notification, stored, taken)
         elif reached:
-            yield from _endings(config, stored, {name: person for name, person in people.items() if name in reached})
+            yield from _endings(config, stored, called)
         elif not stored.answers and stored.alert.kind != "sensor_fault":
             # An alert that ended before anyone heard of it goes out once, as past news.
             message, route = alert_message(config, stored, now), _route(people, stored.alert.severity)
             yield Notification(
                 f"missed:{stored.id}", stored.id, message, route, keeps_quiet=stored.alert.severity != "urgent"
             )
+        yield from _answers(config, stored, called, now)
         if config.home_assistant and config.notify.home_assistant_event:
             yield from _events(config, stored, now)
         if reached or stored.answers:
@@ -124,8 +127,33 @@ def _repeats(notice: Notification, stored: StoredAlert, taken: Sequence[Attempt]
         )
 
 
+def _answers(
+    config: Config, stored: StoredAlert, called: Mapping[str, Caregiver], now: float
+) -> Iterator[Notification]:
+    """Everyone who was called hears of the others' answers, so that all know who is dealing with it."""
+    for name, person in called.items():
+        others = [answer for answer in stored.news if not _is_own(answer, name, called)]
+        if not others or now - others[-1].time > ANSWER_LIFE:
+            continue
+        if _ending_is_told(stored) and others[-1].time <= (stored.resolved_at or 0):
+            continue  # that message holds the answers
+        key, route = f"answered:{stored.id}:{len(others)}:{others[-1].time:.0f}:{name}", route_to({name: person})
+        yield Notification(
+            key, stored.id, answered_message(config, stored), route, keeps_quiet=not _is_pressing(stored)
+        )
+
+
+def _is_own(answer: Answer, caregiver: str, called: Collection[str]) -> bool:
+    """An unnamed answer is taken to be from the only one who was called."""
+    return answer.author.casefold() == caregiver.casefold() if answer.author else len(called) == 1
+
+
+def _ending_is_told(stored: StoredAlert) -> bool:
+    return stored.resolved_at is not None and _is_pressing(stored) and stored.resolution != LAPSED
+
+
 def _endings(config: Config, stored: StoredAlert, called: Mapping[str, Caregiver]) -> Iterator[Notification]:
-    if stored.resolved_at is not None and _is_pressing(stored) and stored.resolution != LAPSED:
+    if _ending_is_told(stored):
         for name, person in called.items():
             yield Notification(
                 f"ended:{stored.id}:{name}", stored.id, ending_message(config, stored), route_to({name: person})
@@ -134,7 +162,7 @@ def _endings(config: Config, stored: StoredAlert, called: Mapping[str, Caregiver
 
 def _is_pressing(stored: StoredAlert) -> bool:
     """Told at any hour, and so is its end. While Kettleon is blind, an emergency would go unseen."""
-    return stored.alert.severity == "urgent" or stored.alert.kind == "blind"
+    return stored.alert.severity == "urgent" or stored.alert.kind in ("blind", "offline")
 
 
 def _route(people: Mapping[str, Caregiver], severity: Severity) -> list[Step]:

@@ -5,7 +5,9 @@ A message may be read hours after it was sent, and an alert's text never changes
 
 from __future__ import annotations
 
-from ...home.alerts import AlertKind, AnswerKind
+from datetime import UTC, datetime
+
+from ...home.alerts import ANSWERED, AlertKind, Answer, AnswerKind
 from ...home.clock import MINUTE, local
 from ...home.config import Config
 from ...home.messages import Button, Message, StoredAlert
@@ -24,6 +26,7 @@ TITLES: dict[AlertKind, str] = {
     "drift": "A habit has changed",
     "sensor_fault": "A sensor needs a look",
     "blind": "The home cannot be seen",
+    "offline": "A home is not reporting",
     "alarm": "An alarm has gone off",
     "temperature": "A room is too cold or too hot",
     "left_on": "Something was left on",
@@ -35,21 +38,41 @@ TITLES: dict[AlertKind, str] = {
 def alert_message(config: Config, stored: StoredAlert, now: float) -> Message:
     alert = stored.alert
     if stored.resolved_at is not None:
-        return Message(_title("Earlier", config, stored), _ending(config, stored), tag=_tag(stored))
+        return Message(
+            _title("Earlier", config, stored),
+            _ending(config, stored),
+            tag=_tag(stored),
+            facts=_facts(config, stored, "resolved"),
+        )
     if now - alert.time > LATE:
         body = f"Still open on {_moment(config, now)}, after {duration(now - alert.time)}. {as_raised(config, stored)}"
     else:
         body = f"{alert.message} (Raised {_moment(config, alert.time)}.)"
     urgent = alert.severity == "urgent"
     title = _title("Urgent" if urgent else "Kettleon", config, stored)
-    return Message(title, body, urgent, _tag(stored), _buttons(stored))
+    notes = [_answer(config, answer) for answer in stored.answers if answer.note]
+    body = "\n".join([body, *notes, *(_contact(config) if urgent else ())])
+    return Message(title, body, urgent, _tag(stored), _buttons(stored), _facts(config, stored, "raised"))
+
+
+def answered_message(config: Config, stored: StoredAlert) -> Message:
+    """It replaces the call on a phone, so it repeats the alert, and all that has been said of it."""
+    author = stored.deciding_answer and stored.deciding_answer.author
+    title = _title(
+        f"{'Snoozed' if stored.acknowledged_at is None else 'Seen'} by {author or 'someone'}", config, stored
+    )
+    lines = [*(_answer(config, answer) for answer in stored.news), as_raised(config, stored)]
+    if stored.alert.severity == "urgent" and stored.resolved_at is None:
+        lines += _contact(config)
+    state = "snoozed" if stored.acknowledged_at is None else "acknowledged"
+    return Message(title, "\n".join(lines), tag=_tag(stored), facts=_facts(config, stored, state))
 
 
 def ending_message(config: Config, stored: StoredAlert) -> Message:
     """iOS never replaces a critical notification, so this may stand beside the calls that it ends."""
     body = f"{_ending(config, stored)} Earlier messages about it are out of date."
     prefix = "Answered" if stored.alert.kind in ("alarm", "automation") else "Over"  # nobody knows that those are over
-    return Message(_title(prefix, config, stored), body, tag=_tag(stored))
+    return Message(_title(prefix, config, stored), body, tag=_tag(stored), facts=_facts(config, stored, "resolved"))
 
 
 def as_raised(config: Config, stored: StoredAlert) -> str:
@@ -58,10 +81,32 @@ def as_raised(config: Config, stored: StoredAlert) -> str:
 
 def event_message(config: Config, stored: StoredAlert, state: str) -> Message:
     alert = stored.alert
+    acknowledge = Button("acknowledge", stored.id, int(alert.time))
+    return Message(TITLES[alert.kind], alert.message, buttons=(acknowledge,), facts=_facts(config, stored, state))
+
+
+def _facts(config: Config, stored: StoredAlert, state: str) -> dict[str, object]:
     named = ("kind", "severity", "resident", "measure", "direction", "message")
-    facts = {"id": stored.id, "home": config.name, "state": state, **{name: getattr(alert, name) for name in named}}
-    acknowledge = Button("acknowledge", stored.id, int(alert.time)).action
-    return Message(TITLES[alert.kind], alert.message, facts={**facts, "acknowledge_action": acknowledge})
+    return {
+        "id": stored.id,
+        "home": config.name,
+        "state": state,
+        **{name: getattr(stored.alert, name) for name in named},
+        "raised_at": datetime.fromtimestamp(stored.alert.time, UTC).isoformat(),
+        "resolution": stored.resolution,
+        "answered_by": stored.deciding_answer and stored.deciding_answer.author,
+        "note": next((answer.note for answer in reversed(stored.answers) if answer.note), None),
+    }
+
+
+def _answer(config: Config, answer: Answer) -> str:
+    said = f"{ANSWERED[answer.kind]}{f' by {answer.author}' if answer.author else ''} on {_moment(config, answer.time)}"
+    return f'{said}: "{answer.note}"' if answer.note else f"{said}."
+
+
+def _contact(config: Config) -> list[str]:
+    address, phone = config.contact
+    return [f"{words}: {value}" for words, value in (("Ring the home", phone), ("Address", address)) if value]
 
 
 def _title(prefix: str, config: Config, stored: StoredAlert) -> str:
@@ -72,18 +117,20 @@ def _title(prefix: str, config: Config, stored: StoredAlert) -> str:
 
 def _buttons(stored: StoredAlert) -> tuple[Button, ...]:
     """Android shows at most three. Closing an urgent alert takes a second step, which a notification cannot offer."""
-    kinds: tuple[AnswerKind, ...] = ("snooze", "expected")
+    seen = Button("acknowledge", stored.id, int(stored.alert.time))
     if stored.alert.severity == "urgent":
-        kinds = ("snooze",)
-    elif stored.alert.kind == "drift":
-        kinds = ("expected", "new_normal")
-    return tuple(Button(kind, stored.id, int(stored.alert.time)) for kind in ("acknowledge", *kinds))
+        return seen, seen._replace(kind="snooze"), seen._replace(takes_note=True)
+    kinds: tuple[AnswerKind, ...] = (
+        ("expected", "new_normal") if stored.alert.kind == "drift" else ("snooze", "expected")
+    )
+    return seen, *(seen._replace(kind=kind) for kind in kinds)
 
 
 def _ending(config: Config, stored: StoredAlert) -> str:
     parts = (
         f"This alert ended on {_moment(config, stored.resolved_at or 0)}.",
         stored.resolution,
+        *(_answer(config, answer) for answer in stored.news),
         as_raised(config, stored),
     )
     return " ".join(filter(None, parts))

@@ -42,10 +42,10 @@ def test_it_watches_while_the_pages_port_is_taken_and_serves_the_page_once_it_is
             assert "Mum" in client.get("/").text
 
 
-def test_a_page_that_others_could_reach_with_no_password_is_refused_at_the_start(tmp_path):
+def test_a_page_whose_password_file_is_missing_is_refused_at_the_start(tmp_path):
     with FakeHomeAssistant() as server:
-        done = kettleon("run", "--config", config_with_page(tmp_path, server, allowed_hosts=["home.test"]))
-    assert "needs a password" in done.errors
+        done = kettleon("run", "--config", config_with_page(tmp_path, server, password_file="missing"))
+    assert "cannot read" in done.errors
     assert not (tmp_path / "home.db").exists()
 
 

@@ -105,7 +105,7 @@ def test_a_press_after_an_answer_calls_again(started, kind):
     sent(started)
     answer(started, 1, kind)
     press(started)
-    assert sent(started)[-1]["data"]["tag"] == "kettleon-2"
+    assert sent(started)[-1]["data"]["tag"].startswith("kettleon-2-")
 
 
 def test_smoke_that_has_been_seen_stays_urgent_until_it_stops(started):

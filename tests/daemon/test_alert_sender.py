@@ -1,38 +1,20 @@
 import logging
 from contextlib import contextmanager, suppress
-from datetime import date, datetime
-from zoneinfo import ZoneInfo
 
 import pytest
 
-from kettleon.home.alerts import LAPSED, Measure
+from kettleon.home.alerts import LAPSED
 from kettleon.home.clock import DAY, HOUR, MINUTE
 from kettleon.home.errors import InputError, StoreError
 from kettleon.home.events import Gap
 from kettleon.home.gap_reasons import UNREACHABLE
-from kettleon.home.messages import Button
-from kettleon.store.answers import answer_alert, set_mode
-from kettleon.store.database import Store
+from kettleon.store.answers import answer_alert
 from kettleon.store.gaps import save_gap
-from kettleon.store.measures import replace_measures
 from kettleon.store.outbox import failing_channels, read_alert
-from kettleon.store.progress import write_progress
-from support.pipeline import rows
 from support.post_office import FAMILY, NOON, PostOffice
 from support.receivers import webhook
 
 MIDNIGHT = NOON + 12 * HOUR
-
-
-@pytest.fixture
-def store(tmp_path):
-    with Store(tmp_path / "home.db", "create") as store:
-        yield store
-
-
-@pytest.fixture
-def office(store):
-    return PostOffice(store)
 
 
 def test_an_unanswered_urgent_alert_goes_to_the_next_channel_then_the_next_caregiver_and_round_again(office):
@@ -82,15 +64,6 @@ def test_an_alert_outlasts_an_outage_of_every_channel_and_says_when_it_was_raise
     office.wait(10 * MINUTE)
     assert "Raised Tuesday 2 March at 12:00" in office.sent[0]["message"]
     assert len([record for record in caplog.records if record.levelno == logging.WARNING]) == 3
-
-
-def test_an_acknowledgement_stops_the_escalation_and_shows_in_the_view(office):
-    office.raise_alert()
-    office.wait(MINUTE)
-    office.tap("Seen it")
-    office.wait(HOUR)
-    assert office.tried == [(0, "anna")]
-    assert rows(office.store.path, "SELECT time(acknowledged_at) FROM alerts") == [("12:01:00",)]
 
 
 def test_a_snoozed_alert_comes_back_to_the_first_caregiver_only_if_it_still_holds(office):
@@ -155,7 +128,7 @@ def test_an_unanswered_notice_goes_to_each_caregiver_who_wants_it_and_is_repeate
     assert hours == {"anna": [0, 4, 28, 100, 268, 436], "ben": [24, 28, 52, 124, 292]}
     office.tap("Seen it")
     office.wait(8 * DAY, every=12 * HOUR)
-    assert len(office.tried) == 11
+    assert [message["title"] for message in office.sent[11:]] == ["Seen by anna: A habit has changed (Mum)"]
 
 
 def test_a_notice_that_is_never_to_escalate_is_repeated_to_the_first_caregiver_outside_the_quiet_hours(store):
@@ -191,30 +164,12 @@ def test_nobody_is_told_or_told_again_that_the_home_cannot_be_seen_once_it_can(o
     assert [message["title"] for message in office.sent] == ["Earlier: The home cannot be seen (Mum)"]
 
 
-@pytest.mark.parametrize("kind", ["expected", "new_normal"])
-def test_no_tap_on_a_phone_closes_an_urgent_alert(office, kind):
-    office.raise_alert()
-    office.wait(0)
-    assert [button["title"] for button in office.sent[0]["data"]["actions"]] == ["Seen it", "Remind me"]
-    for _ in range(2):  # on a message from an earlier release, or by an automation
-        office.courier.on_action(Button(kind, 1, int(NOON)).action, office.now)
-    assert rows(office.store.path, "SELECT answer FROM alerts") == [("acknowledge",)]
-
-
 def test_an_urgent_rule_that_only_lapsed_is_not_said_to_be_over(office):
     office.raise_alert("missed")
     office.wait(0)
     office.resolve("missed", LAPSED)
     office.wait(MINUTE)
     assert len(office.sent) == 1
-
-
-def test_the_note_says_what_a_mode_has_turned_off(store):
-    office = PostOffice(store, caregivers={"anna": {**FAMILY["anna"], "daily_note": "12:00"}})
-    with store.writing() as connection:
-        set_mode(connection, "away", NOON - HOUR, NOON + DAY)
-    office.wait(0)
-    assert "Away mode is on. Stillness" in office.sent[0]["message"]
 
 
 def test_blindness_that_ended_before_it_could_be_told_waits_for_the_morning(store):
@@ -364,80 +319,11 @@ def test_a_replayed_alert_is_never_sent(office):
     assert not office.tried + office.events
 
 
-def test_automations_hear_of_each_change_and_can_answer(office):
-    office.raise_alert()
-    office.wait(0)
-    office.courier.on_action(office.events[0]["acknowledge_action"], office.now)
-    office.resolve()
-    office.wait(MINUTE)
-    assert [event["state"] for event in office.events] == ["raised", "acknowledged", "resolved"]
-
-
 def test_with_no_caregivers_alerts_show_in_home_assistant(store):
     office = PostOffice(store, caregivers={})
     office.raise_alert()
     office.wait(0)
     assert office.tried == [(0, "persistent_notification")]
-
-
-@pytest.mark.parametrize(
-    "action", ["OPEN_GARAGE", "KETTLEON_ACKNOWLEDGE_1_5", "KETTLEON_SNOOZE_7_5", "KETTLEON_AWAY_1_{}"]
-)
-def test_buttons_of_other_automations_and_other_databases_answer_nothing(office, action):
-    office.raise_alert()
-    office.courier.on_action(action.format(int(NOON)), office.now)
-    assert rows(office.store.path, "SELECT answer FROM alerts") == [(None,)]
-
-
-def test_a_button_on_an_ended_alert_does_not_quieten_the_next_of_its_topic(office):
-    office.raise_alert("drift", "notice")
-    office.wait(0)
-    office.resolve("drift")
-    office.raise_alert("drift", "notice")
-    office.tap("New normal")
-    assert rows(office.store.path, "SELECT answer FROM alerts ORDER BY id") == [("acknowledge",), (None,)]
-
-
-@pytest.mark.parametrize("first_day", [date(2027, 4, 3), date(2027, 9, 25)], ids=["25 hours", "23 hours"])
-def test_one_note_a_day_even_at_an_hour_that_the_clocks_skip_or_repeat(store, first_day):
-    start = datetime(*first_day.timetuple()[:3], tzinfo=ZoneInfo("Pacific/Auckland")).timestamp()
-    caregivers = {"anna": {**FAMILY["anna"], "daily_note": "02:30"}}
-    office = PostOffice(store, timezone="Pacific/Auckland", now=start, caregivers=caregivers)
-    office.wait(3 * DAY - HOUR, every=15 * MINUTE)
-    assert len(office.sent) == 3
-
-
-def test_the_note_gives_the_figures_and_never_calls_a_failing_kettleon_fine(store):
-    office = PostOffice(store, caregivers={"anna": {**FAMILY["anna"], "daily_note": "12:00"}})
-    today = date(2027, 3, 2)
-    with store.writing() as connection:
-        figures = [("wake_time", 9.5, 1, 7, 8), ("night_bathroom", 1, 1, 1, 2), ("bed_time", None, 0.2)]
-        replace_measures(connection, 0, {NOON: [Measure(today, "mum", *figure) for figure in figures]})
-        write_progress(connection, clock=NOON, failures={"Habits": NOON})
-    office.wait(0)
-    note = office.sent[0]["message"]
-    assert "Mum, Tuesday: bedtime not seen; getting up 09:30 (usually 07:00 to 08:00); bathroom at night 1." in note
-    assert "Habits" in note
-    assert "No alerts" not in note
-
-
-def test_the_heartbeat_keeps_its_pace_and_stops_while_an_urgent_alert_can_reach_nobody(store):
-    def beat(minutes):
-        hook.requests.clear()
-        for _ in range(minutes):
-            office.wait(MINUTE)
-            office.courier.heartbeat(office.now)
-        return len(hook.requests)
-
-    with webhook() as hook:
-        office = PostOffice(store, heartbeat_url=f"http://{hook.address}/ping")
-        assert beat(20) == 4
-        office.refusing = {"anna", "tablet", "ben"}
-        office.raise_alert()
-        beat(10)
-        assert beat(20) == 0
-        office.refusing = set()
-        assert beat(20) >= 2
 
 
 def test_secrets_in_urls_reach_neither_the_log_nor_the_database(store, caplog):

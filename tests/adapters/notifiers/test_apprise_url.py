@@ -16,7 +16,7 @@ def test_a_mail_arrives_with_users_text_as_text_and_says_how_to_answer():
     assert (mail["subject"], mail["to"]) == (ALERT.title, "anna@family.test")
     assert mail.get_content_type() == "text/plain"
     assert ALERT.body in mail.get_content()
-    assert "open http://kettleon.test or run: kettleon alerts acknowledge 12" in mail.get_content()
+    assert "open http://kettleon.test" in mail.get_content()
 
 
 def test_users_text_is_escaped_where_the_url_asks_for_html():

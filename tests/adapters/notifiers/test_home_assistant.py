@@ -15,7 +15,7 @@ from support.post_office import PostOffice
 from support.waiting import wait_until
 
 ALERT = Message("Urgent", "{{ 1 + 1 }} has not moved.", urgent=True, buttons=(Button("acknowledge", 7, 0),))
-BODY = f"{ALERT.body}\n\nTo answer, open the Kettleon page or run: kettleon alerts acknowledge 7"
+BODY = f"{ALERT.body}\n\nTo answer, open the Kettleon page"
 # An integration for the real Home Assistant, whose entities pass on what they are given as events.
 PAGERS = """
 from homeassistant.components.notify import NotifyEntity, NotifyEntityFeature
