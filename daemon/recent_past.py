@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import pickle
-import zlib
 from collections import deque
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -13,6 +11,7 @@ import numpy as np
 from ..home.alerts import Answer
 from ..home.frame import Frame
 from ..sensors.roles import Mask
+from .snapshots import pack, unpack
 
 REVIEWS = 16  # eight days, which is more than the rules take to leave their first week behind
 
@@ -40,9 +39,9 @@ class RecentPast:
         (frames, away, visitors, paused, answers), self._open = zip(*self._open, strict=True), []
         modes = (np.concatenate(mode) for mode in (away, visitors, paused))
         joined = Sampled(Frame.join(frames), *modes, answers=[answer for some in answers for answer in some])
-        self._closed.append(zlib.compress(pickle.dumps(joined), level=1))
+        self._closed.append(pack(joined))
         return joined.frame
 
     def __iter__(self) -> Iterator[Sampled]:
         """Each ends at a review."""
-        return (pickle.loads(zlib.decompress(packed)) for packed in self._closed)
+        return (unpack(packed) for packed in self._closed)

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+import copyreg
 import hashlib
 import io
 import pickle
 import sys
-import zlib
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
+
+import zstandard
 
 from ..home.config import Home
 
@@ -21,13 +23,15 @@ _WORDING = {"name": True, "residents": {"__all__": {"name"}}, "sensors": {"__all
 def pack(thing: object) -> bytes:
     """Leaves out the home's description, so that what is loaded speaks with the names of the day."""
     buffer = io.BytesIO()
-    _Packer(buffer, protocol=5).dump(thing)
-    return zlib.compress(buffer.getbuffer(), level=1)
+    pickler = pickle.Pickler(buffer, protocol=5)
+    pickler.dispatch_table = {**copyreg.dispatch_table, Home: lambda home: (_current_home, ())}
+    pickler.dump(thing)
+    return zstandard.ZstdCompressor(level=1, write_checksum=True).compress(buffer.getbuffer())
 
 
 def unpack(content: bytes, home: Home | None = None) -> Any:
     """It can run code, so give it only what `store.cache` vouches for."""
-    return _Unpacker(zlib.decompress(content), home).load()
+    return _Unpacker(zstandard.decompress(content), home).load()
 
 
 def fingerprint(home: Home) -> str:
@@ -54,9 +58,9 @@ def _digest(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()[:32]
 
 
-class _Packer(pickle.Pickler):
-    def persistent_id(self, obj: object) -> str | None:
-        return "home" if type(obj) is Home else None
+def _current_home() -> Home:
+    """Stands for the home in a pickle, until `_Unpacker` replaces it."""
+    raise NotImplementedError
 
 
 class _Unpacker(pickle.Unpickler):
@@ -64,5 +68,6 @@ class _Unpacker(pickle.Unpickler):
         super().__init__(io.BytesIO(content))
         self._home = home
 
-    def persistent_load(self, pid: object) -> Home | None:
-        return self._home
+    def find_class(self, module: str, name: str) -> Any:
+        found = super().find_class(module, name)
+        return (lambda: self._home) if found is _current_home else found

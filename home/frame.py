@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -62,16 +63,16 @@ class Frame:
     def end(self) -> int:
         return self.start + len(self) * TICK
 
-    @property
+    @cached_property
     def ends(self) -> NDArray[np.int64]:
         return np.arange(self.start + TICK, self.end + 1, TICK, dtype=np.int64)
 
-    @property
+    @cached_property
     def time_of_day(self) -> NDArray[np.int64]:
         """Seconds since local midnight, at `ends`."""
         return self.wall_clock % DAY
 
-    @property
+    @cached_property
     def edge_ticks(self) -> NDArray[np.intp]:
         """The row in which each edge falls."""
         return ((self.edges.time - self.start) // TICK).astype(np.intp)
@@ -83,6 +84,8 @@ class Frame:
 
     def between(self, start: float, end: float) -> Frame:
         """The ticks from `start` to `end`, as far as this frame has them."""
+        if start <= self.start and end >= self.end:
+            return self
         first, last = (int(min(max(moment - self.start, 0), len(self) * TICK) // TICK) for moment in (start, end))
         low, high = np.searchsorted(self.edges.time, [self.start + first * TICK, self.start + last * TICK])
         columns = (getattr(self, name)[first:last] for name in _PER_TICK)
@@ -91,6 +94,8 @@ class Frame:
     @classmethod
     def join(cls, parts: Sequence[Frame]) -> Frame:
         """Frames that follow one another, as one."""
+        if len(parts) == 1:
+            return parts[0]
         columns = (np.concatenate([getattr(part, name) for part in parts]) for name in _PER_TICK)
         return cls(parts[0].start, Edges.join([part.edges for part in parts]), *columns)
 

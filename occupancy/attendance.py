@@ -108,7 +108,10 @@ class _AbsenceTally:
         self, ends: NDArray[np.int64], doors: Doors, indoors: NDArray[np.intp], alive: Mask, anyone_left: Mask
     ) -> NDArray[np.intp]:
         """All are (ticks,). `indoors` is how many are known to be, and where `anyone_left` any number may have."""
-        rows = np.flatnonzero(doors.came_in | (doors.ways_out + indoors > 0) | anyone_left)
+        at_a_door = doors.came_in | (doors.ways_out > 0)
+        # Away from the doors, a tick that shows just what the one before did changes nothing.
+        shown = np.where(at_a_door, -1, 4 * indoors + 2 * alive + anyone_left)
+        rows = np.flatnonzero(at_a_door | ((indoors > 0) | anyone_left) & (np.diff(shown, prepend=-1) != 0))
         columns = (ends, doors.came_in, doors.ways_out, indoors, alive, anyone_left)
         ticks = zip(*(column[rows].tolist() for column in columns), strict=True)
         bounds = np.array([self._out, *(self._step(*tick) for tick in ticks)])

@@ -87,7 +87,7 @@ class _SupportingSensors:
 
     def __init__(self, home: Home, roles: Roles, frame: Frame, doors_moved: Mask, past: SmoothedBeliefs) -> None:
         sensors, residents, rooms = list(home.sensors.values()), list(home.residents), list(home.rooms)
-        self._names = list(home.sensors)
+        self._names = np.array(list(home.sensors), object)
         self._rooms, self._seen, self._signs = past.rooms, past.categories, past.signs
         self._room = np.array([rooms.index(sensor.room) if sensor.room else len(rooms) for sensor in sensors])
         owners = [home.owner(sensor) for sensor in sensors]
@@ -133,5 +133,5 @@ class _SupportingSensors:
 
         strongest = np.argsort(-strength, axis=1, kind="stable")[:, :MOST_EVIDENCE]
         top = np.take_along_axis(strength, strongest, axis=1)
-        kept = np.where(top > FAINT * top[:, :1], strongest, -1)
-        return [tuple(self._names[sensor] for sensor in row if sensor >= 0) for row in kept.tolist()]
+        kept = np.count_nonzero(top > FAINT * top[:, :1], axis=1).tolist()
+        return [tuple(names[:count]) for names, count in zip(self._names[strongest].tolist(), kept, strict=True)]

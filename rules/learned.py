@@ -35,7 +35,7 @@ class Learned:
     silences: dict[str, list[Silence]] = field(default_factory=dict)
 
     def encode(self) -> bytes:
-        return zlib.compress(_form().dump_json(self))
+        return zlib.compress(_form().dump_json(self), level=3)
 
     @classmethod
     def decode(cls, version: int, content: bytes) -> Learned:

@@ -152,12 +152,11 @@ class Wiring:
     def _count_levels(self, frame: Frame) -> None:
         rooms, clock = self._roles.rooms, frame.time_of_day
         heard = np.array([time > -np.inf for time, _ in self._last_edge], bool) & frame.available
-        elsewhere = (frame.rises > 0) @ ((rooms[:, None] != rooms) & self._roles.activity[:, None])
-        for part, when in enumerate(
-            (True, SMALL_HOURS.holds(clock)[:, None], WAKING_HOURS.holds(clock)[:, None], elsewhere)
-        ):
-            self._seen[part] += np.count_nonzero(heard & when, axis=0)
-            self._on[part] += np.count_nonzero(heard & when & frame.level, axis=0)
+        apart = (rooms[:, None] != rooms) & self._roles.activity[:, None]
+        elsewhere = (frame.rises > 0) @ apart.astype(np.float32) > 0
+        hours = np.array([np.ones(len(frame)), SMALL_HOURS.holds(clock), WAKING_HOURS.holds(clock)], np.float32)
+        for tally, counted in ((self._seen, heard), (self._on, heard & frame.level)):
+            tally += np.vstack([hours @ counted, hours[0] @ (counted & elsewhere)])
 
     def _count_spells(self, frame: Frame) -> None:
         edges, roles = frame.edges, self._roles

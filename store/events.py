@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from itertools import chain, pairwise
+from itertools import pairwise
 from typing import Any, cast
 
 import numpy as np
@@ -26,6 +26,7 @@ event_rows = clustered(
     Column("reading", Float),
 )
 
+_WITHOUT_ZONE = "S26"  # a stored time, as bytes, less its "Z"
 _BATCH = 50_000  # events converted at a time, to bound memory
 _ROWS_A_STATEMENT = 100  # several rows a statement halve the cost of an insert
 
@@ -42,14 +43,14 @@ def read_events(connection: Connection, start: float, end: float) -> Events:
     """Those from `start` up to, but without, `end`; levels and `unavailable` included."""
     keys = sensor_keys(connection)
     cursor = connection.exec_driver_sql(
-        "SELECT substr(time, 1, 26), sensor, state, reading FROM event_rows WHERE time >= ? AND time < ?"
-        " ORDER BY time, sensor, turn",
+        "SELECT time, sensor, state, reading FROM event_rows WHERE time >= ? AND time < ? ORDER BY time, sensor, turn",
         (to_text(start), to_text(end)),
     ).cursor
-    layout = [("time", "datetime64[us]"), ("sensor", np.int32), ("state", np.int8), ("reading", np.float64)]
+    layout = [("time", _WITHOUT_ZONE), ("sensor", np.int32), ("state", np.int8), ("reading", np.float64)]
     rows = np.fromiter(cast(Iterable[Any], cursor), layout)  # the driver's own tuples, with no Row in between
     names = tuple(keys.get(number, "") for number in range(max(keys, default=0) + 1))
-    return Events(names, rows["time"].astype(np.int64) / 1e6, rows["sensor"], rows["state"], rows["reading"])
+    times = rows["time"].astype("datetime64[us]").astype(np.int64) / 1e6
+    return Events(names, times, rows["sensor"], rows["state"], rows["reading"])
 
 
 def time_of_nth_event(connection: Connection, start: float, number: int) -> float | None:
@@ -70,7 +71,8 @@ def times_as_text(times: NDArray[np.float64]) -> list[str]:
     """`moments.to_text` for a whole column."""
     fraction, whole = np.modf(times)
     microseconds = whole.astype(np.int64) * 1_000_000 + np.rint(fraction * 1e6).astype(np.int64)
-    return np.datetime_as_string(microseconds.astype("datetime64[us]"), timezone="UTC").tolist()
+    texts = microseconds.astype("datetime64[us]").astype(_WITHOUT_ZONE)
+    return np.strings.add(texts, b"Z ").tobytes().decode().split()
 
 
 def _add_batch(connection: Connection, events: Events, ids: NDArray[np.int64]) -> int:
@@ -81,7 +83,9 @@ def _add_batch(connection: Connection, events: Events, ids: NDArray[np.int64]) -
     if not np.isnan(events.reading).all():
         columns.append(events.reading.tolist())  # SQLite stores NaN as NULL
         names.append("reading")
-    values = tuple(chain.from_iterable(zip(*columns, strict=True)))
+    values: list[object] = [None] * (len(events) * len(columns))
+    for position, column in enumerate(columns):
+        values[position :: len(columns)] = column
     width = len(names) * _ROWS_A_STATEMENT
     row = f"({','.join('?' * len(names))})"
 
@@ -90,12 +94,13 @@ def _add_batch(connection: Connection, events: Events, ids: NDArray[np.int64]) -
         statement = f"INSERT OR IGNORE INTO event_rows ({','.join(names)}) VALUES {rows}"
         return connection.exec_driver_sql(statement, groups).rowcount
 
-    *full, rest = [values[first : first + width] for first in range(0, len(values), width)]
+    *full, rest = [tuple(values[first : first + width]) for first in range(0, len(values), width)]
     added = (insert(full) if full else 0) + insert([rest])
     if added:
         mark_changed(connection, float(events.time[0]))
         happened = events.state <= State.READING
-        for number, time in dict(zip(sensor[happened].tolist(), events.time[happened].tolist(), strict=True)).items():
+        numbers, newest = np.unique(sensor[happened][::-1], return_index=True)
+        for number, time in zip(numbers.tolist(), events.time[happened][::-1][newest].tolist(), strict=True):
             newer = or_(sensor_rows.c.last_seen.is_(None), sensor_rows.c.last_seen < time)
             connection.execute(sensor_rows.update().where(sensor_rows.c.id == number, newer), {"last_seen": time})
     return added

@@ -131,12 +131,10 @@ class Steps(NamedTuple):
 
 
 def _counted(flags: NDArray[np.bool_], first: NDArray[np.intp], lengths: NDArray[np.intp]) -> NDArray[np.int8]:
-    """`np.add.reduceat`, which is slow for so many short runs."""
-    counts = flags[first].view(np.int8)
-    for later in range(1, lengths.max()):
-        steps = np.flatnonzero(lengths > later)
-        counts[steps] += flags[first[steps] + later]
-    return counts
+    """`np.add.reduceat`, which is slow for so many short runs. The totals may wrap round; their differences hold."""
+    totals = np.zeros((len(flags) + 1, flags.shape[1]), np.int8)
+    np.add.accumulate(flags.view(np.int8), axis=0, dtype=np.int8, out=totals[1:])
+    return totals[first + lengths] - totals[first]
 
 
 def differs(rows: NDArray) -> NDArray[np.bool_]:

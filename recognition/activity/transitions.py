@@ -90,7 +90,8 @@ class TransitionModel:
     def learn(self, slots: NDArray[np.intp], flows: NDArray[np.float64], spent: NDArray[np.float64]) -> None:
         """From the changes (steps, residents, before, after) made, and ticks (steps, residents, states) spent."""
         in_slot = np.eye(SLOTS)[slots].T
-        made = np.tensordot(in_slot, flows, 1) * (self._usual > 0)
+        made, passed = np.zeros(self._usual.shape), in_slot.any(axis=1)
+        made[passed] = np.tensordot(in_slot[passed], flows, 1) * (self._usual[passed] > 0)
         usual = np.tensordot(in_slot, spent, 1)[..., None] * self._usual
         self._follows.add(*(self._pooled(counts.sum(axis=0, keepdims=True))[0] for counts in (made, usual)))
         usual *= self._follows.rate

@@ -7,13 +7,14 @@ from pathlib import Path
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
-from sqlalchemy import Connection
+from sqlalchemy import Connection, NullPool, create_engine
 
 from kettleon import store as store_package
 from kettleon.daemon.engine import Engine
 from kettleon.home.clock import DAY
 from kettleon.store.database import FORMAT, VERSION_TABLE, Store, metadata
 from kettleon.store.description import read_home
+from kettleon.store.migrations import migrate
 from kettleon.store.progress import read_progress
 from support.cli import kettleon
 from support.pipeline import rows
@@ -29,6 +30,18 @@ def test_the_migrations_build_the_tables_that_the_code_defines(tmp_path):
         context = MigrationContext.configure(connection, opts={"version_table": VERSION_TABLE})
         assert context.get_current_revision() == FORMAT == FORMATS[-1]
         assert compare_metadata(context, metadata) == []
+
+
+def test_a_new_database_is_as_alembic_would_have_made_it(tmp_path):
+    def contents(connection):
+        lines = connection.connection.driver_connection.iterdump()
+        return [line for line in lines if not line.startswith(f"CREATE TABLE {VERSION_TABLE}")]
+
+    with Store(tmp_path / "home.db", "create") as store, store.reading() as connection:
+        created = contents(connection)
+    with create_engine("sqlite://", poolclass=NullPool).begin() as connection:
+        migrate(connection)
+        assert contents(connection) == created
 
 
 def test_a_migration_that_fails_midway_leaves_nothing_behind(tmp_path, monkeypatch):

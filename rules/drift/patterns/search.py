@@ -99,12 +99,12 @@ class SupportTable:
             row_of[tuple(own.index(value) for own, value in zip(values, part, strict=True))] = self._rows[what]
         sizes = [*row_of.shape, len(BANDS)]
         items = np.concatenate([np.outer(np.arange(1, n), np.eye(4, dtype=np.intp)[a]) for a, n in enumerate(sizes)])
-        everything, found = list(self._rows), []
+        attribute, everything, found = items.argmax(axis=1), list(self._rows), []
 
         def still_open(candidates: NDArray[np.intp]) -> Mask:
-            chosen = items[candidates]  # (candidates, length, attributes)
-            is_open = ((chosen > 0).sum(axis=1) <= 1).all(axis=1)  # nothing is in two rooms, or two bands
-            subject, manner, resident, band = chosen.max(axis=1).T
+            chosen = np.ascontiguousarray(candidates.T)  # ascending, so items of one attribute lie side by side
+            is_open = np.diff(attribute[chosen], axis=0).all(axis=0)  # nothing is in two rooms, or two bands
+            subject, manner, resident, band = items.take(chosen, axis=0).max(axis=0).T
             rows, tested = row_of[subject, manner, resident], np.flatnonzero(is_open & (subject > 0))
             is_open[tested] = False
             tested = tested[(rows[tested] >= 0) & ((band[tested] == 0) | by_the_clock)]
