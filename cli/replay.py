@@ -19,6 +19,7 @@ from ..store.progress import read_progress
 from ..store.summary import TypicalActivity, count_alerts, latest_alerts, long_silences, typical_days
 from .terminal import printable, when
 
+KEPT_AT_HAND = 48 * 1024**2
 SHADES = " ·░▒▓█"
 ACTIVITIES_SHOWN = 10
 ALERTS_SHOWN = 8
@@ -43,6 +44,9 @@ def progress_bar(task: str) -> Iterator[Callable[[float], object]]:
 def replay_and_summarise(
     database: Path, home: Home, events: Events, labels: Sequence[Label] = (), until: float | None = None
 ) -> None:
+    # Once glibc has freed a block of this size, it keeps twice as much at hand (see M_MMAP_THRESHOLD in mallopt(3)).
+    # Otherwise it returns each half day's arrays to the kernel, which has to clear them again for the next.
+    bytes(KEPT_AT_HAND // 2)
     with Store(database, "create") as store:
         with store.reading() as connection:
             clock_before = read_progress(connection).clock

@@ -94,6 +94,12 @@ class Engine:
     def __exit__(self, *_: object) -> None:
         self._cleanup.close()
 
+    @property
+    def last_sign(self) -> float | None:
+        """When there last was a sign of life. Any thread may ask."""
+        pipeline = self._pipeline
+        return pipeline.last_sign if pipeline else None
+
     def advance(self, until: float, on_progress: Callable[[float], object] = lambda clock: None) -> None:
         """Brings the results up to the last tick at or before `until`. The clock never goes back."""
         try:

@@ -117,6 +117,7 @@ class Pipeline:
         `watchers` builds what stands in for the home's own detectors.
         """
         self.clock = start
+        self.last_sign: float | None = None  # of life
         self._recognising = recognising
         self._watchers = watchers or partial(detectors.build, with_drift=recognising)
         self._sampler, self._wiring, self._past = Sampler(home), Wiring(home), RecentPast()
@@ -196,6 +197,7 @@ class Pipeline:
         with _guard("sensor health", outcome):
             frame, faults = self._monitor.judge(frame)
         occupancy = self._occupancy.read(frame, ticks.away, ticks.visitors, ticks.paused, self._absences.absent)
+        self.last_sign = float(sign) if np.isfinite(sign := occupancy.life.last_sign[-1]) else None
         beliefs = self._recognise(occupancy, model, outcome)
         standing, self._handed_over = [*self._handed_over, *standing], []
         observation = Observation(occupancy, faults, answers, standing, self._live_since)

@@ -24,7 +24,8 @@ _UNKNOWN = CATEGORIES.index(Category.UNKNOWN)
 
 def decide(vocabulary: Vocabulary, chances: NDArray[np.float64]) -> tuple[NDArray[np.intp], NDArray[np.float64]]:
     """(ticks, residents) activities and the probability of each, from (ticks, residents, names) `chances`."""
-    activity, confidence = chances.argmax(axis=2), chances.max(axis=2)
+    activity = chances.argmax(axis=2)
+    confidence = np.take_along_axis(chances, activity[:, :, None], axis=2)[:, :, 0]  # thrice as fast as `max`
     doubtful = confidence < UNSURE
     activity[doubtful] = np.where(
         (chances[doubtful] @ vocabulary.membership).max(axis=1).round(6) < UNSURE, _UNKNOWN, activity[doubtful]

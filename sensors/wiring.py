@@ -161,10 +161,12 @@ class Wiring:
     def _count_spells(self, frame: Frame) -> None:
         edges, roles = frame.edges, self._roles
         for sensor in np.flatnonzero(self._judged).tolist():
-            own = edges.sensor == sensor
+            own = np.flatnonzero(edges.sensor == sensor)
             last_time, was_on = self._last_edge[sensor]
-            time, on = np.append(last_time, edges.time[own]), np.append(was_on, edges.on[own])
-            self._last_edge[sensor], lengths = (float(time[-1]), bool(on[-1])), np.diff(time)
+            time, on = np.concatenate([[last_time], edges.time[own]]), np.concatenate([[was_on], edges.on[own]])
+            if not (len(own) or was_on):
+                continue
+            self._last_edge[sensor], lengths = (float(time[-1]), bool(on[-1])), time[1:] - time[:-1]
             spells, gaps = lengths[on[:-1] & ~on[1:]], ~on[:-1] & on[1:]
             self._breaks[sensor] += np.count_nonzero(gaps & (lengths < DAY))
             self._spells[sensor].extend(spells[-RECENT_SPELLS:].tolist())

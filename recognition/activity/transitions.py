@@ -95,8 +95,8 @@ class TransitionModel:
         usual = np.tensordot(in_slot, spent, 1)[..., None] * self._usual
         self._follows.add(*(self._pooled(counts.sum(axis=0, keepdims=True))[0] for counts in (made, usual)))
         usual *= self._follows.rate
-        for tally, axis in ((self._begins, 2), (self._ends, 3)):
-            tally.add(*(self._pooled(np.tensordot(_ALIKE, counts.sum(axis), 1)) for counts in (made, usual)))
+        for tally, summed in ((self._begins, "srij->srj"), (self._ends, "srij->sri")):
+            tally.add(*(self._pooled(np.tensordot(_ALIKE, np.einsum(summed, counts), 1)) for counts in (made, usual)))
 
     def _pooled(self, counts: NDArray[np.float64]) -> NDArray[np.float64]:
         """Residents are on the second axis, and states on the last."""

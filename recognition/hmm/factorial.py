@@ -93,4 +93,4 @@ def distinct(rows: NDArray) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
 
 
 def _each_step(table: list, order: NDArray[np.intp]) -> list:
-    return [table[row] for row in order.tolist()]
+    return list(map(table.__getitem__, order.tolist()))

@@ -172,6 +172,7 @@ class Period(PastOccupancy):
             awake=any_of(~(asleep | away | unknown), alone),
             begins_still=log.was_still(start - (DAY - NIGHT.start), start),
         )
+        self._fired_by = {resident: self.log.causes == number for number, resident in enumerate(roles.residents)}
         marked = np.count_nonzero(self.log.absent, axis=0) >= A_WHILE
         self.marked_away = set(compress(roles.residents, marked))
         self.cut_short = self.log.start > start + HOUR  # it began before the records do
@@ -180,7 +181,7 @@ class Period(PastOccupancy):
 
     def active(self, sensors: Mask, resident: str | None = None) -> Mask:
         """(ticks,): one of the sensors went on; with a resident, one that recognition puts down to them."""
-        return any_of(self.log.causes == self.roles.residents.index(resident) if resident else self.fired, sensors)
+        return any_of(self._fired_by[resident] if resident else self.fired, sensors)
 
     def can_name(self, sensors: Mask) -> bool:
         causes = self.log.causes[:, sensors][self.fired[:, sensors]]
