@@ -33,7 +33,8 @@ _URL = re.compile(r"[A-Za-z][A-Za-z0-9+]{0,31}://.*")
 
 ModelName = Literal[
     "default", "naive-bayes", "decision-tree", "svm", "nearest-neighbours", "neural-network", "forest",
-    "emerging-patterns", "epsicar", "joint-hmm", "parallel-hmm", "coupled-hmm",
+    "emerging-patterns", "epsicar", "joint-hmm", "parallel-hmm", "coupled-hmm", "layered-hmm", "hierarchical-hmm",
+    "crf", "factorial-crf", "context-lattice", "hidden-node-bn",
 ]  # fmt: skip
 
 

@@ -59,10 +59,7 @@ class EventTrees(Recogniser):
         return self.by_resident(self._recall(rows, state), self._tuples)
 
     def decode(self, rows: Rows, state: Memory | None = None) -> NDArray[np.intp]:
-        """The likeliest labels for all residents together, which need not be each one's likeliest."""
-        chances = self._recall(rows, state)
-        best = self._tuples[chances.argmax(axis=1)]
-        return np.where(best == UNLABELLED, self.by_resident(chances, self._tuples).argmax(axis=2), best)
+        return self.likeliest(self._recall(rows, state), self._tuples)
 
     def _recall(self, rows: Rows, state: Memory | None) -> Array:
         """(rows, tuples)"""

@@ -6,16 +6,15 @@ sensors; on events, a chain sees the event unless its own hidden state says that
 
 from __future__ import annotations
 
-import math
 from abc import abstractmethod
 from functools import reduce
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ...home.errors import InputError
 from ..hmm import emissions
 from ..hmm.transitions import Array, Coupled, Parallel, Transitions
+from .chain import check_combinations, combinations
 from .markov import MarkovRecogniser, TupleCounts, leaning_on
 from .recogniser import NOT_INVOLVED
 
@@ -30,18 +29,14 @@ class _FactoredHmm(MarkovRecogniser):
     def _build(self, tally: TupleCounts) -> None:
         activities, own = zip(*(np.unique(labels, return_inverse=True) for labels in tally.tuples.T), strict=True)
         sizes = [len(known) for known in activities]
-        if math.prod(sizes) > self.most_states:
-            raise InputError(
-                f"the residents' activities make {math.prod(sizes):,} combinations and this HMM can follow "
-                f"{self.most_states:,}; use the model joint-hmm or default"
-            )
+        check_combinations(sizes, self.most_states)
         members = [np.eye(size)[state] for size, state in zip(sizes, own, strict=True)]
         priors = [tally.rows @ member / tally.rows.sum() for member in members]
         onward = [tally.moves @ member for member in members]
         alone = [leaning_on(member.T @ out, prior) for member, out, prior in zip(members, onward, priors, strict=True)]
         states = np.stack(own, axis=1)
 
-        self._labels = np.stack(np.meshgrid(*activities, indexing="ij"), axis=-1).reshape(-1, self.residents)
+        self._labels = combinations(activities)
         self._prior = reduce(np.multiply.outer, priors).ravel()
         self._transitions = self._link(alone, states, onward)
         if tally.unit == "event":

@@ -9,14 +9,11 @@ import numpy as np
 from hmmlearn.base import BaseHMM
 from numpy.typing import NDArray
 
-from ...home.clock import MINUTE
-from ..features.rows import AGE, Rows
+from ..features.rows import Rows
 from ..hmm import emissions
 from ..hmm.transitions import Array, Dense, log
-from .markov import MarkovRecogniser, TupleCounts, leaning_on
+from .markov import MarkovRecogniser, Observations, TupleCounts, leaning_on, recent_sensor_states
 from .recogniser import Probabilities
-
-LATELY_WEIGHT = 0.1  # some ten events in a row share the same last minute
 
 
 class GivenLikelihoods(BaseHMM):
@@ -53,12 +50,8 @@ class JointHmm(MarkovRecogniser):
             return super().decode(rows, state)
         return self._activities(self._hmm(state).predict(self._likelihoods(rows)))
 
-    def _observe(self, rows: Rows) -> tuple[NDArray[np.bool_], Array]:
-        """One event says little of two people, so the sensors of the last minute count a little too."""
-        shown, weights = super()._observe(rows)
-        if rows.unit != "event":
-            return shown, weights
-        return np.c_[shown, rows.measures[:, :, AGE] < MINUTE], np.c_[weights, rows.trusted * LATELY_WEIGHT]
+    def _observe(self, rows: Rows) -> Observations:
+        return recent_sensor_states(rows)
 
     def _hmm(self, state: Array | None) -> GivenLikelihoods:
         return GivenLikelihoods.of(self._start(state), self._matrix)

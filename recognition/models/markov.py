@@ -1,4 +1,4 @@
-"""What the three HMMs share: counting labelled rows, and turning joint states back into each resident's activity."""
+"""What the HMMs share: what they observe of a row, and counting it for each tuple of labels."""
 
 from __future__ import annotations
 
@@ -9,14 +9,18 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ...home.errors import InputError
-from ..features.rows import Rows, Unit
-from ..hmm import emissions, inference
-from ..hmm.transitions import Array, Transitions
-from .recogniser import UNLABELLED, Labelled, Probabilities, Recogniser
+from ...home.clock import MINUTE
+from ..features.rows import AGE, Rows, Unit
+from ..hmm import emissions
+from ..hmm.transitions import Array
+from .chain import ChainRecogniser
+from .label_tuples import LabelTuples
+from .recogniser import Labelled
 
 TICK_WEIGHT = 0.3  # a tick mostly repeats the one before, so at full weight the same evidence counts many times
-PIECE_CELLS, MOST_CELLS = 4_000_000, 50_000_000  # rows times states: filtered at once, and held for hindsight
+LATELY_WEIGHT = 0.1  # some ten events in a row share the same last minute
+
+Observations = tuple[NDArray[np.bool_], Array]  # (rows, items): which were reported, and the weight of each as evidence
 
 
 class TupleCounts(NamedTuple):
@@ -30,68 +34,40 @@ class TupleCounts(NamedTuple):
     trials: Array  # (tuples, items): rows in which its sensor was trusted
 
 
-class MarkovRecogniser(Recogniser):
-    """The state between calls is the belief about the next row."""
+class MarkovRecogniser(ChainRecogniser):
+    """An HMM that is fitted by counting, since its states are the labels."""
 
-    _labels: NDArray[np.intp]  # (states, residents)
-    _prior: Array  # (states,)
-    _transitions: Transitions
     _chances: Array  # (states, items)
 
     @abstractmethod
     def _build(self, tally: TupleCounts) -> None:
-        """Sets the four attributes above."""
+        """Sets `_chances`, and the attributes of the chain."""
 
     def learn(self, sequences: Sequence[Labelled]) -> None:
-        rows, labels = Labelled.join(sequences)
-        taught = (labels != UNLABELLED).any(axis=1)
-        tuples, seen = np.unique(labels[taught], axis=0, return_inverse=True)
-        state = np.full(len(labels), -1)
-        state[taught] = seen.ravel()
-        follows = np.concatenate([np.arange(len(sequence.rows)) > 0 for sequence in sequences])
-        follows &= rows.unit != "segment"  # segments have no order, and a neighbour's label must not help
-        steps = np.flatnonzero(follows & taught & np.roll(taught, 1))
-        moves = np.zeros((len(tuples), len(tuples)))
-        np.add.at(moves, (state[steps - 1], state[steps]), 1)
-        shown, weights = self._observe(rows[taught])
-        shown, trials = _sum_by(state[taught], shown & (weights > 0)), _sum_by(state[taught], weights > 0)
-        self._build(TupleCounts(rows.unit, tuples, np.bincount(state[taught]).astype(float), moves, shown, trials))
+        taught = LabelTuples.of(sequences)
+        shown, weights = self._observe(taught.rows)
+        shown, trials = taught.total(shown & (weights > 0)), taught.total(weights > 0)
+        rows = np.bincount(taught.index).astype(float)
+        self._build(TupleCounts(taught.rows.unit, taught.tuples, rows, taught.moves, shown, trials))
 
-    def filter(self, rows: Rows, state: Array | None = None) -> tuple[Probabilities, Array]:
-        state, parts, step = self._start(state), [], max(PIECE_CELLS // len(self._prior), 1)
-        for first in range(0, max(len(rows), 1), step):
-            beliefs, state = inference.forward(self._transitions, state, self._likelihoods(rows[first : first + step]))
-            parts.append(self._by_resident(beliefs))
-        return np.concatenate(parts), state
+    def _observe(self, rows: Rows) -> Observations:
+        return sensor_states(rows)
 
-    def smooth(self, rows: Rows, state: Array | None = None) -> Probabilities:
-        return self._by_resident(inference.smooth(self._transitions, self._start(state), self._likelihoods(rows)))
+    def _log_likelihoods(self, rows: Rows) -> Array:
+        return emissions.log_likelihoods(self._chances, *self._observe(rows))
 
-    def decode(self, rows: Rows, state: Array | None = None) -> NDArray[np.intp]:
-        return self._activities(inference.viterbi(self._transitions, self._start(state), self._likelihoods(rows)))
 
-    def _observe(self, rows: Rows) -> tuple[NDArray[np.bool_], Array]:
-        """(rows, items): which sensor states were reported, and the weight of each as evidence."""
-        weight = TICK_WEIGHT if rows.unit == "tick" else 1.0
-        return rows.frequencies > 0, np.where(np.repeat(rows.trusted, 2, axis=1), weight, 0.0)
+def sensor_states(rows: Rows) -> Observations:
+    weight = TICK_WEIGHT if rows.unit == "tick" else 1.0
+    return rows.frequencies > 0, np.where(np.repeat(rows.trusted, 2, axis=1), weight, 0.0)
 
-    def _start(self, state: Array | None) -> Array:
-        return self._prior if state is None else state
 
-    def _likelihoods(self, rows: Rows) -> Array:
-        if len(rows) * len(self._prior) > MOST_CELLS:
-            raise InputError(
-                f"with {len(self._prior):,} combinations of activities this HMM can look back over "
-                f"{MOST_CELLS // len(self._prior):,} rows, not {len(rows):,}; pass fewer at a time, or use `filter`"
-            )
-        return inference.rescaled(emissions.log_likelihoods(self._chances, *self._observe(rows)))
-
-    def _by_resident(self, beliefs: Array) -> Probabilities:
-        return self.by_resident(beliefs, self._labels)
-
-    def _activities(self, path: NDArray[np.intp]) -> NDArray[np.intp]:
-        usual = self._by_resident(self._prior[None])[0].argmax(axis=1)
-        return np.where(self._labels == UNLABELLED, usual, self._labels)[path]
+def recent_sensor_states(rows: Rows) -> Observations:
+    """One event says little of two people, so the sensors of the last minute count a little too."""
+    shown, weights = sensor_states(rows)
+    if rows.unit != "event":
+        return shown, weights
+    return np.c_[shown, rows.measures[:, :, AGE] < MINUTE], np.c_[weights, rows.trusted * LATELY_WEIGHT]
 
 
 def leaning_on(counts: Array, fallback: Array) -> Array:
@@ -99,7 +75,6 @@ def leaning_on(counts: Array, fallback: Array) -> Array:
     return (counts + fallback) / (counts.sum(axis=-1, keepdims=True) + 1)
 
 
-def _sum_by(state: NDArray[np.intp], items: NDArray[np.bool_]) -> Array:
-    totals = np.zeros((state.max() + 1, items.shape[1]))
-    np.add.at(totals, state, items.astype(float))
-    return totals
+def chances_by_tuple(taught: LabelTuples, shown: NDArray[np.bool_], weights: Array) -> Array:
+    """(tuples, items)"""
+    return emissions.estimate(taught.total(shown & (weights > 0)), taught.total(weights > 0))

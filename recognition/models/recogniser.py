@@ -78,3 +78,8 @@ class Recogniser(ABC):
         labels = tuples[:, :, None]
         meanings = np.where(labels == UNLABELLED, 1 / self.activities, labels == np.arange(self.activities))
         return np.tensordot(beliefs, meanings, axes=1)
+
+    def likeliest(self, beliefs: NDArray[np.float64], tuples: NDArray[np.intp]) -> NDArray[np.intp]:
+        """(rows, residents): the likeliest labels for all residents together, which need not be each one's likeliest."""
+        best = tuples[beliefs.argmax(axis=1)]
+        return np.where(best == UNLABELLED, self.by_resident(beliefs, tuples).argmax(axis=2), best)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from importlib import import_module
+from importlib.util import find_spec
 
 from ...home.errors import InputError
 from ...home.spelling import suggestion
@@ -21,11 +22,18 @@ _BUILT_IN = {
     "joint-hmm": ".joint_hmm:JointHmm",
     "parallel-hmm": ".factored_hmm:ParallelHmm",
     "coupled-hmm": ".factored_hmm:CoupledHmm",
+    "layered-hmm": ".layered_hmm:LayeredHmm",
+    "hierarchical-hmm": ".hierarchical_hmm:HierarchicalHmm",
+    "crf": ".crf:Crf",
+    "factorial-crf": ".factorial_crf:FactorialCrf",
+    "context-lattice": ".context_lattice:ContextLattice",
+    "hidden-node-bn": ".hidden_node_bn:HiddenNodeBn",
     "majority": ".baselines:Majority",
     "time-of-day": ".baselines:TimeOfDay",
 }
 NAMES = tuple(_BUILT_IN)
 BASELINES = ("majority", "time-of-day")  # for comparison only: a config cannot choose them
+_OPTIONAL = {"crf": "pycrfsuite"}  # the module that a model needs from the extra of the same name
 
 _added: dict[str, type[Recogniser]] = {}
 
@@ -40,8 +48,17 @@ def find(name: str) -> type[Recogniser]:
         return _added[name]
     if name not in _BUILT_IN:
         raise InputError(f"there is no model called {name[:40]!r}; {suggestion(name, NAMES)}")
+    if problem := missing_extra(name):
+        raise InputError(problem)
     module, _, kind = _BUILT_IN[name].partition(":")
     return getattr(import_module(module, __package__), kind)
+
+
+def missing_extra(name: str) -> str | None:
+    """What to install, if the model needs a library that is not there."""
+    if name in _OPTIONAL and not find_spec(_OPTIONAL[name]):
+        return f"the model {name} needs an optional library; in Kettleon's source folder, run `pip install '.[{name}]'`"
+    return None
 
 
 def name_of(model: str | type[Recogniser]) -> str:

@@ -3,7 +3,7 @@ import pytest
 
 from kettleon.home.errors import InputError
 from kettleon.recognition.features.names import feature_names
-from kettleon.recognition.models import markov
+from kettleon.recognition.models import chain
 from kettleon.recognition.models.folds import dealt
 from kettleon.recognition.models.pairwise_svm import OneVsOne
 from kettleon.recognition.models.recogniser import Labelled
@@ -60,8 +60,8 @@ def test_dealt_folds_are_even_within_each_class():
 def test_an_hmm_filters_long_sequences_in_pieces_and_refuses_to_smooth_them(monkeypatch):
     model, rows = create("parallel-hmm").fit([toy("tick", 1)], ACTIVITIES), toy("tick", 2).rows
     whole, state = model.filter(rows)
-    monkeypatch.setattr(markov, "PIECE_CELLS", 7 * len(state))
-    monkeypatch.setattr(markov, "MOST_CELLS", 7 * len(state))
+    monkeypatch.setattr(chain, "PIECE_CELLS", 7 * len(state))
+    monkeypatch.setattr(chain, "MOST_CELLS", 7 * len(state))
     assert model.filter(rows)[0] == pytest.approx(whole)
     with pytest.raises(InputError, match="pass fewer at a time"):
         model.smooth(rows)
