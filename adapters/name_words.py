@@ -29,24 +29,27 @@ _USUAL_ROOMS: dict[ObjectKind | None, RoomKind] = {
 # In these tables the first match counts, so the more telling words come first.
 _OBJECTS: dict[ObjectKind, str] = {
     "dining_chair": "dining_chair dining_table",
-    "exit": "front_door back_door main_door outside_door outer_door exit main_entryway main_entrance front_entrance",
-    "fridge": "fridge refrigerator freezer",
-    "microwave": "microwave",
-    "kettle": "kettle",
-    "oven": "oven",
-    "hob": "hob cooktop burner",
-    "stove": "stove cooker",
+    "exit": """front_door back_door main_door outside_door outer_door exit main_entryway main_entrance front_entrance
+        patio_door garden_door haustur haustuer wohnungstur eingangstur terrassentur voordeur achterdeur porte_d_entree
+        porte_entree puerta_principal puerta_de_entrada porta_d_ingresso porta_ingresso porta_principal ytterdorr
+        hoveddor ytterdor ulko_ovi drzwi_wejsciowe""",
+    "fridge": "fridge refrigerator freezer kuhlschrank koelkast frigo refrigerateur nevera frigorifico frigorifero",
+    "microwave": "microwave mikrowelle magnetron micro_ondes microondas microonde",
+    "kettle": "kettle wasserkocher waterkoker bouilloire hervidor bollitore chaleira vattenkokare czajnik",
+    "oven": "oven backofen horno forno",
+    "hob": "hob cooktop burner kochfeld kookplaat plaque_de_cuisson vitroceramica piano_cottura",
+    "stove": "stove cooker herd fornuis cuisiniere",
     "tap": "tap sink faucet basin",
     "toilet": "toilet",
     "shower": "shower bathtub",
-    "pillbox": "pillbox pill pills medicine medication",
+    "pillbox": "pillbox pill pills medicine medication medikamente medicijnen pilulier pastillero",
     "wardrobe": "wardrobe closet",
     "cupboard": "cupboard cabinet pantry drawer",
-    "bed": "bed",
-    "sofa": "sofa couch",
+    "bed": "bed bett lit cama letto seng lozko",
+    "sofa": "sofa couch canape divano",
     "desk": "desk",
     "chair": "chair armchair",
-    "tv": "tv television",
+    "tv": "tv television fernseher televisie televisor televisore",
 }
 _KINDS: dict[SensorKind, str] = {
     "presence": "person tracker",

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 
 from .clock import DAY, HOUR, MINUTE, local
@@ -39,12 +40,16 @@ def when(home: Home, moment: float, now: float) -> str:
 
 
 def the_sensor(home: Home, key: str) -> str:
-    name = home.sensor_name(key)
-    return name if "'s " in name else f"the {name}"
+    return _the(home.sensor_name(key))
 
 
-def the_room(room: str) -> str:
-    return f"the {room.replace('_', ' ')}" + " room" * (room in ("living", "dining", "sitting", "spare", "guest"))
+def the_room(home: Home, key: str) -> str:
+    name = home.room_name(key)
+    return _the(name) + " room" * (name in ("living", "dining", "sitting", "spare", "guest"))
+
+
+def _the(name: str) -> str:
+    return name if re.search(r"['\N{RIGHT SINGLE QUOTATION MARK}]s |^[Tt]he ", name) else f"the {name}"
 
 
 def listed(items: Sequence[str], joint: str = "and") -> str:

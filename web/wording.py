@@ -25,6 +25,9 @@ class Formatter:
     def activity(self, name: str) -> str:
         return title_of(name, self.spellings)
 
+    def room(self, key: str | None) -> str:
+        return self.home.room_name(key) if key else "no room"
+
     def date_of(self, moment: float) -> date:
         return local(moment, self.home.zone).date()
 
@@ -111,8 +114,8 @@ def activity(name: str) -> str:
     return title_of(name)
 
 
-def place(room: str | None) -> str:
-    return room.replace("_", " ") if room else "no room"
+def place(key: str) -> str:
+    return key.replace("_", " ")
 
 
 def sureness(confidence: float) -> str:

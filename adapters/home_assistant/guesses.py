@@ -1,20 +1,15 @@
-"""Which of Home Assistant's entities tell of people or hazards, and what each is, by device class, name and area."""
+"""Which of Home Assistant's entities tell of people or hazards, and what each is, by device class and name."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass, field
 from typing import Any
 
-from ...home.config import COOKERS, ObjectKind, Room, Sensor
+from ...home.config import COOKERS, ObjectKind, Sensor
 from ...home.temperature import BY_SYMBOL
-from ..name_words import alarm_named, names_background, object_named, room_named, words_of
-from .survey import Entity, slugs
+from ..name_words import alarm_named, names_background, object_named, words_of
+from .survey import Entity
 
-_OUTDOORS = re.compile(
-    r"_(garden|yard|backyard|patio|terrace|balcony|drive|driveway|outdoors?|outside|porch|street|shed|gate|doorbell|car)_"
-)
 _SAT_ON = ("bed", "sofa", "chair", "dining_chair", "desk")
 _WATTS_IN_USE: dict[ObjectKind | None, float] = {**dict.fromkeys(COOKERS, 100), "tv": 30}  # above standby
 _WATTS = {"W": 1, "kW": 1000}
@@ -24,51 +19,12 @@ _MEANT_TO_BE_WET = re.compile(r"_(rain|raining|soil|plant|irrigation)_")
 _NOT_THE_AIR = re.compile(
     r"_(device|internal|cpu|chip|water|flow|radiator|valve|floor|target|setpoint|dew|feels|battery|aquarium|tank)_"
 )
-
-
-@dataclass
-class Guesses:
-    rooms: dict[str, Room] = field(default_factory=dict)
-    sensors: dict[str, Sensor] = field(default_factory=dict)
-    doubtful: dict[str, Sensor] = field(default_factory=dict)  # they may be outdoors, and would hide a still home
-    names: dict[str, str] = field(default_factory=dict)  # of the entities, in Home Assistant
-
-
-def guess(entities: Sequence[Entity]) -> Guesses:
-    guesses, keys = Guesses(), slugs(sorted({entity.area for entity in entities if entity.area}))
-    thermometers: dict[str, tuple[Room, str, dict[str, Any]]] = {}  # the first in each room
-    for entity in entities:
-        words = words_of(f"{entity.id.partition('.')[2]} {entity.name}")
-        thing = object_named(words)
-        if not (details := _hazard(entity, thing, words) or _details(entity, thing, words)):
-            continue
-        guesses.names[entity.id] = entity.name
-        if details["kind"] == "vacuum":  # its area is only where it docks
-            guesses.sensors[entity.id] = Sensor(**details)
-            continue
-        outdoors = details.get("object") != "exit" and _OUTDOORS.search(words + words_of(entity.area or ""))
-        named = room_named(words_of(entity.area)) if entity.area else room_named(words, details.get("object"))
-        room, kind_of_room = named or (None, Room())
-        if details["kind"] == "temperature":
-            if room and not outdoors:
-                thermometers.setdefault(keys[entity.area] if entity.area else room, (kind_of_room, entity.id, details))
-            continue
-        if details["kind"] == "alarm":  # a fire in the shed is a fire
-            outdoors = outdoors and details["object"] == "leak"
-        if outdoors or (details["kind"] == "motion" and not entity.area and not room):
-            guesses.doubtful[entity.id] = Sensor(**details)
-            continue
-        key = keys[entity.area] if entity.area else room
-        if key:
-            guesses.rooms.setdefault(key, kind_of_room)
-        guesses.sensors[entity.id] = Sensor(room=key, **details)
-    # A hall or a bathroom is often cooler than where people stay, so one of those is taken only for want of better.
-    lived_in = [key for key, (room, _, _) in thermometers.items() if room.kind in ("living", "bedroom")]
-    for key in lived_in or [key for key, (room, _, _) in thermometers.items() if room.kind != "other"][:1]:
-        room, entity_id, details = thermometers[key]
-        guesses.rooms.setdefault(key, room)
-        guesses.sensors[entity_id] = Sensor(room=key, **details)
-    return guesses
+_OPENED = ("exit", "fridge", "cupboard", "wardrobe", "pillbox")
+_WINDOW = re.compile(r"(_window|fenster|raam|_fenetre|_ventana|_finestra|_janela|fonster|_vindue?|_okno)_")
+_SWITCH = re.compile(r"(_switch|_dimmer|_rocker|schalter|taster|schakelaar|_interrupt(eu|o)r|_interruttore)_")
+_WALL_SWITCH = re.compile(r"_((wall|light)_?switch|(wand|licht)(schalter|schakelaar)|interrupt(eu|o)r|interruttore)_")
+_LAMP = re.compile(r"_(lights?|lamp|lampe|licht|lumiere|luz|luce)_")
+_PRESSED = {"kind": "item", "reports": "pulse"}  # many go off by themselves, so only going on counts
 
 
 def guess_sensor(entity: Entity) -> Sensor | None:
@@ -79,6 +35,13 @@ def guess_sensor(entity: Entity) -> Sensor | None:
         return Sensor(kind="presence")
     details = _hazard(entity, thing, words) or _details(entity, thing, words)
     return Sensor(**details) if details else None
+
+
+def may_run_on_a_timer(entity: Entity) -> bool:
+    """A bulb or a plug often has a schedule in its own hub, and a bulb comes on after a power cut."""
+    return entity.id.startswith(("light.", "switch.")) and not _WALL_SWITCH.search(
+        words_of(f"{entity.id} {entity.name}")
+    )
 
 
 def _hazard(entity: Entity, thing: ObjectKind | None, words: str) -> dict[str, Any] | None:
@@ -108,8 +71,12 @@ def _details(entity: Entity, thing: ObjectKind | None, words: str) -> dict[str, 
             return {"kind": "pressure", "object": thing, "inverted": True}  # a mat on a door contact shuts when pressed
         case "binary_sensor", "motion" | "occupancy" | "presence":
             return {"kind": "motion"}
-        case "binary_sensor", "door" | "opening" | "garage_door" if "_window_" not in words:
+        case "binary_sensor", "door" | "opening" | "garage_door" if thing == "exit" or not _WINDOW.search(words):
             return {"kind": "door", "object": thing}
+        case "binary_sensor", "window" if thing in _OPENED:  # one contact is sold for both, as either
+            return {"kind": "door", "object": thing}
+        case "lock", _ if thing in (None, *_OPENED) and "_child_" not in words:
+            return {"kind": "door", "object": thing, "reports": "pulse"}  # many lock themselves, so unlocking counts
         case "binary_sensor", "vibration" | "moving" if thing:
             return {"kind": "item", "object": thing}
         case "binary_sensor", "running" | "power" | None if thing in _IN_USE:
@@ -124,4 +91,10 @@ def _details(entity: Entity, thing: ObjectKind | None, words: str) -> dict[str, 
             return {"kind": "motion", "reports": "pulse"}
         case "event", "button" if thing == "pillbox":
             return {"kind": "item", "object": thing, "reports": "pulse"}
+        case "event", "button" | None if _SWITCH.search(words):
+            return _PRESSED
+        case "switch", "switch" | None if _WALL_SWITCH.search(words) or _LAMP.search(words):
+            return _PRESSED
+        case "light", _:
+            return _PRESSED
     return None

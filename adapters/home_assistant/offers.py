@@ -17,10 +17,11 @@ from ...home.spelling import same_word
 from ..name_words import words_of
 from ..room_words import is_outdoors, kind_of_room, room_word
 from .duplicates import find_duplicates
-from .guesses import guess_sensor
+from .guesses import guess_sensor, may_run_on_a_timer
 from .survey import Entity
 
 PERSONAL = ("bed", "pillbox", "wardrobe")  # objects that are usually one person's
+_WHICH_DOOR = {"front", "back", "side", "patio", "garden", "garage"}
 
 
 class Doubt(Enum):
@@ -177,9 +178,30 @@ def _offer(entity: Entity, rooms: _Rooms, residents: Mapping[str, str]) -> Offer
         return _doubted(offer, Doubt.OUTDOORS)  # but a fire in the shed is a fire
     room, new_room = rooms.place(entity)
     offer = replace(offer.changed(room=room), new_room=new_room)
-    if entity.id.startswith("light."):
+    if may_run_on_a_timer(entity):
         return _doubted(offer, Doubt.NOT_BY_HAND)
-    return _doubted(offer, Doubt.NO_ROOM) if sensor.kind == "motion" and not room else offer
+    if _is_lock(offer) and not sensor.object and rooms.kind(room) == "hall":
+        return offer.changed(object="exit")
+    could_be_anywhere = sensor.kind == "motion" or (sensor.reports == "pulse" and not sensor.object)
+    return _doubted(offer, Doubt.NO_ROOM) if could_be_anywhere and not room else offer
+
+
+def _is_lock(offer: Offer) -> bool:
+    return offer.entity.startswith("lock.")
+
+
+def _contact_beside(lock: Offer, offers: Sequence[Offer]) -> str | None:
+    """A door's contact tells more than its lock, and the two would make one arrival look like a going and a coming."""
+
+    def which_door(offer: Offer) -> set[str]:
+        return _WHICH_DOOR.intersection(words_of(f"{offer.entity} {offer.name}").split("_"))
+
+    for offer in offers:
+        if offer.sensor.kind == "door" and not _is_lock(offer) and offer.sensor.object == lock.sensor.object:
+            rooms, doors = {offer.sensor.room, lock.sensor.room} - {None}, which_door(offer) | which_door(lock)
+            if not offer.doubt and len(rooms) < 2 and len(doors) < 2:
+                return offer.entity
+    return None
 
 
 def _mark_duplicates(
@@ -192,6 +214,9 @@ def _mark_duplicates(
     same = find_duplicates(sensors, entities)
     for entity in sorted(same.keys() & watched.keys()):
         same.setdefault(same[entity], entity)
+    for lock in filter(_is_lock, offers):
+        if contact := _contact_beside(lock, offers):
+            same[lock.entity] = contact
     return [
         replace(offer, doubt=Doubt.DUPLICATE, same_as=same[offer.entity]) if offer.entity in same else offer
         for offer in offers

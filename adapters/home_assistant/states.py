@@ -2,7 +2,7 @@
 
 Home Assistant stamps every entity as just changed when it restarts, and passes through `unavailable` when an
 integration reloads. So only a change between two real, different values is activity. Anything else that tells a
-level is a level of unknown age.
+level is a level of unknown age. So is a change of a light, a switch or a lock, unless it is known to be by hand.
 """
 
 from __future__ import annotations
@@ -20,11 +20,13 @@ SETTLING = MINUTE  # a sensor that comes back may show a default value for this 
 PULSE_DOMAINS = ("event.", "button.", "input_button.", "tag.")  # the state is the time of the last use
 PRESENCE_DOMAINS = ("person.", "device_tracker.")  # the state is `home`, `not_home` or the name of a zone
 VACUUM_DOMAIN = "vacuum."
+COMMANDED_DOMAINS = ("light.", "switch.", "lock.")  # Home Assistant can set these, and its history does not say who did
 
 NO_VALUE = (None, "", "unavailable", "unknown")
 _LEVELS = {
-    **dict.fromkeys(("on", "open", "opening", "closing", "unlocked", "playing", "paused", "buffering"), State.ON),
-    **dict.fromkeys(("off", "closed", "locked", "standby", "idle"), State.OFF),
+    **dict.fromkeys(("on", "open", "opening", "closing", "playing", "paused", "buffering"), State.ON),
+    **dict.fromkeys(("unlocked", "unlocking"), State.ON),
+    **dict.fromkeys(("off", "closed", "locked", "locking", "standby", "idle"), State.OFF),
 }
 # On means that it moves. A robot that is `paused` stands still, where a television that is paused is still on.
 _VACUUM_LEVELS = {
@@ -43,6 +45,7 @@ class StateReport(NamedTuple):
     entity: str
     state: str | None  # None when the entity was removed
     fresh: bool = False  # what came just before is not known: the first state after a restart, for one
+    by_hand: bool = False  # it was heard live, and nothing in Home Assistant can have caused it
 
 
 @dataclass
@@ -97,7 +100,8 @@ def _change(report: StateReport, value: Value, memory: _Memory) -> Event:
     echo = report.time < memory.settles_at and value == memory.before_break
     memory.settles_at = report.time + SETTLING if after_break else -math.inf
     memory.before_break, memory.last_real = memory.last_real, value
-    return as_level(event) if after_break or echo else event
+    may_be_automatic = report.entity.startswith(COMMANDED_DOMAINS) and not report.by_hand
+    return as_level(event) if after_break or echo or may_be_automatic else event
 
 
 def _recent_use(report: StateReport) -> float | None:

@@ -26,9 +26,11 @@ def init(
     notify: Annotated[Several, typer.Option(metavar="NAME", help="Whom to tell: a notify service or entity.")] = None,
     check_in: Annotated[Several, typer.Option(metavar="ENTITY", help="A speaker or light to ask first on.")] = None,
     no_input: Annotated[bool, typer.Option("--no-input", help="Ask nothing: guess what no option says.")] = False,
-    force: Annotated[bool, typer.Option("--force", help="Replace the config if it exists.")] = False,
+    force: Annotated[bool, typer.Option("--force", help="Start afresh, keeping a copy of the config.")] = False,
 ) -> None:
     """Write a config from Home Assistant's areas and sensors, asking only what it cannot know.
+
+    Run again, it adds what is new and keeps the rest.
 
     Example: kettleon init --url http://homeassistant.local:8123
     """

@@ -11,7 +11,7 @@ from pathlib import Path
 from ...adapters.home_assistant import check_in, queries
 from ...adapters.home_assistant.client import Connection, HomeAssistant
 from ...adapters.home_assistant.duplicates import find_duplicates
-from ...adapters.home_assistant.guesses import guess
+from ...adapters.home_assistant.offers import Doubt, find_offers
 from ...adapters.home_assistant.states import value_of
 from ...adapters.home_assistant.survey import Entity, list_entities
 from ...daemon.trusted_clock import TOLERANCE
@@ -30,7 +30,8 @@ from .check import Check
 
 ADMIN_ONLY = (
     "The token is not an administrator's, so there are no Kettleon entities or alert events in Home Assistant, an"
-    " automation cannot raise an alert, and the buttons on a phone's alert do nothing. All else works."
+    " automation cannot raise an alert, the buttons on a phone's alert do nothing, and switches and locks are no"
+    " sign of life. All else works."
 )
 PLAIN_TEXT_ONLY = (
     "is a notify entity, so its alerts have no buttons and cannot ring a silenced phone. For the companion app, name"
@@ -126,7 +127,8 @@ def _sensors(entities: Mapping[str, str], states: Mapping[str, str]) -> Iterator
 
 def _hazards_left_out(config: Config, known: list[Entity], entities: Mapping[str, str]) -> Iterator[Check]:
     """Those that `init` would add. Any thermometer in a room will do for it, as will any reading of one device."""
-    found, watched = guess(known).sensors, set(entities.values())
+    found = {offer.entity: offer.sensor for offer in find_offers(known, {}) if offer.doubt in (None, Doubt.DUPLICATE)}
+    watched = set(entities.values())
     places = {entity.id: entity.area or (found.get(entity.id) and found[entity.id].room) for entity in known}
     measured = {places.get(entities[key]) for key, sensor in config.sensors.items() if sensor.kind == "temperature"}
     duplicates = find_duplicates(found, known)

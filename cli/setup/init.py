@@ -1,71 +1,168 @@
-"""Writes a home's first config from what its Home Assistant knows, as text that a person can go on with."""
+"""Writes a home's config from what its Home Assistant knows, or adds what is new to the config that there is."""
 
 from __future__ import annotations
 
 import math
 import os
+import time
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from itertools import count
 from pathlib import Path
 from typing import Any
 
 import typer
 import yaml
 
+from ...adapters.config_file.edit import ConfigFile, previous_copy
+from ...adapters.config_template import TEMPLATE
+from ...adapters.home_assistant import queries
 from ...adapters.home_assistant.client import HomeAssistant
-from ...adapters.home_assistant.duplicates import find_duplicates
-from ...adapters.home_assistant.guesses import Guesses, guess
+from ...adapters.home_assistant.offers import Doubt
 from ...adapters.home_assistant.survey import survey
 from ...adapters.home_assistant.tokens import HOW_TO_GET_ONE, checked_token, find_token, is_supervisor
-from ...adapters.private_file import check_destination, write_private
-from ...home.config import Home
+from ...adapters.private_file import check_destination, replacing, write_private
+from ...home.config import Config
 from ...home.errors import ConfigError, InputError
-from ...home.settings import HomeAssistantSettings, Section, plain_address
+from ...home.settings import HomeAssistantSettings, plain_address
+from ...home.spelling import listed
+from ...store.database import Store
+from ...store.sensors import find_entities, sensor_keys
 from ..terminal import printable
 from .blind_spots import blind_spots
 from .home_assistant_checks import ADMIN_ONLY
 from .interview import InitOptions, Interview
 
 USUAL_URL = "http://homeassistant.local:8123"
+_AFRESH = "add --force to start afresh, which keeps a copy"
 
 
 def initialise(
     out: Path, url: str | None, token_file: Path | None, database: Path | None, given: InitOptions, force: bool
 ) -> None:
-    check_destination(out, "config", force, inputs=(token_file, database))
+    check_destination(out, "config", force=True, inputs=(token_file, database))
     if not os.access(out.parent, os.W_OK):
         raise InputError(f"cannot write in {out.parent}; name another place with --out")
-    settings = HomeAssistantSettings(url=_address(url, given.ask), token_file=token_file)
+    earlier = _to_add_to(out, database) if out.exists() and out.stat().st_size and not force else None
+    config, values = (earlier.config, earlier.values()) if earlier else (Config(), {})
+    settings = _way_to_reach(config.home_assistant, url, token_file, given.ask)
     token = _token(settings, given.ask)
-    new_token_file = None if token_file or is_supervisor(settings.url) else out.with_suffix(".token")
+    keeps_token = not (config.home_assistant or token_file or is_supervisor(settings.url))
+    new_token_file = out.with_suffix(".token") if keeps_token else None
     if new_token_file and not _holds(new_token_file, token):
         check_destination(new_token_file, "token", force, inputs=(out, database))
     with HomeAssistant(settings, token).connect() as connection:
-        found = survey(connection)
-    guesses = guess(found.entities)
-    distinct = guesses.sensors.keys() - find_duplicates(guesses.sensors, found.entities).keys()
-    print(f"Found {len(distinct)} sensors in {len(guesses.rooms)} rooms.")
-    interview = Interview(found, guesses, given)
-    home, caregivers = interview.home(), interview.caregivers()
-    home = home.model_copy(update={"check_in": interview.check_in()})
+        found, registry = survey(connection), queries.registry_ids(connection)
 
-    reach = {"url": settings.url}
-    if token_file:
-        reach["token_file"] = str(token_file.absolute())
-    elif new_token_file:
-        reach["token_file"] = new_token_file.name
+    token_path = str(token_file.absolute()) if token_file else new_token_file and new_token_file.name
+    defaults = {
+        "name": None if earlier else found.home_name,
+        "timezone": found.time_zone,
+        "database": str(database.absolute()) if database else f"{out.stem.replace('config', 'home')}.db",
+        "home_assistant": {"url": settings.url} | ({"token_file": token_path} if token_path else {}),
+    }
+    values |= {key: value for key, value in defaults.items() if value and not values.get(key)}
+    taken, renamed = _past_sensors(out, config, registry) if earlier else (set(), {})
+    interview = Interview(found, values, given)
+    interview.hold(taken, renamed)
+
+    if new_token_file:
         write_private(new_token_file, [token, "\n"])
-    stored_in = str(database.absolute()) if database else f"{out.stem.replace('config', 'home')}.db"
-    write_private(out, [config_text(home, stored_in, reach, caregivers, guesses, interview.duplicates)])
+    if not earlier:
+        config = _write_afresh(out, values, interview)
+        print(f"\nWrote {out}, for {', '.join(printable(config.resident_name(key)) for key in config.residents)}.")
+    elif values == earlier.values():
+        print(f"\nThere is nothing to add to {out}.")
+    else:
+        config = earlier.save(values)
+        added = listed(interview.added) or "no sensors"
+        print(f"\nAdded {added} to {out}, and kept the rest. The last one is {previous_copy(out)}.")
+    write_private(_taken_file(out), (f"{key}\n" for key in sorted({*taken, *config.sensors})))
 
-    notes = [*blind_spots(home), *[ADMIN_ONLY] * (not found.is_admin)]
-    if left_out := guesses.doubtful.keys() - {*home.sensors, *interview.duplicates}:
-        notes.append(f"{len(left_out)} more may be of use, and are comments under `sensors`.")
-    if not caregivers:
-        notes.append("Nobody is named to be told, so alerts show only in Home Assistant and on the page.")
-    print(f"\nWrote {out}, for {', '.join(printable(home.resident_name(key)) for key in home.residents)}.")
+    notes = [*blind_spots(config), *[ADMIN_ONLY] * (not found.is_admin), *_notes(interview, config, not earlier)]
     print("\nWhat this set-up cannot do:", *(f"- {printable(note)}" for note in notes), sep="\n")
     print("- Kettleon detects no falls and is not a medical device.")
     print(f"\nRead the config over, then: kettleon doctor --config {out}, and kettleon run --config {out}")
+
+
+def _to_add_to(out: Path, database: Path | None) -> ConfigFile:
+    try:
+        file = ConfigFile(out)
+    except ConfigError as error:
+        raise InputError(f"{error}. Mend it, name another file with --out, or {_AFRESH}") from error
+    if database and file.config.database and database.resolve() != file.config.database.resolve():
+        raise InputError(f"{out} has the database {file.config.database}; change it there, or {_AFRESH}")
+    return file
+
+
+def _way_to_reach(
+    known: HomeAssistantSettings | None, url: str | None, token_file: Path | None, ask: bool
+) -> HomeAssistantSettings:
+    if not known:
+        return HomeAssistantSettings(url=_address(url, ask), token_file=token_file)
+    if url and _address(url, ask) != known.url:  # it may be another home's, and must not be sent this one's token
+        raise InputError(f"the config is for {known.url}; change it there, name another file with --out, or {_AFRESH}")
+    return known.model_copy(update={"token_file": token_file or known.token_file})
+
+
+def _taken_file(out: Path) -> Path:
+    """Lists every sensor that `init` has seen in the config, so that it does not bring back one that was removed."""
+    return out.with_name(f"{out.name}.taken")
+
+
+def _past_sensors(out: Path, config: Config, registry: Mapping[str, str]) -> tuple[set[str], dict[str, str]]:
+    """Those that the config has ever had, and the present entity id of those that it has."""
+    taken: set[str] = set()
+    with suppress(FileNotFoundError):
+        taken.update(_taken_file(out).read_text("utf-8").splitlines())
+    if not (config.database and os.access(config.database, os.R_OK)):
+        return taken, {}
+    with Store(config.database, "read") as store, store.reading() as connection:
+        taken.update(sensor_keys(connection).values())
+        taken.update(find_entities(connection, taken, registry).values())
+        return taken, find_entities(connection, config.sensors, registry)
+
+
+def _write_afresh(out: Path, values: Mapping[str, Any], interview: Interview) -> Config:
+    remarks = "".join(f"  # {line}\n" for line in _left_out(interview))
+    with replacing(out) as draft:
+        config = ConfigFile(draft, TEMPLATE.replace("\nsensors:\n", f"\nsensors:\n{remarks}")).save(dict(values))
+        if out.exists() and (about := out.stat()).st_size:
+            with suppress(PermissionError):
+                os.chown(draft, about.st_uid, about.st_gid)  # or root would lock the service out
+            print(f"\nThe config that was there is now {_keep_copy(out)}.")
+    return config
+
+
+def _keep_copy(path: Path) -> Path:
+    """Under a name of its own, since the copy of the last config lasts only until the next change."""
+    stem = f"{path.name}.{time.strftime('%Y-%m-%d')}"
+    copy = next(each for number in count(1) if not (each := path.with_name(f"{stem}.{number}")).exists())
+    with replacing(copy) as draft:
+        draft.touch(mode=0o600)
+        draft.write_bytes(path.read_bytes())
+    return copy
+
+
+def _left_out(interview: Interview) -> Iterator[str]:
+    for doubt in Doubt:
+        offers = [offer for offer in interview.left_out if offer.doubt is doubt]
+        yield from [f"Left out. {doubt.value}"] * bool(offers)
+        yield from (_entry(offer.entity, offer.entry) for offer in offers)
+    yield from ["Left out, since one physical thing is one sensor:"] * bool(interview.duplicates)
+    yield from (f"  {key}, for which {kept} stands" for key, kept in sorted(interview.duplicates.items()))
+
+
+def _notes(interview: Interview, config: Config, is_new: bool) -> Iterator[str]:
+    if interview.unknown_rooms:
+        yield f"It is not known what kind of room these are, so set their `kind`: {listed(interview.unknown_rooms)}."
+    if is_new and interview.left_out:
+        yield f"{len(interview.left_out)} more may be of use, and are comments under `sensors`."
+    for doubt in () if is_new else Doubt:
+        if keys := [offer.entity for offer in interview.left_out if offer.doubt is doubt]:
+            yield f"Left out: {listed(keys)}. {doubt.value}"
+    if not config.notify.caregivers:
+        yield "Nobody is named to be told, so alerts show only in Home Assistant and on the page."
 
 
 def _holds(path: Path, token: str) -> bool:
@@ -93,76 +190,7 @@ def _token(settings: HomeAssistantSettings, ask: bool) -> str:
     return checked_token(typer.prompt("Paste it here; it is not shown", hide_input=True), "the answer")
 
 
-def config_text(
-    home: Home,
-    database: str,
-    home_assistant: Mapping[str, str],
-    caregivers: Mapping[str, str],
-    guesses: Guesses,
-    duplicates: Mapping[str, str],
-) -> str:
-    left_out = {key: sensor for key, sensor in guesses.doubtful.items() if key not in {*home.sensors, *duplicates}}
-    lines = [
-        "# Written by `kettleon init`. Edit it freely: the service takes up a change, and `kettleon doctor` checks it.",
-        "# name: Elm Road  # the home, in the title of every message",
-        _entry("timezone", home.timezone),
-        _entry("database", database),
-        _entry("home_assistant", dict(home_assistant)),
-        "",
-        "# The key stays in the database, so keep it; the name is what messages say.",
-        *_section("residents", home.residents),
-        _entry("pets", list(home.pets)) + "  # those that set off motion sensors",
-        "",
-        "# kind: bedroom, bathroom, kitchen, living, hall, office or other. `owner: KEY` if it is one person's.",
-        *_section("rooms", home.rooms),
-        "",
-        "# kind: motion, door, pressure, item, appliance, presence or vacuum. `object: exit` marks an outer door.",
-        "# An `owner` helps most in telling residents apart. `inverted: true` is for one that is off when in use, and",
-        "# `threshold` is the reading above which an appliance is in use. The other kinds are `temperature`, and",
-        "# `alarm` with the object sos, fall, smoke, co, gas or leak.",
-        *_section("sensors", home.sensors, guesses.names),
-        *["  # Left out. Movement outdoors would hide a still home, so add only what is indoors, or a resident's own:"]
-        * bool(left_out),
-        *(f"  # {line.strip()}" for line in list(_section("", left_out, guesses.names))[1:]),
-        *["  # Left out, since one physical thing is one sensor:"] * bool(duplicates),
-        *(f"  #   {key}, for which {kept} stands" for key, kept in sorted(duplicates.items())),
-        "",
-        "# Caregivers are told in this order until one answers. A channel is a notify service, a notify entity or an",
-        "# Apprise URL; give someone an Apprise URL too, since only that works while Home Assistant is down.",
-        *_notify(caregivers),
-        "",
-        "# Asking for a sign of life before alarming. Tell the residents, then try `kettleon alerts test-check-in`.",
-        _entry("check_in", home.check_in.model_dump(mode="json", exclude_defaults=True))
-        if home.check_in
-        else "# check_in: {speakers: [media_player.kitchen], lights: [light.lounge]}",
-        "",
-        "# storage: {keep_days: 730}  # by default nothing is ever deleted",
-    ]
-    return "\n".join(lines) + "\n"
-
-
-def _section(title: str, entries: Mapping[str, Section], notes: Mapping[str, str] = {}) -> Iterator[str]:
-    yield f"{title}:"
-    for key, entry in entries.items():
-        note = f"  # {_comment(notes[key])}" if key in notes else ""
-        yield f"  {_entry(key, entry.model_dump(exclude_defaults=True))}{note}"
-
-
-def _notify(caregivers: Mapping[str, str]) -> list[str]:
-    entries = caregivers or {"daughter": "notify.mobile_app_daughter"}
-    lines = [
-        "notify:",
-        "  caregivers:",
-        *(f"    {_entry(key, {'channels': [channel]})}" for key, channel in entries.items()),
-    ]
-    return lines if caregivers else [f"# {line}" for line in lines]
-
-
 def _entry(key: str, value: Any) -> str:
     """One line. YAML's own writer quotes whatever needs it."""
     text = yaml.safe_dump({key: value}, default_flow_style=True, allow_unicode=True, sort_keys=False, width=math.inf)
     return text.strip()[1:-1]
-
-
-def _comment(text: str) -> str:
-    return "".join(character if character.isprintable() else " " for character in text)

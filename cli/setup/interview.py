@@ -1,23 +1,21 @@
-"""Asks what Home Assistant cannot know. An answer that an option gives is not asked for."""
+"""Asks at the terminal what Home Assistant cannot know. What an option or the config says is not asked for."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any, NamedTuple, get_args
 
 import typer
 
-from ...adapters.home_assistant.duplicates import find_duplicates
-from ...adapters.home_assistant.guesses import Guesses
-from ...adapters.home_assistant.survey import Survey, slugs
-from ...home.config import Home, Resident, Sensor
+from ...adapters.home_assistant import questions
+from ...adapters.home_assistant.offers import Doubt, Offer, add_offers, find_offers, names_in, new_rooms, section_of
+from ...adapters.home_assistant.survey import Survey
+from ...home.config import RoomKind
 from ...home.errors import InputError
-from ...home.limits import MAX_RESIDENTS, MAX_SENSORS
-from ...home.settings import MOST_CHECK_IN_DEVICES, CheckInSettings
+from ...home.limits import MAX_RESIDENTS
+from ...home.settings import MOST_CHECK_IN_DEVICES
 from ...home.spelling import suggestion
 from ..terminal import printable
-
-_PERSONAL = ("bed", "pillbox", "wardrobe")
 
 
 class InitOptions(NamedTuple):
@@ -31,144 +29,150 @@ class InitOptions(NamedTuple):
 
 
 class Interview:
-    def __init__(self, found: Survey, guesses: Guesses, given: InitOptions) -> None:
-        self._found, self._guesses, self._given = found, guesses, given
-        self._rooms, self._sensors = dict(guesses.rooms), dict(guesses.sensors)
-        self._residents: dict[str, str] = {}  # names by key
-        self.duplicates: dict[str, str] = {}  # for each entity that is left out, the one that stands for it
+    """Adds the answers to `config`, which is plain data."""
 
-    def home(self) -> Home:
-        names = self._given.residents or self._list("Who lives here? First names, with commas between", "Resident")
-        if len(names) > MAX_RESIDENTS:
-            raise InputError(f"that is {len(names)} residents, and Kettleon follows {MAX_RESIDENTS} at most")
-        self._residents = {key: name for name, key in slugs(dict.fromkeys(names or ["Resident"])).items()}
-        pets = self._given.pets or self._list("Which pets walk about the home? Such as cat, dog", "none")
+    def __init__(self, found: Survey, config: dict[str, Any], given: InitOptions) -> None:
+        self._found, self._config, self._given = found, config, given
+        self._is_first = not config.get("sensors")
+        self._had = {*section_of(config, "sensors"), *section_of(config, "rooms")}
+        self._offers: dict[str, Offer] = {}
+        self.duplicates: dict[str, str] = {}  # for each entity that is left out, the one that stands for it
+        self.unknown_rooms: list[str] = []  # whose kind nobody has said
+
+    def hold(self, removed: Collection[str], renamed: Mapping[str, str]) -> None:
+        self._name_household()
+        self._offers = {each.entity: each for each in find_offers(self._found.entities, self._config, removed, renamed)}
+        usual = [offer for offer in self._offers.values() if not offer.doubt]
+        add_offers(self._config, usual)
+        print(f"Found {len(usual)}{'' if self._is_first else ' new'} sensors.")
+        self._ask_kinds_of_room(usual)
         self._place_doubtful()
         self._choose_exits()
         self._choose_owners()
-        self._leave_out_duplicates()
-        self._match_people()
-        if not 0 < len(self._sensors) <= MAX_SENSORS:
+        self.duplicates = questions.settle_duplicates(self._config, list(self._offers.values()), self._found.entities)
+        self._confirm_phones()
+        if not self._config.get("sensors"):
             raise InputError(
-                f"Home Assistant has {len(self._sensors)} indoor motion, door, pressure or appliance sensors, and"
-                f" Kettleon needs 1 to {MAX_SENSORS}; give each a device class and an area there"
+                "Home Assistant has no indoor motion, door, pressure or appliance sensors; give each a device class"
+                " and an area there"
             )
-        residents = {key: Resident(name=name) for key, name in self._residents.items()}
-        zone = self._found.time_zone
-        return Home(timezone=zone, residents=residents, pets=tuple(pets), rooms=self._rooms, sensors=self._sensors)
+        self._choose_caregivers()
+        self._choose_check_in()
 
-    def caregivers(self) -> dict[str, str]:
-        """Each one's notify service or entity, in the order in which they are told."""
-        offered = {name: f"notify.{name}" for name in self._found.notify_services}
-        for entity, about in sorted(self._found.notify_entities.items()):
-            text = f'"{about.name}" ({entity}): plain text, with no buttons or alarm'
-            offered.setdefault(entity.removeprefix("notify."), text)
-        what = "notify service or entity"
-        chosen = [_one_of(name.removeprefix("notify."), list(offered), what) for name in self._given.notify]
-        phones = {name: text for name, text in offered.items() if name not in ("notify", "persistent_notification")}
-        if not chosen:  # never guessed: a phone may well be a resident's
-            chosen = self._choose("Whom should Kettleon tell? In the order of telling", phones, None, several=True)
-        # A phone has both a service and an entity, and neither may take the other's place.
-        short = {name: name.removeprefix("mobile_app_") for name in chosen}
-        return {name if short[name] in chosen else short[name]: f"notify.{name}" for name in chosen}
+    @property
+    def added(self) -> list[str]:
+        return [key for key in section_of(self._config, "sensors") if key not in self._had]
 
-    def check_in(self) -> CheckInSettings | None:
+    @property
+    def left_out(self) -> list[Offer]:
+        """Those that someone might yet want."""
+        return [offer for key, offer in self._offers.items() if key not in (*self.added, *self.duplicates)]
+
+    @property
+    def _new(self) -> set[str]:
+        return {*self.added, *section_of(self._config, "rooms")} - self._had
+
+    def _name_household(self) -> None:
+        names, pets = self._given.residents, self._given.pets
+        if not names and not self._config.get("residents"):
+            names = self._list("Who lives here? First names, with commas between", "Resident") or ["Resident"]
+        questions.add_residents(self._config, names)
+        if (count := len(self._config["residents"])) > MAX_RESIDENTS:
+            raise InputError(f"that is {count} residents, and Kettleon follows {MAX_RESIDENTS} at most")
+        known = self._config.get("pets") or []
+        if not pets and not known and self._is_first:
+            pets = self._list("Which pets walk about the home? Such as cat, dog", "none")
+        if more := [pet for pet in pets if pet not in known]:
+            self._config["pets"] = [*known, *more]
+
+    def _ask_kinds_of_room(self, offers: Sequence[Offer]) -> None:
+        for key, room in new_rooms(offers).items():
+            if room.kind is None:
+                kinds = {kind: kind for kind in get_args(RoomKind)}
+                if answer := self._choose(f'What kind of room is "{room.name}"?', kinds):
+                    self._config["rooms"][key]["kind"] = answer[0]
+                else:
+                    self.unknown_rooms.append(room.name)
+
+    def _place_doubtful(self) -> None:
+        rooms, exits = names_in(self._config, "rooms"), self._standing_for(self._given.exits)
+        for key, offer in self._offers.items():
+            if key in exits and offer.sensor.kind == "door":
+                add_offers(self._config, [offer])
+            elif offer.doubt in (Doubt.OUTDOORS, Doubt.NO_ROOM) and offer.sensor.kind != "temperature":
+                for room in self._choose(f"If {self._called(key)} is indoors, in which room?", rooms):
+                    add_offers(self._config, [offer.changed(room=room)])
+
+    def _choose_exits(self) -> None:
+        doors = [key for key, entry in section_of(self._config, "sensors").items() if entry.get("kind") == "door"]
+        exits = [_one_of(key, doors, "door sensor") for key in self._standing_for(self._given.exits)]
+        possible = questions.possible_exits(self._config, self._new)
+        options, likely = {key: self._called(key) for key in possible}, [key for key in possible if possible[key]]
+        exits = exits or self._choose("Which doors lead outside?", options, likely, several=True)
+        questions.set_exits(self._config, exits, self._new)
+
+    def _choose_owners(self) -> None:
+        residents, given = names_in(self._config, "residents"), set()
+        sensors, rooms = section_of(self._config, "sensors"), section_of(self._config, "rooms")
+        for text in self._given.owners:
+            thing, _, name = text.partition("=")
+            thing = _one_of(self._standing_for([thing])[0], [*sensors, *rooms], "sensor or room")
+            key = next((key for key, own in residents.items() if own.casefold() == name.casefold()), name)
+            section = "sensors" if thing in sensors else "rooms"
+            questions.set_owner(self._config, section, thing, _one_of(key, list(residents), "resident"))
+            given.add(thing)
+        for section, key, name, likely in questions.belongings(self._config, self._new - given):
+            room = section_of(self._config, "rooms").get(self._config[section][key].get("room", ""), {})
+            if not room.get("owner"):
+                question = (
+                    f"Whose is {self._called(key) if section == 'sensors' else name}? Choose none if it is shared"
+                )
+                owner = self._choose(question, residents, [likely] if likely else [])
+                questions.set_owner(self._config, section, key, next(iter(owner), None))
+
+    def _confirm_phones(self) -> None:
+        for key, offer in self._offers.items():
+            if offer.doubt is Doubt.WHOSE_PHONE and self._given.ask:
+                name = names_in(self._config, "residents")[offer.sensor.owner or ""]
+                question = f"Is {self._called(key)} a phone or tag that {name} takes out?"
+                if typer.confirm(printable(question), default=self._is_first):
+                    add_offers(self._config, [offer])
+
+    def _choose_caregivers(self) -> None:
+        """Never guessed: a phone may well be a resident's."""
+        found = self._found
+        known = [*found.notify_services, *(entity.removeprefix("notify.") for entity in found.notify_entities)]
+        names = (name.removeprefix("notify.") for name in self._given.notify)
+        chosen = [f"notify.{_one_of(name, known, 'notify service or entity')}" for name in names]
+        if not chosen and not (self._config.get("notify") or {}).get("caregivers"):
+            options = {channel: f"{words} ({channel})" for channel, words in found.notify_targets.items()}
+            chosen = self._choose("Whom should Kettleon tell? In the order of telling", options, None, several=True)
+        questions.add_caregivers(self._config, chosen)
+
+    def _choose_check_in(self) -> None:
         """Never guessed: nobody should be spoken to unawares."""
-        offered = {
-            key: f'"{name}" ({key})' for key, name in self._found.for_check_ins.items() if key not in self._sensors
-        }
-        chosen = [
-            _one_of(entity, list(offered), "speaker or light that can be used") for entity in self._given.check_in
-        ]
+        candidates, sensors = self._found.for_check_ins, self._config["sensors"]
+        offered = {key: f'"{name}" ({key})' for key, name in candidates.items() if key not in sensors}
+        chosen = [_one_of(key, list(offered), "speaker or light that can be used") for key in self._given.check_in]
         question = (
             "Kettleon can ask for a sign of life before it alarms anyone, and so tell you sooner."
             " On which speakers or lights? Leave out those in bedrooms"
         )
-        chosen = chosen or self._choose(question, offered, several=True)
+        if not chosen and self._is_first and not self._config.get("check_in"):
+            chosen = self._choose(question, offered, several=True)
         if len(chosen) > MOST_CHECK_IN_DEVICES:
             raise InputError(f"that is {len(chosen)} speakers and lights; choose {MOST_CHECK_IN_DEVICES} at most")
-        lights = tuple(key for key in chosen if key.startswith("light."))
-        speakers = tuple(key for key in chosen if key not in lights)
-        return CheckInSettings(speakers=speakers, lights=lights) if chosen else None
+        for key in chosen:
+            settings = self._config["check_in"] = self._config.get("check_in") or {}
+            field = "lights" if key in self._found.lights else "speakers"
+            settings[field] = list(dict.fromkeys([*(settings.get(field) or ()), key]))
 
-    def _place_doubtful(self) -> None:
-        rooms = {key: key for key in self._rooms}
-        repeated = self._duplicates_among(self._guesses.doubtful)
-        for entity, sensor in self._guesses.doubtful.items():
-            if entity in self._given.exits:
-                self._sensors[entity] = sensor
-            elif entity in repeated:
-                self.duplicates[entity] = repeated[entity]
-            elif room := self._choose(f"If {self._called(entity)} is indoors, in which room?", rooms):
-                self._sensors[entity] = sensor.model_copy(update={"room": room[0]})
-
-    def _choose_exits(self) -> None:
-        doors = [key for key, sensor in self._sensors.items() if sensor.kind == "door"]
-        same = self._duplicates_among(self._sensors)
-        plain = {
-            key: self._called(key) for key in doors if key not in same and self._sensors[key].object in (None, "exit")
-        }
-        likely = [key for key in plain if self._sensors[key].object]
-        exits = [_one_of(entity, doors, "door sensor") for entity in self._given.exits]
-        exits = exits or self._choose("Which doors lead outside?", plain, likely, several=True)
-        exits = [same.get(key, key) for key in exits]
-        for key in doors:
-            if (kept := same.get(key, key)) in (*likely, *exits):
-                self._change(key, object="exit" if kept in exits else None)
-
-    def _choose_owners(self) -> None:
-        given = {}
-        for text in self._given.owners:
-            thing, _, name = text.partition("=")
-            key = next((key for key, own in self._residents.items() if own.casefold() == name.casefold()), name)
-            given[_one_of(thing, [*self._sensors, *self._rooms], "sensor or room")] = _one_of(
-                key, list(self._residents), "resident"
-            )
-        bedrooms = [key for key, room in self._rooms.items() if room.kind == "bedroom"]
-        same = self._duplicates_among(self._sensors)
-        personal = [key for key, sensor in self._sensors.items() if sensor.object in _PERSONAL and key not in same]
-        for thing in dict.fromkeys([*(bedrooms if len(bedrooms) > 1 else ()), *personal, *given]):
-            if owner := given.get(thing) or self._ask_owner(thing):
-                things = self._sensors if thing in self._sensors else self._rooms
-                things[thing] = things[thing].model_copy(update={"owner": owner})  # pyright: ignore[reportArgumentType]
-
-    def _ask_owner(self, thing: str) -> str | None:
-        sensor = self._sensors.get(thing)
-        if len(self._residents) == 1:
-            return next(iter(self._residents)) if sensor else None
-        if sensor and sensor.room and self._rooms[sensor.room].owner:
-            return None
-        words = f"_{next(iter(slugs([self._called(thing)]).values()))}_"
-        named = [key for key in self._residents if f"_{key}_" in words or f"_{key}s_" in words]
-        question = f"Whose is {self._called(thing)}? Choose none if it is shared"
-        return next(iter(self._choose(question, self._residents, named if len(named) == 1 else [])), None)
-
-    def _leave_out_duplicates(self) -> None:
-        """Last, since whether a double bed is one sensor or two depends on who sleeps in it."""
-        for key, kept in self._duplicates_among(self._sensors).items():
-            self.duplicates[key], owner = kept, self._sensors.pop(key).owner
-            self._change(kept, owner=self._sensors[kept].owner or owner)
-
-    def _duplicates_among(self, sensors: Mapping[str, Sensor]) -> dict[str, str]:
-        return find_duplicates(sensors, self._found.entities)
-
-    def _match_people(self) -> None:
-        """Only a resident's own: a caregiver's phone says nothing of the home."""
-        for entity in self._found.entities:
-            for key in self._residents:
-                if entity.id == f"person.{key}" or entity.id.startswith(f"person.{key}_"):
-                    self._guesses.names[entity.id] = entity.name
-                    question = f"Is {self._called(entity.id)} a phone or tag that {self._residents[key]} takes out?"
-                    if self._given.ask and typer.confirm(printable(question), default=True):
-                        self._sensors[entity.id] = Sensor(kind="presence", owner=key)
-                    else:
-                        self._guesses.doubtful[entity.id] = Sensor(kind="presence", owner=key)
-
-    def _change(self, key: str, **changes: object) -> None:
-        self._sensors[key] = self._sensors[key].model_copy(update=changes)
+    def _standing_for(self, keys: Sequence[str]) -> list[str]:
+        """A thing may be named by any of its entities."""
+        return [(key in self._offers and self._offers[key].same_as) or key for key in keys]
 
     def _called(self, key: str) -> str:
-        return f'"{self._guesses.names[key]}" ({key})' if key in self._guesses.names else key
+        return f'"{self._offers[key].name}" ({key})'
 
     def _list(self, question: str, default: str) -> list[str]:
         text = typer.prompt(question, default=default) if self._given.ask else default

@@ -79,7 +79,7 @@ class Backfill:
             intake.store(database, [merged[key] for key in sorted(merged)], now)
             intake.end_forgotten_outage(database, evidence.reached_at)
             # What was stored live may have no row in history, such as a removal, so the present is always restated.
-            levels = [as_level(Event(time, entity, *value_of(entity, state))) for time, entity, state, _ in present]
+            levels = [as_level(Event(each.time, each.entity, *value_of(each.entity, each.state))) for each in present]
             add_events(database, without_private(database, Events.of(levels)))
             end_break(database, evidence)
         return intake

@@ -9,8 +9,9 @@ from threading import Event
 
 from ...adapters.home_assistant import queries
 from ...adapters.home_assistant.automations import RAISE_EVENT, alert_of
+from ...adapters.home_assistant.by_hand import CALL_EVENT, Commands
 from ...adapters.home_assistant.client import Connection, HomeAssistant, HomeAssistantError, Message, NotAnsweringError
-from ...adapters.home_assistant.states import StateReport
+from ...adapters.home_assistant.states import COMMANDED_DOMAINS, StateReport
 from ...home import gap_reasons
 from ...home.alerts import Alert
 from ...home.clock import DAY, HOUR, MINUTE
@@ -165,6 +166,7 @@ class Subscription:
         self._sensors: dict[str, str] = {}  # by entity id
         self._repeats: list[int] = []
         self._devices: Devices | None = None
+        self._commands = Commands()
         self._raised: list[Alert] = []  # by automations, and not yet stored
         self.is_admin = False
         self.is_outdated = False  # a new subscription is needed: an entity was renamed, or a clock has jumped
@@ -186,6 +188,9 @@ class Subscription:
         entities = self._find(entries)
         for event_type in (STATE_EVENT, *[ACTION_EVENT, RAISE_EVENT] * self.is_admin):
             connection.command("subscribe_events", event_type=event_type)
+        if self.is_admin and any(entity.startswith(COMMANDED_DOMAINS) for entity in entities):
+            connection.command("subscribe_events", event_type=CALL_EVENT)
+            self._commands.begin(self._clock.now())
         self._devices = Devices(home, entities, entries, connection.command("get_states"))
         self._store_news()
         evidence = DowntimeEvidence(gap, reached_at, self._clock.booted_at)
@@ -223,7 +228,7 @@ class Subscription:
         return {entity: sensor for sensor, entity in entities.items()}
 
     def _is_wanted(self, event: Message) -> bool:
-        if event["event_type"] in (ACTION_EVENT, RAISE_EVENT):
+        if event["event_type"] in (ACTION_EVENT, RAISE_EVENT, CALL_EVENT):
             return True
         entity, former = event["data"].get("entity_id"), event["data"].get("old_entity_id")
         if event["event_type"] == REGISTRY_EVENT:
@@ -268,11 +273,14 @@ class Subscription:
                 self._on_action(Tap(str(event["data"].get("action")), str(event["data"].get("reply_text") or "")))
             elif event["event_type"] == RAISE_EVENT:
                 self._raised.append(alert_of(event["data"], self._clock.now()))
+            elif event["event_type"] == CALL_EVENT:
+                self._commands.hear(event)
             elif event["event_type"] == STATE_EVENT and self._clock.agrees_with(queries.moment(event["time_fired"])):
                 if self._devices and event["data"]["new_state"]:
                     self._devices.hear(event["data"]["new_state"])
                 if (report := queries.report_of_change(event)) and report.entity in self._sensors:
-                    reports.append(report._replace(entity=self._sensors[report.entity]))
+                    by_hand = self._commands.is_by_hand(event)
+                    reports.append(report._replace(entity=self._sensors[report.entity], by_hand=by_hand))
             else:
                 self.is_outdated = True
         self._last_heard.update({report.entity: report for report in reports})

@@ -52,7 +52,7 @@ def alarm_alert(home: Home, key: str, event: Event, now: float) -> Alert:
     sensor = home.sensors[key]
     resident = (sensor.owner or sole_resident(home)) if sensor.object in ("sos", "fall") else None
     name = the_sensor(home, key)
-    room = the_room(sensor.room) if sensor.room else ""
+    room = the_room(home, sensor.room) if sensor.room else ""
     place = f" in {room}" if room.removeprefix("the ") not in name else ""
     by = "at" if event.state <= State.READING else "at or before"
     message = f"{capital(name)}{place} {_REPORTS.get(sensor.object, 'went off')} {by} {when(home, event.time, now)}."

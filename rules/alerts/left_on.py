@@ -75,7 +75,7 @@ class LeftOn(Rule):
             due &= ~about | (alone >= LONGEST_ALONE - CYCLE * (drawn < self._on_for))
 
         def alert(row: int) -> Alert:
-            now, where = state.time(row), f"in {the_room(self._room)}" if self._room else "about"
+            now, where = state.time(row), f"in {the_room(home, self._room)}" if self._room else "about"
             message = f"{thing} has been on since {when(home, now - self._on_for[row], now)},"
             message += f" and nobody has been seen {where} for {duration(alone[row])}."
             return Alert(now, self.episodes[0].topic, "left_on", "urgent", message, evidence=(self._key,))
@@ -95,4 +95,4 @@ def _the_thing(home: Home, key: str) -> str:
     """Such as "the hob" or, where there are several, "the bathroom tap"."""
     sensor = home.sensors[key]
     has_peers = sum(other.object == sensor.object for other in home.sensors.values()) > 1
-    return f"{the_room(sensor.room)} {sensor.object}" if has_peers and sensor.room else f"the {sensor.object}"
+    return f"{the_room(home, sensor.room)} {sensor.object}" if has_peers and sensor.room else f"the {sensor.object}"

@@ -43,7 +43,7 @@ class Overstay(Rule):
         self.episodes = [Episode(f"overstay:{room}", *self._limits)]
 
     def check(self, state: Occupancy) -> Iterator[Alert | Resolution]:
-        inside, room = state.bathrooms[self._room], the_room(self._room)
+        inside, room = state.bathrooms[self._room], the_room(self._home, self._room)
         began_by_day = WAKING_HOURS.holds(state.clock - (state.frame.ends - inside.moved).clip(0, DAY))
         vanished = inside.not_seen_out & began_by_day & (state.life.last_sign <= inside.moved)
         reasons = inside.seated, inside.shut_in, inside.not_seen_out, inside.nowhere_else, vanished
@@ -66,8 +66,8 @@ class Overstay(Rule):
     def _alert(self, now: int, moved: float, witness: int) -> Alert:
         home, resident, key = self._home, sole_resident(self._home), list(self._home.sensors)[witness]
         message = (
-            f"{someone(home, resident)} may need help in {the_room(self._room)}. Nothing has moved there for "
-            f"{duration(now - moved)}, since {when(home, moved, now)}, and nobody was seen to come out. "
+            f"{someone(home, resident)} may need help in {the_room(home, self._room)}. Nothing has moved there "
+            f"for {duration(now - moved)}, since {when(home, moved, now)}, and nobody was seen to come out. "
             f"Based on {the_sensor(home, key)}."
         )
         return Alert(now, self.episodes[0].topic, "overstay", "urgent", message, resident, evidence=(key,))

@@ -73,7 +73,7 @@ class Temperature(Rule):
         began = frame.ends - lasted.run(troubled.run(beyond, over) > 0, over) * TICK
         due = episode.limits[0].exceeded(state, beyond, over) & beyond & allowed
         room = home.sensors[self._key].room
-        place = capital(the_room(room) if room else the_sensor(home, self._key))
+        place = capital(the_room(home, room) if room else the_sensor(home, self._key))
 
         def degrees(values: NDArray, row: int) -> str:
             return in_words(float(values[row]), UNITS[frame.unit[row, self._thermometer]])

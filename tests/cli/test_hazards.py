@@ -125,6 +125,7 @@ def test_init_finds_hazards_and_doctor_names_those_that_the_config_lacks(tmp_pat
             "binary_sensor.moisture": ("alarm", "leak"),
             "binary_sensor.radar_fall": ("alarm", "fall"),
             "event.pendant": ("alarm", "sos"),
+            "event.pendant_light_switch": ("item", None),
             "sensor.air": ("temperature", "F"),
             "sensor.hob_power": ("appliance", "hob"),
         }
@@ -134,6 +135,6 @@ def test_init_finds_hazards_and_doctor_names_those_that_the_config_lacks(tmp_pat
         config["sensors"] = {"binary_sensor.pir": {"kind": "motion"}, "event.pendant": {"kind": "item"}}
         (tmp_path / "config.yaml").write_text(yaml.safe_dump(config))
         said = " ".join(kettleon("doctor", "--config", "config.yaml").output.split())
-    for key in found.keys() - config["sensors"].keys():
+    for key in found.keys() - {*config["sensors"], "event.pendant_light_switch"}:
         assert f"{key} is not watched" in said
     assert "event.pendant looks like an alarm" in said

@@ -51,10 +51,10 @@ def test_without_prompts_it_takes_what_home_assistant_knows_and_guesses_with_car
     done = kettleon("init", "--url", server.url + "/", "--no-input", *options)
     config, sensors = described(tmp_path)
     assert sensors == {
-        "binary_sensor.pir_1": {"kind": "motion", "room": "hall"},
+        "binary_sensor.pir_1": {"kind": "motion", "name": "PIR 1: #1", "room": "hall"},
         "binary_sensor.pir_4": {"kind": "motion", "room": "kuche_2"},
         "binary_sensor.front_door": {"kind": "door", "room": "hall", "object": "exit"},
-        "binary_sensor.side": {"kind": "door", "room": "kitchen"},
+        "binary_sensor.side": {"kind": "door", "name": "Side", "room": "kitchen"},
         "binary_sensor.fridge": {"kind": "door", "room": "kitchen", "object": "fridge"},
         "binary_sensor.bed_left": {"kind": "pressure", "room": "main_bedroom", "object": "bed", "owner": "mum"},
         "binary_sensor.dads_bed": {
@@ -138,10 +138,70 @@ def test_a_wrong_option_is_explained_and_nothing_is_written(server, tmp_path, op
     assert list(tmp_path.iterdir()) == []
 
 
-def test_an_existing_config_is_kept(server, tmp_path):
-    (tmp_path / "config.yaml").write_text("pets: [cat]")
+def init_for_two(server, *options):
+    people = ["--resident", "Mum", "--resident", "Dad", "--owner", "binary_sensor.bed_left=mum", "--notify"]
+    assert kettleon("init", "--url", server.url, "--no-input", *people, "mobile_app_phone", *options).status == 0
+
+
+def test_again_it_adds_what_is_new_and_leaves_the_users_changes(server, tmp_path):
+    init_for_two(server)
+    path = tmp_path / "config.yaml"
+    lines = [line for line in path.read_text().splitlines() if "binary_sensor.side" not in line]
+    edited = "\n".join([*lines, "# my own note", ""]).replace("threshold: 0.1", "threshold: 0.5")
+    path.write_text(edited)
+    assert "nothing to add" in kettleon("init", "--no-input").output
+    assert path.read_text() == edited
+
+    server.areas.append({"area_id": "loo", "name": "Downstairs loo"})
+    server.add("binary_sensor.new", area="loo", device_class="motion")
+    server.registry["binary_sensor.pir_3"]["area_id"] = "Hall"
+    done = kettleon("init", "--no-input")
+    assert [line.strip() for line in path.read_text().splitlines() if line not in edited.splitlines()] == [
+        "downstairs_loo: {kind: bathroom}",
+        "binary_sensor.new: {kind: motion, room: downstairs_loo}",
+        "binary_sensor.pir_3: {kind: motion, room: hall}",
+    ]
+    assert set(edited.splitlines()) <= set(path.read_text().splitlines())
+    assert "Left out: binary_sensor.side. It was in the set-up before" in done.output
+
+
+def test_a_config_written_by_hand_does_not_get_back_what_its_database_remembers(server, tmp_path):
+    start = f"database: home.db\nhome_assistant: {{url: '{server.url}'}}\nresidents: [mum]\nsensors:\n"
+    path, entry = tmp_path / "config.yaml", "  binary_sensor.{}: {{kind: motion}}\n"
+    path.write_text(start + entry.format("pir_1") + entry.format("pir_4"))
+    (tmp_path / "log.txt").write_text("2026-01-05 08:00:00 binary_sensor.pir_1 ON\n")
+    assert kettleon("replay", "log.txt", "--config", path, "--db", "home.db").status == 0
+    path.write_text(start + entry.format("pir_1"))
+    assert kettleon("init", "--no-input").status == 0
+    sensors = described(tmp_path)[1]
+    assert ("binary_sensor.side" in sensors, "binary_sensor.pir_4" in sensors) == (True, False)
+
+
+def test_force_starts_afresh_and_keeps_every_config_that_it_replaces(server, tmp_path):
+    path, kept = tmp_path / "config.yaml", ["sensors: [broken", "pets: [cat]"]
+    path.write_text(kept[0])
     assert "--force" in kettleon("init", "--url", server.url, "--no-input").errors
-    assert (tmp_path / "config.yaml").read_text() == "pets: [cat]"
+    for text in kept:
+        path.write_text(text)
+        init_for_two(server, "--force")
+    assert described(tmp_path)[0].pets == ()
+    assert [copy.read_text() for copy in sorted(tmp_path.glob("config.yaml.2*"))] == kept
+
+
+def test_one_homes_token_is_not_sent_to_another_address(server, tmp_path):
+    init_for_two(server)
+    with FakeHomeAssistant() as other:
+        assert "the config is for" in kettleon("init", "--url", other.url, "--no-input").errors
+        assert other.paths == []
+
+
+def test_a_room_whose_name_does_not_tell_is_asked_about(server, tmp_path, monkeypatch):
+    init_for_two(server)
+    server.areas.append({"area_id": "annexe", "name": "Annexe"})
+    server.add("binary_sensor.new", area="annexe", device_class="motion")
+    monkeypatch.setattr(sys, "stdin", io.StringIO("2\n" + "\n" * 3))
+    assert 'What kind of room is "Annexe"?' in kettleon("init").output
+    assert described(tmp_path)[0].rooms["annexe"].kind == "bathroom"
 
 
 @pytest.mark.home_assistant

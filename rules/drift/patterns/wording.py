@@ -62,13 +62,13 @@ def _doing(home: Home, what: Occurrence) -> str:
     """It follows "has been", but for visitors, of whom no alert tells."""
     match what.kind, what.manner:
         case "room", "visit":
-            return f"going into {the_room(what.name)}"
+            return f"going into {the_room(home, what.name)}"
         case "room", "stay":
-            return f"lingering in {the_room(what.name)}"
+            return f"lingering in {the_room(home, what.name)}"
         case "room", "walk":
-            return f"going from {the_room(what.origin)} to {the_room(what.name)}"
+            return f"going from {the_room(home, what.origin)} to {the_room(home, what.name)}"
         case "room", _:
-            return f"in {the_room(what.name)}"
+            return f"in {the_room(home, what.name)}"
         case "object", _:
             return _using(home, what.name)
         case "mat", _:

@@ -7,7 +7,9 @@ from kettleon.adapters.config_template import TEMPLATE
 from kettleon.adapters.home_assistant.offers import Doubt, add_offers, find_offers
 from kettleon.adapters.home_assistant.survey import Entity
 from kettleon.adapters.room_words import kind_of_room
+from kettleon.home.config import Home
 from kettleon.home.limits import MAX_SENSORS
+from kettleon.home.phrases import the_room, the_sensor
 
 COUPLE = {"residents": {"mum": {"name": "Mum"}, "dad": {"name": "Dad"}}}
 
@@ -102,3 +104,51 @@ def test_no_more_are_taken_than_can_be_followed_and_an_alarm_is_not_the_one_to_g
         [entity("binary_sensor.a", "Hall"), entity("binary_sensor.b", "Hall", "smoke")], {"sensors": sensors}
     )
     assert [offer.doubt for offer in offers.values()] == [Doubt.TOO_MANY, None]
+
+
+def test_wall_switches_and_contacts_are_taken_and_lights_only_offered():
+    offers = offered(
+        [
+            entity("switch.hall_wall_switch", "Hall", None),
+            entity("event.dimmer_button_1", "Hall", "button"),
+            entity("binary_sensor.multi_opening", "Hall", "opening"),
+            entity("binary_sensor.a", "Küche", "window", name="Terrassentür"),
+            entity("binary_sensor.b", "Küche", "opening", name="Küchenfenster"),
+            entity("switch.boiler", "Hall", None),
+            entity("lock.washer_child_lock", "Küche", None),
+            entity("light.ceiling", "Hall", None),
+            entity("light.for_check_ins", "Hall", None),
+            entity("switch.lamp", "Hall", None),
+            entity("event.loose_switch", None, "button"),
+        ],
+        {"check_in": {"lights": ["light.for_check_ins"]}},
+    )
+    assert {key: (offer.sensor.object or offer.sensor.kind, offer.doubt) for key, offer in offers.items()} == {
+        "switch.hall_wall_switch": ("item", None),
+        "event.dimmer_button_1": ("item", None),
+        "binary_sensor.multi_opening": ("door", None),
+        "binary_sensor.a": ("exit", None),
+        "light.ceiling": ("item", Doubt.NOT_BY_HAND),
+        "switch.lamp": ("item", Doubt.NOT_BY_HAND),
+        "event.loose_switch": ("item", Doubt.NO_ROOM),
+    }
+
+
+def test_a_lock_stands_for_a_door_that_has_no_contact():
+    locks = [entity(f"lock.{name}", area, None) for name, area in (("nuki", "Hall"), ("back_door", None), ("a", None))]
+    assert [(offer.sensor.object, offer.doubt) for offer in offered(locks).values()] == [
+        ("exit", None),
+        ("exit", None),
+        (None, Doubt.NO_ROOM),
+    ]
+    offers = offered([*locks[:2], entity("binary_sensor.front_door", "Hall", "door")])
+    assert [offer.same_as for offer in offers.values()] == ["binary_sensor.front_door", None, None]
+
+
+def test_messages_use_home_assistants_names():
+    values = copy.deepcopy(COUPLE)
+    entities = [entity("binary_sensor.a", "Dad's study"), entity("binary_sensor.b", "Küche", name="Herd links")]
+    add_offers(values, find_offers(entities, values))
+    home = Home.model_validate(values)
+    assert [the_room(home, key) for key in home.rooms] == ["Dad's study", "the Küche"]
+    assert [the_sensor(home, key) for key in home.sensors] == ["Dad's study motion sensor", "the Herd links"]
