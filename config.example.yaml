@@ -64,6 +64,9 @@ alerts:
 visits:
   morning carer: {at: "08:30", minutes: 45, days: [mon, tue, wed, thu, fri]}
 
+# With a broker, the home is a device in Home Assistant, or is seen in an overview: docs/mqtt.md.
+# mqtt: {url: "mqtt://homeassistant.local", id: elm, password: its-own-secret, discovery: true}
+
 # The rest shows defaults, and can be left out.
 recognition:
   model: default

@@ -4,8 +4,6 @@ from __future__ import annotations
 
 import logging
 import os
-import select
-import signal
 from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 
@@ -20,12 +18,12 @@ from ..home.people import HomeAssistantUser
 from ..home.settings import WebSettings
 from ..store.database import Store
 from ..web.server import serving
+from .foreground import start_log, stop_signal
 from .home_zone import UnknownZoneError, with_timezone
 from .service_config import ConfigWatch
 
 log = logging.getLogger("kettleon")
 
-STOP_SIGNALS = (signal.SIGTERM, signal.SIGINT)
 LOOK_EVERY = 2  # seconds between two looks at the config
 
 
@@ -34,12 +32,8 @@ def run_service(config_file: Path | None, database: Path | None) -> None:
     config, database, _, home_assistant = watch.setup
     os.umask(0o077)
     zoned = _zoned(config, database, home_assistant)
-    _start_log()
-    signals, wakeup = os.pipe()  # a handler that took a lock could wait for ever on the thread it interrupted
-    os.set_blocking(wakeup, False)
-    signal.set_wakeup_fd(wakeup)
-    for number in STOP_SIGNALS:
-        signal.signal(number, lambda *_: None)
+    start_log()
+    is_stopped = stop_signal()
     with ExitStack() as stack:
         store = stack.enter_context(Store(database, "create"))
         service = stack.enter_context(open_service(zoned, store, home_assistant))
@@ -58,13 +52,11 @@ def run_service(config_file: Path | None, database: Path | None) -> None:
         stack.enter_context(service.running())
         log.info("Watching %d sensors through %s", len(config.sensors), home_assistant.settings.url)
         systemd.notify(READY=1)
-        while not select.select([signals], [], [], LOOK_EVERY)[0]:
+        while not is_stopped(LOOK_EVERY):
             watch.look(take_up, service.failures)
             service.take_zone()
             follow(watch.setup.config)
         systemd.notify(STOPPING=1)
-        for number in STOP_SIGNALS:
-            signal.signal(number, signal.SIG_DFL)  # a second one ends it at once, which loses nothing either
     log.info("Stopped")
 
 
@@ -101,13 +93,3 @@ class _Page:
     def close(self) -> None:
         self._serving = None
         self._stack.close()
-
-
-def _start_log() -> None:
-    """Only our own messages: the libraries' hold tokens, addresses and the text of alerts."""
-    stamp = "" if "JOURNAL_STREAM" in os.environ else "%(asctime)s "
-    handler = logging.StreamHandler()
-    handler.setFormatter(logging.Formatter(f"{stamp}%(levelname)s %(message)s"))
-    log.addHandler(handler)
-    log.setLevel(logging.INFO)
-    logging.getLogger().addHandler(logging.NullHandler())

@@ -31,6 +31,7 @@ from .ingest.listener import Listener
 from .job_failures import JobFailures
 from .publisher import Publisher
 from .schedule import scheduled
+from .sharing import Sharing
 from .trusted_clock import TrustedClock
 
 log = logging.getLogger(__name__)
@@ -63,6 +64,7 @@ class Service:
         )
         self._check_ins = CheckInPlayer(store, self.failures, clock.now)
         self._publisher = self._new_publisher()
+        self._sharing = Sharing(store, self.failures, clock.now, self._last_sign)
         self._actions: SimpleQueue[Tap] = SimpleQueue()
         self.listener = self._new_listener(config, home_assistant)
         self._listener_thread: Thread | None = None
@@ -80,8 +82,8 @@ class Service:
         self._check_config()
 
     def close(self) -> None:
-        self._engine = None
-        self._engine_stack.close()
+        self._sharing.close()
+        self._close_engine()
 
     def reconfigure(self, config: Config, home_assistant: HomeAssistant) -> None:
         """Replaces only the parts that the change concerns. If it raises, the old config is still in force.
@@ -100,7 +102,7 @@ class Service:
                     self._start_listener()
                 self._config, self._home_assistant = config, home_assistant
                 if relearns:
-                    self.close()
+                    self._close_engine()
                     self._fallback = None
                     self._attempt(_PIPELINE, self._open_engine, retry_after=0)
         self._config, self._sender.directory = config, directory
@@ -148,7 +150,11 @@ class Service:
             self.failures.withdraw(_PUBLISHING)
         elif occasion != self._published:
             self._published = occasion
-            self._attempt(_PUBLISHING, lambda: publisher.publish(now), retry_after=0)
+            self._attempt(_PUBLISHING, lambda: publisher.publish(now, self._last_sign()), retry_after=0)
+
+    def share(self) -> None:
+        """Each broker has a thread of its own; this only starts and stops them as the config changes."""
+        self._attempt("Sharing by MQTT", partial(self._sharing.follow, self._config), retry_after=SLOW_BEAT)
 
     def do_chores(self) -> None:
         if self._is_advancing():
@@ -163,6 +169,7 @@ class Service:
             self.deliver: BEAT,
             self.ask: BEAT,
             self.publish: BEAT,
+            self.share: BEAT,
             self.beat: SLOW_BEAT,
             self.do_chores: SLOW_BEAT,
         }
@@ -201,12 +208,20 @@ class Service:
         publisher, self._publisher = self._publisher, successor
         if publisher and self._published:
             with suppress(KettleonError):
-                publisher.withdraw(successor)
+                publisher.withdraw(self._clock.now(), successor)
+
+    def _last_sign(self) -> float | None:
+        engine = self._engine
+        return engine.last_sign if engine else None
 
     def _open_engine(self) -> Engine:
         if self._engine is None:
             self._engine = self._engine_stack.enter_context(Engine(self._store, self._config.home, live=True))
         return self._engine
+
+    def _close_engine(self) -> None:
+        self._engine = None
+        self._engine_stack.close()
 
     @contextmanager
     def _holding_engine(self) -> Iterator[None]:

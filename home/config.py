@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterator
 from pathlib import Path
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError, available_timezones
 
-from pydantic import Field, FiniteFloat, field_validator, model_validator
+from pydantic import AfterValidator, Field, FiniteFloat, model_validator
 
 from .alerts import HAZARD_KINDS
+from .brokers import Brokers
 from .errors import InputError
 from .limits import MAX_RESIDENTS, MAX_SENSORS
 from .people import Contact
@@ -52,6 +53,19 @@ class MismatchError(ValueError):
     def __init__(self, message: str, *keys: str) -> None:
         super().__init__(message)
         self.keys = keys
+
+
+def known_zone(name: str) -> str:
+    try:
+        return ZoneInfo(name).key
+    except (ZoneInfoNotFoundError, ValueError, OSError):
+        zones = sorted(available_timezones())
+    if (spelt := same_word(name, zones)) in zones:
+        return spelt
+    cities = {zone.rpartition("/")[2]: zone for zone in zones if "/" in zone}
+    meant = likeliest(name.rpartition("/")[2], cities)
+    hint = f"did you mean '{cities[meant]}'?" if meant else "write one such as Europe/London"
+    raise ValueError(f"unknown time zone; {hint}")
 
 
 class Resident(Section):
@@ -100,7 +114,7 @@ class Home(Section):
     """All that the pipeline's results depend on. It holds no secrets, so the database keeps a copy."""
 
     name: str | None = Field(default=None, max_length=60)  # in the title of every message
-    timezone: str = "UTC"
+    timezone: Annotated[str, AfterValidator(known_zone)] = "UTC"
     simulated: bool = False  # so that nothing passes it off as a real home
     residents: dict[str, Resident] = Field(default_factory=dict)
     pets: tuple[str, ...] = ()
@@ -110,20 +124,6 @@ class Home(Section):
     recognition: RecognitionSettings = RecognitionSettings()
     alerts: AlertSettings = AlertSettings()
     check_in: CheckInSettings | None = None
-
-    @field_validator("timezone")
-    @classmethod
-    def _known_zone(cls, name: str) -> str:
-        try:
-            return ZoneInfo(name).key
-        except (ZoneInfoNotFoundError, ValueError, OSError):
-            zones = sorted(available_timezones())
-        if (spelt := same_word(name, zones)) in zones:
-            return spelt
-        cities = {zone.rpartition("/")[2]: zone for zone in zones if "/" in zone}
-        meant = likeliest(name.rpartition("/")[2], cities)
-        hint = f"did you mean '{cities[meant]}'?" if meant else "write one such as Europe/London"
-        raise ValueError(f"unknown time zone; {hint}")
 
     @model_validator(mode="after")
     def _within_limits(self) -> Self:
@@ -244,6 +244,7 @@ class Config(Home):
     storage: StorageSettings = StorageSettings()
     notify: DeliverySettings = DeliverySettings()
     web: WebSettings = WebSettings()
+    mqtt: Brokers = ()
 
     @property
     def contact(self) -> Contact:

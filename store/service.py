@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from sqlalchemy import JSON, Column, Connection, Date, Integer, Table, select
 
+from ..home.brokers import Broker
 from .database import metadata
 from .moments import Moment
 
@@ -20,6 +21,7 @@ service_row = Table(
     Column("troubles", JSON, nullable=False, server_default="{}"),
     Column("test_requested_at", Moment),  # of a check-in
     Column("test_errors", JSON(none_as_null=True)),
+    Column("recipients", JSON, nullable=False, server_default="[]"),
 )
 
 
@@ -28,6 +30,26 @@ class ServiceState(NamedTuple):
     complete_until: float | None  # Home Assistant's history holds nothing before this that is not stored
     tidied_on: date | None  # the local day of the last nightly work
     troubles: dict[str, str]  # a sentence for each part that is not working
+
+
+class Recipient(NamedTuple):
+    """What the page says of a broker. It holds no secret."""
+
+    name: str | None
+    host: str
+    is_encrypted: bool
+    discovery: bool
+    takes_answers: bool
+    takes_modes: bool
+
+    @classmethod
+    def of(cls, broker: Broker) -> Recipient:
+        host = broker.address[0]
+        return cls(broker.name, host, broker.is_encrypted, broker.discovery, broker.takes_answers, broker.takes_modes)
+
+
+def read_recipients(connection: Connection) -> list[Recipient]:
+    return [Recipient(*each) for each in connection.scalar(select(service_row.c.recipients)) or ()]
 
 
 def read_service(connection: Connection) -> ServiceState | None:

@@ -8,11 +8,11 @@ from sqlalchemy import Connection
 
 from ..home.gap_reasons import OUTAGES
 from ..home.phrases import count
-from ..store.status import Status, Verdict, read_status
+from ..store.status import Status, read_status
 from .wording import Formatter
 
 # The tone names a colour and an icon. Only "fine" is green.
-_LOOKS: dict[Verdict, tuple[str, str]] = {
+LOOKS: dict[str, tuple[str, str]] = {
     "recording": ("recording", "Recording"),
     "stopped": ("blind", "Not watching"),
     "urgent": ("urgent", "Urgent"),
@@ -44,7 +44,7 @@ def read_headline(connection: Connection, say: Formatter) -> Headline:
         details.append(f"Not working: {say.things(sensor.sensor for sensor in status.faults)}.")
     for cause, effect, until in status.reductions if status.verdict != "recording" else ():
         details.append(f"{cause}{f' until {say.when(until, say.now)}' if until else ''}. {effect}")
-    tone, word = _LOOKS[status.verdict]
+    tone, word = LOOKS[status.verdict]
     details += status.problems
     return Headline(tone, word, title.rstrip("."), details, status.is_current, hears_sensors, status.last_known)
 

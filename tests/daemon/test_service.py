@@ -285,7 +285,8 @@ def test_entities_come_back_after_home_assistant_restarts(home):
     home.server.set(BED, "on")
     home.wait(10)
     before = published(home)
-    assert before.keys() == {"sensor.kettleon_status", "sensor.kettleon_mum_activity"}
+    names = "status alert last_sign_of_life mum_activity mum_room mum_getting_up mum_night_trips"
+    assert before.keys() == {f"sensor.kettleon_{name}" for name in names.split()}
     assert before["sensor.kettleon_mum_activity"] == home.status().residents[0].activity
     home.cut_off()
     home.server.restart()

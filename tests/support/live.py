@@ -174,6 +174,7 @@ class LiveHome:
             self.settle()
             service = self.service
             service.take_zone()
+            service.share()
             for job in (service.tick, service.deputise, service.deliver, service.publish, service.do_chores):
                 job()
 

@@ -14,6 +14,7 @@ from ...store.absences import ABSENCE_EFFECT, begin_absence, current_absences, e
 from ...store.answers import mode_ends, set_mode
 from ...store.corrections import REMEMBERED_FOR, open_questions
 from ...store.gaps import read_gaps
+from ...store.service import read_recipients
 from ...store.status import MODE_EFFECTS, read_status
 from ...store.timeline import ActivityRow, read_whole_activities, unnamed_novelties
 from ...store.trends import alerts_between
@@ -71,6 +72,7 @@ def read(ctx: RequestContext) -> dict[str, Any]:
         "mode_effects": MODE_EFFECTS,
         "absences": {absence.resident: absence for absence in current_absences(connection, ctx.now)},
         "absence_effect": ABSENCE_EFFECT,
+        "recipients": read_recipients(connection),
     }
 
 

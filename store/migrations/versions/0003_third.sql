@@ -34,3 +34,5 @@ LEFT JOIN answer_rows deciding ON deciding.id = (
     SELECT id FROM answer_rows WHERE alert = a.id
     ORDER BY kind = 'snooze', kind = 'acknowledge', CASE kind WHEN 'snooze' THEN -id ELSE id END LIMIT 1)
 LEFT JOIN answer_rows noted ON noted.id = (SELECT max(id) FROM answer_rows WHERE alert = a.id AND note IS NOT NULL);
+
+ALTER TABLE service_row ADD COLUMN recipients JSON DEFAULT '[]' NOT NULL;
