@@ -28,7 +28,8 @@ def previous_copy(path: Path) -> Path:
 
 def holds_secrets(config: Config) -> bool:
     channels = (channel for caregiver in config.notify.caregivers.values() for channel in caregiver.channels)
-    return bool(config.notify.heartbeat_url) or any("://" in channel.get_secret_value() for channel in channels)
+    has_password = config.notify.heartbeat_url or any(broker.password for broker in config.mqtt)
+    return bool(has_password) or any("://" in channel.get_secret_value() for channel in channels)
 
 
 class ConfigFile:
