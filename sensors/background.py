@@ -117,12 +117,13 @@ class Background:
         if len(self._fired) >= SCHEDULE_DAYS:
             share = np.unpackbits(np.array(self._fired), axis=1).sum(axis=0, dtype=np.uint8) / len(self._fired)
             regular = (share >= ON_SCHEDULE) & self._judged
-            hourly = share.reshape(DAY // HOUR, HOUR // TICK, -1).mean(axis=1)
-            around = (hourly + np.roll(hourly, 1, axis=0) + np.roll(hourly, -1, axis=0)).repeat(
-                HOUR // TICK, axis=0
-            ) / 3
-            regular &= around < ROUND_ABOUT
-            self.schedule = regular & (self.schedule | self._ran_unattended(frame, fired, regular))
+            if regular.any():
+                hourly = share.reshape(DAY // HOUR, HOUR // TICK, -1).mean(axis=1)
+                around = (hourly + np.roll(hourly, 1, axis=0) + np.roll(hourly, -1, axis=0)) / 3
+                regular &= (around < ROUND_ABOUT).repeat(HOUR // TICK, axis=0)
+            if (regular & ~self.schedule).any():
+                regular &= self.schedule | self._ran_unattended(frame, fired, regular)
+            self.schedule = regular
 
     def _ran_unattended(self, frame: Frame, fired: Mask, regular: Mask) -> Mask:
         """(minutes, sensors): it kept its time today though people had gone out. Some people keep times too."""
@@ -152,5 +153,7 @@ class Background:
 
 def _within(marked: Mask, before: int, after: int) -> Mask:
     """(ticks, sensors): marked in this tick, or within so many before or after it."""
-    totals = np.pad(marked, ((before + 1, after), (0, 0))).cumsum(axis=0, dtype=np.int16)
+    totals = np.zeros((before + 1 + len(marked) + after, marked.shape[1]), np.int16)
+    totals[before + 1 :][: len(marked)] = marked
+    np.add.accumulate(totals, axis=0, dtype=np.int16, out=totals)
     return totals[before + after + 1 :] > totals[: len(marked)]

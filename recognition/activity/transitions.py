@@ -89,14 +89,14 @@ class TransitionModel:
 
     def learn(self, slots: NDArray[np.intp], flows: NDArray[np.float64], spent: NDArray[np.float64]) -> None:
         """From the changes (steps, residents, before, after) made, and ticks (steps, residents, states) spent."""
-        in_slot = np.eye(SLOTS)[slots].T
-        made, passed = np.zeros(self._usual.shape), in_slot.any(axis=1)
-        made[passed] = np.tensordot(in_slot[passed], flows, 1) * (self._usual[passed] > 0)
-        usual = np.tensordot(in_slot, spent, 1)[..., None] * self._usual
+        passed, slots = np.unique(slots, return_inverse=True)  # only a few of the slots have anything to teach
+        in_slot, alike = np.eye(len(passed))[slots].T, _ALIKE[:, passed]
+        made = np.tensordot(in_slot, flows, 1) * (self._usual[passed] > 0)
+        usual = np.tensordot(in_slot, spent, 1)[..., None] * self._usual[passed]
         self._follows.add(*(self._pooled(counts.sum(axis=0, keepdims=True))[0] for counts in (made, usual)))
         usual *= self._follows.rate
         for tally, summed in ((self._begins, "srij->srj"), (self._ends, "srij->sri")):
-            tally.add(*(self._pooled(np.tensordot(_ALIKE, np.einsum(summed, counts), 1)) for counts in (made, usual)))
+            tally.add(*(self._pooled(np.tensordot(alike, np.einsum(summed, counts), 1)) for counts in (made, usual)))
 
     def _pooled(self, counts: NDArray[np.float64]) -> NDArray[np.float64]:
         """Residents are on the second axis, and states on the last."""

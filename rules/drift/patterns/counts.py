@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date
+from itertools import compress
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -43,16 +44,16 @@ class DayCounts:
     @classmethod
     def of(cls, home: Home, day: Period) -> DayCounts:
         roles, hour = day.roles, day.hours.astype(np.intp).clip(0, 23)
-        counts = {
-            what: np.bincount(hour[ticks], minlength=24) for what, ticks in _occurrences(home, day) if ticks.any()
-        }
+        occurrences, ticks = zip(*_occurrences(home, day), strict=True)
+        counts = np.array(ticks, np.float32) @ np.eye(24, dtype=np.float32)[hour]
+        seen = counts.any(axis=1)
         # A sensor that was doubted for its silence, and spoke all the same, has missed nothing. A silent pillbox is
         # worth a word whether it is the box or the habit that has failed.
         believed = (day.seen > WHOLE) | (day.activity > 0) | roles.pillboxes
         working = roles.telling & (day.log.lost.mean(axis=0) < 1 - WHOLE) & believed
         places = np.where(roles.activity & ~roles.exits, roles.rooms, "")
         rooms = {key: room for key, room, works in zip(home.sensors, places.tolist(), working, strict=True) if works}
-        return cls(day.day, rooms, list(counts), np.array(list(counts.values()), np.uint8).tobytes().hex())
+        return cls(day.day, rooms, list(compress(occurrences, seen)), counts[seen].astype(np.uint8).tobytes().hex())
 
     def table(self) -> NDArray[np.uint8]:
         """(occurrences, 24)"""

@@ -47,12 +47,12 @@ class SupportTable:
 
     def __init__(self, days: Sequence[DayCounts]) -> None:
         self._days = days
-        everything = sorted({what for day in days for what in day.occurrences}, key=repr)
-        self._rows = rows = {what: row for row, what in enumerate(everything)}
+        listed = [what for day in days for what in day.occurrences]
+        self._rows = rows = {what: row for row, what in enumerate(sorted(set(listed), key=repr))}
         hourly = np.zeros((len(days), len(rows), 24), np.float32)
-        for number, day in enumerate(days):
-            hourly[number, [rows[what] for what in day.occurrences]] = day.table()
-        self._support = hourly @ _HOURS.T  # (days, occurrences, bands)
+        on_day = np.arange(len(days)).repeat([len(day.occurrences) for day in days])
+        hourly[on_day, np.fromiter(map(rows.__getitem__, listed), np.intp)] = np.vstack([day.table() for day in days])
+        self._support = np.tensordot(hourly, _HOURS, (2, 1))  # (days, occurrences, bands)
         alike = {scope: self._alike(scope) for scope in set(map(_scope, rows))}
         self._comparable = np.array([alike[_scope(what)] for what in rows], bool).reshape(-1, len(days)).T
 
@@ -72,16 +72,15 @@ class SupportTable:
         if pattern.what not in self._rows:
             return 0
         cell = np.array([self._rows[pattern.what]]), np.array([BANDS.index(pattern.band)])
-        return float(self._test(*cell, window)[0][_DIRECTIONS.index(direction), 0])
+        return float(self._strengths(*cell, window)[_DIRECTIONS.index(direction), 0])
 
     def strongest_of_sensors(self, band: tuple[int, int], window: int) -> float:
         """In these hours, either way, of all that owes nothing to recognition."""
         plain = [
             row for what, row in self._rows.items() if not (what.resident or what.kind in ("activity", "visitors"))
         ]
-        return float(
-            self._test(np.array(plain, np.intp), np.full(len(plain), BANDS.index(band)), window)[0].max(initial=0)
-        )
+        bands = np.full(len(plain), BANDS.index(band))
+        return float(self._strengths(np.array(plain, np.intp), bands, window).max(initial=0))
 
     def mine(self, per_month: float, by_the_clock: bool = True) -> list[EmergedPattern]:
         """`per_month` is how often a home in which nothing has changed may give any. Bands need `by_the_clock`."""
@@ -100,6 +99,7 @@ class SupportTable:
         sizes = [*row_of.shape, len(BANDS)]
         items = np.concatenate([np.outer(np.arange(1, n), np.eye(4, dtype=np.intp)[a]) for a, n in enumerate(sizes)])
         attribute, everything, found = items.argmax(axis=1), list(self._rows), []
+        growths = [self._has_grown(window) for window in priors.WINDOWS]
 
         def still_open(candidates: NDArray[np.intp]) -> Mask:
             chosen = np.ascontiguousarray(candidates.T)  # ascending, so items of one attribute lie side by side
@@ -109,9 +109,12 @@ class SupportTable:
             is_open[tested] = False
             tested = tested[(rows[tested] >= 0) & ((band[tested] == 0) | by_the_clock)]
             rows, band = rows[tested], band[tested]
-            tests = [self._test(rows, band, window) for window in priors.WINDOWS]
-            margins = np.concatenate([np.where(grown, strength, 0) for strength, grown in tests])
-            margins -= threshold(per_month, len(tested))
+            strengths = np.zeros((len(priors.WINDOWS), len(SIGN), len(tested)))
+            for own, window, growth in zip(strengths, priors.WINDOWS, growths, strict=True):
+                grown = growth[:, rows, band]
+                some = np.flatnonzero(grown.any(axis=0))
+                own[:, some] = self._strengths(rows[some], band[some], window) * grown[:, some]
+            margins = np.concatenate(strengths) - threshold(per_month, len(tested))
             emerged = margins.max(axis=0) >= 0
             for column in np.flatnonzero(emerged):
                 window, direction = divmod(int(margins[:, column].argmax()), len(_DIRECTIONS))
@@ -123,8 +126,17 @@ class SupportTable:
         search_levelwise(len(items), still_open)
         return found
 
-    def _test(self, rows: NDArray[np.intp], bands: NDArray[np.intp], window: int) -> tuple[NDArray[np.float64], Mask]:
-        """Both are (directions, patterns): the strength of a change, and whether the growth rate is enough.
+    def _has_grown(self, window: int) -> Mask:
+        """(directions, occurrences, bands): the growth rate is enough."""
+        before, now = (
+            np.einsum("dob,do->ob", self._support[days], self._comparable[days].astype(np.float32))
+            / np.maximum(self._comparable[days].sum(axis=0), 1)[:, None]
+            for days in (slice(-window - priors.BASELINE_DAYS, -window), slice(-window, None))
+        )
+        return np.array([now >= priors.LEAST_GROWTH * before, before >= priors.LEAST_GROWTH * now]) & (now != before)
+
+    def _strengths(self, rows: NDArray[np.intp], bands: NDArray[np.intp], window: int) -> NDArray[np.float64]:
+        """(directions, patterns): of a change, in standard errors.
 
         On the scale of roots, the spread of a count hardly depends on its size. No day counts for more than the fourth
         most extreme, so a weekend cannot carry a change.
@@ -148,8 +160,7 @@ class SupportTable:
             own = np.where(counted[last], sign * sizes, (sign * sizes).min(axis=0))
             capped = np.minimum(own, np.sort(own, axis=0)[-priors.PATTERN_DAYS])
             strengths.append(total(capped, last) / last_days / error * enough)
-        before, now = total(support[usual], usual) / usual_days, total(support[last], last) / last_days
-        return np.array(strengths), np.array([now >= priors.LEAST_GROWTH * before, before >= priors.LEAST_GROWTH * now])
+        return np.array(strengths)
 
     def _alike(self, scope: tuple[str, str]) -> list[bool]:
         """(days,). Other sensors give other counts, so a day is compared only with those that had the same."""
