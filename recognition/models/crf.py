@@ -22,7 +22,6 @@ from .crf_features import ITERATIONS, PENALTY, crf_features
 from .label_tuples import LabelTuples
 from .recogniser import UNLABELLED, Labelled, Probabilities, Recogniser
 
-
 MOST_TUPLES = 64  # training costs their square
 
 Beliefs = list[Array | None]  # each chain's state

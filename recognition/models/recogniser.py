@@ -80,6 +80,6 @@ class Recogniser(ABC):
         return np.tensordot(beliefs, meanings, axes=1)
 
     def likeliest(self, beliefs: NDArray[np.float64], tuples: NDArray[np.intp]) -> NDArray[np.intp]:
-        """(rows, residents): the likeliest labels for all residents together, which need not be each one's likeliest."""
+        """(rows, residents): the likeliest labels for everyone together, which need not be each one's likeliest."""
         best = tuples[beliefs.argmax(axis=1)]
         return np.where(best == UNLABELLED, self.by_resident(beliefs, tuples).argmax(axis=2), best)
