@@ -16,6 +16,7 @@ from ..home.errors import InputError
 _SIGNATURES = {
     "export": rb"\xef\xbb\xbf(resident,activity,started_at|day,resident|raised_at|time,(sensor|alert)|clock,failures"
     rb"|((kind|name),)?started_at,ended_at|resident,name,activity|noticed_on,resident|sensor,kind,room),",
+    "file of predictions": rb"home,model,sensors,at_least,",
     "report": rb"\s*<!doctype html>.*<title>Daily life at home",
     "password hash": rb"scrypt\$",
     "plot": rb"(\x89PNG|<\?xml).*Matplotlib|%PDF-1\.4\n%\xac\xdc \xab\xba",

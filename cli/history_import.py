@@ -14,6 +14,7 @@ from ..adapters.history import ImportedHistory, read_history
 from ..adapters.home_assistant.duplicates import find_duplicates
 from ..daemon import admission
 from ..daemon.history_import import add_history
+from ..daemon.recording import KnownHome
 from ..daemon.replay import replay
 from ..home.clock import DAY, local, tick_after
 from ..home.config import Home
@@ -25,7 +26,7 @@ from ..store.database import Store
 from ..store.devices import read_units
 from ..store.lock import PipelineBusyError
 from ..store.outages import add_outages
-from .known_home import KnownHome, known_home
+from .known_home import known_home
 from .replay import progress_bar, summary
 from .terminal import printable
 

@@ -11,6 +11,7 @@ from ..adapters.casas import read_logs
 from ..adapters.config_file import load_config
 from ..adapters.dialect import Dialect
 from ..daemon.history import choose_labels, frames_around
+from ..daemon.recording import KnownHome, read_recording
 from ..evaluation.datasets import Dataset, by_segment, by_tick, frames_of
 from ..home.activities import Category, Label
 from ..home.clock import DAY
@@ -26,8 +27,7 @@ from ..store.description import read_home
 from ..store.labels import read_labels
 from ..store.progress import read_progress
 from ..store.timeline import read_activities
-from .known_home import KnownHome
-from .recording import read_recording
+from .replay import progress_bar
 
 RECOGNISED_DAYS = 28
 
@@ -44,7 +44,8 @@ def from_logs(logs: Sequence[Path], labels: Path | None, config: Path | None, di
     if labels is None:
         log = read_logs(logs, home.zone, dialect=dialect)
         return Source(home, by_segment(log.segments, home.zone), log.report.lines())
-    recording = read_recording(logs, labels, KnownHome(home), dialect)
+    with progress_bar("Reading") as on_progress:
+        recording = read_recording(logs, labels, KnownHome(home), dialect, on_progress=on_progress)
     frame = Frame.join(frames_of(recording.home, recording.events))
     return Source(recording.home, by_tick(recording.home, [frame], recording.labels), recording.notes)
 

@@ -11,12 +11,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..adapters.casas import Log, Segment
+from ..adapters.casas.log import LoggedEvents
 from ..home.activities import Label
 from ..home.clock import DAY, local, tick_after, tick_floor
 from ..home.config import Home
 from ..home.errors import InputError
 from ..home.events import Events, State
 from ..home.frame import Edges, Frame
+from ..recognition.features import names
 from ..recognition.features.events import event_rows
 from ..recognition.features.segments import segment_rows
 from ..recognition.features.ticks import TickFeatures
@@ -39,12 +41,29 @@ class Dataset:
     residents: tuple[str, ...]
     activities: tuple[str, ...]
     owners: tuple[str, ...] = ()  # of each activity, for segments
+    times: NDArray[np.float64] | None = None  # of the rows of all sequences, in seconds since 1970
+    sources: tuple[str, ...] = ()  # the log of each sequence, for events
 
     def __post_init__(self) -> None:
         if len(self.activities) > MOST_ACTIVITIES:
             raise InputError(
                 f"the labels name {len(self.activities)} activities; merge them to {MOST_ACTIVITIES} or fewer"
             )
+
+    @property
+    def feature_names(self) -> list[str]:
+        """Of the columns that a `Classifier` is given."""
+        return names.feature_names(self.sequences[0].rows.unit, self.sensors)
+
+    @property
+    def value_names(self) -> list[str]:
+        """Of the columns of `rows.values`."""
+        return names.value_names(self.sequences[0].rows.unit, self.sensors)
+
+    @property
+    def frequency_names(self) -> list[str]:
+        """Of the columns of `rows.frequencies`."""
+        return names.frequency_names(self.sensors)
 
     @property
     def examples(self) -> Counter[str]:
@@ -54,12 +73,20 @@ class Dataset:
 
 
 def cut(events: Events, labels: Sequence[Label]) -> list[Segment]:
-    """A segment for each label, with every event of its time."""
-    return [Segment(label, events.between(label.start, label.end)) for label in labels]
+    """A segment for each label: the lines that it marks in the log or, for any other, every event of its time.
+
+    Marked segments may overlap in time, and each keeps only its own lines. They come first, as `log.segments` has them.
+    """
+    marked = events.segments if isinstance(events, LoggedEvents) else []
+    wanted, marks = set(labels), {segment.label for segment in marked}
+    # `log.labels` lacks the marks that last no time, so whoever asks for all of it is given those too.
+    if not (wanted & marks and all(label in wanted for label in marks if label.start < label.end)):
+        marked = [segment for segment in marked if segment.label in wanted]
+    return marked + [Segment(label, events.between(label.start, label.end)) for label in labels if label not in marks]
 
 
 def by_segment(segments: Sequence[Segment], zone: tzinfo = UTC, at_least: int = 1) -> Dataset:
-    """Activities with fewer than `at_least` segments are left out."""
+    """A row for each segment. Activities with fewer than `at_least` segments are left out."""
     if not segments:
         raise InputError(NO_LABELS)
     counts = Counter(_key(segment.label) for segment in segments)
@@ -70,11 +97,13 @@ def by_segment(segments: Sequence[Segment], zone: tzinfo = UTC, at_least: int = 
         )
     segments = [segment for segment in segments if _key(segment.label) in keys]
     sensors = _sensors([segment.events for segment in segments])
-    starts = _time_of_day([segment.label.start for segment in segments], zone)
+    times = np.array([segment.label.start for segment in segments])
+    starts = _time_of_day(times, zone)
     rows = segment_rows([_edges(segment.events, sensors) for segment in segments], len(sensors), starts.tolist())
     labels = np.array([[keys.index(_key(segment.label))] for segment in segments])
     activities = tuple(f"{owner} {activity}" for owner, activity in keys)
-    return Dataset([Labelled(rows, labels)], sensors, (HOUSEHOLD,), activities, tuple(owner for owner, _ in keys))
+    owners = tuple(owner for owner, _ in keys)
+    return Dataset([Labelled(rows, labels)], sensors, (HOUSEHOLD,), activities, owners, times)
 
 
 def by_event(logs: Sequence[Log], zone: tzinfo = UTC, labels: Sequence[Label] = ()) -> Dataset:
@@ -90,7 +119,7 @@ def by_event(logs: Sequence[Log], zone: tzinfo = UTC, labels: Sequence[Label] = 
     if not residents:
         raise InputError(NO_LABELS)
     activities = [NO_PART, *sorted({activity for own in marks for _, _, activity in own})]
-    sequences = []
+    sequences, times = [], []
     for log, own in zip(logs, marks, strict=True):
         truth = np.full((len(log.events), len(residents)), NOT_INVOLVED)
         for rows, resident, activity in own:
@@ -98,7 +127,9 @@ def by_event(logs: Sequence[Log], zone: tzinfo = UTC, labels: Sequence[Label] = 
         happened = log.events.state <= State.READING
         edges = _edges(log.events, sensors)
         sequences.append(Labelled(event_rows(edges, len(sensors), _time_of_day(edges.time, zone)), truth[happened]))
-    return Dataset(sequences, sensors, tuple(residents), tuple(activities))
+        times.append(edges.time)
+    sources = tuple(" ".join(map(str, log.report.paths)) for log in logs)
+    return Dataset(sequences, sensors, tuple(residents), tuple(activities), (), np.concatenate(times), sources)
 
 
 def frames_of(home: Home, events: Events, end: int | None = None) -> list[Frame]:
@@ -116,7 +147,8 @@ def by_tick(home: Home, frames: Sequence[Frame], labels: Sequence[Label]) -> Dat
         truth = labels_at(frame.ends, labels, tuple(home.residents), activities)
         truth[frame.blind] = UNLABELLED
         sequences.append(Labelled(TickFeatures(len(home.sensors)).advance(frame), truth))
-    return Dataset(sequences, tuple(home.sensors), tuple(home.residents), activities)
+    times = np.concatenate([frame.ends for frame in frames], dtype=np.float64)
+    return Dataset(sequences, tuple(home.sensors), tuple(home.residents), activities, (), times)
 
 
 def labels_at(
@@ -156,5 +188,5 @@ def _edges(events: Events, sensors: tuple[str, ...]) -> Edges:
     return Edges(events.time, np.searchsorted(sensors, events.names)[events.sensor], events.state != State.OFF)
 
 
-def _time_of_day(moments: Sequence[float] | NDArray[np.float64], zone: tzinfo) -> NDArray[np.float64]:
+def _time_of_day(moments: NDArray[np.float64], zone: tzinfo) -> NDArray[np.float64]:
     return np.array([local(moment, zone).replace(tzinfo=UTC).timestamp() % DAY for moment in moments])

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -11,6 +11,8 @@ from numpy.typing import NDArray
 from sklearn.metrics import accuracy_score, confusion_matrix, precision_recall_fscore_support
 
 from ..recognition.models.recogniser import UNLABELLED
+from .published import published
+from .uncertainty import accuracy_interval
 
 
 class ActivityScore(NamedTuple):
@@ -18,6 +20,13 @@ class ActivityScore(NamedTuple):
     precision: float
     recall: float
     f1: float
+
+
+class FoldScore(NamedTuple):
+    fold: int | str  # its number, log or local date
+    rows: int
+    accuracy: float
+    macro_f1: float
 
 
 @dataclass(frozen=True)
@@ -31,20 +40,47 @@ class Score:
     residents: tuple[str, ...]
     live_guesses: NDArray[np.intp] | None = None  # (rows, residents): from the past alone, where rows have an order
     sensors: int | None = None  # how many the home was thinned to
+    times: NDArray[np.float64] | NDArray[np.int64] | None = None  # (rows,): seconds since 1970
+    fold: NDArray[Any] | None = None  # (rows,): the fold in which each was tested
+    home: str | None = None  # its folder, where homes were given as folders
+    at_least: int | None = None  # beside the paper: the segments that an activity needed to be in this set
 
     @property
     def accuracy(self) -> float:
         """The share of labelled rows in which every labelled resident is named rightly."""
-        return self._all_right(self.guesses)
+        return float(self._all_right(self.guesses).mean())
 
     @property
     def live_accuracy(self) -> float | None:
-        return None if self.live_guesses is None else self._all_right(self.live_guesses)
+        return None if self.live_guesses is None else float(self._all_right(self.live_guesses).mean())
 
     @property
     def macro_f1(self) -> float:
         """The mean F1 of the activities that the labels hold, however rare."""
         return float(np.mean([score.f1 for score in self.per_activity.values()]))
+
+    @cached_property
+    def folds(self) -> list[FoldScore]:
+        """For those that have a labelled row."""
+        if self.fold is None:
+            return []
+        scores, labelled = [], (self.truth != UNLABELLED).any(axis=1)
+        for name in sorted(set(self.fold[labelled].tolist())):
+            rows = labelled & (self.fold == name)
+            own = replace(self, truth=self.truth[rows], guesses=self.guesses[rows])
+            scores.append(FoldScore(name, len(own.truth), own.accuracy, own.macro_f1))
+        return scores
+
+    @property
+    def interval(self) -> tuple[float, float] | None:
+        """The 95% confidence interval of `accuracy`, where there are at least two folds."""
+        rows = np.array([fold.rows for fold in self.folds], np.intp)
+        return accuracy_interval(np.rint(rows * [fold.accuracy for fold in self.folds]).astype(np.intp), rows)
+
+    @property
+    def published(self) -> float | None:
+        """The accuracy that Phua, Sim and Biswas give for this model, if these are their segments."""
+        return published(self.model, len(self.activities), len(self.truth))
 
     @property
     def per_resident(self) -> dict[str, float]:
@@ -73,12 +109,15 @@ class Score:
         return confusion_matrix(*self._labelled, labels=np.arange(len(self.activities)))
 
     def as_json(self) -> dict[str, Any]:
-        optional = {"live_accuracy": self.live_accuracy, "sensors": self.sensors}
+        optional = {"live_accuracy": self.live_accuracy, "sensors": self.sensors, "home": self.home}
         return {
             "model": self.model,
             "accuracy": self.accuracy,
             "macro_f1": self.macro_f1,
             **{key: value for key, value in optional.items() if value is not None},
+            **({"at_least": self.at_least, "published": self.published} if self.at_least else {}),
+            "interval": self.interval,
+            "folds": [fold._asdict() for fold in self.folds],
             "per_resident": self.per_resident,
             "per_activity": {name: score._asdict() for name, score in self.per_activity.items()},
             "confusion": {"activities": self.activities, "counts": self.confusion.tolist()},
@@ -90,7 +129,7 @@ class Score:
         known = self.truth != UNLABELLED
         return self.truth[known], self.guesses[known]
 
-    def _all_right(self, guesses: NDArray[np.intp]) -> float:
-        """Scikit-learn has no subset accuracy for several outputs with many classes each."""
+    def _all_right(self, guesses: NDArray[np.intp]) -> NDArray[np.bool_]:
+        """For each labelled row. Scikit-learn has no subset accuracy for several outputs with many classes each."""
         known = self.truth != UNLABELLED
-        return float(((guesses == self.truth) | ~known).all(axis=1)[known.any(axis=1)].mean())
+        return ((guesses == self.truth) | ~known).all(axis=1)[known.any(axis=1)]

@@ -24,7 +24,7 @@ def check_format(path: Path) -> None:
 
 
 @rc_context(_PLAIN_TEXT)
-def draw_confusion(scores: Sequence[Score], path: Path) -> None:
+def draw_confusion(scores: Sequence[Score], path: str | Path) -> None:
     """A panel for each score, in which each true activity's row sums to one."""
     across, side = min(len(scores), PANELS_ACROSS), 4 + 0.15 * min(len(scores[0].activities), 50)
     down = -(-len(scores) // across)
@@ -39,18 +39,18 @@ def draw_confusion(scores: Sequence[Score], path: Path) -> None:
         axes.set_xticks(range(len(used)), names, rotation=90, fontsize=8)
         axes.set_yticks(range(len(used)), names, fontsize=8)
         thinned = f", {score.sensors} sensors" if score.sensors else ""
-        axes.set(title=f"{score.model}{thinned}: {score.accuracy:.1%}", xlabel="named", ylabel="labelled")
+        axes.set(title=f"{_title(score)}{thinned}: {score.accuracy:.1%}", xlabel="named", ylabel="labelled")
         figure.colorbar(image, ax=axes, shrink=0.6, label="share of the labelled activity")
     _save(figure, path)
 
 
 @rc_context(_PLAIN_TEXT)
-def draw_thinning(scores: Sequence[Score], path: Path) -> None:
+def draw_thinning(scores: Sequence[Score], path: str | Path) -> None:
     """Accuracy against the number of slow room sensors, with the whole home's as a dashed line."""
     figure = Figure((7, 4.5), layout="constrained")
     axes = figure.add_subplot()
-    for model in dict.fromkeys(score.model for score in scores):
-        own = [score for score in scores if score.model == model]
+    for model in dict.fromkeys(_title(score) for score in scores):
+        own = [score for score in scores if _title(score) == model]
         points = sorted((score.sensors, 100 * score.accuracy) for score in own if score.sensors)
         (line,) = axes.plot(*zip(*points, strict=True), marker="o", label=model)
         for whole in (score for score in own if not score.sensors):
@@ -61,7 +61,11 @@ def draw_thinning(scores: Sequence[Score], path: Path) -> None:
     _save(figure, path)
 
 
-def _save(figure: Figure, path: Path) -> None:
+def _title(score: Score) -> str:
+    return f"{score.home}, {score.model}" if score.home else score.model
+
+
+def _save(figure: Figure, path: str | Path) -> None:
     try:
         figure.savefig(path, dpi=120)
     except OSError as error:

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from .metrics import Score
-
 # The segments that an activity needs to be in each of the three sets. The paper says "at least 40" of the last, but
 # the three activities that it lists are those with more than 40.
 LEAST_SEGMENTS = (1, 20, 41)
@@ -15,6 +13,6 @@ _ACCURACY = {  # by a set's activities and segments, which tell twor.2009 from a
 }
 
 
-def published(score: Score) -> float | None:
+def published(model: str, activities: int, segments: int) -> float | None:
     """The paper's accuracy, with WEKA, for the same model and set. It is only ever shown beside ours."""
-    return _ACCURACY.get((len(score.activities), len(score.truth)), {}).get(score.model)
+    return _ACCURACY.get((activities, segments), {}).get(model)

@@ -18,30 +18,43 @@ from ..outliers import flood, stray
 from ..text_file import Progress
 from .entry import Tag
 from .header import NEEDED
-from .labelling import Segment, find_stretches
+from .labelling import LabelledLines, Segment, find_stretches
 from .line_report import LineReport, Remark
 from .scanner import NO_SENSOR, ScannedLines, scan
 
 Order = NDArray[np.intp] | slice  # a slice where the rows are right as they stand, which saves copying them
 
 
-class Log:
-    def __init__(self, rows: ScannedLines, kept: Order, report: LineReport) -> None:
-        self.events = rows.events[kept]
-        self.report = report
-        self.rooms = rows.rooms  # by sensor, where the log names them
-        self._stretches = find_stretches(rows, report)
-        labels = dict.fromkeys(stretch.label for stretch in self._stretches)
-        self.labels = sorted((label for label in labels if label.start < label.end), key=lambda label: label.start)
-        if moments := len(labels) - len(self.labels):
-            report.notes.append(f"Labels that last no time, and so count only as segments: {moments:,}")
-        self._written = rows.events if self._stretches else self.events
-        self._notes, self._note = rows.notes, rows.note[kept] if len(rows.notes) > 1 else None
+class LoggedEvents(Events):
+    """All the events of a log, which know the lines that each label covers. A part or an altered copy does not."""
+
+    stretches: Sequence[LabelledLines] = ()
+    written: Events  # a row for each line
 
     @cached_property
     def segments(self) -> list[Segment]:
+        return [stretch.segment(self.written) for stretch in self.stretches]
+
+
+class Log:
+    """What `read_logs` found: `events`, `labels`, `segments`, `annotations`, and a `report` on the lines."""
+
+    def __init__(self, rows: ScannedLines, kept: Order, report: LineReport) -> None:
+        self.events = LoggedEvents(**vars(rows.events[kept]))
+        if stretches := find_stretches(rows, report):
+            self.events.stretches, self.events.written = stretches, rows.events
+        self.report = report
+        self.rooms = rows.rooms  # by sensor, where the log names them
+        labels = dict.fromkeys(stretch.label for stretch in stretches)
+        self.labels = sorted((label for label in labels if label.start < label.end), key=lambda label: label.start)
+        if moments := len(labels) - len(self.labels):
+            report.notes.append(f"Labels that last no time, and so count only as segments: {moments:,}")
+        self._notes, self._note = rows.notes, rows.note[kept] if len(rows.notes) > 1 else None
+
+    @property
+    def segments(self) -> list[Segment]:
         """Each labelled stretch of lines with its own events, even where stretches overlap in time."""
-        return [stretch.segment(self._written) for stretch in self._stretches]
+        return self.events.segments
 
     @cached_property
     def annotations(self) -> list[tuple[Tag, ...]]:

@@ -1,6 +1,5 @@
 """`kettleon evaluate`"""
 
-import sys
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
@@ -21,7 +20,14 @@ class Protocol(StrEnum):
 
 @app.command()
 def evaluate(
-    logs: Annotated[list[Path], typer.Argument(metavar="LOG...", help="Labelled CASAS logs.")],
+    logs: Annotated[
+        list[Path],
+        typer.Argument(
+            metavar="LOG...",
+            help="Labelled CASAS logs of one home, or a folder for each home, with events.txt, home.yaml "
+            "and labels.csv.",
+        ),
+    ],
     protocol: Annotated[
         Protocol,
         typer.Option(
@@ -35,8 +41,8 @@ def evaluate(
         str | None,
         typer.Option(
             metavar="A,B",
-            help="Names, or `all`. By default all for segments, else `default` and the HMMs; for over two residents, "
-            "only the joint one. Transfer has only `default`.",
+            help="Names, `all`, or your own as module:Class. By default all for segments, else `default` and the HMMs; "
+            "for over two residents, only the joint one. Transfer has only `default`.",
         ),
     ] = None,
     config: ConfigOption = None,
@@ -58,8 +64,12 @@ def evaluate(
     paper: Annotated[bool, typer.Option("--paper", help="For segments: table 2 of Phua 2011 beside ours.")] = False,
     plot: Annotated[Path | None, typer.Option(metavar="FILE", help="With --thin, draw accuracy against N.")] = None,
     confusion: Annotated[Path | None, typer.Option(metavar="FILE", help="Draw the confusion matrices.")] = None,
+    predictions: Annotated[Path | None, typer.Option(metavar="FILE", help="Write every answer as CSV.")] = None,
     seed: Annotated[int, typer.Option(min=0, max=2**32 - 1, metavar="N", help="Of the folds and the models.")] = 0,
     jobs: Annotated[int | None, typer.Option(min=1, metavar="N", help="Processes. By default one a core.")] = None,
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster, such as tcp://host:8786.")
+    ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="A list with an object for each model.")] = False,
     date_order: DateOrderOption = None,
     encoding: EncodingOption = "utf-8",
@@ -71,54 +81,49 @@ def evaluate(
     """
     import json
 
-    from ...adapters.config_file import load_config
     from ...adapters.dialect import Dialect
+    from ...adapters.private_file import check_destination
+    from ...evaluation import experiment as experiments
+    from ...evaluation.predictions import write_predictions
     from ...evaluation.protocols.trial import Trial
-    from ...evaluation.published import published
-    from ...home.config import Home
+    from ...evaluation.tables import tables
     from ...home.errors import InputError
-    from ...recognition.models.registry import BASELINES
     from .. import evaluation
     from ..replay import progress_bar
-    from ..terminal import printable
 
-    for wrong, message in (
-        (paper and (protocol != Protocol.SEGMENTS or thin), "--paper needs --protocol segments, and no --thin"),
-        (train_days and protocol != Protocol.FORWARD, "--train-days needs --protocol forward"),
-        (thin and protocol not in (Protocol.SEGMENTS, Protocol.FORWARD), "--thin needs --protocol segments or forward"),
-        (
-            (source_log or source_config or source_labels or skip_days) and protocol != Protocol.TRANSFER,
-            "--source-log, --source-config, --source-labels and --skip-days need --protocol transfer",
-        ),
-        (plot and not thin, "--plot draws accuracy against the number of sensors, so it needs --thin, such as 1,2,3"),
-    ):
-        if wrong:
-            raise InputError(message)
-    if plot or confusion:
-        from ...adapters.private_file import check_destination
+    experiment = experiments.Experiment(
+        logs,
+        protocol,
+        config=config,
+        labels=labels,
+        train_days=train_days,
+        thin=evaluation.counts(thin),
+        paper=paper,
+        source_log=source_log or (),
+        source_config=source_config,
+        source_labels=source_labels,
+        skip_days=skip_days,
+        dialect=Dialect(date_order, encoding),
+    )
+    if plot and not thin:
+        raise InputError("--plot draws accuracy against the number of sensors, so it needs --thin, such as 1,2,3")
+    if jobs and scheduler:
+        raise InputError("--jobs counts processes here, and a cluster has its own workers; leave one of them out")
+    outputs = [path.resolve() for path in (plot, confusion, predictions) if path]
+    if len(set(outputs)) < len(outputs):
+        raise InputError("--plot, --confusion and --predictions each need a file of their own")
+    for picture in filter(None, (plot, confusion)):
         from ...evaluation.plots import check_format
 
-        for picture in filter(None, (plot, confusion)):
-            check_format(picture)
-            check_destination(picture, "plot", force, inputs=(*logs, *(source_log or ()), config, labels))
-    home, source_home = (load_config(path).home if path else Home() for path in (config, source_config))
-    dialect = Dialect(date_order, encoding)
-    source = evaluation.EvaluationRequest(source_log, source_labels, source_home, dialect) if source_log else None
-    request = evaluation.EvaluationRequest(
-        logs, labels, home, dialect, evaluation.counts(thin), train_days, paper, source, skip_days
-    )
-    runs, notes = evaluation.PROTOCOLS[protocol](request)
-    names = evaluation.model_names(models, protocol, runs[0].residents)
-    baselines = () if protocol == Protocol.TRANSFER or (as_json and models) else BASELINES  # transfer brings its own
-    trial = Trial([*names, *baselines], seed, jobs or -1)
-    for note in notes:
-        print(printable(note), file=sys.stderr)
-    with progress_bar("Scoring") as on_progress:
-        scores = evaluation.score(runs, trial, on_progress)
+        check_format(picture)
+        check_destination(picture, "plot", force, experiment.inputs)
+    if predictions:
+        check_destination(predictions, "file of predictions", force, experiment.inputs)
 
-    if as_json:
-        beside = [{"published": published(score)} if paper else {} for score in scores]
-        print(json.dumps([score.as_json() | more for score, more in zip(scores, beside, strict=True)], indent=1))
-    else:
-        print("\n".join(evaluation.table_beside_paper(scores) if paper else evaluation.score_tables(scores)))
+    names = evaluation.model_names(models, with_baselines=protocol != Protocol.TRANSFER and not as_json)
+    with evaluation.printing_to_stderr(), progress_bar("Scoring") as on_progress:
+        scores = experiments.evaluate(experiment, Trial(names, seed, jobs or -1, on_progress, scheduler))
+    print(json.dumps([score.as_json() for score in scores], indent=1) if as_json else tables(scores))
+    if predictions:
+        write_predictions(scores, predictions)
     evaluation.draw(scores, confusion, plot)

@@ -68,14 +68,16 @@ def replay(
     Example: kettleon replay events.txt --config home.yaml --db home.db
     """
     from ...adapters.dialect import Dialect
+    from ...daemon.recording import read_recording
     from ..known_home import known_home
-    from ..recording import admit, clock_end, read_recording
-    from ..replay import replay_and_summarise
+    from ..recording import admit, clock_end
+    from ..replay import progress_bar, replay_and_summarise
     from ..terminal import printable
 
     database = database_path(db, config)
     known, dialect = known_home(config, database), Dialect(date_order, encoding)
-    recording = read_recording(logs, labels, known, dialect, strict, ignore_labels)
+    with progress_bar("Reading") as on_progress:
+        recording = read_recording(logs, labels, known, dialect, strict, ignore_labels, on_progress)
     end = None if until is None else clock_end(until, recording)
     changes = admit(database, known, recording, same_home, withdraw_labels, dialect)
     print("\n".join(map(printable, [*recording.notes, *changes])))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from datetime import timedelta
 
 import numpy as np
@@ -21,11 +22,21 @@ from ...recognition.supervised.model import Model
 from ..backtest import Predictions, backtest
 from ..datasets import NO_LABELS, frames_of, labels_at
 from ..metrics import Score
-from .trial import Trial
+from .trial import Plan, Trial
 
 TRAINING_SHARE = 0.7
 
 Answers = tuple[NDArray[np.intp], NDArray[np.intp]]  # (minutes, residents) with hindsight, and live
+
+
+@dataclass(frozen=True)
+class _Split:
+    home: Home
+    events: Events
+    past: Sequence[Frame]
+    taught: Sequence[Label]
+    end: int
+    activities: tuple[str, ...]
 
 
 def forward(
@@ -35,13 +46,17 @@ def forward(
 
     By default those are 70% of the days. The daemon seeds its own training, so `trial.seed` plays no part.
     """
+    return trial.run([plan_forward(home, events, labels, train_days)])
+
+
+def plan_forward(home: Home, events: Events, labels: Sequence[Label], train_days: int | None) -> Plan:
     labels = labels_within(events, labels)
     if not labels:
         raise InputError(NO_LABELS + ", and check that their times fall within the log's")
     start, end = labelled_span(events, labels)
     split = midnight_after(home, start, end, train_days or None)
     taught = choose_labels([label for label in labels if label.end <= split])
-    activities = tuple(sorted({*Category, *(label.activity for label in labels)}))
+    activities = tuple(map(str, sorted({*Category, *(label.activity for label in labels)})))
     truth = labels_at(np.arange(split, end, TICK), labels, tuple(home.residents), activities)
     if not taught or (truth == UNLABELLED).all():
         missing = "resident has a label after" if taught else "label ends before"
@@ -49,11 +64,19 @@ def forward(
             f"no {missing} {local(split, home.zone):%Y-%m-%d %H:%M}, where training ends and testing starts; "
             "forward needs labels on at least two days, and --train-days moves the cut"
         )
-    results = trial.run(_fit_and_answer, [(home, events, frames_of(home, events, split), taught, end, activities)])
-    return [
-        Score(name, tuple(map(str, activities)), truth, final, tuple(home.residents), live)
-        for name, ((final, live),) in results.items()
-    ]
+    data = _Split(home, events, frames_of(home, events, split), taught, end, activities)
+    return Plan(
+        _fit_and_answer, data, [None], lambda name, said: [score_minutes(name, home, split, activities, truth, *said)]
+    )
+
+
+def score_minutes(
+    name: str, home: Home, first: int, activities: tuple[str, ...], truth: NDArray[np.intp], said: Answers
+) -> Score:
+    """Of the minutes from the tick `first`. Each local day is a fold."""
+    (final, live), times, zone = said, first + TICK * np.arange(len(truth)), home.zone
+    days = np.array([local(time, zone).date().isoformat() for time in times.tolist()])
+    return Score(name, activities, truth, final, tuple(home.residents), live, times=times, fold=days)
 
 
 def labels_within(events: Events, labels: Sequence[Label]) -> list[Label]:
@@ -89,14 +112,6 @@ def answers(
     return position(said.activity), position(said.live)
 
 
-def _fit_and_answer(
-    name: str,
-    home: Home,
-    events: Events,
-    past: Sequence[Frame],
-    taught: Sequence[Label],
-    end: int,
-    activities: tuple[str, ...],
-) -> Answers:
-    split = past[-1].end
-    return answers(home, events, fit_as(name, home, past, taught), split, split, end, activities)
+def _fit_and_answer(name: str, seed: int, data: _Split, part: None) -> Answers:
+    model, split = fit_as(name, data.home, data.past, data.taught), data.past[-1].end
+    return answers(data.home, data.events, model, split, split, data.end, data.activities)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -19,16 +20,27 @@ from ...recognition.supervised.model import Model
 from ...recognition.supervised.transfer import UNMATCHED, carry
 from ..datasets import frames_of, labels_at
 from ..metrics import Score
-from .forward import answers, fit_as, labelled_span, labels_within, midnight_after
-from .trial import Trial
+from .forward import Answers, answers, fit_as, labelled_span, labels_within, midnight_after, score_minutes
+from .trial import Plan, Trial
 
 CARRIED, LABEL_FREE = "default", "label-free"
 
 
 class LabelledLog(NamedTuple):
+    """A home, with its events and labels."""
+
     home: Home
     events: Events
     labels: Sequence[Label]
+
+
+@dataclass(frozen=True)
+class _Pair:
+    source: LabelledLog
+    target: LabelledLog
+    first: int
+    end: int
+    activities: tuple[str, ...]
 
 
 def transfer(source: LabelledLog, target: LabelledLog, trial: Trial, skip_days: int = 0) -> list[Score]:
@@ -37,8 +49,16 @@ def transfer(source: LabelledLog, target: LabelledLog, trial: Trial, skip_days: 
     The latter is given the source's commonest name for each category, as it could otherwise match few labels. Both
     live through the first `skip_days` labelled days unscored, which leaves the minutes that `forward` would score.
     """
-    if set(trial.models) != {CARRIED}:
+    check_carried(trial)
+    return trial.run([plan_transfer(source, target, skip_days)])
+
+
+def check_carried(trial: Trial) -> None:
+    if set(trial.models) - {CARRIED}:
         raise InputError(f"only the model {CARRIED!r} can be carried to another home; leave out --models")
+
+
+def plan_transfer(source: LabelledLog, target: LabelledLog, skip_days: int) -> Plan:
     source, target = _checked(source, "the source home", "--source-"), _checked(target, "the home to score", "--")
     home, events, labels = target
     if len(source.home.residents) != len(home.residents):
@@ -53,16 +73,15 @@ def transfer(source: LabelledLog, target: LabelledLog, trial: Trial, skip_days: 
     if (truth == UNLABELLED).all():
         raise InputError("no resident has a labelled minute to score; name residents in --labels, or lower --skip-days")
 
-    model = _carried(source, home)
-    carried, label_free = trial.run(
-        lambda _, used: answers(home, events, used, 0, first, end, activities), [(model,), (None,)]
-    )[CARRIED]
-    commonest = commonest_names(model, source.labels)
-    renamed = np.array([activities.index(commonest.get(name, name)) for name in activities])
-    return [
-        Score(name, activities, truth, final, tuple(home.residents), live)
-        for name, (final, live) in ((CARRIED, carried), (LABEL_FREE, renamed[np.array(label_free)]))
-    ]
+    def score(model: str, parts: list[tuple[Answers, dict[str, str]]]) -> list[Score]:
+        (carried, commonest), ((final, live), _) = parts
+        renamed = np.array([activities.index(commonest.get(name, name)) for name in activities])
+        return [
+            score_minutes(name, home, first, activities, truth, said)
+            for name, said in ((CARRIED, carried), (LABEL_FREE, (renamed[final], renamed[live])))
+        ]
+
+    return Plan(_answer, _Pair(source, target, first, end, activities), [CARRIED, LABEL_FREE], score)
 
 
 def commonest_names(model: Model, labels: Sequence[Label]) -> dict[str, str]:
@@ -85,6 +104,14 @@ def _checked(log: LabelledLog, called: str, prefix: str) -> LabelledLog:
             f"describe them in the file given with {prefix}config"
         )
     return log._replace(labels=labels)
+
+
+def _answer(name: str, seed: int, pair: _Pair, part: str) -> tuple[Answers, dict[str, str]]:
+    """With the carried model's `commonest_names`."""
+    home, events, _ = pair.target
+    model = _carried(pair.source, home) if part == CARRIED else None
+    commonest = commonest_names(model, pair.source.labels) if model else {}
+    return answers(home, events, model, 0, pair.first, pair.end, pair.activities), commonest
 
 
 def _carried(source: LabelledLog, target: Home) -> Model:

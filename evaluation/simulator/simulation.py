@@ -81,12 +81,13 @@ class Simulation:
         """Shape (times, residents): keys of `home.rooms`, or "outside"."""
         return np.column_stack([track.at(times) for track in self._rooms])
 
-    def write(self, folder: Path) -> None:
+    def write(self, folder: str | Path) -> None:
         """Writes events.txt, home.yaml and labels.csv."""
-        write_home(folder, self.home, self.events, self.labels)
+        write_home(Path(folder), self.home, self.events, self.labels)
 
 
 def simulate(scenario: Scenario | None = None) -> Simulation:
+    """The same scenario always gives the same home."""
     scenario = scenario or Scenario()
     world = _World(scenario)
     # One day more, since a day's last night belongs to the next.
