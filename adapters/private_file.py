@@ -23,7 +23,7 @@ _SIGNATURES = {
     "fitted model": rb"PK\x03\x04.{26}hidden\.npy",
 }
 _SIGNATURE_BYTES = 1024
-_SIDE_FILES = ("", "-wal", "-shm", ".lock", ".cache")  # of a database
+_SIDE_FILES = ("", "-wal", "-shm", ".lock", ".cache", ".logins")  # of a database
 
 
 def check_destination(path: Path, kind: str, force: bool, inputs: Iterable[Path | None] = ()) -> None:
