@@ -31,6 +31,7 @@ ON_THE_DATABASE = {
     "`status`": "status",
     "`sql`": "sql 'SELECT * FROM events ORDER BY time DESC LIMIT 20'",
     "`alerts`": "alerts",
+    "`people`": "people",
     "`label`": "label",
     "`routines`": "routines",
     "`patterns`": "patterns",

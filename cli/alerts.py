@@ -17,14 +17,13 @@ from ..home.errors import InputError
 from ..home.messages import EVENT_BUS, Attempt, StoredAlert
 from ..store import outbox
 from ..store.absences import ABSENCE_EFFECT, begin_absence, current_absences, end_absence
-from ..store.answers import answer_alert, mode_ends, reopen_alert, set_mode
+from ..store.answers import answer_alert, checked_end, mode_ends, reopen_alert, set_mode
 from ..store.database import Store
 from ..store.description import read_home
 from ..store.progress import read_progress
 from ..store.status import MODE_EFFECTS, MODE_NAMES, read_status
 from .terminal import printable, table, when
 
-LONGEST_DAYS = 90  # a slip of the finger must not switch the watch off for good
 _UNITS = {"m": MINUTE, "h": HOUR, "d": DAY, "w": 7 * DAY}
 
 
@@ -44,16 +43,29 @@ def listing(database: Path, days: int) -> Iterator[str]:
         yield from table(("number", "raised", "severity", "state", "sent to", "message"), rows)
     else:
         yield f"No alert is open, and none ended in the last {days} days."
+    for stored in stored_alerts:
+        for given in (each for each in stored.answers if each.author or each.note):
+            words = f"Alert {stored.id}: {given.in_words} at {when(given.time, zone)}"
+            yield printable(f'{words}: "{given.note}"' if given.note else f"{words}.")
     yield from (f"{name} is on until {when(end, zone)}." for name, end in modes.items() if end)
     yield from (_absence(home, absence.resident, absence.end) for absence in absences)
 
 
-def answer(database: Path, number: int, kind: AnswerKind, length: str | None = None, until: str | None = None) -> str:
+def answer(
+    database: Path,
+    number: int,
+    kind: AnswerKind,
+    length: str | None = None,
+    until: str | None = None,
+    by: str | None = None,
+    note: str | None = None,
+) -> str:
     """Typing an alert's number is confirmation enough."""
     now = time.time()
     with Store(database) as store, store.writing() as connection:
         zone = read_home(connection).zone
-        end = answer_alert(connection, number, kind, now, end_time(length, until, zone, now), confirmed=True).until
+        asked = end_time(length, until, zone, now)
+        end = answer_alert(connection, number, kind, now, asked, confirmed=True, author=by, note=note).until
         stored = outbox.read_alert(connection, number)
     if kind == "snooze" and not stored.reminder_at(now):
         return f"Alert {number} was raised by a replay, so nothing is sent about it and no reminder will come."
@@ -114,9 +126,7 @@ def end_time(length: str | None, until: str | None, zone: tzinfo, now: float) ->
         end = parse_time(until, zone)
     else:
         return None
-    if not now < end <= now + LONGEST_DAYS * DAY:
-        raise InputError(f"the end must lie in the next {LONGEST_DAYS} days")
-    return end
+    return checked_end(end, now)
 
 
 def _absence(home: Home, resident: str, end: float | None) -> str:

@@ -18,8 +18,8 @@ from .snapshots import code_fingerprint, pack, recognition_fingerprint, unpack
 
 FORTNIGHT, MOST_FORTNIGHTS = 14 * DAY, 4  # one model is kept from each, for `erase` to go back to
 UNUSABLE = (
-    "What labels taught cannot be used: the config's sensors or residents have changed too much, or the model cannot be"
-    " read. `keep_days` has removed those labels. Name renamed ones under `formerly`, or correct the activities again."
+    "What labels taught cannot be used: the sensors or residents have changed too much, or the model cannot be read."
+    " Those labels were too old to be kept. Name any replaced sensor in Settings, or correct the activities again."
 )
 
 

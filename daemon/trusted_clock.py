@@ -68,8 +68,8 @@ class TrustedClock:
             raise ClockError("Home Assistant's clock and this machine's differ by minutes; set both over the network")
         if not now - LONGEST_STEP_BACK < wall < LATEST:
             raise ClockError(
-                "the clock is far from the time of Kettleon's results; set it, or if it is right, stop Kettleon and"
-                " run `kettleon erase --future`"
+                "the clock is far from the time of Kettleon's results; whoever installed Kettleon must set it or, if it"
+                " is right, erase the results that lie in the future (docs/data.md)"
             )
         after_downtime = not self._witnessed and wall > now
         if not after_downtime and (since is None or steady - since < PROBATION):

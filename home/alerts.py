@@ -73,6 +73,11 @@ class Answer(NamedTuple):
     author: str | None = None
     note: str | None = None
 
+    @property
+    def in_words(self) -> str:
+        """Such as "Seen by Anna"."""
+        return f"{ANSWERED[self.kind]} by {self.author}" if self.author else ANSWERED[self.kind]
+
 
 class Measure(NamedTuple):
     day: date

@@ -5,7 +5,7 @@ from __future__ import annotations
 from sqlalchemy import Column, Connection, ForeignKey, Integer, RowMapping, Table, Text, func, select
 
 from ..home.alerts import CLOSING, Answer, AnswerKind
-from ..home.clock import HOUR
+from ..home.clock import DAY, HOUR
 from ..home.errors import InputError
 from ..home.messages import SNOOZE
 from ..home.people import LONGEST_NAME, LONGEST_NOTE, one_line
@@ -15,6 +15,7 @@ from .moments import Moment
 from .progress import mark_changed
 
 UNDO_WITHIN = 12 * HOUR
+LONGEST_DAYS = 90  # a slip of the finger must not switch the watch off for good
 MOST_NOTES = 20  # on one alert; each is sent to everyone who was called
 
 answer_rows = Table(
@@ -113,6 +114,13 @@ def closing_answers(connection: Connection) -> dict[int, Answer]:
     query = select(answer_rows.c.alert, *answer_rows.c[Answer._fields]).join(alert_rows)
     rows = connection.execute(query.where(answer_rows.c.kind.in_(CLOSING), alert_rows.c.id.in_(latest), by_answer))
     return {number: Answer(*answer) for number, *answer in rows}
+
+
+def checked_end(end: float, now: float) -> float:
+    """For the end that someone gives a mode, an absence, a pause or an answer."""
+    if not now < end <= now + LONGEST_DAYS * DAY:
+        raise InputError(f"the end must lie in the next {LONGEST_DAYS} days")
+    return end
 
 
 def set_mode(connection: Connection, mode: AnswerKind, now: float, until: float) -> None:

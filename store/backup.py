@@ -18,7 +18,7 @@ SPARE_BYTES = 64 * 1024**2  # a backup must never be what fills the disk
 
 def back_up(store: Store, target: Path) -> None:
     """The target is whole or absent: it gets its name only once it is checked and on the disk."""
-    own = [Path(f"{store.path.resolve()}{suffix}") for suffix in ("", "-wal", "-shm", ".lock", ".cache")]
+    own = [Path(f"{store.path.resolve()}{suffix}") for suffix in ("", "-wal", "-shm", ".lock", ".cache", ".logins")]
     if target.resolve() in own:
         raise StoreError(f"{target} is the database itself; name another file")
     partial = target.with_name(f"{target.name}.partial")

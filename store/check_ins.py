@@ -39,7 +39,7 @@ def times_played(connection: Connection, check_in: Alert) -> list[float]:
 def request_test(connection: Connection, now: float) -> None:
     """A second request while one is waiting changes nothing."""
     if read_home(connection).check_in is None:
-        raise InputError("no speaker or light is set up; add `check_in` to the config")
+        raise InputError("no speaker or light is set up; choose one in Settings")
     if read_status(connection, now).verdict in ("recording", "stopped"):
         raise InputError("Kettleon is not watching the home now, so it cannot play a check-in")
     if not (test := read_test(connection)) or not test.is_waiting(now):

@@ -34,8 +34,8 @@ Kind = Literal["rules", "model"]
 
 LOSS_TOLD_FOR = 14 * DAY
 _ERASED = (
-    "What older labels taught was erased too, since it may have rested on the erased time. `keep_days` had removed"
-    " those labels, so correct those activities again."
+    "What older labels taught was erased too, since it may have rested on the erased time. Those labels were too"
+    " old to be kept, so correct those activities again."
 )
 
 learned = Table(

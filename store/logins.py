@@ -88,7 +88,7 @@ class Register(BaseModel):
     @property
     def managers(self) -> list[Login]:
         """Those who can get in and change the logins. An invitation may never be taken up, so it does not count."""
-        return [login for login in self.logins if login.role == "manage" and login.homes is None and login.sessions]
+        return [login for login in self.logins if login.role == "manage" and login.sessions]
 
 
 class Logins:
@@ -123,7 +123,7 @@ class Logins:
     ) -> str:
         """Makes a login, and returns the token of its link. With no name, the link asks for one.
 
-        It replaces a login of that name that was never used.
+        It replaces a login of that name that no browser is using.
         """
         name, token = one_line(name, "the name", LONGEST_NAME), token or secrets.token_urlsafe()
         with self._changing() as register:
@@ -134,8 +134,9 @@ class Logins:
             if len(register.logins) >= MOST_LOGINS:
                 raise InputError(f"there are {MOST_LOGINS} logins already; withdraw one first")
             invitation = Invitation(digest=digest(token), ends=now + INVITATION_LIFE)
-            limit = None if homes is None else tuple(homes)
-            register.logins.append(Login(name=name, role=role, homes=limit, invitation=invitation))
+            limit = _limit(role, homes)
+            login = Login(name=name, role=role, homes=limit, invitation=invitation)
+            register.logins.append(login.model_copy(update={"id": earlier.id}) if earlier else login)
         return token
 
     def new_link(self, key: str, now: float, token: str | None = None) -> str:
@@ -178,7 +179,7 @@ class Logins:
     def change(self, key: str, role: Role, homes: Collection[str] | None, confirmed: bool = False) -> None:
         with self._changing() as register, _keeping_a_manager(register, confirmed):
             login = register.login(key)
-            login.role, login.homes = role, None if homes is None else tuple(homes)
+            login.role, login.homes = role, _limit(role, homes)
 
     def withdraw(self, key: str, confirmed: bool = False) -> None:
         """Ends its sessions and its link at once."""
@@ -227,6 +228,14 @@ def digest(token: str) -> str:
     return hashlib.sha256(token.encode(errors="replace")).hexdigest()
 
 
+def _limit(role: Role, homes: Collection[str] | None) -> tuple[str, ...] | None:
+    if homes is not None and role == "manage":
+        raise InputError("whoever manages can change any login, and so must be given every home")
+    if homes is not None and not homes:
+        raise InputError("choose at least one home")
+    return None if homes is None else tuple(homes)
+
+
 def _add_session(sessions: dict[str, Session], token: str, session: Session) -> None:
     sessions[digest(token)] = session
     for oldest in list(sessions)[:-MOST_SESSIONS]:
@@ -242,7 +251,7 @@ def _give_name(register: Register, login: Login, written: str | None) -> Login:
     if namesake is None:
         login.name = name
         return login
-    if (namesake.role, namesake.homes) != (login.role, login.homes) or login.role != "manage":
+    if {namesake.role, login.role} != {"manage"}:
         raise InputError(f"someone else is called {namesake.name} here; add a surname or an initial")
     register.logins.remove(login)
     return namesake

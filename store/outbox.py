@@ -57,8 +57,12 @@ def recent_alerts(connection: Connection, since: float) -> list[StoredAlert]:
     return _stored_alerts(connection, or_(_OPEN, alert_rows.c.resolved_at >= since))
 
 
+def read_alerts(connection: Connection, numbers: Collection[int]) -> list[StoredAlert]:
+    return _stored_alerts(connection, alert_rows.c.id.in_(numbers))
+
+
 def read_alert(connection: Connection, number: int) -> StoredAlert:
-    stored_alerts = _stored_alerts(connection, alert_rows.c.id == number)
+    stored_alerts = read_alerts(connection, [number])
     if not stored_alerts:
         raise InputError(f"there is no alert number {number}; it may have been erased")
     return stored_alerts[0]

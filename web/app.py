@@ -14,7 +14,7 @@ from ..store.logins import Logins
 from .access.ingress import AskUsers
 from .endpoints import action, page
 from .guarded_app import guarded_app
-from .pages import alerts, corrections, day, downloads, now, routines, sensors, trends
+from .pages import alerts, corrections, day, downloads, now, people, routines, sensors, trends
 
 _ROUTES = (
     Route("/", page("now.html", now.read)),
@@ -29,11 +29,13 @@ _ROUTES = (
     Route("/check-in", action(alerts.request_check_in_test), methods=["POST"]),
     Route("/mode", action(now.switch_mode), methods=["POST"]),
     Route("/resident-away", action(now.mark_resident_away), methods=["POST"]),
+    Route("/pause", action(now.switch_pause, "manage"), methods=["POST"]),
     Route("/correct", action(corrections.save), methods=["POST"]),
     Route("/undo", action(corrections.undo), methods=["POST"]),
     Route("/skip", action(corrections.skip_question), methods=["POST"]),
     Route("/name", action(routines.name), methods=["POST"]),
     Route("/unname", action(routines.unname), methods=["POST"]),
+    *people.ROUTES,
 )
 
 

@@ -34,6 +34,9 @@ MESSAGES = {
     "skipped": "Skipped.",
     "named": "Named. Kettleon will learn from it.",
     "outdated": "That alert had ended or been answered since you saw it, so nothing was changed.",
+    "noted": "That alert had ended or been answered since you saw it, so only your note was saved.",
+    "allowed": "Saved. It holds from now on.",
+    "withdrawn": "Withdrawn. That login and its link no longer work.",
 }
 
 Number = Annotated[int, Field(ge=1, le=2**62)]  # of a correction

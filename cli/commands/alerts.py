@@ -13,6 +13,8 @@ app.add_typer(alerts, name="alerts")
 Number = Annotated[int, typer.Argument(min=1, max=2**53, help="The alert's number in the list.")]
 For = Annotated[str | None, typer.Option("--for", metavar="LENGTH", help="For this long, such as 90m, 4h or 14d.")]
 Until = Annotated[str | None, typer.Option(metavar="TIME", help='Until this local time, such as "2027-08-21 18:00".')]
+By = Annotated[str | None, typer.Option(metavar="NAME", help="Who is answering.")]
+Note = Annotated[str | None, typer.Option(metavar="TEXT", help="For the others who were called.")]
 Off = Annotated[bool, typer.Option("--off", help="End it now.")]
 
 
@@ -49,14 +51,21 @@ def list_alerts(
 
 
 @alerts.command()
-def acknowledge(context: typer.Context, number: Number, db: DatabaseOption = None, config: ConfigOption = None) -> None:
+def acknowledge(
+    context: typer.Context,
+    number: Number,
+    by: By = None,
+    note: Note = None,
+    db: DatabaseOption = None,
+    config: ConfigOption = None,
+) -> None:
     """Say that someone has seen an alert, so that nobody else is called.
 
-    Example: kettleon alerts acknowledge 12 --db home.db
+    Example: kettleon alerts acknowledge 12 --by Anna --note "Rang her, she is fine" --db home.db
     """
     from ..alerts import answer
 
-    print(answer(_database(context, db, config), number, "acknowledge"))
+    print(answer(_database(context, db, config), number, "acknowledge", by=by, note=note))
 
 
 @alerts.command()
@@ -65,6 +74,8 @@ def snooze(
     number: Number,
     length: For = None,
     until: Until = None,
+    by: By = None,
+    note: Note = None,
     db: DatabaseOption = None,
     config: ConfigOption = None,
 ) -> None:
@@ -74,7 +85,7 @@ def snooze(
     """
     from ..alerts import answer
 
-    print(answer(_database(context, db, config), number, "snooze", length, until))
+    print(answer(_database(context, db, config), number, "snooze", length, until, by, note))
 
 
 @alerts.command()
@@ -83,6 +94,8 @@ def expected(
     number: Number,
     length: For = None,
     until: Until = None,
+    by: By = None,
+    note: Note = None,
     db: DatabaseOption = None,
     config: ConfigOption = None,
 ) -> None:
@@ -92,18 +105,25 @@ def expected(
     """
     from ..alerts import answer
 
-    print(answer(_database(context, db, config), number, "expected", length, until))
+    print(answer(_database(context, db, config), number, "expected", length, until, by, note))
 
 
 @alerts.command()
-def new_normal(context: typer.Context, number: Number, db: DatabaseOption = None, config: ConfigOption = None) -> None:
+def new_normal(
+    context: typer.Context,
+    number: Number,
+    by: By = None,
+    note: Note = None,
+    db: DatabaseOption = None,
+    config: ConfigOption = None,
+) -> None:
     """Close an alert, because the change is here to stay and should become what is usual.
 
     Example: kettleon alerts new-normal 12 --db home.db
     """
     from ..alerts import answer
 
-    print(answer(_database(context, db, config), number, "new_normal"))
+    print(answer(_database(context, db, config), number, "new_normal", by=by, note=note))
 
 
 @alerts.command()

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from datetime import UTC, datetime
 
-from ...home.alerts import ANSWERED, AlertKind, Answer, AnswerKind
+from ...home.alerts import LAPSED, AlertKind, Answer, AnswerKind
 from ...home.clock import MINUTE, local
 from ...home.config import Config
 from ...home.messages import Button, Message, StoredAlert
@@ -57,22 +57,22 @@ def alert_message(config: Config, stored: StoredAlert, now: float) -> Message:
 
 def answered_message(config: Config, stored: StoredAlert) -> Message:
     """It replaces the call on a phone, so it repeats the alert, and all that has been said of it."""
-    author = stored.deciding_answer and stored.deciding_answer.author
-    title = _title(
-        f"{'Snoozed' if stored.acknowledged_at is None else 'Seen'} by {author or 'someone'}", config, stored
-    )
     lines = [*(_answer(config, answer) for answer in stored.news), as_raised(config, stored)]
-    if stored.alert.severity == "urgent" and stored.resolved_at is None:
-        lines += _contact(config)
-    state = "snoozed" if stored.acknowledged_at is None else "acknowledged"
+    if stored.resolved_at is not None or not stored.deciding_answer:
+        prefix, state = _ended(stored), "resolved"
+    else:
+        prefix = stored.deciding_answer.in_words
+        state = "snoozed" if stored.acknowledged_at is None else "acknowledged"
+        lines += _contact(config) if stored.alert.severity == "urgent" else []
+    title = _title(prefix, config, stored)
     return Message(title, "\n".join(lines), tag=_tag(stored), facts=_facts(config, stored, state))
 
 
 def ending_message(config: Config, stored: StoredAlert) -> Message:
     """iOS never replaces a critical notification, so this may stand beside the calls that it ends."""
     body = f"{_ending(config, stored)} Earlier messages about it are out of date."
-    prefix = "Answered" if stored.alert.kind in ("alarm", "automation") else "Over"  # nobody knows that those are over
-    return Message(_title(prefix, config, stored), body, tag=_tag(stored), facts=_facts(config, stored, "resolved"))
+    title = _title(_ended(stored), config, stored)
+    return Message(title, body, tag=_tag(stored), facts=_facts(config, stored, "resolved"))
 
 
 def as_raised(config: Config, stored: StoredAlert) -> str:
@@ -100,7 +100,7 @@ def _facts(config: Config, stored: StoredAlert, state: str) -> dict[str, object]
 
 
 def _answer(config: Config, answer: Answer) -> str:
-    said = f"{ANSWERED[answer.kind]}{f' by {answer.author}' if answer.author else ''} on {_moment(config, answer.time)}"
+    said = f"{answer.in_words} on {_moment(config, answer.time)}"
     return f'{said}: "{answer.note}"' if answer.note else f"{said}."
 
 
@@ -124,6 +124,11 @@ def _buttons(stored: StoredAlert) -> tuple[Button, ...]:
         ("expected", "new_normal") if stored.alert.kind == "drift" else ("snooze", "expected")
     )
     return seen, *(seen._replace(kind=kind) for kind in kinds)
+
+
+def _ended(stored: StoredAlert) -> str:
+    """Nobody knows that an alarm is over, and what lapsed was never put right."""
+    return "Answered" if stored.alert.kind in ("alarm", "automation") or stored.resolution == LAPSED else "Over"
 
 
 def _ending(config: Config, stored: StoredAlert) -> str:

@@ -15,7 +15,7 @@ import httpx
 from kettleon.daemon.routines import refresh
 from kettleon.evaluation.simulator import Scenario, simulate
 from kettleon.home.alerts import Alert
-from kettleon.home.people import HomeAssistantUser
+from kettleon.home.people import Contact, HomeAssistantUser
 from kettleon.home.settings import WebSettings
 from kettleon.store.alerts import alert_rows, raise_alert
 from kettleon.store.database import Store
@@ -111,6 +111,20 @@ def tap(page, name):
     page.get_by_role("button", name=name, exact=True).click()
 
 
+def double_tap(page, name):
+    """The first tap's request arrives, and the browser drops its reply, with any cookie, for the second's."""
+    button = page.get_by_role("button", name=name, exact=True)
+    address, fields = button.evaluate("b => [b.form.action, [...new FormData(b.form, b)]]")
+    cookies = {cookie["name"]: cookie["value"] for cookie in page.context.cookies()}
+    headers = {"Sec-Fetch-Site": "same-origin", "Referer": page.url}
+    httpx.post(address, data=dict(fields), headers=headers, cookies=cookies, trust_env=False, timeout=60)
+    button.click()
+
+
+def fits(page):
+    return page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+
 def client_of(url):
     """Patient, and with no idle connection that the server might close just as it is used again."""
     limits = httpx.Limits(max_keepalive_connections=0)
@@ -118,11 +132,11 @@ def client_of(url):
 
 
 @contextmanager
-def site_of(database, ask_users=lambda: (ADMIN, LODGER), **settings):
+def site_of(database, ask_users=lambda: (ADMIN, LODGER), contact=Contact, **settings):
     with Store(database) as store:
         site = Site(store)
         with (
-            serving(store, WebSettings(port=0, **settings), lambda: site.now, ask_users) as site.url,
+            serving(store, WebSettings(port=0, **settings), lambda: site.now, ask_users, contact) as site.url,
             client_of(site.url) as site.client,
         ):
             yield site

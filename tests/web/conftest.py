@@ -1,4 +1,5 @@
 import shutil
+from contextlib import contextmanager
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -35,6 +36,18 @@ def browser():
 
 @pytest.fixture
 def page(browser):
+    with _phone(browser) as page:
+        yield page
+
+
+@pytest.fixture
+def other_phone(browser):
+    with _phone(browser) as page:
+        yield page
+
+
+@contextmanager
+def _phone(browser):
     """A phone. A script error, a dialog or a request to another host fails the test."""
     with browser.new_context(viewport={"width": 360, "height": 740}) as context:
         page, surprises = context.new_page(), []

@@ -36,7 +36,7 @@ def check_settings(settings: WebSettings) -> None:
 
 def is_local(settings: WebSettings) -> bool:
     """Whether the page is meant for this computer alone."""
-    return _is_loopback(settings.host) and not settings.allowed_hosts and not settings.ingress_from
+    return is_loopback(settings.host) and not settings.allowed_hosts and not settings.ingress_from
 
 
 class Guard:
@@ -47,7 +47,7 @@ class Guard:
     ) -> None:
         self._app, self._users, self._on_error, self._supervisor = app, users, on_error, settings.ingress_from
         machine = socket.gethostname().partition(".")[0]
-        own_names = () if _is_loopback(settings.host) else (settings.host, machine, f"{machine}.local")
+        own_names = () if is_loopback(settings.host) else (settings.host, machine, f"{machine}.local")
         self._names = {name.lower() for name in ("localhost", *own_names, *settings.allowed_hosts)}
         # Home Assistant shows an app in a frame, under its own origin.
         self._headers = {**_HEADERS, "Content-Security-Policy": _POLICY + ("'self'" if self._supervisor else "'none'")}
@@ -95,7 +95,10 @@ class Guard:
                 return PlainTextResponse("Open this page from Home Assistant's sidebar.", 403)
             host = request.headers.get("x-forwarded-host", host)
         elif not self._is_own(host):
-            return PlainTextResponse("Kettleon does not answer to this name. Add it to `web.allowed_hosts`.", 400)
+            return PlainTextResponse(
+                "Kettleon does not answer to this name. Whoever installed it can allow the name (web.allowed_hosts).",
+                400,
+            )
         if request.method not in ("GET", "HEAD") and not _comes_from(request, host):
             return PlainTextResponse("This form was not sent from Kettleon's own page.", 403)
         return None
@@ -132,6 +135,6 @@ def _address(name: str) -> IPv4Address | IPv6Address | None:
         return None
 
 
-def _is_loopback(name: str) -> bool:
+def is_loopback(name: str) -> bool:
     address = _address(name)
     return address.is_loopback if address else name.lower() == "localhost"

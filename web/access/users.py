@@ -52,7 +52,7 @@ class Users:
         self.logins, self._wall_clock = logins, wall_clock
         self.ingress = IngressUsers(ask_users, logins, wall_clock) if settings.ingress_from else None
         self.password = SharedPassword(settings.password_file, logins) if settings.password_file else None
-        self._is_open = is_open and not self.password
+        self.is_open = is_open and not self.password
 
     def identify(self, request: Request) -> User | None:
         if self.ingress:
@@ -62,7 +62,7 @@ class Users:
                 return login.user
             if self.password and self.password.is_logged_in(token, self._wall_clock()):
                 return UNNAMED
-        return UNNAMED if self._is_open and not any(name in request.headers for name in _PROXY_HEADERS) else None
+        return UNNAMED if self.is_open and not any(name in request.headers for name in _PROXY_HEADERS) else None
 
     def token(self, request: Request) -> str:
         has_one = any(name.startswith(_COOKIE) for name in request.cookies)

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Sequence
+from functools import partial
 from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import BaseModel, Field
@@ -11,7 +12,7 @@ from sqlalchemy import Row
 from ...home.messages import StoredAlert
 from ...store.answers import OutdatedAnswerError, UnconfirmedAnswerError, answer_alert, reopen_alert, undoable_answers
 from ...store.check_ins import read_test, request_test
-from ...store.outbox import recent_alerts
+from ...store.outbox import read_alerts
 from ...store.status import mended_alerts
 from ...store.trends import ended_alerts, standing_alerts
 from ..endpoints import RequestContext
@@ -30,6 +31,7 @@ class AlertsQuery(BaseModel):
 class AnswerForm(BaseModel):
     alert: AlertId
     answer: Literal["acknowledge", "snooze", "expected", "new_normal", "reopen"]
+    note: str | None = None
     confirmed: bool = False
     back: Literal["now", "alerts"] = "alerts"
 
@@ -38,7 +40,7 @@ class AlertCard(NamedTuple):
     """An alert, and what may be done about it now."""
 
     alert: Row[Any]  # of the `alerts` view
-    stored: StoredAlert | None  # while it is open
+    stored: StoredAlert
     is_mended: bool
     can_reopen: bool
 
@@ -62,24 +64,26 @@ def standing_cards(ctx: RequestContext) -> list[AlertCard]:
     return sorted(standing, key=lambda card: (card.alert.severity != "urgent", card.is_mended, -card.alert.id))
 
 
-def cards(ctx: RequestContext, alerts: Iterable[Row[Any]]) -> list[AlertCard]:
+def cards(ctx: RequestContext, alerts: Sequence[Row[Any]]) -> list[AlertCard]:
     connection, now = ctx.connection, ctx.now
-    stored_alerts = {stored.id: stored for stored in recent_alerts(connection, now) if stored.resolved_at is None}
+    stored_alerts = {stored.id: stored for stored in read_alerts(connection, [alert.id for alert in alerts])}
     mended, undoable = mended_alerts(connection, now), undoable_answers(connection, now)
-    return [AlertCard(alert, stored_alerts.get(alert.id), alert.id in mended, alert.id in undoable) for alert in alerts]
+    return [AlertCard(alert, stored_alerts[alert.id], alert.id in mended, alert.id in undoable) for alert in alerts]
 
 
 def answer(ctx: RequestContext) -> str:
     """The card itself shows the answer, which a passing word of thanks could not keep true."""
     form = ctx.parse(AnswerForm)
     page, number = "./" if form.back == "now" else "alerts", form.alert
+    give = partial(answer_alert, ctx.connection, number, now=ctx.now, author=ctx.user.name, note=form.note)
     try:
         if form.answer == "reopen":
             number = reopen_alert(ctx.connection, number, ctx.now)
         else:
-            answer_alert(ctx.connection, number, form.answer, ctx.now, confirmed=form.confirmed)
+            give(form.answer, confirmed=form.confirmed)
     except OutdatedAnswerError:
-        return link(page, done="outdated")
+        is_noted = bool(form.note) and give("acknowledge").note is not None
+        return link(page, done="noted" if is_noted else "outdated")
     except UnconfirmedAnswerError:
         page = link("alerts", confirm=number)
     return f"{page}#alert-{number}"

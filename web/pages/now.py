@@ -2,18 +2,22 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Any, Literal, NamedTuple
+from urllib.parse import quote
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, NaiveDatetime
 from sqlalchemy import select
 
 from ...home.activities import Category, CorrectionKind
 from ...home.alerts import HAZARD_KINDS, MODES
 from ...home.clock import DAY, HOUR, TICK
+from ...home.errors import InputError
 from ...store.absences import ABSENCE_EFFECT, begin_absence, current_absences, end_absence
-from ...store.answers import mode_ends, set_mode
+from ...store.answers import LONGEST_DAYS, checked_end, mode_ends, set_mode
 from ...store.corrections import REMEMBERED_FOR, open_questions
 from ...store.gaps import read_gaps
+from ...store.privacy import current_pause, pause, resume
 from ...store.service import read_recipients
 from ...store.status import MODE_EFFECTS, read_status
 from ...store.timeline import ActivityRow, read_whole_activities, unnamed_novelties
@@ -21,10 +25,10 @@ from ...store.trends import alerts_between
 from ...store.views import residents, sensors
 from ..charts.geometry import Window
 from ..endpoints import RequestContext
+from ..rendering import link
 from .alerts import cards, standing_cards
 
 LOOK_BACK = 12 * HOUR
-LONGEST_MODE = 28 * DAY
 
 
 class Presence(NamedTuple):
@@ -38,14 +42,34 @@ class Presence(NamedTuple):
     spans: list[ActivityRow]  # the last hours
 
 
-class Mode(BaseModel):
+class Length(BaseModel):
+    """A button's hours, or else a typed end."""
+
+    hours: int | None = Field(default=None, ge=0, le=LONGEST_DAYS * DAY // HOUR)  # 0 ends it
+    until: NaiveDatetime | None = None
+    menu: str | None = None  # in which it was typed
+
+    def end(self, ctx: RequestContext) -> float:
+        if self.hours is not None:
+            return ctx.now + self.hours * HOUR
+        if self.until is None:
+            raise InputError("give the day and the time at which it ends")
+        return checked_end(self.until.replace(tzinfo=ctx.home.zone).timestamp(), ctx.now)
+
+    def problem(self, ctx: RequestContext) -> str | None:
+        try:
+            self.end(ctx)
+        except InputError as error:
+            return str(error)
+        return None
+
+
+class Mode(Length):
     mode: Literal["away", "visitors"]
-    hours: int = Field(ge=0, le=LONGEST_MODE // HOUR)  # 0 ends it
 
 
-class ResidentAway(BaseModel):
+class ResidentAway(Length):
     resident: str
-    hours: int | None = Field(default=None, ge=0, le=LONGEST_MODE // HOUR)  # 0 ends it; none is until they are back
 
 
 def read(ctx: RequestContext) -> dict[str, Any]:
@@ -73,21 +97,41 @@ def read(ctx: RequestContext) -> dict[str, Any]:
         "absences": {absence.resident: absence for absence in current_absences(connection, ctx.now)},
         "absence_effect": ABSENCE_EFFECT,
         "recipients": read_recipients(connection),
+        "pause": current_pause(connection, ctx.now),
+        "typed": ctx.parse(Length),
     }
 
 
 def switch_mode(ctx: RequestContext) -> str:
     form = ctx.parse(Mode)
-    set_mode(ctx.connection, form.mode, ctx.now, ctx.now + form.hours * HOUR)
-    return "./"
+    return _until(ctx, form, lambda end: set_mode(ctx.connection, form.mode, ctx.now, end))
 
 
 def mark_resident_away(ctx: RequestContext) -> str:
     form = ctx.parse(ResidentAway)
     if form.hours == 0:
         end_absence(ctx.connection, form.resident, ctx.now)
+    elif form.hours is None and form.menu is None:  # until they are back
+        begin_absence(ctx.connection, form.resident, ctx.now, None)
     else:
-        begin_absence(ctx.connection, form.resident, ctx.now, form.hours and ctx.now + form.hours * HOUR)
+        return _until(ctx, form, lambda end: begin_absence(ctx.connection, form.resident, ctx.now, end))
+    return "./"
+
+
+def switch_pause(ctx: RequestContext) -> str:
+    """From the page a pause always has an end, so that it cannot be forgotten."""
+    form = ctx.parse(Length)
+    if form.hours == 0:
+        resume(ctx.connection, ctx.now)
+        return "./"
+    return _until(ctx, form, lambda end: pause(ctx.connection, ctx.now, end))
+
+
+def _until(ctx: RequestContext, form: Length, begin: Callable[[float], object]) -> str:
+    """An end that cannot be used leads back to its field."""
+    if form.menu and form.problem(ctx):
+        return f"{link('./', menu=form.menu, until=form.until)}#{quote(form.menu)}"
+    begin(form.end(ctx))
     return "./"
 
 

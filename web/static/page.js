@@ -3,6 +3,8 @@
 const EVERY_MS = 15_000;
 const TIMEOUT_MS = 10_000;
 
+let typedAt = -Infinity;
+
 async function refresh() {
   try {
     // Now is the quickest page that has the badge, for one with nothing else to keep fresh.
@@ -18,13 +20,21 @@ async function refresh() {
   }
 }
 
-// Leaves open menus open, and the keyboard where it was.
+// Leaves open menus open, what was typed in its field, and the keyboard where it was.
 function replace(old, fresh) {
   for (const menu of old.querySelectorAll("details[open][id]")) fresh.querySelector(`#${menu.id}`)?.toggleAttribute("open", true);
   if (old.isEqualNode(fresh)) return;
-  const controls = (part) => [...part.querySelectorAll("a, button, summary")];
+  // A phone would put its keyboard away in the middle of a word.
+  if (old.contains(document.activeElement) && Date.now() - typedAt < EVERY_MS) return;
+  for (const field of old.querySelectorAll("input[id]")) {
+    const successor = fresh.querySelector(`#${field.id}`);
+    if (!successor || field.value === field.defaultValue) continue;
+    successor.value = field.value;
+    successor.closest("details")?.toggleAttribute("open", true);
+  }
+  const controls = (part) => [...part.querySelectorAll("a, button, input[id], summary")];
   const focused = controls(old).find((control) => control === document.activeElement);
-  const identity = (control) => (control.form ?? control).outerHTML + control.outerHTML;
+  const identity = (control) => control.id || (control.form ?? control).outerHTML + control.outerHTML;
   old.replaceWith(fresh);
   if (focused) controls(fresh).find((control) => identity(control) === identity(focused))?.focus({ preventScroll: true });
 }
@@ -32,6 +42,7 @@ function replace(old, fresh) {
 // On a phone the sensors' lanes would put the day's alerts and diaries two screens down.
 if (matchMedia("(max-width: 44rem)").matches) document.querySelector(".lanes")?.removeAttribute("open");
 
+document.addEventListener("input", () => (typedAt = Date.now()));
 setInterval(() => document.hidden || refresh(), EVERY_MS);
 document.addEventListener("visibilitychange", () => document.hidden || refresh());
 addEventListener("pageshow", (event) => event.persisted && refresh());
