@@ -14,6 +14,7 @@ from ..store.logins import Logins
 from .access.ingress import AskUsers
 from .endpoints import action, page
 from .guarded_app import guarded_app
+from .health import health_route, why_unwatched
 from .pages import alerts, corrections, day, downloads, now, people, routines, sensors, trends
 
 _ROUTES = (
@@ -46,6 +47,7 @@ def build_app(
     ask_users: AskUsers | None = None,
     contact: Callable[[], Contact] = Contact,
 ) -> Starlette:
-    app = guarded_app(_ROUTES, settings, Logins.beside(store.path), wall_clock, ask_users)
+    routes = [*_ROUTES, health_route(lambda: why_unwatched(store, wall_clock()))]
+    app = guarded_app(routes, settings, Logins.beside(store.path), wall_clock, ask_users)
     app.state.store, app.state.contact = store, contact
     return app

@@ -2,6 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from kettleon.home.people import Contact
+from kettleon.store.alerts import take_up_delivery
 from support.page import double_tap, fits, ingress, site_of, tap
 
 pytestmark = pytest.mark.browser
@@ -32,6 +33,7 @@ def test_a_note_outlasts_a_refresh_and_a_double_tap_under_ingress(page, database
 
 def test_a_stale_tab_shows_who_was_first_and_keeps_its_own_note(page, site):
     number = site.alert()
+    site.write(take_up_delivery)
     page.goto(site.invite("Tom", "answer"))
     tap(page, "Log in")
     page.get_by_label("A note for the others").fill("Driving over")
