@@ -1,4 +1,4 @@
-"""All that every broker is told of a home. It holds no event, activity or room, and names no sensor by its id."""
+"""All that every broker is told of a home. Beyond the words of alerts, it holds no event, activity or room."""
 
 from __future__ import annotations
 

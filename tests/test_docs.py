@@ -99,7 +99,7 @@ def test_every_example_of_a_config_loads(tmp_path):
     """Each is a fragment, so it is given the rooms and sensors that it may refer to."""
     around = {"rooms": "{hall: }", "sensors": "{binary_sensor.pillbox: {kind: item}}"}
     examples = [text for page in MANUAL for text in re.findall(r"```yaml\n(.*?)```", page.read_text(), re.DOTALL)]
-    configs = [example for example in examples if not example.startswith("automation:")]
+    configs = [example for example in examples if not example.startswith(("automation:", "type:", "# overview"))]
     assert configs
     for example in configs:
         rest = (f"{key}: {value}\n" for key, value in around.items() if not re.search(f"(?m)^{key}:", example))

@@ -6,9 +6,9 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
-from pydantic import ValidationError
+from pydantic import BaseModel, ValidationError
 
 from ...home.config import REFERENCES, Config, MismatchError
 from ...home.errors import ConfigError
@@ -16,6 +16,8 @@ from ...home.limits import MAX_CONFIG_BYTES
 from ...home.spelling import same_word
 from .shape import Shaper
 from .yaml_tree import Keys, LineError, parse_yaml, shown
+
+Model = TypeVar("Model", bound=BaseModel)
 
 _WORDING = {
     "missing": "is missing; add it",
@@ -36,6 +38,13 @@ def load_config(path: Path) -> Config:
     return config
 
 
+def load_as(path: Path, model: type[Model]) -> Model:
+    """A config of another kind than a home's, under the same rules."""
+    with naming_the_line(path):
+        shaper = Shaper(path.absolute().parent)
+        return _validate(shaper.shape(parse_yaml(read_text(path)), model), shaper.lines, model)
+
+
 def interpret(text: str, path: Path) -> tuple[dict[str, Any] | None, Config]:
     """The values that the text gives, with every key in its proper spelling, and the config that they make."""
     tree = parse_yaml(text)
@@ -45,7 +54,7 @@ def interpret(text: str, path: Path) -> tuple[dict[str, Any] | None, Config]:
         raise LineError(tree.line, "this is not a config, which has keys such as `timezone: Europe/London`")
     shaper = Shaper(path.absolute().parent)
     values = _respelt(shaper.shape(tree, Config))
-    return values, _validate(values, shaper.lines)
+    return values, _validate(values, shaper.lines, Config)
 
 
 @contextmanager
@@ -90,9 +99,9 @@ def _respelt(values: dict[str, Any]) -> dict[str, Any]:
     return values
 
 
-def _validate(values: dict[str, Any], lines: dict[Keys, int]) -> Config:
+def _validate(values: dict[str, Any], lines: dict[Keys, int], model: type[Model]) -> Model:
     try:
-        return Config.model_validate(values)
+        return model.model_validate(values)
     except ValidationError as errors:
         first = errors.errors(include_input=False)[0]
     cause = first.get("ctx", {}).get("error")

@@ -10,8 +10,8 @@ from pathlib import Path
 VERSION = os.environ.get("KETTLEON_TEST_HA_VERSION", "2026.12.4")
 PYTHON = "3.14"
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "ha-test"
-# None of these is ever set up, but the `get_services` command imports them.
-IMPORTED = ["assist_pipeline", "camera", "conversation", "ffmpeg", "hassio", "stream", "tts"]
+# MQTT is set up by the tests that need it. The others never are, but the `get_services` command imports them.
+IMPORTED = ["assist_pipeline", "camera", "conversation", "ffmpeg", "hassio", "mqtt", "stream", "tts"]
 
 
 def installed_python():
