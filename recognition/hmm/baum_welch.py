@@ -22,7 +22,7 @@ class Parameters(NamedTuple):
     chances: Array  # (parents, children, items)
 
 
-class Steps(NamedTuple):
+class LabelledSteps(NamedTuple):
     parent: NDArray[np.intp]  # (steps,)
     follows: NDArray[np.bool_]  # (steps,): whether it came straight after the step before
     allowed: NDArray[np.bool_]  # (steps, children): those that its labels leave possible
@@ -40,7 +40,7 @@ class Steps(NamedTuple):
         return np.roll(self.starts & self.follows, -1)
 
 
-def baum_welch(guess: Parameters, steps: Steps, beliefs: Array, rounds: int = ROUNDS) -> Parameters:
+def baum_welch(guess: Parameters, steps: LabelledSteps, beliefs: Array, rounds: int = ROUNDS) -> Parameters:
     """Starts from (steps, children) `beliefs`. The `guess` is the prior: what it makes impossible stays so."""
     members = [np.flatnonzero(steps.parent == parent) for parent in range(len(guess.chances))]
     onward = beliefs * ~steps.starts[:, None]
@@ -50,7 +50,7 @@ def baum_welch(guess: Parameters, steps: Steps, beliefs: Array, rounds: int = RO
     return fitted
 
 
-def _expect(model: Parameters, steps: Steps, members: list[NDArray[np.intp]]) -> tuple[Array, Array]:
+def _expect(model: Parameters, steps: LabelledSteps, members: list[NDArray[np.intp]]) -> tuple[Array, Array]:
     """(steps, children) beliefs with hindsight, and the expected (parents, children, children) moves."""
     transitions, scores, starts = model.transitions, np.empty(steps.allowed.shape), steps.starts
     for own, chances in zip(members, model.chances, strict=True):
@@ -73,7 +73,7 @@ def _expect(model: Parameters, steps: Steps, members: list[NDArray[np.intp]]) ->
 
 
 def _maximise(
-    guess: Parameters, steps: Steps, members: list[NDArray[np.intp]], beliefs: Array, moves: Array
+    guess: Parameters, steps: LabelledSteps, members: list[NDArray[np.intp]], beliefs: Array, moves: Array
 ) -> Parameters:
     def counted(marks: NDArray[np.bool_]) -> Array:
         return np.stack([beliefs[own].T @ marks[own] for own in members])
@@ -91,7 +91,7 @@ def _maximise(
 class _Runs(Trellis):
     """A run owes nothing to the one before. Its entry and its exit are in the likelihoods."""
 
-    def __init__(self, within: Array, steps: Steps, likelihoods: Array) -> None:
+    def __init__(self, within: Array, steps: LabelledSteps, likelihoods: Array) -> None:
         table = [*within, np.ones(within.shape[1:])]
         self._matrices = [table[own] for own in np.where(steps.starts, -1, steps.parent).tolist()]
         self.steps, self._likelihoods, self._ones = len(likelihoods), list(likelihoods), np.ones(within.shape[1])

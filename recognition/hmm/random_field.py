@@ -23,7 +23,7 @@ PIECE = 64  # rows
 BATCH_CELLS, MOST_CELLS = 500_000, 10_000_000  # rows times joint states: at once, and in a seeded sample of the pieces
 
 
-class Examples(NamedTuple):
+class FieldExamples(NamedTuple):
     features: csr_array  # (rows, features)
     states: NDArray[np.intp]  # each row's joint state
     follows: NDArray[np.bool_]  # whether it came straight after the row before
@@ -57,7 +57,7 @@ class RandomField:
         of_features, links, _ = np.split(self.weights, self._cuts)
         return (features @ of_features) @ self._members.T + np.vecdot(self._members @ links, self._members)
 
-    def fit(self, examples: Examples, penalty: float, iterations: int, seed: int) -> None:
+    def fit(self, examples: FieldExamples, penalty: float, iterations: int, seed: int) -> None:
         batches = self.batches(examples, seed)
 
         def objective(weights: Array) -> tuple[float, Array]:
@@ -68,7 +68,7 @@ class RandomField:
         best = minimize(objective, self.weights.ravel(), method="L-BFGS-B", jac=True, options={"maxiter": iterations})
         self.weights = best.x.reshape(self.weights.shape)
 
-    def batches(self, examples: Examples, seed: int) -> list[Batch]:
+    def batches(self, examples: FieldExamples, seed: int) -> list[Batch]:
         rows, cells = len(examples.states), PIECE * len(self._members)
         starts = np.random.default_rng(seed).permutation(np.arange(0, rows, PIECE))[: MOST_CELLS // cells]
         batches = []

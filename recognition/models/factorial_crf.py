@@ -11,7 +11,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..features.rows import Rows
-from ..hmm.random_field import Examples, RandomField
+from ..hmm.random_field import FieldExamples, RandomField
 from ..hmm.transitions import Array, Parallel
 from .chain import ChainRecogniser, check_combinations, combinations
 from .crf_features import ITERATIONS, PENALTY, crf_features
@@ -27,7 +27,8 @@ class FactorialCrf(ChainRecogniser):
         activities, own = zip(*(np.unique(labels, return_inverse=True) for labels in taught.tuples.T), strict=True)
         sizes = [len(known) for known in activities]
         check_combinations(sizes, MOST_STATES)
-        examples = Examples(crf_features(taught.rows), np.ravel_multi_index(own, sizes)[taught.index], taught.follows)
+        states = np.ravel_multi_index(own, sizes)[taught.index]
+        examples = FieldExamples(crf_features(taught.rows), states, taught.follows)
         self._field = RandomField(sizes, examples.features.shape[1])
         self._field.fit(examples, PENALTY[taught.rows.unit], ITERATIONS, self.seed)
         self._labels = combinations(activities)

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from ..features.rows import Rows
 from ..hmm import emissions, inference
-from ..hmm.baum_welch import Parameters, Steps, baum_welch
+from ..hmm.baum_welch import LabelledSteps, Parameters, baum_welch
 from ..hmm.hierarchical import Hierarchical
 from ..hmm.transitions import Array
 from .chain import ChainRecogniser
@@ -37,11 +37,12 @@ class HierarchicalHmm(ChainRecogniser):
         tuple_of = np.tile(variants, PHASES)  # (parents, children)
 
         observed = recent_sensor_states(taught.rows)
-        steps = Steps(parents.index, taught.follows, tuple_of[parents.index] == taught.index[:, None], *observed)
+        allowed = tuple_of[parents.index] == taught.index[:, None]
+        steps = LabelledSteps(parents.index, taught.follows, allowed, *observed)
         transitions = _left_to_right(parents, np.take_along_axis(together, variants, axis=1))
         guess = Parameters(transitions, chances_by_tuple(taught, *observed)[tuple_of])
         phase = np.arange(PHASES).repeat(variants.shape[1])
-        fitted = baum_welch(guess, steps, 1.0 * (steps.allowed & (phase == _equal_phases(steps.starts)[:, None])))
+        fitted = baum_welch(guess, steps, 1.0 * (allowed & (phase == _equal_phases(steps.starts)[:, None])))
 
         self._tuples, self._tuple_of, self._labels = taught.tuples, tuple_of.ravel(), taught.tuples[tuple_of.ravel()]
         self._transitions, self._chances = fitted.transitions, np.concatenate(fitted.chances)

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from ..features.rows import Rows
 from ..hmm import emissions, inference
-from ..hmm.baum_welch import Parameters, Steps, baum_welch
+from ..hmm.baum_welch import LabelledSteps, Parameters, baum_welch
 from ..hmm.hierarchical import Hierarchical
 from ..hmm.transitions import Array, Dense
 from .chain import ChainRecogniser
@@ -27,7 +27,7 @@ STATES = 3  # of each HMM in the bank
 STAY = 0.8  # a first guess, worth one row
 
 
-class Memory(NamedTuple):
+class LayerBeliefs(NamedTuple):
     lower: Array | None = None
     upper: Array | None = None
 
@@ -41,23 +41,23 @@ class LayeredHmm(Recogniser):
         said = leaning_on(taught.total(self._bank.filter(taught.rows)[0][:, 0]), taught.shares)
         self._confusion = said / (taught.shares @ said)  # (true, said): how much likelier than usual
 
-    def filter(self, rows: Rows, state: Memory | None = None) -> tuple[Probabilities, Memory]:
+    def filter(self, rows: Rows, state: LayerBeliefs | None = None) -> tuple[Probabilities, LayerBeliefs]:
         prior, likelihoods, lower = self._from_below(rows, state)
         beliefs, upper = inference.forward(self._transitions, prior, likelihoods)
-        return self.by_resident(beliefs, self._tuples), Memory(lower, upper)
+        return self.by_resident(beliefs, self._tuples), LayerBeliefs(lower, upper)
 
-    def smooth(self, rows: Rows, state: Memory | None = None) -> Probabilities:
+    def smooth(self, rows: Rows, state: LayerBeliefs | None = None) -> Probabilities:
         return self.by_resident(self._recall(rows, state), self._tuples)
 
-    def decode(self, rows: Rows, state: Memory | None = None) -> NDArray[np.intp]:
+    def decode(self, rows: Rows, state: LayerBeliefs | None = None) -> NDArray[np.intp]:
         return self.likeliest(self._recall(rows, state), self._tuples)
 
-    def _recall(self, rows: Rows, state: Memory | None) -> Array:
+    def _recall(self, rows: Rows, state: LayerBeliefs | None) -> Array:
         return inference.smooth(self._transitions, *self._from_below(rows, state)[:2])
 
-    def _from_below(self, rows: Rows, state: Memory | None) -> tuple[Array, Array, Array]:
+    def _from_below(self, rows: Rows, state: LayerBeliefs | None) -> tuple[Array, Array, Array]:
         """The upper layer's prior and (rows, tuples) likelihoods, and the bank's state."""
-        lower, upper = state or Memory()
+        lower, upper = state or LayerBeliefs()
         said, lower = self._bank.filter(rows, lower)
         return self._prior if upper is None else upper, said[:, 0] @ self._confusion.T, lower
 
@@ -74,7 +74,7 @@ class _Bank(ChainRecogniser):
             np.full((*shape, STATES), stay / STATES), np.full(shape, 1 - stay), anew, np.full(shape, 1 / STATES)
         )
         guess = Parameters(transitions, chances_by_tuple(taught, *observed)[:, None].repeat(STATES, axis=1))
-        steps = Steps(taught.index, taught.follows, np.ones((len(taught.index), STATES), bool), *observed)
+        steps = LabelledSteps(taught.index, taught.follows, np.ones((len(taught.index), STATES), bool), *observed)
         # Rows that look alike start in the same state: those on the same side of some random planes.
         planes = np.random.default_rng(self.seed).normal(size=(steps.shown.shape[1], STATES))
         fitted = baum_welch(guess, steps, np.eye(STATES)[((steps.shown * steps.weights) @ planes).argmax(axis=1)])
