@@ -118,7 +118,7 @@ def routines(
     name: Annotated[str | None, typer.Argument(help="Renames its activity, each time it occurred.")] = None,
     resident: Annotated[str | None, typer.Option(help="Who does it. By default, whoever was recognised.")] = None,
     undo: Annotated[bool, typer.Option("--undo", help="Take the routine's name and labels back.")] = False,
-    method: Annotated[Literal["map", "mixture"], typer.Option(help="How to find them.")] = "map",
+    method: Annotated[Literal["map", "mixture", "topics"], typer.Option(help="How to find them.")] = "map",
     db: DatabaseOption = None,
     config: ConfigOption = None,
 ) -> None:

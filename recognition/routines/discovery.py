@@ -13,6 +13,7 @@ from ...home.frame import Frame
 from ...home.routines import Discovery, Routine, Unit
 from .clustering import COLUMN, HOURS, ROW, HourlyMixture, SelfOrganisingMap
 from .room_windows import LENGTH, DistinctWindows, RoomWindows, room_windows, rooms_of
+from .topics import strongest_topics
 
 FREQUENT = 0.5  # the share of a group's windows in which the whole of its frequent set is in use
 SOMETIMES = 0.2
@@ -34,7 +35,11 @@ def by_mixture(distinct: DistinctWindows, random: np.random.Generator) -> NDArra
     return mixture.responsibilities(distinct.used, distinct.hour).argmax(axis=1)
 
 
-METHODS: dict[str, Method] = {"map": by_map, "mixture": by_mixture}
+def by_topics(distinct: DistinctWindows, random: np.random.Generator) -> NDArray[np.intp]:
+    return strongest_topics(distinct.used, distinct.weight, GROUPS, random)
+
+
+METHODS: dict[str, Method] = {"map": by_map, "mixture": by_mixture, "topics": by_topics}
 
 
 def discover(home: Home, frame: Frame, method: Method = by_map, seed: int = 0) -> Discovery:

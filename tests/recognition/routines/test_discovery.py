@@ -1,14 +1,19 @@
+import subprocess
+import sys
 from dataclasses import replace
 
 import numpy as np
 import pytest
 
+from kettleon.evaluation.simulator import Scenario, simulate
 from kettleon.home.clock import DAY, HOUR
 from kettleon.home.config import Home, Room, Sensor
 from kettleon.home.events import Event, Events, State
 from kettleon.recognition.routines.clustering import HourlyMixture, SelfOrganisingMap, k_means
 from kettleon.recognition.routines.discovery import METHODS, discover, frequent_set
+from kettleon.recognition.routines.topics import strongest_topics
 from kettleon.sensors.sampler import Sampler
+from support.pipeline import replay_into
 
 HOME = Home(
     rooms={"kitchen": Room(kind="kitchen"), "living": Room(kind="living")},
@@ -89,3 +94,27 @@ def test_the_mixture_recovers_its_components_and_lets_the_hour_settle_a_doubt():
     mixture = HourlyMixture.fit(points, 8 + 12 * evening, np.ones(2000), 2, random)
     order = mixture.responsibilities(np.ones((2, 4)), np.array([8, 20])).argmax(axis=1)
     np.testing.assert_allclose(mixture.chances[order], truth, atol=0.04)
+
+
+def test_topics_gather_the_sets_that_share_their_sensors():
+    random = np.random.default_rng(0)
+    second = np.arange(600) % 2
+    points = (random.uniform(size=(600, 8)) < 0.7 * np.eye(2).repeat(4, axis=1)[second]).astype(float)
+    points, second = points[points.any(axis=1)], second[points.any(axis=1)]
+    topics = strongest_topics(points, np.ones(len(points)), 2, random)
+    assert ((topics == topics[0]) == (second == second[0])).all()
+
+
+def test_the_command_finds_topics_and_only_they_load_scikit_learn(tmp_path):
+    life = simulate(Scenario(days=3, residents=1))
+    database = replay_into(tmp_path / "home.db", life.home, life.events)
+    script = f"""
+import sys
+from kettleon.cli.main import build_app
+for method in ("map", "topics"):
+    build_app()(["routines", "--method", method, "--db", {str(database)!r}], standalone_mode=False)
+    print("loaded:", "sklearn" in sys.modules)
+"""
+    output = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
+    assert "bed" in output.partition("loaded: False")[2].partition("loaded: True")[0]
+    assert output.endswith("loaded: True\n")
