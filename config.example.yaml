@@ -2,6 +2,8 @@
 # every key. Paths are relative to this file.
 
 name: Elm Road # in the title of every message
+# address: 1 Elm Road, Leeds # an urgent alert gives these two
+# phone: "0113 496 0000"
 timezone: Europe/London
 database: home.db
 

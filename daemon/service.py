@@ -44,9 +44,9 @@ FALLBACK_AFTER = MINUTE  # of waiting for a tick that is due
 STOP_TIMEOUT = 15  # seconds for the listener to end
 _PIPELINE, _FALLBACK = "The pipeline", "Standing in for the pipeline"
 _PUBLISHING, _CAREGIVERS = "Showing results in Home Assistant", "Finding someone to tell"
-_NOBODY = "the config names no caregiver, so alerts reach no phone; add one under `notify.caregivers`"
+_NOBODY = "there is no caregiver, so alerts reach no phone; add one in Settings"
 _ZONE = "Finding the home's time zone"
-_NO_ZONE = "the config has no `timezone`, and Home Assistant has not been reached; until it is, times are shown in UTC"
+_NO_ZONE = "no timezone is set, and Home Assistant has not been reached; until it is, times are shown in UTC"
 
 
 class _InterruptedError(Exception):

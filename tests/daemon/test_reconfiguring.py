@@ -75,7 +75,7 @@ def test_a_home_with_no_caregiver_is_not_fine_until_it_has_one(home):
     home.start()
     home.wait(2)
     assert home.status().verdict == "failing"
-    assert "names no caregiver" in home.status().problems[0]
+    assert "there is no caregiver" in home.status().problems[0]
     home.reconfigure(notify=HOME["notify"])
     assert home.status().verdict == "fine"
 

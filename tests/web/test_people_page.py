@@ -40,7 +40,11 @@ def invite(page, name, role="answer", press=tap):
     form.get_by_label("They may").select_option(role)
     press(page, "Make a link")
     expect(page.get_by_role("heading", name=f"Send this link to {name}")).to_be_visible()
-    return page.get_by_label("The link").input_value()
+    return shown_link(page)
+
+
+def shown_link(page):
+    return page.get_by_role("status").get_by_role("link").inner_text()
 
 
 def open_menu(page, name, menu):
@@ -68,7 +72,7 @@ def test_someone_is_invited_answers_by_name_and_is_withdrawn_with_a_tab_still_op
 def test_double_taps_and_a_reload_give_one_login_whose_link_works_once(anna, other_phone, site):
     link = invite(anna, "Tom", press=double_tap)
     anna.reload()
-    expect(anna.get_by_label("The link")).to_have_value(link)
+    assert shown_link(anna) == link
     other_phone.goto(link)
     double_tap(other_phone, "Log in")
     expect(other_phone.get_by_role("heading", name="Mum")).to_be_visible()
@@ -87,7 +91,7 @@ def test_a_manager_who_tries_someone_elses_link_neither_uses_it_up_nor_loses_the
 
 def test_a_second_device_leaves_the_first_logged_in(anna, other_phone):
     tap(anna, "Link for another device")
-    join(other_phone, anna.get_by_label("The link").input_value())
+    join(other_phone, shown_link(anna))
     anna.reload()
     expect(anna.get_by_role("article", name="Anna")).to_contain_text("Logged in on 2 devices")
 

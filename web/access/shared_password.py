@@ -7,6 +7,7 @@ from collections import deque
 from pathlib import Path
 
 from ...home.clock import DAY, MINUTE
+from ...home.errors import ConfigError
 from ...store.logins import Logins, Session, digest
 from .passwords import PasswordHash
 
@@ -32,7 +33,7 @@ class SharedPassword:
             guessers = [guesser for time, guesser in self._wrong if time > now - GUESS_WINDOW]
             if len(guessers) >= GUESSES_IN_ALL or guessers.count(address) >= GUESSES_AN_ADDRESS:
                 raise TooManyGuessesError
-            expected = PasswordHash.read(self._password_file)
+            expected = self._read()
             if not expected.matches(password):
                 self._wrong.append((now, address))
                 return None
@@ -44,4 +45,10 @@ class SharedPassword:
         session = self._logins.read().password_sessions.get(digest(token))
         if session is None or now >= session.began + SESSION_LENGTH:
             return False
-        return session.password == digest(PasswordHash.read(self._password_file).line())
+        return session.password == digest(self._read().line())
+
+    def _read(self) -> PasswordHash:
+        try:
+            return PasswordHash.read(self._password_file)
+        except ConfigError as error:  # its words are for whoever has a terminal
+            raise ConfigError("the password's file cannot be read; tell whoever installed Kettleon") from error
