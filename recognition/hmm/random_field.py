@@ -55,7 +55,8 @@ class RandomField:
     def scores(self, features: csr_array) -> Array:
         """(rows, joint states): the log potentials within each row."""
         of_features, links, _ = np.split(self.weights, self._cuts)
-        return (features @ of_features) @ self._members.T + np.vecdot(self._members @ links, self._members)
+        of_links = np.vecdot(self._members @ np.triu(links, 1), self._members)
+        return (features @ of_features) @ self._members.T + of_links
 
     def fit(self, examples: FieldExamples, penalty: float, iterations: int, seed: int) -> None:
         batches = self.batches(examples, seed)

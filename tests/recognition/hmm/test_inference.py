@@ -3,13 +3,15 @@ from functools import reduce
 
 import numpy as np
 import pytest
+from scipy.linalg import block_diag
 
 from kettleon.recognition.hmm import emissions
+from kettleon.recognition.hmm.hierarchical import Hierarchical
 from kettleon.recognition.hmm.inference import forward, smooth, viterbi
 from kettleon.recognition.hmm.transitions import Coupled, Dense, Parallel
 from kettleon.recognition.models.joint_hmm import GivenLikelihoods
 
-KINDS = ("dense", "parallel", "coupled")
+KINDS = ("dense", "parallel", "coupled", "hierarchical")
 
 
 def random_model(kind, sizes, steps):
@@ -22,6 +24,13 @@ def random_model(kind, sizes, steps):
         chains = [random.dirichlet(np.ones(size), states) for size in sizes]
         transitions = Coupled(chains)
         matrix = np.array([reduce(np.kron, [chain[state] for chain in chains]) for state in range(states)])
+    elif kind == "hierarchical":
+        parents, children = sizes[0], states // sizes[0]
+        onward = random.dirichlet(np.ones(children + 1), (parents, children))
+        within, exits = onward[:, :, 1:], onward[:, :, 0]
+        between, entries = (random.dirichlet(np.ones(size), parents) for size in (parents, children))
+        transitions = Hierarchical(within, exits, between, entries)
+        matrix = block_diag(*within) + np.einsum("pc,pq,qd->pcqd", exits, between, entries).reshape(states, states)
     else:
         matrix = random.dirichlet(np.ones(states), states)
         transitions = Dense(matrix)
