@@ -25,7 +25,7 @@ from .sensor_cluster import MISSING, SensorCluster
 COUNTS = (1, 4, 16)  # where the levels of a segment's reading start
 AGES = {"event": (MINUTE, 10, 0), "tick": (30 * MINUTE, 5 * MINUTE, 0)}  # and otherwise, in seconds since a change
 MEMORY = 200  # rows over which a sensor's agreement is averaged
-MOST_ROWS = 20_000  # past it, a seeded sample chooses the features
+MOST_CELLS = 2_000_000  # rows times tuples: past it, a seeded sample chooses the features
 
 
 class HiddenNodeBn(Recogniser):
@@ -38,7 +38,7 @@ class HiddenNodeBn(Recogniser):
         readings = readings_of(taught.rows)
         self.tuples, self.prior = taught.tuples, taught.shares
         clusters = [SensorCluster.fit(own, readings, taught.index) for own in self._agreeing(readings)]
-        sample = np.random.default_rng(self.seed).permutation(len(readings))[:MOST_ROWS]
+        sample = np.random.default_rng(self.seed).permutation(len(readings))[: MOST_CELLS // len(self.tuples)]
         self.clusters = self._representative(clusters, readings[sample], taught.index[sample])
 
     def filter(self, rows: Rows, state: Array | None = None) -> tuple[Probabilities, Array | None]:

@@ -11,6 +11,7 @@ from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.sparse import coo_array
 
 from ..features.rows import Rows
 from ..hmm import emissions, inference
@@ -32,7 +33,7 @@ class HierarchicalHmm(ChainRecogniser):
     def learn(self, sequences: Sequence[Labelled]) -> None:
         taught = LabelTuples.of(sequences)
         parents = _engagements(taught) if taught.rows.unit == "event" else taught
-        together = parents.total(np.eye(len(taught.tuples), dtype=bool)[taught.index])
+        together = coo_array((np.ones(len(taught.index)), (parents.index, taught.index))).toarray()
         variants = np.argsort(-together, axis=1, kind="stable")[:, : (together > 0).sum(axis=1).max()]
         tuple_of = np.tile(variants, PHASES)  # (parents, children)
 

@@ -25,6 +25,7 @@ from .recogniser import Labelled, Probabilities, Recogniser
 
 STATES = 3  # of each HMM in the bank
 STAY = 0.8  # a first guess, worth one row
+PIECE = 1_000  # rows whose results the upper layer learns from at once
 
 
 class LayerBeliefs(NamedTuple):
@@ -38,7 +39,11 @@ class LayeredHmm(Recogniser):
         self._bank = _Bank(self.seed).fit(sequences, len(taught.tuples))
         self._tuples, self._prior = taught.tuples, taught.shares
         self._transitions = Dense(leaning_on(taught.moves, taught.shares))
-        said = leaning_on(taught.total(self._bank.filter(taught.rows)[0][:, 0]), taught.shares)
+        said, state = np.zeros((len(taught.tuples), len(taught.tuples))), None
+        for first in range(0, len(taught.index), PIECE):
+            beliefs, state = self._bank.filter(taught.rows[first : first + PIECE], state)
+            np.add.at(said, taught.index[first : first + PIECE], beliefs[:, 0])
+        said = leaning_on(said, taught.shares)
         self._confusion = said / (taught.shares @ said)  # (true, said): how much likelier than usual
 
     def filter(self, rows: Rows, state: LayerBeliefs | None = None) -> tuple[Probabilities, LayerBeliefs]:

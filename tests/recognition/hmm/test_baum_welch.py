@@ -21,7 +21,8 @@ def test_it_recovers_the_phases_that_made_the_data():
     steps = LabelledSteps(parent, np.arange(len(parent)) > 0, np.ones_like(shown), shown, np.ones(shown.shape))
     guess = two_phases(np.full((2, 2), 0.7), np.full((2, 2, 2), 0.5))
 
-    fitted = baum_welch(guess, steps, np.eye(2)[1 - steps.starts], rounds=12)
+    mistaken = random.random(len(child)) < 0.3
+    fitted = baum_welch(guess, steps, np.eye(2)[child ^ mistaken], rounds=12)
     assert fitted.chances == pytest.approx(truth.chances, abs=0.06)
     assert fitted.transitions.within == pytest.approx(truth.transitions.within, abs=0.05)
     assert fitted.transitions.exits == pytest.approx(truth.transitions.exits, abs=0.05)
