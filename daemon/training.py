@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 import multiprocessing
 import os
 import time
@@ -18,6 +19,7 @@ from ..home.config import Home
 from ..home.errors import log_failure
 from ..recognition import learning
 from ..recognition.learning import Model
+from ..recognition.models import registry
 from ..recognition.supervised.distillation import stand_in_labels
 from ..sensors.recording import as_learned
 from ..sensors.wiring import Findings
@@ -27,9 +29,11 @@ from ..store.labels import read_labels, tally_labels
 from ..store.learned import LearnedRecord, note_loss
 from ..store.overlay import Overlay
 from ..store.progress import read_progress
-from .history import choose_labels, frames_around, sample_frame
+from .history import ReplayedPast, choose_labels, sample_frame
 from .pipeline import TRAINING_LEAD, Fit
 from .stored_models import LabelSummary, ModelInfo, load_as_taught, load_model, newest_record, save_model
+
+log = logging.getLogger(__name__)
 
 _STAND_IN_DAYS = 28
 _FORGOTTEN = (
@@ -46,8 +50,11 @@ class Trainer:
         self.failed = False
         self.while_waiting: Callable[[], object] = lambda: None  # called each second; it may raise to give up
         self._store, self._home, self._in_child = store, home, in_child
+        self._past = ReplayedPast(home)
         self._loaded: tuple[Fit, Model | None] | None = None
         self._child: tuple[Fit, BaseProcess, float] | None = None
+        if problem := registry.missing_extra(home.recognition.model):
+            log.warning("The home is watched, but new labels teach nothing: %s", problem)
 
     def plan(self, cutoff: int, last: Fit | None, findings: Findings) -> Fit | None:
         """A new fit if one is due, or else a stored one that the pipeline has not taken up yet."""
@@ -89,6 +96,7 @@ class Trainer:
 
     def forget(self, after: float) -> None:
         """Inputs have changed from then on."""
+        self._past = ReplayedPast(self._home)
         if self._child and self._child[0].cutoff > after:
             self.stop()
         if self._loaded and self._loaded[0].cutoff > after:
@@ -109,7 +117,9 @@ class Trainer:
                 child.join(1)
             self.stop()
         elif not self._is_stored(fit):
-            _fit(self._store, self._home, fit)
+            past, self._past = self._past, ReplayedPast(self._home)
+            if _fit(self._store, self._home, fit, past):  # a failure may have left it half way
+                self._past = past
 
     def _is_stored(self, fit: Fit) -> bool:
         with self._store.reading() as connection:
@@ -126,10 +136,11 @@ def stored_fit(connection: Connection, time: float) -> Fit | None:
 def _fit_in_child(database: Path, home: Home, fit: Fit) -> None:
     os.nice(10)  # ingest and alerts come first
     with Store(database) as store:
-        _fit(store, home, fit)
+        _fit(store, home, fit, ReplayedPast(home))
 
 
-def _fit(store: Store, home: Home, fit: Fit) -> None:
+def _fit(store: Store, home: Home, fit: Fit, past: ReplayedPast) -> bool:
+    """Returns whether it succeeded."""
     try:
         with store.reading() as connection:
             record = newest_record(connection, fit.cutoff)
@@ -140,9 +151,9 @@ def _fit(store: Store, home: Home, fit: Fit) -> None:
             if record and previous and inherited:
                 known = _with_stand_ins(connection, home, known, record, previous, fit)
             labels = choose_labels(known)
-            frames = frames_around(connection, home, labels, fit.cutoff)
+            past.read(connection, labels, fit.cutoff, fit.findings)
         # The previous model would win any exam on its own stand-ins.
-        model = learning.fit(home, frames, labels, None if inherited else previous, fit.findings) if frames else None
+        model = learning.fit_days(home, past.days(), labels, None if inherited else previous, fit.findings)
         about = ModelInfo.new(home, fit.labelled_seconds, _lessons(labels, inherited) if model else {})
         if record and inherited.keys() - about.lessons.keys() and _has_only_findings_to_learn(record, previous, fit):
             model = previous  # better without the sensors that it would misread than without an activity
@@ -155,6 +166,8 @@ def _fit(store: Store, home: Home, fit: Fit) -> None:
             save_model(connection, fit.cutoff, about, model)
     except Exception as error:
         log_failure("training", error)
+        return False
+    return True
 
 
 def _has_only_findings_to_learn(record: LearnedRecord, model: Model | None, fit: Fit) -> bool:

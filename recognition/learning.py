@@ -17,7 +17,8 @@ from ..sensors.recording import as_learned
 from ..sensors.wiring import Findings
 from .supervised.model import Model, fit_personal_model
 from .supervised.registry_model import RegistryModel
-from .supervised.training_set import TrainingDay, TrainingSet, count_labels, prepare
+from .supervised.training_days import TrainingDay, replay_days
+from .supervised.training_set import TrainingSet, count_labels, prepare
 
 GROWTH = 1.75  # while labels pour in, refitting only when they have grown so much keeps the total work near linear
 PAUSE = 12 * HOUR
@@ -49,11 +50,19 @@ def fit(
     `frames` are separate stretches in time order that cover the labels, with the sensors read as the config says.
     `findings` are the pipeline's; by default they are learned from `frames`. The same arguments give the same model.
     """
-    training = prepare(as_learned(home, frames, findings), labels)
+    past = as_learned(home, frames, findings)
+    return fit_days(home, list(replay_days(past)), labels, previous, past.findings)
+
+
+def fit_days(
+    home: Home, days: Sequence[TrainingDay], labels: Sequence[Label], previous: Model | None, findings: Findings
+) -> Model | None:
+    """As `fit`, for a past that has been replayed already, with these `findings`."""
+    training = prepare(home, findings, days, labels)
     if training is None:
         return None
     name = home.recognition.model
-    serial = zlib.crc32(repr((name, frames[-1].end, list(labels), training.findings)).encode())
+    serial = zlib.crc32(repr((name, days[-1].live.frame.end, list(labels), training.findings)).encode())
     # A model that was taught with the sensors read in another way is no rival.
     validation = _validation_days(training, previous) if previous and previous.findings == training.findings else []
     if name == "default":

@@ -29,12 +29,20 @@ def as_learned(home: Home, frames: Sequence[Frame], findings: Findings | None = 
     Without `findings`, they are those that a pipeline would have come to by the end of these frames.
     """
     findings = _findings_in(home, frames) if findings is None else findings
-    described, judged = Wiring(home, findings).home, []
-    for frame in frames:
-        wiring = Wiring(home, findings)
-        wiring.recheck_inversion(frame)
-        judged.append(Monitor(described).judge(wiring.as_learned(replace(frame, trusted=frame.available)))[0])
-    return JudgedPast(described, findings, judged)
+    judged = [StretchJudge(home, findings, frame).judge(frame) for frame in frames]
+    return JudgedPast(Wiring(home, findings).home, findings, judged)
+
+
+class StretchJudge:
+    """Judges one stretch of the past, whole or in parts that follow one another."""
+
+    def __init__(self, home: Home, findings: Findings, whole: Frame) -> None:
+        self.wiring = Wiring(home, findings)
+        self._monitor = Monitor(self.wiring.home)
+        self.wiring.recheck_inversion(whole)
+
+    def judge(self, part: Frame) -> Frame:
+        return self._monitor.judge(self.wiring.as_learned(replace(part, trusted=part.available)))[0]
 
 
 def _findings_in(home: Home, frames: Sequence[Frame]) -> Findings:

@@ -15,7 +15,7 @@ from ...home.clock import TICK
 from ...sensors.recording import JudgedPast
 from .adapted import without_misread
 from .model import Model
-from .training_set import replay_days
+from .training_days import replay_days
 
 
 def stand_in_labels(past: JudgedPast, model: Model, wanted: Mapping[str, int]) -> list[Label]:

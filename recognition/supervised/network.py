@@ -79,7 +79,9 @@ def train(examples: Examples, steps: int, random: np.random.Generator) -> Networ
         blend = MIXUP * random.random(BATCH, np.float32)[:, None] ** 3
         batch = inputs[rows]
         batch[:misled, -hints:] = batch[misled : 2 * misled, -hints:]
-        seen = _mixed(batch, blend) * alive[masks] - offset[masks]
+        seen = _mixed(batch, blend)
+        seen *= alive[masks]
+        seen -= offset[masks]
         wanted = _mixed(targets[rows], blend[:, :, None])
         hidden = np.maximum(seen @ network.into + network.hidden_bias, 0) * awake[masks]
         error = network.answer(hidden) * wanted.sum(axis=2, keepdims=True) - wanted
@@ -112,7 +114,10 @@ def _untrained(examples: Examples, chances: Floats, random: np.random.Generator)
 
 
 def _mixed(batch: Floats, blend: Floats) -> Floats:
-    return batch + blend * (batch[::-1] - batch)
+    mixed = batch[::-1] - batch
+    mixed *= blend
+    mixed += batch
+    return mixed
 
 
 def _dropout(width: int, share: float, random: np.random.Generator) -> Floats:

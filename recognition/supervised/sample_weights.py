@@ -11,8 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...home.activities import CATEGORIES, Category
-from ...home.clock import DAY
-from .context_features import MEASURES, context_features
+from ...home.clock import DAY, TICK
+from .context_features import MEASURES
 from .network import Examples
 from .training_set import TrainingSet
 from .vocabulary import PLAIN
@@ -27,6 +27,7 @@ FAIR_COVER = 0.3  # labels of this share of the time are a sample, whatever they
 
 HALF_LIFE = 14 * DAY  # of a label's weight, so that new habits outvote old ones
 REMEMBERED_TICKS = 60  # however old its labels, an activity keeps the weight of this many, or of all that it has
+MOST_STAND_INS = 4000  # instants, beside scattered labels; neighbouring ones say much the same
 MOST_VALUES = 6_000_000  # in the table of inputs: it bounds a fit's memory, whatever the days and sensors
 
 
@@ -97,6 +98,19 @@ def resample(
     return np.unique(np.searchsorted(weights.cumsum()[:-1], marks), return_counts=True)
 
 
+def _thinned(
+    training: TrainingSet, need: NDArray[np.float64], most: int
+) -> tuple[NDArray[np.intp], NDArray[np.float64]]:
+    """Every labelled instant and every so-manyth of the others, with the weight that each stands for.
+
+    As days are added the step doubles, so each night's fit on a family's corrections needs nothing new of old days.
+    """
+    step = 1 << ((len(need) - 1) // most).bit_length()
+    labelled = training.labelled.any(axis=1)
+    rows = np.flatnonzero(labelled | (training.times // TICK % step == 0))
+    return rows, need[rows] * np.where(labelled[rows], 1, step)
+
+
 def draw(
     training: TrainingSet, hindsight: bool, balance: float, random: np.random.Generator
 ) -> tuple[Examples, NDArray[np.intp]]:
@@ -105,13 +119,15 @@ def draw(
     need = weights.mean(axis=1)
     sensors = training.days[0].live.frame.held.shape[1]
     per_sensor, beliefs = MEASURES * (1 + hindsight), training.beliefs[0].size
-    rows, counts = resample(need, MOST_VALUES // (sensors * per_sensor + beliefs), random)
+    most = MOST_VALUES // (sensors * per_sensor + beliefs)
+    rows, chances = _thinned(training, need, min(MOST_STAND_INS, most // 2))
+    is_thinned = not training.well_labelled and len(rows) <= most
+    if not is_thinned:
+        rows, chances = resample(need, most, random)
 
-    parts = []
-    for day in training.days:
-        own = rows[(rows >= day.rows.start) & (rows < day.rows.stop)]
-        parts.append(context_features(day.scene(hindsight))[own - day.rows.start])
-    inputs = np.concatenate(parts)
+    parts = np.split(rows, np.searchsorted(rows, [day.rows.start for day in training.days[1:]]))
+    days = zip(training.days, parts, strict=True)
+    inputs = np.concatenate([day.inputs(hindsight, own - day.rows.start, keep=is_thinned) for day, own in days])
 
     names = len(training.vocabulary.names)
     guessed = np.pad(training.beliefs[rows], [(0, 0), (0, 0), (0, names - len(CATEGORIES))])
@@ -120,4 +136,4 @@ def draw(
 
     sources = np.full(inputs.shape[1], -1)
     sources[: sensors * per_sensor] = np.repeat(np.arange(sensors), per_sensor)
-    return Examples(inputs, targets.astype(np.float32), counts.astype(np.float64), sources, beliefs), rows
+    return Examples(inputs, targets.astype(np.float32), chances.astype(np.float64), sources, beliefs), rows

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -12,16 +13,12 @@ from numpy.typing import NDArray
 
 from ...home.activities import CATEGORIES, Category, Label
 from ...home.activity_names import category_of
-from ...home.clock import DAY, MINUTE, TICK, cut_at_reviews
+from ...home.clock import MINUTE, TICK
 from ...home.config import Home
-from ...home.frame import Frame
-from ...occupancy.state import OccupancyReader
-from ...sensors.recording import JudgedPast
 from ...sensors.wiring import Findings
-from ..first_pass import FirstPass
 from ..models.recogniser import UNLABELLED
 from ..occupancy_evidence import Leeway, OccupancyEvidence
-from .context_features import REACH, Scene
+from .training_days import TrainingDay
 from .vocabulary import Vocabulary
 
 MOSTLY = 0.4
@@ -30,17 +27,6 @@ HELD_OUT_EVERY, MOST_HELD_OUT = 4, 7  # labelled days
 WELL_LABELLED = 0.5  # of a day; scattered corrections are no fair sample of it
 FEWEST_LABELS_TO_HOLD_OUT = 150
 JOINING_IN = 0.7  # a household's label goes to all whose fit to it is this share of the best
-
-
-class TrainingDay(NamedTuple):
-    """Up to a local day of instants, as they looked at the time and with hindsight."""
-
-    live: Scene
-    later: Scene
-    rows: slice  # its place in the arrays of `TrainingSet`
-
-    def scene(self, hindsight: bool) -> Scene:
-        return self.later if hindsight else self.live
 
 
 @dataclass(frozen=True)
@@ -55,16 +41,16 @@ class TrainingSet:
     activity: NDArray[np.intp]  # (instants, residents): position in the vocabulary, or UNLABELLED
     label: NDArray[np.intp]  # (instants, residents): which label says so, or UNLABELLED
 
-    @property
+    @cached_property
     def labelled(self) -> NDArray[np.bool_]:
         return self.activity != UNLABELLED
 
-    @property
+    @cached_property
     def taught_until(self) -> int:
         """The newest labelled instant."""
         return int(self.times[self.labelled.any(axis=1)][-1])
 
-    @property
+    @cached_property
     def well_labelled(self) -> list[TrainingDay]:
         return [day for day in self.days if self.labelled[day.rows].mean() >= WELL_LABELLED]
 
@@ -112,11 +98,12 @@ class _Placed(NamedTuple):
         return _Placed(self.label, self.rows[kept], self.beliefs[kept])
 
 
-def prepare(past: JudgedPast, labels: Sequence[Label]) -> TrainingSet | None:
+def prepare(home: Home, findings: Findings, days: Sequence[TrainingDay], labels: Sequence[Label]) -> TrainingSet | None:
     """None if no label covers any time that the sensors saw. Where labels overlap, the one that began last holds."""
-    home, days = past.home, list(replay_days(past))
     if not days or not home.residents:
         return None
+    bounds = np.cumsum([0, *(len(day.live.beliefs) for day in days)]).tolist()
+    days = [day._replace(rows=slice(*rows)) for day, rows in zip(days, pairwise(bounds), strict=True)]
     times = np.concatenate([day.live.frame.start + day.live.instants * TICK for day in days])
     blind = np.concatenate([day.live.frame.blind[day.live.ticks] for day in days])
     beliefs = np.concatenate([day.later.beliefs for day in days])
@@ -142,7 +129,7 @@ def prepare(past: JudgedPast, labels: Sequence[Label]) -> TrainingSet | None:
         named = [residents.index(label.resident)] if label.resident else None
         cells = rows[:, None], named or _doers(beliefs[rows], vocabulary.categories[name])
         activity[cells], source[cells] = name, number
-    return TrainingSet(vocabulary, past.findings, days, times, beliefs, activity, source)
+    return TrainingSet(vocabulary, findings, days, times, beliefs, activity, source)
 
 
 def count_labels(label: NDArray[np.intp]) -> int:
@@ -169,34 +156,3 @@ def _doers(beliefs: NDArray[np.float64], category: Category) -> list[int]:
     usual = dict(zip(CATEGORIES, beliefs.mean(axis=0).T, strict=True))
     fit = usual[category] + 0.1 * (1.01 - usual[Category.SLEEPING] - usual[Category.AWAY])
     return np.flatnonzero(fit >= JOINING_IN * fit.max()).tolist()
-
-
-def replay_days(past: JudgedPast) -> Iterator[TrainingDay]:
-    (home, _, frames), row = past, 0
-    for frame, evidence, live, later in (_replay(home, frame) for frame in frames if len(frame) > 1):
-        midnights = np.flatnonzero(np.diff(frame.wall_clock[:-1] // DAY) > 0) + 2
-        for first, last in zip([1, *midnights.tolist()], [*midnights.tolist(), len(frame)], strict=True):
-            start, end = frame.start + first * TICK, frame.start + last * TICK
-            around = frame.between(start - TICK - REACH, end + REACH)
-            offset, skipped = (start - around.start) // TICK, (around.start - frame.start) // TICK
-            occupancy = evidence.at(slice(skipped, skipped + len(around)))
-            scenes = (
-                Scene(around, occupancy, offset, live[first - 1 : last - 1], False),
-                Scene(around, occupancy, offset, later[first:last], True),
-            )
-            yield TrainingDay(*scenes, slice(row, row + last - first))
-            row += last - first
-
-
-def _replay(home: Home, frame: Frame) -> tuple[Frame, OccupancyEvidence, NDArray[np.float64], NDArray[np.float64]]:
-    """The imputed frame, and the label-free beliefs: live at the end of each tick, and with hindsight at its start."""
-    reader, first_pass, imputed, evidence = OccupancyReader(home), FirstPass(home), [], []
-    live, later = np.empty((2, len(frame), len(home.residents), len(CATEGORIES)))
-    for start, end in cut_at_reviews(frame.start, frame.end, home.zone):
-        first, last = ((moment - frame.start) // TICK for moment in (start, end))
-        live[first:last] = first_pass.advance(reader.read(frame.between(start, end))).beliefs
-        scene, _ = first_pass.review()
-        later[last - len(scene.beliefs) : last] = scene.beliefs
-        imputed.append(scene.frame.between(start, end))
-        evidence.append(scene.occupancy.at(slice(first - last, None)))
-    return Frame.join(imputed), OccupancyEvidence.join(evidence), live, later

@@ -14,7 +14,7 @@ from kettleon.evaluation.simulator import Fault, Scenario
 from kettleon.home.clock import DAY
 from kettleon.recognition.supervised.adapted import adapt, without_misread
 from kettleon.recognition.supervised.distillation import stand_in_labels
-from kettleon.recognition.supervised.training_set import replay_days
+from kettleon.recognition.supervised.training_days import replay_days
 from kettleon.rules.detector import Detector
 from kettleon.sensors.recording import as_learned
 from kettleon.sensors.wiring import AS_CONFIGURED, Findings

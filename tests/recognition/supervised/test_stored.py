@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from kettleon.recognition.supervised import stored
-from kettleon.recognition.supervised.training_set import replay_days
+from kettleon.recognition.supervised.training_days import replay_days
 from kettleon.sensors.recording import as_learned
 from kettleon.sensors.wiring import AS_CONFIGURED, Findings
 from support.taught_home import days, taught_home, taught_model
