@@ -1,100 +1,125 @@
-"""Exact tracking of two people, over every pair of their states and over which of them last used a bathroom.
+"""Exact tracking of two, over every pair of their states and over a third variable with very few values.
 
-That last is what carries names across time spent on one sofa: whoever has just been is seldom the next to go. Beliefs
-are (first's states, who went last, second's states), so that each person's moves are one plain product.
+The third is the state of a couple's pets, or else which of the two last used a bathroom. That is what carries names
+across time spent on one sofa: whoever has just been is seldom the next to go. Beliefs are (third, first's states,
+second's states), so that each one's moves are a plain product. They are single precision, which is twice as fast.
 """
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
 import numpy as np
 from numpy.typing import NDArray
 
-from ..hmm.factorial import ChainPair, StepLikelihoods, StepTransitions, chain_sums, marginals
-from ..hmm.transitions import Array
+from ..hmm.forward_backward import Trellis
+from .prior_rates import PET_STATES
+from .problem import TrackingProblem, TrackPosterior
 
+Floats = NDArray[np.float32]
 
-class TrackingProblem(NamedTuple):
-    """A step ends in one of a few kinds of detection, which happens if any person or the background sets it off."""
-
-    start: NDArray[np.float64]  # (people, states): the belief before the first step
-    moves: StepTransitions  # the chance of each move in each step, together with that of going unseen
-    detection: NDArray[np.intp]  # (steps,)
-    caused: NDArray[np.float64]  # (detections, people, states): how many times each is expected to set it off
-    uncaused: NDArray[np.float64]  # (detections,): the same for the background
-    soft_evidence: NDArray[np.float64] | None  # (steps, people, states): factors from elsewhere
-
-
-class TrackPosterior(NamedTuple):
-    filtered: NDArray[np.floating]  # (steps, people, states): as each step ends, given those so far
-    smoothed: NDArray[np.floating]  # (steps, people, states): given all
-    causing: NDArray[np.floating]  # (steps, people, states): the part of `smoothed` in which they caused the detection
-    who: NDArray[np.float64]  # (steps, people): the chance that each caused the detection
-    repeats: dict[int, float]  # by the step at which a bathroom visit begins: the chance of the same visitor again
+LEAST = np.array(1e-18, np.float32)  # of any joint state, so that nothing underflows between two normalisings
 
 
 def track_pair(problem: TrackingProblem, again: dict[int, float]) -> TrackPosterior:
-    """`again` has the steps at which a visit to a bathroom begins, each with the odds on the last visitor."""
+    """A third track is the pets'. Else `again` has the odds on the last visitor, as each bathroom visit begins."""
     start, _, detection, caused, uncaused, _ = problem
-    expected = caused[:, 0, :, None] + caused[:, 1, None, :] + uncaused[:, None, None]
+    rates = caused.astype(np.float32)
+    if len(start) > 2:
+        third, by_third = start[2, :PET_STATES], rates[:, 2, :PET_STATES]
+    else:
+        third = np.ones(2 if again else 1)
+        by_third = np.zeros((len(rates), len(third)), np.float32)
+    by_neither = by_third + uncaused[:, None].astype(np.float32)
+    expected = by_neither[:, :, None, None] + rates[:, None, 0, :, None] + rates[:, None, 1, None, :]
+
     trellis = _PairTrellis(problem, expected, again)
-    side_by_side = trellis.forward(np.tile(np.outer(*start), 2))
-    beliefs = side_by_side.reshape(len(detection), *trellis.shape)
-    filtered = marginals(beliefs)
-    trellis.backward(side_by_side)
-    smoothed = chain_sums(beliefs)
+    beliefs = trellis.forward(np.multiply.outer(third, np.outer(*start[:2])).astype(np.float32) + LEAST)
+    filtered = _track_sums(beliefs, len(start))
+    trellis.backward(beliefs)
+    smoothed = _track_sums(beliefs, len(start))
     totals = smoothed[:, :1].sum(axis=2, keepdims=True)
     repeats = {
         step: float((beliefs[step] * share).sum() / beliefs[step].sum()) for step, share in trellis.repeated.items()
     }
 
-    # In each pair of states, a detection is shared out in proportion to the rates.
-    inverse = (1 / expected)[:, :, None].repeat(2, axis=2)
+    # In each joint state, a detection is shared out in proportion to the rates.
+    inverses = list(1 / expected)
     for belief, kind in zip(beliefs, detection.tolist(), strict=True):
-        belief *= inverse[kind]
-    causing = chain_sums(beliefs) * caused[detection] / totals
+        belief *= inverses[kind]
+    causing = _track_sums(beliefs, len(start)) * caused[detection] / totals
+    filtered /= filtered[:, :1].sum(axis=2, keepdims=True)
     return TrackPosterior(filtered, smoothed / totals, causing, causing.sum(axis=2), repeats)
 
 
-def _visit_transition(caused: Array, expected: Array, odds: float) -> Array:
+def _track_sums(beliefs: Floats, tracks: int) -> Floats:
+    """(steps, tracks, states): marginals, before they are normalised."""
+    steps, thirds, states, _ = beliefs.shape
+    sums, ones = np.zeros((steps, 3, states), np.float32), np.ones(thirds * states, np.float32)
+    rows = (beliefs.reshape(-1, states) @ ones[:states]).reshape(steps, thirds, states)
+    sums[:, 0], sums[:, 2, :thirds] = rows.sum(axis=1), rows @ ones[:states]
+    sums[:, 1] = ones @ beliefs.reshape(steps, -1, states)
+    return sums[:, :tracks]
+
+
+def _visit_transition(caused: NDArray[np.float64], expected: Floats, odds: float) -> NDArray[np.float64]:
     """(who went last, who goes now, states, states). A detection that is nobody's changes nothing."""
     shares = np.stack([caused[0, :, None] / expected, caused[1, None, :] / expected])
     same = np.eye(2)[:, :, None, None]
-    return 2 * np.where(same, odds, 1) / (1 + odds) * shares + same * (1 - shares.sum(axis=0))
+    return 2 * np.where(same, odds, 1) / (1 + odds) * shares + same * np.maximum(1 - shares.sum(axis=0), 0)
 
 
-class _PairTrellis(ChainPair):
-    def __init__(self, problem: TrackingProblem, expected: Array, again: dict[int, float]) -> None:
-        _, moves, detection, caused, _, soft_evidence = problem
-        self.shape = expected.shape[1], 2, expected.shape[1]
-        self._soft_evidence = (
-            None if soft_evidence is None else (soft_evidence[:, 0, :, None], np.tile(soft_evidence[:, 1], 2))
-        )
-        fit = -np.expm1(-expected)
-        fit /= fit.max(axis=(1, 2), keepdims=True)
-        super().__init__(moves, StepLikelihoods(np.tile(fit, 2), detection))
+class _PairTrellis(Trellis):
+    def __init__(self, problem: TrackingProblem, expected: Floats, again: dict[int, float]) -> None:
+        start, (table, order), detection, caused, _, self._soft_evidence = problem
+        self.steps, shape = len(order), expected.shape[1:]
+        used, order = np.unique(order, return_inverse=True)
+        pets = table[used, 2, :PET_STATES, :PET_STATES] if len(start) > 2 else [None] * len(used)
+        moves = [(table[row, 0], table[row, 1], own) for row, own in zip(used.tolist(), pets, strict=True)]
+        fits = -np.expm1(-expected)
+        fits = list(fits / fits.max(axis=(1, 2, 3), keepdims=True))
+        self._moves, self._fits = [moves[row] for row in order.tolist()], [fits[row] for row in detection.tolist()]
+
+        self._one, self._other = np.empty((2, *shape), np.float32)
+        self._tall = self._one.reshape(-1, shape[2]), self._other.reshape(-1, shape[2])
+        self._wide = self._other.reshape(shape[0], -1), self._one.reshape(shape[0], -1)
+        self._ones = np.ones(self._one.size, np.float32)
         self._visits = {
-            step: _visit_transition(caused[detection[step]], expected[detection[step]], odds)
+            step: _visit_transition(caused[detection[step]], expected[detection[step], 0], odds)
             for step, odds in again.items()
         }
-        self.repeated: dict[int, Array] = {}  # at each visit, the share of the belief in which the same one went again
+        self.repeated: dict[
+            int, NDArray
+        ] = {}  # at each visit, the share of the belief in which the same one went again
 
-    def push(self, step: int, belief: Array) -> Array:
-        moved = ChainPair.push(self, step, belief)
+    def push(self, step: int, belief: Floats) -> Floats:
+        first, second, pets = self._moves[step]
+        np.matmul(first.T, belief, self._one)
+        self._tall[0].dot(second, self._tall[1])
+        if pets is not None:
+            pets.T.dot(*self._wide)
+            return self._one
+        moved = self._other
         if step in self._visits:
-            belief = moved.reshape(self.shape)
-            again = belief * np.einsum("jjab->ajb", self._visits[step])
-            belief[:] = np.einsum("ajb,jkab->akb", belief, self._visits[step])
-            self.repeated[step] = np.divide(again, belief, out=again, where=belief > 0)
+            again = moved * np.einsum("jjab->jab", self._visits[step])
+            moved[:] = np.einsum("jab,jkab->kab", moved, self._visits[step])
+            self.repeated[step] = np.divide(again, moved, out=again, where=moved > 0)
         return moved
 
-    def pull(self, step: int, future: Array) -> Array:
+    def pull(self, step: int, future: Floats) -> Floats:
         if step in self._visits:
-            by_visitor = future.reshape(self.shape)
-            by_visitor[:] = np.einsum("akb,jkab->ajb", by_visitor, self._visits[step])
-        return ChainPair.pull(self, step, future)
+            future[:] = np.einsum("kab,jkab->jab", future, self._visits[step])
+        first, second, pets = self._moves[step]
+        np.matmul(first, future, self._one)
+        self._tall[0].dot(second.T, self._tall[1])
+        if pets is None:
+            return self._other
+        pets.dot(*self._wide)
+        return self._one
 
-    def likelihood(self, step: int) -> Array:
-        plain, soft_evidence = self._likelihoods[step], self._soft_evidence
-        return plain if soft_evidence is None else plain * soft_evidence[0][step] * soft_evidence[1][step]
+    def likelihood(self, step: int) -> Floats:
+        if self._soft_evidence is None:
+            return self._fits[step]
+        return self._fits[step] * np.outer(*self._soft_evidence[step, :2]).astype(np.float32)
+
+    def normalise(self, values: Floats) -> None:
+        values *= 1 / self._ones.dot(values.ravel())
+        values += LEAST

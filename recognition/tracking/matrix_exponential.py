@@ -50,23 +50,29 @@ class MatrixExponential:
         """The moves (people, states, states) made in these steps, and the seconds (kinds, people, states) spent.
 
         `before` (steps, people, states) is the filtered belief as each begins, and `after` the smoothed one as it ends.
+        They may be of only the first few people.
         """
-        table, order = self.moves.table, self.moves.order[steps]
-        before, after = (np.maximum(beliefs, 1e-8).astype(np.float32).swapaxes(0, 1) for beliefs in (before, after))
-        gradient, sort = np.zeros_like(table), order.argsort(kind="stable")
-        used, firsts = np.unique(order[sort], return_index=True)
-        for move, rows in zip(used.tolist(), np.split(sort, firsts[1:]), strict=False):
-            start = before[:, rows]
-            np.matmul(start.swapaxes(1, 2), after[:, rows] / (start @ table[move]), out=gradient[move])
+        table, order = self.moves.table[:, : before.shape[1]], self.moves.order[steps]
+        sort = order.argsort(kind="stable")
+        before, after = (np.maximum(both[sort], 1e-8, dtype=np.float32).swapaxes(0, 1) for both in (before, after))
+        rows = order[sort].searchsorted(np.arange(len(table) + 1)).tolist()
 
-        levels, gradients = self._levels(table), self._levels(gradient)
-        for level in reversed(range(1, len(levels))):
-            higher = gradients[level]
-            lower = np.ascontiguousarray(levels[level - 1][: len(higher)].swapaxes(2, 3))
-            gradients[level - 1][: len(higher)] += higher @ lower + lower @ higher
-        flows = gradients[0] * levels[0]
-        made = flows.sum(axis=0, dtype=np.float64) * (1 - np.eye(table.shape[2]))
-        return made, BASE_SECONDS * (flows.sum(axis=3) + flows.sum(axis=2))[self._rank] / 2
+        # The gradient is kept transposed, and for one level at a time, so that it stays in the processor's cache.
+        levels, higher = self._levels(table), 0
+        gradient, left, right = np.zeros((3, *levels[0].shape), np.float32)
+        for level, bound in zip(levels[::-1], self._bounds[-2::-1], strict=True):
+            np.matmul(level[:higher], gradient[:higher], out=left[:higher])
+            np.matmul(gradient[:higher], level[:higher], out=right[:higher])
+            np.add(left[:higher], right[:higher], out=gradient[:higher])
+            higher = len(level)
+            for kind, (first, end) in enumerate(pairwise(rows[bound : bound + higher + 1])):
+                if first < end:
+                    start = before[:, first:end]
+                    gradient[kind] += (after[:, first:end] / (start @ level[kind])).swapaxes(1, 2) @ start
+        flows = np.multiply(gradient.swapaxes(2, 3), levels[0], out=left)
+        made = flows.sum(axis=0) * (1 - np.eye(table.shape[2]))
+        ones = np.ones(table.shape[2], np.float32)
+        return made, BASE_SECONDS * (flows @ ones + ones @ flows)[self._rank].astype(np.float64) / 2
 
     def _levels(self, table: NDArray) -> list[NDArray]:
         return np.split(table, self._bounds[1:-1])

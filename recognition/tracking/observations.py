@@ -21,7 +21,8 @@ from .sensor_groups import Modality, SensorGroup
 
 NO_GROUP = -1
 INSTANT = 0.01  # the seconds that a first or last moment stands for
-LONGEST_STEP = 128  # seconds
+LONGEST_STEP = 600  # seconds
+JUST_BEFORE = 10  # seconds before a detection, within which its cause was already on the move
 MOST_STEPS = 8000  # beyond this, as when sensors flap, longer pauses are joined
 
 
@@ -32,6 +33,11 @@ class ObservationSteps(NamedTuple):
     seconds: NDArray[np.float64]  # (steps,): how long each lasts
     on: NDArray[np.bool_]  # (steps, groups): in an interval
     trusted: NDArray[np.bool_]  # (steps, groups)
+
+    def standing_for(self, instants: NDArray) -> NDArray[np.intp]:
+        """The step whose end tells most about each instant. A detection that ends a silence says little of it."""
+        after = self.time.searchsorted(instants)
+        return after - ((self.time[after] - instants > JUST_BEFORE) & (self.within[after] == INSTANT) & (after > 0))
 
 
 _STEP = np.dtype([("time", "f8"), ("group", np.intp), ("within", "f8")])
@@ -103,7 +109,9 @@ def _of_group(
         return np.concatenate(steps), np.zeros(0)
     rest = priors.THROUGH_THE_DOOR_SECONDS if group.modality is Modality.EXIT else intervals.rest
     end = np.minimum(end + rest, np.append(first[1:], np.inf))
-    return np.concatenate([*steps, _steps(end[end > last + 1])]), np.column_stack([first, end]).ravel()
+    return np.concatenate([*steps, _steps(end[end > last + priors.SLACK_SECONDS + 1])]), np.column_stack(
+        [first, end]
+    ).ravel()
 
 
 def _steps(time: NDArray[np.float64], group: int = NO_GROUP, within: float = 0) -> NDArray:

@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..hmm.forward_backward import Trellis
-from .exact_pair import TrackingProblem, TrackPosterior
+from .problem import TrackingProblem, TrackPosterior
 
 PARTICLES = 48
 TRACKS_DRAWN = 48  # shared among the people, which bounds the memory

@@ -12,7 +12,8 @@ from . import priors
 from .location_states import LocationState, MotionMode
 from .sensor_groups import Modality, SensorGroup
 
-NEVER = 1e-9  # not zero, so that every state has a way out
+PET_STATES = 2
+DOZING, PROWLING = range(PET_STATES)
 
 
 def usual_moves(home: Home, resident: str, all_states: Sequence[LocationState]) -> NDArray[np.float64]:
@@ -44,6 +45,13 @@ def usual_detections(resident: str, state: LocationState, group: SensorGroup) ->
 def usual_noise(home: Home, group: SensorGroup) -> float:
     """How often the group goes off with no track behind it."""
     return priors.NOISE_WITH_PETS if home.pets and group.modality is Modality.MOTION else priors.NOISE
+
+
+def kept_on(home: Home, group: SensorGroup) -> float:
+    """How many times the background is expected to keep the group on, in each step within an interval."""
+    if group.modality is Modality.SCREEN:
+        return priors.LEFT_ON
+    return priors.KEPT_ON_BY_PET if home.pets and group.is_seat else priors.KEPT_ON_BY_NOBODY
 
 
 def _next_weight(home: Home, before: LocationState, after: LocationState) -> float:
@@ -96,32 +104,20 @@ def _movements(state: LocationState) -> float:
 
 
 class PetModel:
-    """One more track, which prowls, dozes for long and opens nothing. Its rates are not learned.
+    """One more track for all the pets, which doze for long, prowl, and open nothing. Its rates are not learned.
 
     The background's detections come one by one, so without it a prowl would be put down to a resident who is out.
+    Which room a pet is in tells too little to follow. So it has only the first `PET_STATES` of a track's states.
     """
 
-    def __init__(self, home: Home, states: Sequence[LocationState], groups: Sequence[SensorGroup]) -> None:
-        weights = np.array([[_pet_weight(home, before, after) for after in states] for before in states])
-        np.fill_diagonal(weights, 0)
-        seconds = [priors.LONG_STAY_SECONDS if state.at_rest else _seconds(home, state) for state in states]
-        self.moves: NDArray[np.float64] = weights / (weights.sum(axis=1) * seconds)[:, None]
-        self.detections = np.array([[_pet_detections(state, group) for group in groups] for state in states])
-        self.frequented = np.array([_is_frequented(state) for state in states])
-
-
-def _is_frequented(state: LocationState) -> bool:
-    """If it goes out, it is by a flap, which is as good as dozing unseen. A bed's mat is taken to be for people."""
-    return not (state.in_bed or state.watching) and state.mode not in (MotionMode.AT_THE_DOOR, MotionMode.OUT)
-
-
-def _pet_weight(home: Home, before: LocationState, after: LocationState) -> float:
-    if before.mode is MotionMode.BUSY and after.mode is MotionMode.LOST:
-        return priors.PET_DOZES_UNSEEN
-    return _next_weight(home, before, after) * (1 if _is_frequented(after) else NEVER)
-
-
-def _pet_detections(state: LocationState, group: SensorGroup) -> float:
-    if group.modality is Modality.MOTION:
-        return (priors.MOVEMENTS_ASLEEP if state.at_rest else _movements(state)) * (state.room == group.room)
-    return priors.AT_ONCE * (state.at == group and _is_frequented(state))
+    def __init__(self, states: int, groups: Sequence[SensorGroup]) -> None:
+        self.moves = np.zeros((states, states))
+        self.moves[DOZING, PROWLING] = 1 / priors.LONG_STAY_SECONDS
+        self.moves[PROWLING, DOZING] = 1 / priors.BUSY_SECONDS
+        motion = np.array([group.modality is Modality.MOTION for group in groups])
+        self.detections = np.zeros((states, len(groups)))
+        self.detections[PROWLING] = priors.PET_MOVEMENTS * motion / motion.sum()
+        self.detections[PROWLING, [group.is_seat for group in groups]] = priors.PET_JUMPS
+        self.start = np.zeros(states)
+        self.start[[DOZING, PROWLING]] = priors.LONG_STAY_SECONDS, priors.BUSY_SECONDS
+        self.start /= self.start.sum()

@@ -38,7 +38,7 @@ HANDLES, HANDLES_SETTLED = 3e-3, 1e-4  # any other thing in the room
 
 # How often a sensor goes off with no track behind it. Chosen; each sensor's own is then learned.
 NOISE = 1e-5
-NOISE_WITH_PETS = 2e-4  # of motion sensors: only one pet is tracked
+NOISE_WITH_PETS = 2e-4  # of motion sensors: a pet stirs as it dozes
 KEPT_ON_BY_NOBODY = 0.01  # the chance of that, at each step within an interval
 LEFT_ON = 0.6  # the same for a television: likelier than a watcher who never stirs
 
@@ -55,15 +55,18 @@ RUNS_ON_SECONDS = 10 * MINUTE  # an appliance that comes on again this soon may 
 STUCK_HOLDS = 10  # on for longer, it has probably lost its OFF; if others watch the room, they are believed instead
 
 # A mat or television that stays on says again, so many seconds apart, that somebody is there. Chosen.
-STILL_SEATED_SECONDS, STILL_IN_BED_SECONDS, STILL_WATCHING_SECONDS = 120, 900, 300
+STILL_SEATED_SECONDS, STILL_IN_BED_SECONDS, STILL_WATCHING_SECONDS = 600, 900, 600
 STILL_THERE_WEIGHT = 10  # the seconds of evidence that each time is worth
 
 # Turns at a shared bathroom. Chosen on simulated homes. The chance is then learned, since it is wrong for twor.2009.
 TOO_SOON = 30 * MINUTE, 2 * HOUR  # after a visit, to go again. Sooner still, they may not have finished.
 SAME_VISITOR = 0.2  # the chance that a visit in that time is the same person's
 
-# A pet. Chosen on the simulator's cat alone, and never checked against a real one.
-PET_DOZES_UNSEEN = 0.1  # beside 1 for leaving the room
+# Pets. Chosen on the simulator's cat alone, and never checked against a real one.
+PET_MOVEMENTS = 3 / 25  # in all rooms together, while it prowls
+PET_JUMPS = 0.01  # on to or off any one seat, while it prowls
+PET_SILENCE = 1 / 3  # how much silence counts against a prowl. Less than 1 makes up for not knowing the pet's room.
+KEPT_ON_BY_PET = 0.5  # as `KEPT_ON_BY_NOBODY`, for a seat on which it may be dozing
 
 
 class Adaptation(NamedTuple):

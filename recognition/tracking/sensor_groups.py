@@ -34,6 +34,10 @@ class SensorGroup(NamedTuple):
         return self.modality is Modality.MAT and self.object == "bed"
 
     @property
+    def is_seat(self) -> bool:
+        return self.modality is Modality.MAT and not self.is_bed
+
+    @property
     def seats_one(self) -> bool:
         is_shared = self.object == "sofa" or (self.is_bed and self.owner is None)
         return self.modality is Modality.MAT and not is_shared

@@ -19,18 +19,21 @@ from ...home.roles import Role, role_of
 from . import priors
 from .active_intervals import SensorWindow
 from .bathroom_alternation import BathroomAlternation
-from .exact_pair import TrackingProblem, TrackPosterior, track_pair
+from .exact_pair import track_pair
+from .factored_filter import track_factored
 from .location_states import MotionMode, location_states
 from .matrix_exponential import MatrixExponential
 from .observations import INSTANT, NO_GROUP, ObservationSteps, observation_steps, step_kinds
 from .online_em import LearnedRates
 from .particle_filter import track_with_particles
-from .prior_rates import PetModel
+from .prior_rates import PetModel, kept_on
+from .problem import TrackingProblem, TrackPosterior
 from .sensor_groups import Modality, sensor_groups
 
 WATCHED_SHARE = 2 / 3  # of the rooms: more than this need a motion sensor
 MOST_STATES = 100
 MOST_PAIRS = 5_000_000  # steps times pairs of states; beyond it, two are tracked by particles too
+CROWD = 5  # residents
 MOST_CELLS = 1_500_000  # in each level of the matrix exponential
 SURELY = 50  # so many expected detections that a step with no group fits everybody alike
 
@@ -47,7 +50,7 @@ class TrackingTrace(NamedTuple):
 
     def belief(self, moment: int) -> NDArray[np.float64]:
         """(tracks, states), given what had been seen by then."""
-        return self.posterior.filtered[np.searchsorted(self.observed.time[:-1], moment)].astype(np.float64)
+        return self.posterior.filtered[max(self.observed.time.searchsorted(moment, "right") - 1, 0)].astype(np.float64)
 
 
 class LocationEstimate(NamedTuple):
@@ -70,18 +73,16 @@ class Tracker:
         is_at = np.array([[state.at == group for state in self._states] for group in self._groups])
         self._on_seat = is_at & [[group.seats_one] for group in self._groups]
         self._at_door = is_at & [[group.modality is Modality.EXIT] for group in self._groups]
-        self._on_by_itself = np.where(
-            [g.modality is Modality.SCREEN for g in self._groups], priors.LEFT_ON, priors.KEPT_ON_BY_NOBODY
-        )
+        self._on_by_itself = np.array([kept_on(home, group) for group in self._groups])
         self._alternation = BathroomAlternation(home, self._groups)
         carriers = [s.owner if role_of(s) is Role.TAG and not s.room else None for s in home.sensors.values()]
         self._phones = np.array([[carrier == resident for resident in home.residents] for carrier in carriers])
         owners = [state.owner(home) for state in self._states]
         self._intruding = np.array([[owner not in (resident, None) for owner in owners] for resident in home.residents])
         self._residents = slice(len(home.residents))  # among the tracks; a pet's comes last
-        self._pets = [PetModel(home, self._states, self._groups)] if home.pets else []  # any others are background
+        self._pets = [PetModel(len(self._states), self._groups)] if home.pets else []
         lasting = np.array([not state.fleeting for state in self._states])
-        rests = np.array([*(lasting for _ in home.residents), *(lasting & pet.frequented for pet in self._pets)])
+        rests = np.array([*(lasting for _ in home.residents), *(pet.start for pet in self._pets)])
         self._anywhere: NDArray[np.float64] = rests / rests.sum(axis=1, keepdims=True)
         self._carried = 0, self._anywhere
 
@@ -110,6 +111,7 @@ class Tracker:
         kind, masked, pressed = step_kinds(observed, MOST_CELLS // moves.size)
         seen = np.tensordot(~masked, detections, (1, 2))
         seen[:, self._residents] += priors.INTRUDES * self._intruding
+        seen[:, self._residents.stop :] *= priors.PET_SILENCE
         leaves = np.where(pressed @ self._on_seat, priors.LEAVES_PRESSED, 1)
         leaves *= np.where(~masked @ self._at_door, priors.PASSES_SHUT_DOOR, 1)
         exponential = MatrixExponential(moves, seen, leaves, kind, observed.seconds)
@@ -117,12 +119,10 @@ class Tracker:
         problem = TrackingProblem(
             start, exponential.moves, *self._detections(observed, detections), self._soft_evidence(window, observed)
         )
-        exact = len(start) == 2 and len(kind) * len(self._states) ** 2 <= MOST_PAIRS
-        visits = {} if self._pets else self._alternation.visits(observed)
-        posterior = track_pair(problem, visits) if exact else track_with_particles(problem)
+        posterior = self._infer(problem, observed)
 
         instants = np.arange(window.start, window.end, TICK)
-        places = posterior.smoothed[observed.time.searchsorted(instants), self._residents] @ self._in_place
+        places = posterior.smoothed[observed.standing_for(instants), self._residents] @ self._in_place
         steps = self._steps_of(window.edges, observed)
         followed = np.flatnonzero(steps >= 0)
         uncaused = (1 - posterior.who.sum(axis=1)) * (observed.group != NO_GROUP)
@@ -136,18 +136,26 @@ class Tracker:
         self._carried = next_start, trace.belief(next_start)
         steps = 1 + np.flatnonzero(usable[window.ticks(observed.time[1:])])
         self._alternation.learn(observed, repeats, steps)
+        filtered, smoothed, causing = (beliefs[:, self._residents] for beliefs in (filtered, smoothed, causing))
         made, seconds = exponential.expected(steps, filtered[steps - 1], smoothed[steps])
-        self.rates.learn_moves(made[self._residents], seconds.sum(axis=0)[self._residents])
+        self.rates.learn_moves(made, seconds.sum(axis=0))
 
         steps = steps[observed.group[steps] != NO_GROUP]
         by, within = np.eye(len(self._groups))[observed.group[steps]], observed.within[steps]
-        expected = problem.caused[problem.detection[steps]] + 1e-12
-        times = expected / -np.expm1(-expected)  # given that it was at least once
+        expected = problem.caused[:, self._residents] + 1e-12
+        times = (expected / -np.expm1(-expected))[problem.detection[steps]]  # given that it was at least once
         exposed = np.tensordot(seconds, ~masked, (0, 0)) + np.tensordot(smoothed[steps], by * within[:, None], (0, 0))
         caused = np.tensordot(causing[steps] * times, by, (0, 0))
-        self.rates.learn_detections(caused[self._residents], exposed[self._residents])
+        self.rates.learn_detections(caused, exposed)
         uncaused = (1 - who[steps].sum(axis=1)) * (within == INSTANT)
         self.rates.learn_noise(uncaused @ by, exposed[0].sum(axis=0))
+
+    def _infer(self, problem: TrackingProblem, observed: ObservationSteps) -> TrackPosterior:
+        """By the most faithful method that the size of the problem allows."""
+        residents = len(self._home.residents)
+        if residents <= 2 and len(observed.time) * len(self._states) ** 2 <= MOST_PAIRS:
+            return track_pair(problem, {} if self._pets else self._alternation.visits(observed))
+        return track_with_particles(problem) if residents < CROWD else track_factored(problem)
 
     def _start(self, moment: int) -> NDArray[np.float64]:
         """(tracks, states)"""

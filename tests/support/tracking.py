@@ -6,7 +6,7 @@ import numpy as np
 
 from kettleon.recognition.hmm.factorial import StepTransitions
 from kettleon.recognition.tracking import SensorWindow
-from kettleon.recognition.tracking.exact_pair import TrackingProblem
+from kettleon.recognition.tracking.problem import TrackingProblem
 from support.label_free import at, blips, held, recalled, walk
 
 STATES, STEPS = 4, 25
