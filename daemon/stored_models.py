@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 from typing import NamedTuple
 
 from sqlalchemy import Connection
@@ -9,12 +10,15 @@ from sqlalchemy import Connection
 from ..home.clock import DAY
 from ..home.config import Home
 from ..home.errors import log_failure
+from ..recognition.models.registry import missing_extra
 from ..recognition.supervised import stored
 from ..recognition.supervised.adapted import adapt
 from ..recognition.supervised.model import Model, PersonalModel
 from ..store import cache, learned
 from ..store.learned import LearnedRecord
 from .snapshots import code_fingerprint, pack, recognition_fingerprint, unpack
+
+log = logging.getLogger(__name__)
 
 FORTNIGHT, MOST_FORTNIGHTS = 14 * DAY, 4  # one model is kept from each, for `erase` to go back to
 UNUSABLE = (
@@ -82,7 +86,9 @@ def save_model(connection: Connection, cutoff: int, about: ModelInfo, model: Mod
 
 
 def review_models(connection: Connection, home: Home) -> None:
-    """Drops those that are better fitted again from their labels, and reports the newest if it is lost."""
+    """Drops those that are better fitted again from their labels, and reports one that is lost or cannot be fitted."""
+    if problem := missing_extra(home.recognition.model):
+        log.warning("The home is watched, but labels teach nothing new: %s", problem)
     records, description = learned.list_learned(connection, "model"), recognition_fingerprint(home)
     is_lost = bool(records and records[-1].about["lessons"]) and not load_model(connection, home, records[-1])
     outdated = (record for record in records if is_lost or record.about["description"] != description)
