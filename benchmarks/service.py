@@ -40,18 +40,20 @@ MONTH, SETTLED_BY = 30, 5  # days
 def run(data: Path | None) -> Iterator[Figure]:
     if sys.platform != "linux":
         return
-    with tempfile.TemporaryDirectory() as folder:
-        yield from _live(Path(folder))
+    for residents in (2, 3):
+        with tempfile.TemporaryDirectory() as folder:
+            for figure in _live(Path(folder), residents):
+                yield figure._replace(what=f"{residents} residents: {figure.what}")
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as fresh_process:
         sizes = fresh_process.submit(_month).result()
     growth = sizes[-1] - sizes[SETTLED_BY - 1]
     yield Figure(f"growth of resident memory from day {SETTLED_BY} to day {MONTH}, simulated", growth, "MB", 10, 5)
 
 
-def _live(folder: Path) -> Iterator[Figure]:
+def _live(folder: Path, residents: int) -> Iterator[Figure]:
     """The service starts on two labelled weeks that it has not seen, so it trains as it catches up."""
     start = (datetime.now(UTC) - timedelta(days=LABELLED_DAYS + 1)).date()
-    simulation = as_entities(simulate(Scenario(days=LABELLED_DAYS, start=start)))
+    simulation = as_entities(simulate(Scenario(days=LABELLED_DAYS, start=start, residents=residents)))
     home = simulation.home
     database = folder / "home.db"
     with Store(database, "create") as store, store.writing() as connection:

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
+from ..daemon.memory import keep_freed_memory
 from ..daemon.replay import replay
 from ..home.activities import Label
 from ..home.clock import DAY, MINUTE
@@ -19,7 +20,6 @@ from ..store.progress import read_progress
 from ..store.summary import TypicalActivity, count_alerts, latest_alerts, long_silences, typical_days
 from .terminal import printable, when
 
-KEPT_AT_HAND = 48 * 1024**2
 SHADES = " ·░▒▓█"
 ACTIVITIES_SHOWN = 10
 ALERTS_SHOWN = 8
@@ -44,9 +44,7 @@ def progress_bar(task: str) -> Iterator[Callable[[float], object]]:
 def replay_and_summarise(
     database: Path, home: Home, events: Events, labels: Sequence[Label] = (), until: float | None = None
 ) -> None:
-    # Once glibc has freed a block of this size, it keeps twice as much at hand (see M_MMAP_THRESHOLD in mallopt(3)).
-    # Otherwise it returns each half day's arrays to the kernel, which has to clear them again for the next.
-    bytes(KEPT_AT_HAND // 2)
+    keep_freed_memory()
     with Store(database, "create") as store:
         with store.reading() as connection:
             clock_before = read_progress(connection).clock

@@ -1,8 +1,6 @@
-"""Upkeep: the nightly routines, retention and backup, and handing free memory back to the system."""
+"""Upkeep: the nightly routines, retention and backup."""
 
 from __future__ import annotations
-
-import ctypes
 
 from ..home.clock import DAY, HOUR, local
 from ..home.config import Config
@@ -36,9 +34,3 @@ def run_nightly_jobs(store: Store, config: Config, failures: JobFailures, now: f
         back_up_nightly(store, backup_folder(store.path, settings.backup_folder), day, settings.backups)
     with store.writing() as connection:
         write_service(connection, tidied_on=day)
-
-
-def release_free_memory() -> None:
-    """glibc keeps what large arrays once took, so a long-running process would stay at its peak size."""
-    if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
-        trim(0)

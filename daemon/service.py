@@ -26,9 +26,10 @@ from .alert_sender import AlertSender, Directory
 from .check_in_player import CheckInPlayer
 from .engine import STALE, Engine
 from .fallback_alerter import FallbackAlerter
-from .housekeeping import release_free_memory, run_nightly_jobs
+from .housekeeping import run_nightly_jobs
 from .ingest.listener import Listener
 from .job_failures import JobFailures
+from .memory import release_free_memory
 from .publisher import Publisher
 from .schedule import scheduled
 from .sharing import Sharing

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import logging
 import multiprocessing
 import os
 import time
@@ -19,7 +18,6 @@ from ..home.config import Home
 from ..home.errors import log_failure
 from ..recognition import learning
 from ..recognition.learning import Model
-from ..recognition.models import registry
 from ..recognition.supervised.distillation import stand_in_labels
 from ..sensors.recording import as_learned
 from ..sensors.wiring import Findings
@@ -30,10 +28,9 @@ from ..store.learned import LearnedRecord, note_loss
 from ..store.overlay import Overlay
 from ..store.progress import read_progress
 from .history import ReplayedPast, choose_labels, sample_frame
+from .memory import return_large_blocks_at_once
 from .pipeline import TRAINING_LEAD, Fit
 from .stored_models import LabelSummary, ModelInfo, load_as_taught, load_model, newest_record, save_model
-
-log = logging.getLogger(__name__)
 
 _STAND_IN_DAYS = 28
 _FORGOTTEN = (
@@ -53,8 +50,6 @@ class Trainer:
         self._past = ReplayedPast(home)
         self._loaded: tuple[Fit, Model | None] | None = None
         self._child: tuple[Fit, BaseProcess, float] | None = None
-        if problem := registry.missing_extra(home.recognition.model):
-            log.warning("The home is watched, but new labels teach nothing: %s", problem)
 
     def plan(self, cutoff: int, last: Fit | None, findings: Findings) -> Fit | None:
         """A new fit if one is due, or else a stored one that the pipeline has not taken up yet."""
@@ -135,6 +130,7 @@ def stored_fit(connection: Connection, time: float) -> Fit | None:
 
 def _fit_in_child(database: Path, home: Home, fit: Fit) -> None:
     os.nice(10)  # ingest and alerts come first
+    return_large_blocks_at_once()
     with Store(database) as store:
         _fit(store, home, fit, ReplayedPast(home))
 

@@ -54,7 +54,9 @@ def grow(examples: Examples, count: int, random: np.random.Generator) -> Trees:
     inputs, targets = examples.inputs[rows], examples.targets[rows] * counts[:, None, None].astype(np.float32)
     sensors = _frequency_inputs(examples.sources)
     profiles = _profiles(np.nan_to_num(inputs[:, sensors[:, 0]]), targets)
-    features = _features(_damaged(inputs, examples.sources, random), sensors, profiles)
+    _damage(inputs, examples.sources, random)
+    features = _features(inputs, sensors, profiles)
+    del inputs
     names = targets.argmax(axis=2)
     tried: Any = min(int(TRIED_SHARE * features.shape[1]), MOST_TRIED)  # the library is typed as taking only a name
     grown = ExtraTreesClassifier(
@@ -104,12 +106,17 @@ def _profiles(use: Floats, targets: Floats) -> Floats:
 
 def _features(inputs: Floats, sensors: NDArray[np.intp], profiles: Floats) -> Floats:
     """The inputs, and for each activity the share of the sensors' recent use that is typical of it."""
-    use = np.nan_to_num(inputs[:, sensors.T]).astype(np.float64)
-    typical = use @ profiles / (use.sum(axis=2, keepdims=True) + FAINT_USE)
-    return np.hstack([np.nan_to_num(inputs, nan=MISSING), typical.reshape(len(inputs), -1)], dtype=np.float32)
+    use = np.nan_to_num(inputs[:, sensors.T], copy=False).astype(np.float64)
+    typical = use @ profiles
+    typical /= use.sum(axis=2, keepdims=True) + FAINT_USE
+    features = np.hstack([inputs, typical.reshape(len(inputs), -1)], dtype=np.float32)
+    features[np.isnan(features)] = MISSING
+    return features
 
 
-def _damaged(inputs: Floats, sources: NDArray[np.intp], random: np.random.Generator) -> Floats:
-    luck = random.random((len(inputs), sources.max() + 1), np.float32)[:, sources]
-    luck[random.random(len(inputs)) >= DAMAGED_SHARE] = luck[:, sources < 0] = 1
-    return np.where(luck < UNTRUSTED_SHARE, np.nan, inputs * (luck >= UNTRUSTED_SHARE + DEAD_SHARE))
+def _damage(inputs: Floats, sources: NDArray[np.intp], random: np.random.Generator) -> None:
+    """In place, since the table is large."""
+    luck = random.random((len(inputs), sources.max() + 1), np.float32)
+    luck[random.random(len(inputs)) >= DAMAGED_SHARE] = 1
+    inputs *= (luck >= UNTRUSTED_SHARE + DEAD_SHARE)[:, sources] | (sources < 0)
+    inputs[(luck < UNTRUSTED_SHARE)[:, sources] & (sources >= 0)] = np.nan
