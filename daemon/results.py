@@ -14,6 +14,7 @@ from ..home.config import Home
 from ..rules.alerts.blind import SIGHTED_FOR
 from ..store.absences import note_return
 from ..store.alerts import open_alerts, raise_alert, resolve_alert, take_up_delivery
+from ..store.category_names import respell
 from ..store.estimates import revise
 from ..store.gaps import read_gaps
 from ..store.habit_changes import replace_pattern_days
@@ -28,6 +29,7 @@ def write_revisable(connection: Connection, home: Home, outcome: Outcome, start:
     """The results, from `start` on, that late inputs may change."""
     if accounts := [account for account in outcome.hindsights if account.end > changed_since]:
         revise(connection, home, accounts)
+        respell(connection, accounts[-1], accounts[0].start)
     replace_measures(connection, start, outcome.judged)
     replace_pattern_days(connection, start, outcome.patterns)
     replace_faults(connection, start, outcome.faults)

@@ -18,6 +18,14 @@ DOING = {
 }  # fmt: skip
 _TITLES = {"away": "Out", "other": "About the house", "unknown": "Not known", "sleeping": "In bed"}
 
+_VERBS = {
+    "sleeping": "sleep sleeps asleep", "away": "", "bathroom": "", "cooking": "cook cooks", "eating": "eat eats",
+    "relaxing": "relax relaxes relaxation", "working": "work works", "dressing": "dress dresses get_dressed",
+    "medication": "medications medicate take_medication",
+}  # fmt: skip
+# Names that say just what a category's own name says, and so would read as one activity listed twice.
+FORMS = {Category(name): {name, activity_key(DOING[name]), *verbs.split()} for name, verbs in _VERBS.items()}
+
 SURE = 0.6  # with no telling word, the share of a label's time that one category needs
 
 # Beginnings of words, and what they can mean. The first line that matches holds, so that making a meal is not eating
@@ -51,6 +59,11 @@ def title_of(name: str, spellings: Mapping[str, str] | None = None) -> str:
 def name_for(typed: str, known: Iterable[str] = ()) -> str:
     """The activity that somebody means: one of `known`, one whose words these are, as "Out" is `away`, or a new one."""
     names = {activity_key(words): name for table in (DOING, _TITLES) for name, words in table.items()}
+    known = list(known)
+    for category, forms in FORMS.items():
+        # "Work" may be at a desk or away from home, so it is left as it is typed.
+        name = category if category in known else min(forms.intersection(known), default=category)
+        names |= {form: str(name) for form in forms if form == category or len(_meanings(form)) < 2}
     names |= {name: name for name in known}
     key = same_word(activity_key(typed), names)
     return names.get(key, key)
@@ -58,11 +71,21 @@ def name_for(typed: str, known: Iterable[str] = ()) -> str:
 
 def category_of(name: str, seen: NDArray[np.float64]) -> Category:
     """`seen` is (CATEGORIES,): the share of the named time in which each was recognised."""
-    words = re.sub(r"[\W_]+|(?<=[a-z])(?=[A-Z])", " ", name).casefold().strip()
-    if words in CATEGORIES:
-        return Category(words)
-    for pattern, meanings in _WORDS:
-        if re.search(rf"\b({pattern})", words):
-            return max(meanings, key=lambda meaning: seen[CATEGORIES.index(meaning)] >= SURE)
+    if meanings := _meanings(name):
+        return max(meanings, key=lambda meaning: seen[CATEGORIES.index(meaning)] >= SURE)
     likeliest = CATEGORIES[seen.argmax()]
     return likeliest if seen.max() >= SURE and likeliest is not Category.UNKNOWN else Category.OTHER
+
+
+def category_names(labelled: Mapping[str, Category]) -> dict[Category, str]:
+    """What each category is called where labels have these names: `sleep` if they say so, and never `sleeping`."""
+    forms = {category: name for name, category in labelled.items() if name in FORMS.get(category, ())}
+    return {each: each.value if each in labelled else forms.get(each, each.value) for each in CATEGORIES}
+
+
+def _meanings(name: str) -> tuple[Category, ...]:
+    """The categories that the words can mean, the likeliest first."""
+    words = re.sub(r"[\W_]+|(?<=[a-z])(?=[A-Z])", " ", name).casefold().strip()
+    if words in CATEGORIES:
+        return (Category(words),)
+    return next((meanings for pattern, meanings in _WORDS if re.search(rf"\b({pattern})", words)), ())

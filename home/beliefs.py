@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from .activities import Question, Span
+from .activities import CATEGORIES, Category, Question, Span
 from .frame import Edges
 
 NOBODY = -1  # in place of a resident's position: unsure, a pet or a visitor
@@ -37,3 +37,8 @@ class Hindsight:
     questions: Sequence[Question] = ()
     visitors: Sequence[tuple[float, float]] = ()  # when more people seemed present than live here
     novel: Sequence[tuple[float, float]] = ()  # when nothing that the model knows fitted
+    names: Sequence[str] = ()  # all that its model can give, with those of the CATEGORIES first
+
+    @property
+    def category_names(self) -> dict[Category, str]:
+        return dict(zip(CATEGORIES, self.names, strict=False))

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..home.activities import Category
+from ..home.activities import CATEGORIES, Category, Span
 from ..home.beliefs import Beliefs, Hindsight
 from ..home.clock import TICK
 from ..home.config import Home
@@ -21,7 +21,7 @@ from .questions import QuestionSelector
 from .spans import decide, to_spans
 from .supervised.context_features import Scene
 from .supervised.model import Model
-from .supervised.vocabulary import BASIC
+from .supervised.vocabulary import BASIC, Vocabulary
 
 DECIMALS = 6  # far coarser than the arithmetic, whose last bits depend on where batches are cut
 
@@ -62,10 +62,15 @@ class Recognition:
         chances = _settled(model, chances, scene, frame.blind)
         doors_moved = scene.occupancy.doors_moved[scene.first :]
         spans = to_spans(self._home, self._roles, frame, doors_moved, past, vocabulary, chances)
-        concurrent = find_concurrent(self._home, frame, spans)
-        return Hindsight(
-            frame.start, frame.end, spans, past.edges, past.causes, concurrent, visitors=past.visitors, novel=past.novel
-        )
+        concurrent = [_named(span, vocabulary) for span in find_concurrent(self._home, frame, spans)]
+        account = Hindsight(frame.start, frame.end, spans, past.edges, past.causes, concurrent)
+        return replace(account, visitors=past.visitors, novel=past.novel, names=vocabulary.names)
+
+
+def _named(span: Span, vocabulary: Vocabulary) -> Span:
+    """A span under its category's own name takes the labels' spelling of that."""
+    is_basic = span.activity == span.category
+    return span._replace(activity=vocabulary.names[CATEGORIES.index(span.category)]) if is_basic else span
 
 
 def _settled(

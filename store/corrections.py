@@ -11,13 +11,13 @@ from typing import NamedTuple
 from sqlalchemy import Connection, exists, select
 
 from ..home.activities import Category, CorrectionKind, Label, Question
-from ..home.activity_names import name_for, title_of
+from ..home.activity_names import FORMS, category_names, name_for, title_of
 from ..home.clock import DAY, TICK
 from ..home.config import Home
 from ..home.errors import InputError
 from ..home.limits import MAX_NAME_LENGTH
 from .estimates import question_rows
-from .labels import IS_STANDING_CORRECTION, add_corrections, label_rows, once_only_names, patches
+from .labels import IS_STANDING_CORRECTION, add_corrections, categories_of, label_rows, once_only_names, patches
 from .progress import read_progress
 from .residents import resident_rows
 from .timeline import ActivityRow, read_activities, read_whole_activities
@@ -131,7 +131,11 @@ def known_activities(connection: Connection) -> list[str]:
     named = set(connection.execute(standing.order_by(label_rows.c.id.desc()).limit(_RECENT_LABELS)))
     # A file may have an activity `out` of its own. In a correction, that could only have meant `away`.
     own = sorted({name for name, source in named if source == "file" or name_for(name) == name} - set(Category))
-    return [*(category.value for category in Category if category != Category.UNKNOWN), *own]
+    forms = [name for name in own if any(name in forms for forms in FORMS.values())]
+    meant = categories_of(connection, [Label(None, name, 0, 0) for name in forms]) if forms else {}
+    labelled = {name: Category(meant.get(name, name)) for name, _ in named if name in (*forms, *Category)}
+    basic = [name for category, name in category_names(labelled).items() if category != Category.UNKNOWN]
+    return [*basic, *(name for name in own if name not in basic)]
 
 
 def recent_corrections(connection: Connection, most: int) -> list[ListedCorrection]:

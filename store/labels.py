@@ -135,7 +135,7 @@ def add_corrections(
     clock = read_progress(connection).clock or 0
     batch = (connection.scalar(select(func.max(label_rows.c.id))) or 0) + 1
     shared = {"source": "correction", "batch": batch, "kind": kind, "learn": learn, "routine": routine}
-    categories = _categories(connection, renamed or labels)
+    categories = categories_of(connection, renamed or labels)
     rows = [
         {
             **shared,
@@ -264,7 +264,7 @@ def _label(row: Row[Any]) -> Label:
     return Label(row.resident or None, row.activity, row.started_at, row.ended_at)
 
 
-def _categories(connection: Connection, labels: Sequence[Label]) -> Mapping[str, str]:
+def categories_of(connection: Connection, labels: Sequence[Label]) -> Mapping[str, str]:
     """A name keeps the category that it has had. A new one gets it from its words and the time that it names."""
     recent = select(estimates).order_by(estimates.c.started_at.desc()).limit(_RECENT_ESTIMATES).subquery()
     named = select(*label_rows.c["activity", "category"]).where(IS_STANDING_CORRECTION)

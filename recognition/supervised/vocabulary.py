@@ -9,20 +9,21 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...home.activities import CATEGORIES, Category
+from ...home.activity_names import category_names
 
 # Seldom mistaken, even with no labels. A bed, a bathroom or a kitchen shows what is done there; a seat does not.
 PLAIN = {Category.SLEEPING, Category.AWAY, Category.BATHROOM, Category.COOKING}
 
 
 class Vocabulary(NamedTuple):
-    """The categories' own names come first, in their order, so a category's position is that of its name too."""
+    """The categories' names come first, in their order, so a category's position is that of its name too."""
 
     names: tuple[str, ...]
     categories: tuple[Category, ...]
 
     @classmethod
     def of(cls, labelled: Mapping[str, Category]) -> Vocabulary:
-        every = {category.value: category for category in CATEGORIES} | dict(labelled)
+        every = {name: category for category, name in category_names(labelled).items()} | dict(labelled)
         return cls(tuple(every), tuple(every.values()))
 
     @property

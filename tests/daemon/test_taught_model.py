@@ -126,7 +126,7 @@ def test_it_follows_a_renamed_resident_and_leaves_a_newcomer_to_the_label_free_m
     home = edited(home, residents=residents, sensors=owned(home.sensors.items()), rooms=owned(home.rooms.items()))
     found = said(path, simulation, home)
     assert ("mary", "asleep") in found
-    assert {name for who, name in found if who == "gran"}.isdisjoint(OWN_NAMES.values())
+    assert {name for who, name in found if who == "gran"}.isdisjoint({"making_a_meal", "gone_out"})
 
 
 def test_a_new_label_adds_to_it_and_does_not_replace_it(path, simulation):
