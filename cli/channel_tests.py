@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import time
+from collections.abc import Mapping
 from pathlib import Path
 
 from ..adapters.config_file import load_config
@@ -38,7 +39,8 @@ def send_tests(path: Path | None, urgent: bool, to: str | None, database: Path |
     if use == "other":
         raise ConfigError(OTHER_CONFIG)
     if database and use == "same":
-        _record_working(database, [step for step, error in errors.items() if error is None])
+        with Store(database) as store:
+            record_working(store, errors)
     if failed := sum(error is not None for error in errors.values()):
         raise DeliveryError(f"{failed} of the channels failed")
     print("Sent is not yet delivered: ask each caregiver whether it arrived.")
@@ -62,8 +64,8 @@ def play_test(path: Path | None) -> None:
     print("Played is not yet noticed: ask whether it can be heard or seen from where they sit.")
 
 
-def _record_working(database: Path, steps: list[Step]) -> None:
+def record_working(store: Store, errors: Mapping[Step, str | None]) -> None:
     """So that a channel that failed earlier is no longer said to be failing."""
-    with Store(database) as store, store.writing() as connection:
-        for step in steps:
+    with store.writing() as connection:
+        for step in (step for step, error in errors.items() if error is None):
             outbox.add_attempt(connection, Attempt("test", None, time.time(), step, 0, None))

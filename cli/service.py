@@ -4,57 +4,71 @@ from __future__ import annotations
 
 import logging
 import os
+from collections.abc import Mapping
 from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 
 from ..adapters import systemd
-from ..adapters.home_assistant import queries
 from ..adapters.home_assistant.client import HomeAssistant
 from ..daemon.config_in_use import ConfigInUse
 from ..daemon.job_failures import JobFailures
 from ..daemon.service import open_service
 from ..home.config import Config
-from ..home.people import HomeAssistantUser
+from ..home.errors import ConfigError
 from ..home.settings import WebSettings
 from ..store.database import Store
 from ..web.server import serving
 from .foreground import start_log, stop_signal
 from .home_zone import UnknownZoneError, with_timezone
 from .service_config import ConfigWatch
+from .setup.installation import RunningInstallation
 
 log = logging.getLogger("kettleon")
 
 LOOK_EVERY = 2  # seconds between two looks at the config
 
 
-def run_service(config_file: Path | None, database: Path | None) -> None:
-    watch = ConfigWatch(config_file, database)
-    config, database, _, home_assistant = watch.setup
+def run_service(config_file: Path | None, database: Path | None, web: Mapping[str, object]) -> None:
+    """`web` says where the guided set-up listens, if it comes to that."""
+    if config_file is None:
+        raise ConfigError("name the config with --config; if there is no such file yet, it is set up in a browser")
     os.umask(0o077)
-    zoned = _zoned(config, database, home_assistant)
     start_log()
     is_stopped = stop_signal()
+    if not os.path.lexists(config_file):
+        from .setup.guided import set_up
+
+        if not set_up(config_file, database, web, is_stopped):
+            return
+    watch = ConfigWatch(config_file, database)
+    config, database, _, home_assistant = watch.setup
+    zoned = _zoned(config, database, home_assistant)
     with ExitStack() as stack:
         store = stack.enter_context(Store(database, "create"))
         service = stack.enter_context(open_service(zoned, store, home_assistant))
         in_use = stack.enter_context(closing(ConfigInUse(database)))
-        page = stack.enter_context(closing(_Page(store, service.failures, watch)))
 
         def take_up(config: Config, home_assistant: HomeAssistant) -> None:
             service.reconfigure(_zoned(config, store.path, home_assistant), home_assistant)
+
+        installation = RunningInstallation(watch, store, lambda: watch.reload(take_up))
+        page = stack.enter_context(closing(_Page(store, service.failures, watch, installation)))
 
         def follow(config: Config) -> None:
             with service.failures.watching("Noting which config is in use"):
                 in_use.record(config)
             page.serve(config.web)
 
-        follow(config)
-        stack.enter_context(service.running())
+        with watch.lock:  # nothing may be saved on the page until the service runs
+            follow(config)
+            stack.enter_context(service.running())
+        stack.callback(page.close)  # nor once it is stopping
         log.info("Watching %d sensors through %s", len(config.sensors), home_assistant.settings.url)
-        systemd.notify(READY=1)
+        systemd.notify(READY=1, STATUS="")
         while not is_stopped(LOOK_EVERY):
             watch.look(take_up, service.failures)
-            service.take_zone()
+            with watch.lock:
+                service.take_zone()
             follow(watch.setup.config)
         systemd.notify(STOPPING=1)
     log.info("Stopped")
@@ -70,8 +84,11 @@ def _zoned(config: Config, database: Path, home_assistant: HomeAssistant) -> Con
 class _Page:
     """A port that another program has taken, or an address that is not up yet, is no reason to stop watching."""
 
-    def __init__(self, store: Store, failures: JobFailures, watch: ConfigWatch) -> None:
-        self._store, self._failures, self._watch, self._stack = store, failures, watch, ExitStack()
+    def __init__(
+        self, store: Store, failures: JobFailures, watch: ConfigWatch, installation: RunningInstallation
+    ) -> None:
+        self._store, self._failures, self._watch, self._installation = store, failures, watch, installation
+        self._stack = ExitStack()
         self._serving: WebSettings | None = None
 
     def serve(self, settings: WebSettings) -> None:
@@ -81,14 +98,14 @@ class _Page:
             with self._failures.watching("The page"):
                 if settings.enabled:
                     page = serving(
-                        self._store, settings, ask_users=self._users, contact=lambda: self._watch.setup.config.contact
+                        self._store,
+                        settings,
+                        ask_users=self._installation.users,
+                        contact=lambda: self._watch.setup.config.contact,
+                        installation=self._installation,
                     )
                     log.info("The page is at %s", self._stack.enter_context(page))
                 self._serving = settings
-
-    def _users(self) -> list[HomeAssistantUser]:
-        with self._watch.setup.home_assistant.connect() as connection:
-            return queries.users(connection)
 
     def close(self) -> None:
         self._serving = None

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import logging
+import threading
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -28,13 +29,13 @@ _PART = "Taking up the changed config"
 def service_config(path: Path | None, database: Path | None = None) -> tuple[Config, Path, HomeAssistantSettings]:
     """The config, with the two parts of it that other commands can do without."""
     if path is None:
-        raise ConfigError("name the config with --config; `kettleon init` writes one")
+        raise ConfigError("name the config with --config")
     config = load_config(path)
     database = database or config.database
     if config.home_assistant and database and config.sensors:
         return config, database, config.home_assistant
     missing = "home_assistant" if not config.home_assistant else "sensors" if database else "database"
-    raise ConfigError(f"{path} has no `{missing}`, which the service needs; `kettleon init` writes a whole config")
+    raise ConfigError(f"{path} has no `{missing}`, which Kettleon needs to watch a home")
 
 
 class Setup(NamedTuple):
@@ -45,9 +46,10 @@ class Setup(NamedTuple):
 
 
 class ConfigWatch:
-    def __init__(self, path: Path | None, database: Path | None) -> None:
+    def __init__(self, path: Path, database: Path | None) -> None:
         """Reads the config, and raises if the service could not start on it. `database` overrides the config's."""
-        self._path, self._database = path, database
+        self.path, self._database = path, database
+        self.lock = threading.RLock()  # held while the service is being given a config
         self._seen: object = None
         self._taken: object = None  # so the first looks read it again, in case it changed during the start
         self._retry_at: float | None = None
@@ -61,31 +63,33 @@ class ConfigWatch:
             self._taken, self._retry_at = self._seen, time.monotonic() + RETRY
             with failures.watching(_PART):
                 try:
-                    self._reload(take_up)
+                    self.reload(take_up)
                 except KettleonError as error:
                     raise ConfigError(f"{error}. Kettleon goes on with the config that it had") from error
                 self._retry_at = None
 
-    def _reload(self, take_up: Callable[[Config, HomeAssistant], object]) -> None:
-        old, new = self.setup, self._read()
-        if new.database.resolve() != old.database.resolve():
-            raise ConfigError("`database` has changed, which needs a restart of the service")
-        if (new.config.home_assistant, new.token) == (old.config.home_assistant, old.token):
-            new = new._replace(home_assistant=old.home_assistant)
-        if new.home_assistant is not old.home_assistant or digest(new.config) != digest(old.config):
-            take_up(new.config, new.home_assistant)
-            log.info("Took up the changed config")
-        self.setup = new
+    def reload(self, take_up: Callable[[Config, HomeAssistant], object]) -> None:
+        """At once. If it raises, the old config is still in force."""
+        with self.lock:
+            old, new = self.setup, self._read()
+            if new.database.resolve() != old.database.resolve():
+                raise ConfigError("`database` has changed, which needs a restart of the service")
+            if (new.config.home_assistant, new.token) == (old.config.home_assistant, old.token):
+                new = new._replace(home_assistant=old.home_assistant)
+            if new.home_assistant is not old.home_assistant or digest(new.config) != digest(old.config):
+                take_up(new.config, new.home_assistant)
+                log.info("Took up the changed config")
+            self.setup = new
 
     def _read(self) -> Setup:
-        config, database, settings = service_config(self._path, self._database)
+        config, database, settings = service_config(self.path, self._database)
         token = find_token(settings)
         if config.web.enabled:
             check_settings(config.web)
         return Setup(config, database, token, HomeAssistant(settings, token))
 
     def _stamps(self) -> list[object]:
-        return [_stamp(path) for path in (self._path, self.setup.home_assistant.settings.token_file) if path]
+        return [_stamp(path) for path in (self.path, self.setup.home_assistant.settings.token_file) if path]
 
 
 def _stamp(path: Path) -> object:

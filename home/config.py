@@ -145,7 +145,7 @@ class Home(Section):
 
     @model_validator(mode="after")
     def _references_exist(self) -> Self:
-        for name, target, keys in self._references():
+        for name, target, keys in self.references():
             if name is not None and name not in (known := getattr(self, target)):
                 hint = suggestion(name, known) if known else "add it there"
                 raise MismatchError(f"'{name}' is not under `{target}`; {hint}", *keys)
@@ -170,7 +170,7 @@ class Home(Section):
                     raise MismatchError(message, "alerts", "missed", name, "sensors")
         return self
 
-    def _references(self) -> Iterator[tuple[str | None, str, tuple[str, ...]]]:
+    def references(self) -> Iterator[tuple[str | None, str, tuple[str, ...]]]:
         """Each name that must be a key of another section, that section, and where the name stands."""
         for section, field, target in REFERENCES:
             for key, entry in getattr(self, section).items():

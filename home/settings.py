@@ -27,6 +27,8 @@ WEEKDAYS: tuple[Weekday, ...] = get_args(Weekday)
 MAX_MISSED_RULES = 100
 MOST_CHECK_IN_DEVICES = 20
 
+USUAL_URL = "http://homeassistant.local:8123"
+
 MOST_CAREGIVERS, MOST_CHANNELS = 20, 10
 _NOTIFIER = re.compile(r"notify\.[a-z0-9_]+")
 _URL = re.compile(r"[A-Za-z][A-Za-z0-9+]{0,31}://.*")

@@ -16,6 +16,8 @@ from .endpoints import action, page
 from .guarded_app import guarded_app
 from .health import health_route, why_unwatched
 from .pages import alerts, corrections, day, downloads, now, people, routines, sensors, trends
+from .settings.installation import Installation
+from .settings.routes import SettingsPages
 
 _ROUTES = (
     Route("/", page("now.html", now.read)),
@@ -46,8 +48,10 @@ def build_app(
     wall_clock: Callable[[], float],
     ask_users: AskUsers | None = None,
     contact: Callable[[], Contact] = Contact,
+    installation: Installation | None = None,
 ) -> Starlette:
     routes = [*_ROUTES, health_route(lambda: why_unwatched(store, wall_clock()))]
+    routes += [SettingsPages(installation).route] if installation else []
     app = guarded_app(routes, settings, Logins.beside(store.path), wall_clock, ask_users)
-    app.state.store, app.state.contact = store, contact
+    app.state.store, app.state.contact, app.state.has_settings = store, contact, installation is not None
     return app

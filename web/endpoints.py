@@ -116,8 +116,10 @@ def page(
             ctx = RequestContext.of(connection, state.wall_clock(), request.query_params, user)
             context = {"headline": read_headline(connection, ctx.say), "notice": ctx.parse(Notice), **read(ctx)}
         here = {"ctx": ctx, "home": ctx.home, "say": ctx.say, "tab": template.removesuffix(".html"), "user": user}
-        can_log_out = bool(user.login or (state.users.password and not state.users.ingress))
-        return HTMLResponse(render(template, can_log_out=can_log_out, contact=state.contact(), **here, **context))
+        here["can_log_out"] = bool(user.login or (state.users.password and not state.users.ingress))
+        return HTMLResponse(
+            render(template, has_settings=state.has_settings, contact=state.contact(), **here, **context)
+        )
 
     return endpoint
 

@@ -19,7 +19,7 @@ from .charts.trend import day_label, reading
 STATIC = Path(__file__).parent / "static"
 
 
-def link(page: str, **query: object) -> str:
+def link(page: str, /, **query: object) -> str:
     """Every address is relative and one level deep, so the page works under any path prefix."""
     given = {name: value for name, value in query.items() if value is not None}
     return f"{page}?{urlencode(given)}" if given else page

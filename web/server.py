@@ -18,6 +18,7 @@ from ..store.database import Store
 from .access.guard import check_settings
 from .access.ingress import AskUsers
 from .app import build_app
+from .settings.installation import Installation
 
 __all__ = ["check_settings", "serve", "serving", "serving_app"]
 
@@ -33,9 +34,10 @@ def serving(
     wall_clock: Callable[[], float] = time.time,
     ask_users: AskUsers | None = None,
     contact: Callable[[], Contact] = Contact,
+    installation: Installation | None = None,
 ) -> AbstractContextManager[str]:
-    """A home's page."""
-    return serving_app(build_app(store, settings, wall_clock, ask_users, contact), settings)
+    """A home's page. It has settings only where a service runs."""
+    return serving_app(build_app(store, settings, wall_clock, ask_users, contact, installation), settings)
 
 
 @contextmanager

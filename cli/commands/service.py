@@ -11,14 +11,25 @@ app = typer.Typer()
 
 
 @app.command()
-def run(config: ConfigOption = None, db: DatabaseOption = None) -> None:
+def run(
+    config: ConfigOption = None,
+    db: DatabaseOption = None,
+    host: Annotated[
+        str | None, typer.Option(envvar="KETTLEON_HOST", help="For a new config: 0.0.0.0 lets phones reach the page.")
+    ] = None,
+    port: Annotated[
+        int | None, typer.Option(envvar="KETTLEON_PORT", min=0, max=65535, help="For a new config: by default 8099.")
+    ] = None,
+) -> None:
     """Watch a home: listen to Home Assistant, send alerts and serve the page, until stopped.
+
+    If the config does not exist yet, it prints a link at which to set the home up in a browser.
 
     Example: kettleon run --config config.yaml
     """
     from ..service import run_service
 
-    run_service(config, db)
+    run_service(config, db, {key: value for key, value in {"host": host, "port": port}.items() if value is not None})
 
 
 @app.command()

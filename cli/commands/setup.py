@@ -54,7 +54,7 @@ def doctor(config: ConfigOption = None, db: DatabaseOption = None) -> None:
 
     failed = False
     for check in examine(config, db):
-        print(f"{check.level:<8}{check.topic:<12}{printable(check.text)}", flush=True)
+        print(f"{check.level:<8}{check.topic:<12}{printable(f'{check.text} {check.at_terminal}'.strip())}", flush=True)
         failed |= check.level == "FAILED"
     raise typer.Exit(int(failed))
 

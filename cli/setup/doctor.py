@@ -12,9 +12,11 @@ from ...adapters.config_file.edit import holds_secrets
 from ...daemon.alert_sender import Directory
 from ...daemon.config_in_use import OTHER_CONFIG, use_of
 from ...daemon.history import read_frame
+from ...home.check import Check, guarded
 from ...home.clock import DAY, HOUR
 from ...home.config import Config
 from ...home.errors import ConfigError
+from ...recognition.models import registry
 from ...sensors.placement import weakest_room
 from ...store.backup import backup_folder, nightly_backups
 from ...store.database import Store
@@ -23,7 +25,6 @@ from ...store.status import read_status
 from ...web.server import check_settings
 from ..service_config import service_config
 from .blind_spots import blind_spots
-from .check import Check, guarded
 from .home_assistant_checks import examine_home_assistant
 
 LEAST_FREE, AMPLE_FREE = 100e6, 1e9  # bytes
@@ -36,6 +37,8 @@ def examine(path: Path | None, database: Path | None) -> Iterator[Check]:
     assert path is not None
     yield Check("ok", "config", f"Residents: {len(config.residents)}. Sensors: {len(config.sensors)}.")
     yield from guarded("config", _in_use(config, database))
+    if problem := registry.missing_extra(config.recognition.model):
+        yield Check("FAILED", "model", f"Labels teach nothing: {problem}.")
     yield from _secrecy(config, path, database)
     yield from guarded("connection", examine_home_assistant(config, settings, database))
     yield from guarded("alerts", _delivery(config))
@@ -59,19 +62,21 @@ def _secrecy(config: Config, path: Path, database: Path) -> Iterator[Check]:
     token = config.home_assistant and config.home_assistant.token_file
     for file in (path if holds_secrets(config) else None, token, config.web.password_file, database):
         if file and os.access(file, os.F_OK) and file.stat().st_mode & 0o004:
-            yield Check("warning", "privacy", f"Anyone on this machine can read {file}; run `chmod o-r` on it.")
+            yield Check("warning", "privacy", f"Anyone on this machine can read {file}.", "Run `chmod o-r` on it.")
 
 
 def _delivery(config: Config) -> Iterator[Check]:
     Directory.of(config, None)
     if not config.notify.caregivers:
-        yield Check("warning", "alerts", "Nobody is under `notify.caregivers`, so alerts reach no phone.")
+        yield Check("warning", "alerts", "No caregiver is named, so alerts reach no phone.", "See `notify.caregivers`.")
         return
-    yield Check("ok", "alerts", f"For {', '.join(config.notify.caregivers)}; `kettleon alerts test` tries them.")
+    yield Check("ok", "alerts", f"For {', '.join(config.notify.caregivers)}.", "`kettleon alerts test` tries them.")
     if not any("://" in channel for channel in _channels(config)):
         yield Check("warning", "alerts", "Every channel needs Home Assistant; add an Apprise URL for when it is down.")
     if not config.notify.heartbeat_url:
-        yield Check("note", "alerts", "With no `notify.heartbeat_url`, nobody hears if this machine itself stops.")
+        yield Check(
+            "note", "heartbeat", "With none, nobody hears if this machine itself stops.", "See `notify.heartbeat_url`."
+        )
 
 
 def _page(config: Config) -> Iterator[Check]:
@@ -87,7 +92,7 @@ def _disk(database: Path) -> Iterator[Check]:
     free = shutil.disk_usage(database.parent).free
     level = "FAILED" if free < LEAST_FREE else "warning" if free < AMPLE_FREE else "ok"
     yield Check(
-        level, "disk", f"{free / 1e6:,.0f} MB free.{' Make room, or set `storage.keep_days`.' * (level != 'ok')}"
+        level, "disk", f"{free / 1e6:,.0f} MB free.", "Make room, or set `storage.keep_days`." * (level != "ok")
     )
 
 
@@ -97,7 +102,7 @@ def _database(config: Config, database: Path) -> Iterator[Check]:
         return
     with Store(database, "read") as store, store.reading() as connection:
         if connection.exec_driver_sql("PRAGMA quick_check(1)").scalar() != "ok":
-            yield Check("FAILED", "database", f"{database} is damaged; stop Kettleon and restore a backup.")
+            yield Check("FAILED", "database", f"{database} is damaged.", "Stop Kettleon and restore a backup.")
             return
         status = read_status(connection, time.time())
     yield Check("ok", "database", f"{database} is whole ({database.stat().st_size / 1e6:.1f} MB).")
@@ -105,10 +110,10 @@ def _database(config: Config, database: Path) -> Iterator[Check]:
     yield from (Check("FAILED", "service", problem) for problem in status.problems)
     if status.clock and status.clock > time.time() + HOUR:
         yield Check(
-            "FAILED", "clock", "Results lie in the future. If the clock is right, run `kettleon erase --future`."
+            "FAILED", "clock", "Results lie in the future.", "If the clock is right, run `kettleon erase --future`."
         )
     for sensor in status.faults:
-        yield Check("warning", "sensors", f"{sensor.sensor} seems {sensor.fault}.")
+        yield Check("warning", "sensors", f"{sensor.sensor} seems {sensor.fault or sensor.state}.")
     backups = nightly_backups(database, backup_folder(database, config.storage.backup_folder))
     yield (
         Check("ok", "backup", f"The newest is {backups[-1]}.") if backups else Check("note", "backup", "There is none.")

@@ -15,6 +15,7 @@ from ...adapters.home_assistant.offers import Doubt, find_offers
 from ...adapters.home_assistant.states import value_of
 from ...adapters.home_assistant.survey import Entity, list_entities
 from ...daemon.trusted_clock import TOLERANCE
+from ...home.check import Check
 from ...home.clock import MINUTE
 from ...home.config import Config
 from ...home.errors import StoreError
@@ -26,7 +27,6 @@ from ...rules.alerts.left_on import can_be_left_on
 from ...rules.delivery.notifications import caregivers, route_to
 from ...store.database import Store
 from ...store.sensors import find_entities
-from .check import Check
 
 ADMIN_ONLY = (
     "The token is not an administrator's, so there are no Kettleon entities or alert events in Home Assistant, an"
@@ -51,12 +51,10 @@ def examine_home_assistant(config: Config, settings: HomeAssistantSettings, data
             level = "FAILED" if skew > TOLERANCE else "warning"
             yield Check(level, "clock", f"It is {skew:,.0f} s from Home Assistant's; set both over the network.")
         if "timezone" not in config.model_fields_set:
-            text = f"Add `timezone: {about['time_zone']}` to the config, or Home Assistant is asked at each start."
-            yield Check("warning", "clock", text)
+            text = "No time zone is set, so Home Assistant is asked at each start."
+            yield Check("warning", "zone", text, f"Add `timezone: {about['time_zone']}` to the config.")
         elif about["time_zone"] != config.timezone:
-            yield Check(
-                "warning", "clock", f"`timezone` is {config.timezone}, but Home Assistant's is {about['time_zone']}."
-            )
+            yield Check("warning", "zone", f"It is {config.timezone}, but Home Assistant's is {about['time_zone']}.")
         is_admin = queries.is_admin(connection)
         yield Check("ok", "rights", "An administrator's token.") if is_admin else Check("warning", "rights", ADMIN_ONLY)
         entities = _present_names(config, database, queries.registry_ids(connection))
@@ -80,7 +78,7 @@ def _check_ins(settings: CheckInSettings, connection: Connection) -> Iterator[Ch
         if problem := check_in.obstacle(entity, settings.tts, states):
             yield Check("FAILED", "check-ins", f"None can be played on {entity}: {problem}.")
         else:
-            yield Check("ok", "check-ins", f"{entity} is ready; try it with `kettleon alerts test-check-in`.")
+            yield Check("ok", "check-ins", f"{entity} is ready.", "Try it with `kettleon alerts test-check-in`.")
 
 
 def _channels(config: Config, connection: Connection) -> Iterator[Check]:
@@ -138,18 +136,20 @@ def _hazards_left_out(config: Config, known: list[Entity], entities: Mapping[str
         if is_hazard and entity not in covered and not (sensor.kind == "temperature" and places[entity] in measured):
             entry = sensor.model_dump(exclude_defaults=True, exclude=None if sensor.room in config.rooms else {"room"})
             fields = ", ".join(f"{name}: {value}" for name, value in entry.items())
-            yield Check("warning", "hazards", f"{entity} is not watched. Add under `sensors`: {entity}: {{{fields}}}")
+            yield Check(
+                "warning", "hazards", f"{entity} is not watched.", f"Add under `sensors`: {entity}: {{{fields}}}"
+            )
     for key, sensor in config.sensors.items():
         if (meant := found.get(entities[key])) and meant.kind == "alarm" and sensor.kind != "alarm":
             text = f"{key} looks like an alarm, but as `{sensor.kind}` it counts as a sign of life."
-            yield Check("warning", "hazards", f"{text} Give it `kind: alarm, object: {meant.object}`.")
+            yield Check("warning", "hazards", text, f"Give it `kind: alarm, object: {meant.object}`.")
 
 
 def _duplicates(config: Config, known: list[Entity]) -> Iterator[Check]:
     duplicates = find_duplicates(config.sensors, known)
     for kept in sorted(set(duplicates.values())):
         others = ", ".join(sorted(key for key in duplicates if duplicates[key] == kept))
-        text = f"Remove {others} from `sensors`: {kept} stands for the same physical thing,"
+        text = f"Remove {others} from the sensors: {kept} stands for the same physical thing,"
         yield Check("warning", "sensors", f"{text} and counting it twice can delay an alert.")
 
 

@@ -63,14 +63,14 @@ def test_clocks_zones_and_phones_that_do_not_match(doctor, server):
     server.clock, server.notify_services = lambda: time.time() + 600, {"mobile_app_phone_2"}
     said = doctor(timezone="Europe/Oslo")
     assert "from Home Assistant's" in said("FAILED", "clock")
-    assert "Europe/Oslo" in said("warning", "clock")
+    assert "Europe/Oslo" in said("warning", "zone")
     assert "notify.mobile_app_phone_2" in said("FAILED", "alerts")
 
 
 def test_a_config_with_no_zone_is_told_which_to_add(doctor, server, monkeypatch):
     server.time_zone = "Europe/Oslo"
     monkeypatch.delitem(HOME, "timezone")
-    assert "Add `timezone: Europe/Oslo`" in doctor()("warning", "clock")
+    assert "Add `timezone: Europe/Oslo`" in doctor()("warning", "zone")
 
 
 def test_notify_entities_are_checked_and_their_limits_are_told(doctor, server):

@@ -43,6 +43,6 @@ function replace(old, fresh) {
 if (matchMedia("(max-width: 44rem)").matches) document.querySelector(".lanes")?.removeAttribute("open");
 
 document.addEventListener("input", () => (typedAt = Date.now()));
-setInterval(() => document.hidden || refresh(), EVERY_MS);
+setInterval(() => document.hidden || refresh(), document.querySelector("[data-every]")?.dataset.every ?? EVERY_MS);
 document.addEventListener("visibilitychange", () => document.hidden || refresh());
 addEventListener("pageshow", (event) => event.persisted && refresh());

@@ -1,0 +1,167 @@
+"""Serves the guided set-up while there is no config, and says all the while that nothing is watched."""
+
+from __future__ import annotations
+
+import logging
+import os
+import time
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from ...adapters import systemd
+from ...adapters.config_file.edit import ConfigFile, previous_copy
+from ...adapters.config_template import TEMPLATE
+from ...adapters.home_assistant.client import HomeAssistant
+from ...daemon import admission
+from ...daemon.alert_sender import Directory
+from ...home.check import Check
+from ...home.clock import MINUTE
+from ...home.config import Home
+from ...home.errors import ConfigError
+from ...home.spelling import likeliest
+from ...store.database import Store
+from ...store.description import find_home
+from ...store.lock import pipeline_lock
+from ...store.logins import Logins
+from ...web.pages.login import invitation_link
+from ...web.server import serving_app
+from ...web.settings.setup_app import build_setup_app
+from ..service_config import ConfigWatch
+from .installation import Installation
+
+log = logging.getLogger(__name__)
+
+REMINDER = 10 * MINUTE
+LOOK_EVERY = 0.5  # seconds
+AS_AN_APP = {
+    "home_assistant": {"url": "http://supervisor/core"},
+    "web": {"host": "0.0.0.0", "ingress_from": "172.30.32.2"},  # the Supervisor, which has logged the user in
+}
+
+
+class Draft(Installation):
+    """It is kept beside the config that it is to become, so that the set-up outlasts a restart."""
+
+    is_draft = True
+
+    def __init__(self, config: Path, database: Path | None, web: Mapping[str, object]) -> None:
+        self._config, self._draft = config, config.with_name(f"{config.name}.draft")
+        super().__init__(self._draft, config)
+        self._reached: HomeAssistant | None = None
+        earlier = _earlier_text(config)
+        file = self._file = ConfigFile(self._path, earlier or TEMPLATE)
+        values = file.values()
+        for key, section in AS_AN_APP.items() if "SUPERVISOR_TOKEN" in os.environ else ():
+            values[key] = values.get(key) or dict(section)
+        if web and not values.get("web", {}).get("ingress_from"):
+            values["web"] = {**values.get("web", {}), **web}
+        if database or not values.get("database"):
+            values["database"] = str(database.absolute()) if database else _usual_database(config)
+        self.database = config.absolute().parent / values["database"]
+        stored = _stored_home(self.database)
+        if stored and stored != file.config.home and not self._path.exists():
+            values |= stored.model_dump(mode="json", exclude_defaults=True)
+        self.was_watched = bool(earlier or stored)
+        self.web = file.save(values).web
+
+    def keep_port(self, port: int | None) -> None:
+        """If any free port would do, the page must still stay where the browser is."""
+        if self.web.port == 0:
+            with self.editing() as edit:
+                edit.values["web"]["port"] = port
+                edit.save()
+
+    def start(self) -> None:
+        """Makes every check that the service will, since it could not ask for help if it failed to start."""
+        with self._lock:
+            config, database, _, home_assistant = ConfigWatch(self._path, None).setup
+            Directory.of(config, home_assistant)
+            with pipeline_lock(database), Store(database, "create") as store, store.reading() as connection:
+                admission.check_description(connection, config.home, admission.SAME_SENSORS)
+            if not self._config.exists():  # `init` may have written one meanwhile
+                self._path.replace(self._config)
+            self._path, self.is_started = self._config, True
+
+    def discard(self) -> None:
+        for path in (self._draft, previous_copy(self._draft)):
+            path.unlink(missing_ok=True)
+
+    def examine(self) -> Iterator[Check]:
+        yield Check("FAILED", "service", "Kettleon is not set up yet, and watches nobody.")
+
+    def _home_assistant(self) -> HomeAssistant:
+        if self._reached is None:
+            with self.editing() as edit:
+                if edit.config.home_assistant is None:
+                    raise ConfigError("Home Assistant's address has not been given yet")
+                self._reached = HomeAssistant(edit.config.home_assistant)
+        return self._reached
+
+    def _take_up(self) -> None:
+        self._reached = None
+
+
+def set_up(config: Path, database: Path | None, web: Mapping[str, object], stopped: Callable[[float], bool]) -> bool:
+    """Until there is a config, or `stopped`, which waits for so many seconds, says to end. Gives whether there is."""
+    if not os.access(config.absolute().parent, os.W_OK):
+        raise ConfigError(f"there is no config {config}, and a new one could not be written there; check its name")
+    draft = Draft(config, database, web)
+    logins, token, remind_at = Logins.beside(draft.database), "", 0.0
+    warning = _warning(config, draft.was_watched)
+    with serving_app(build_setup_app(draft, draft.web, logins, draft.users), draft.web) as address:
+        draft.keep_port(urlsplit(address).port)
+        while not config.exists():
+            if time.monotonic() >= remind_at:
+                remind_at = time.monotonic() + REMINDER
+                log.warning("%s", warning)
+                register = logins.read()
+                if draft.web.ingress_from:
+                    log.info("An administrator of Home Assistant can set Kettleon up on its page")
+                elif not token or not (register.managers or register.invited_by(token, time.time())):
+                    token = logins.invite(None, "manage", time.time())
+                    _announce(invitation_link(address, token), draft.web.host)
+                systemd.notify(READY=1, STATUS=warning)
+            systemd.notify(WATCHDOG=1)
+            if stopped(LOOK_EVERY):
+                return False
+    draft.discard()
+    return True
+
+
+def _warning(config: Path, was_watched: bool) -> str:
+    others = [path.name for pattern in ("*.yaml", "*.yml") for path in config.absolute().parent.glob(pattern)]
+    if meant := likeliest(config.name, others):
+        cause = f"Did you mean {meant}? If not, set up a new home"
+    elif was_watched:
+        cause = "This home was watched before, so it is lost: put it back, or set up again from what is left"
+    else:
+        cause = "If the name is right, set the home up"
+    return f"NOT WATCHING: there is no config {config}. {cause} in a browser."
+
+
+def _announce(link: str, host: str) -> None:
+    print(f"Set Kettleon up at {link}", flush=True)
+    if host in ("0.0.0.0", "::"):
+        print("The link works once. From another device, put this computer's address or name in it.", flush=True)
+    elif urlsplit(link).hostname in ("127.0.0.1", "::1", "localhost"):
+        print("The link works once, on this computer. For a phone, start again with --host 0.0.0.0.", flush=True)
+
+
+def _earlier_text(config: Path) -> str | None:
+    with suppress(ConfigError):
+        return ConfigFile(previous_copy(config)).text or None
+    return None
+
+
+def _usual_database(config: Path) -> str:
+    state = os.environ.get("STATE_DIRECTORY")
+    return str(Path(state, "home.db")) if state else f"{config.stem.replace('config', 'home')}.db"
+
+
+def _stored_home(database: Path) -> Home | None:
+    if not database.exists():
+        return None
+    with Store(database) as store, store.reading() as connection:
+        return find_home(connection)
