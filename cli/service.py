@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import logging
 import os
+import socket
 from collections.abc import Mapping
-from contextlib import ExitStack, closing, suppress
+from contextlib import ExitStack, closing, nullcontext, suppress
 from pathlib import Path
 
 from ..adapters import systemd
@@ -35,10 +36,11 @@ def run_service(config_file: Path | None, database: Path | None, web: Mapping[st
     os.umask(0o077)
     start_log()
     is_stopped = stop_signal()
+    listeners: dict[WebSettings, socket.socket] | None = {}
     if not os.path.lexists(config_file):
         from .setup.guided import set_up
 
-        if not set_up(config_file, database, web, is_stopped):
+        if (listeners := set_up(config_file, database, web, is_stopped)) is None:
             return
     watch = ConfigWatch(config_file, database)
     config, database, _, home_assistant = watch.setup
@@ -52,7 +54,7 @@ def run_service(config_file: Path | None, database: Path | None, web: Mapping[st
             service.reconfigure(_zoned(config, store.path, home_assistant), home_assistant)
 
         installation = RunningInstallation(watch, store, lambda: watch.reload(take_up))
-        page = stack.enter_context(closing(_Page(store, service.failures, watch, installation)))
+        page = stack.enter_context(closing(_Page(store, service.failures, watch, installation, listeners)))
 
         def follow(config: Config) -> None:
             with service.failures.watching("Noting which config is in use"):
@@ -85,17 +87,26 @@ class _Page:
     """A port that another program has taken, or an address that is not up yet, is no reason to stop watching."""
 
     def __init__(
-        self, store: Store, failures: JobFailures, watch: ConfigWatch, installation: RunningInstallation
+        self,
+        store: Store,
+        failures: JobFailures,
+        watch: ConfigWatch,
+        installation: RunningInstallation,
+        listeners: dict[WebSettings, socket.socket],
     ) -> None:
+        """`listeners` has the socket that the set-up was served on, if there was one."""
         self._store, self._failures, self._watch, self._installation = store, failures, watch, installation
-        self._stack = ExitStack()
+        self._listeners, self._stack = listeners, ExitStack()
         self._serving: WebSettings | None = None
 
     def serve(self, settings: WebSettings) -> None:
         """Does nothing if the page is up with these settings."""
         if settings != self._serving:
             self.close()
-            with self._failures.watching("The page"):
+            listener = self._listeners.pop(settings, None)
+            while self._listeners:
+                self._listeners.popitem()[1].close()
+            with self._failures.watching("The page"), listener or nullcontext():
                 if settings.enabled:
                     page = serving(
                         self._store,
@@ -103,6 +114,7 @@ class _Page:
                         ask_users=self._installation.users,
                         contact=lambda: self._watch.setup.config.contact,
                         installation=self._installation,
+                        listener=listener,
                     )
                     log.info("The page is at %s", self._stack.enter_context(page))
                 self._serving = settings

@@ -20,7 +20,7 @@ from .access.ingress import AskUsers
 from .app import build_app
 from .settings.installation import Installation
 
-__all__ = ["check_settings", "serve", "serving", "serving_app"]
+__all__ = ["check_settings", "listen", "serve", "serving", "serving_app"]
 
 MOST_CONNECTIONS = 100
 LONGEST_HEAD = 32 * 1024  # the request line and headers
@@ -35,14 +35,18 @@ def serving(
     ask_users: AskUsers | None = None,
     contact: Callable[[], Contact] = Contact,
     installation: Installation | None = None,
+    listener: socket.socket | None = None,
 ) -> AbstractContextManager[str]:
     """A home's page. It has settings only where a service runs."""
-    return serving_app(build_app(store, settings, wall_clock, ask_users, contact, installation), settings)
+    return serving_app(build_app(store, settings, wall_clock, ask_users, contact, installation), settings, listener)
 
 
 @contextmanager
-def serving_app(app: ASGIApp, settings: WebSettings) -> Iterator[str]:
-    """Serves on a thread of its own, and gives the page's address. It listens already when this returns."""
+def serving_app(app: ASGIApp, settings: WebSettings, listener: socket.socket | None = None) -> Iterator[str]:
+    """Serves on a thread of its own, and gives the page's address. It listens already when this returns.
+
+    A `listener` that is given stays open afterwards, so that requests wait for the next app and are not refused.
+    """
     config = uvicorn.Config(
         app,
         http="h11",
@@ -58,9 +62,9 @@ def serving_app(app: ASGIApp, settings: WebSettings) -> Iterator[str]:
         timeout_graceful_shutdown=_SECONDS_TO_FINISH,
     )
     server = uvicorn.Server(config)
-    with _listen(settings) as listener:
-        host, port = _EVERY_ADDRESS.get(settings.host, settings.host), listener.getsockname()[1]
-        thread = threading.Thread(target=server.run, args=([listener],), name="page", daemon=True)
+    with listener.dup() if listener else listen(settings) as own:
+        host, port = _EVERY_ADDRESS.get(settings.host, settings.host), own.getsockname()[1]
+        thread = threading.Thread(target=server.run, args=([own],), name="page", daemon=True)
         thread.start()
         try:
             yield f"http://[{host}]:{port}/" if ":" in host else f"http://{host}:{port}/"
@@ -76,7 +80,7 @@ def serve(store: Store, settings: WebSettings, contact: Contact, on_ready: Calla
         threading.Event().wait()
 
 
-def _listen(settings: WebSettings) -> socket.socket:
+def listen(settings: WebSettings) -> socket.socket:
     family = socket.AF_INET6 if ":" in settings.host else socket.AF_INET
     try:
         listener = socket.create_server((settings.host, settings.port), family=family)

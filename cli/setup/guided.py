@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import logging
 import os
+import socket
 import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
@@ -20,13 +21,14 @@ from ...home.check import Check
 from ...home.clock import MINUTE
 from ...home.config import Home
 from ...home.errors import ConfigError
+from ...home.settings import WebSettings
 from ...home.spelling import likeliest
 from ...store.database import Store
 from ...store.description import find_home
 from ...store.lock import pipeline_lock
 from ...store.logins import Logins
 from ...web.pages.login import invitation_link
-from ...web.server import serving_app
+from ...web.server import listen, serving_app
 from ...web.settings.setup_app import build_setup_app
 from ..service_config import ConfigWatch
 from .installation import Installation
@@ -66,13 +68,6 @@ class Draft(Installation):
         self.was_watched = bool(earlier or stored)
         self.web = file.save(values).web
 
-    def keep_port(self, port: int | None) -> None:
-        """If any free port would do, the page must still stay where the browser is."""
-        if self.web.port == 0:
-            with self.editing() as edit:
-                edit.values["web"]["port"] = port
-                edit.save()
-
     def start(self) -> None:
         """Makes every check that the service will, since it could not ask for help if it failed to start."""
         with self._lock:
@@ -103,15 +98,17 @@ class Draft(Installation):
         self._reached = None
 
 
-def set_up(config: Path, database: Path | None, web: Mapping[str, object], stopped: Callable[[float], bool]) -> bool:
-    """Until there is a config, or `stopped`, which waits for so many seconds, says to end. Gives whether there is."""
+def set_up(
+    config: Path, database: Path | None, web: Mapping[str, object], stopped: Callable[[float], bool]
+) -> dict[WebSettings, socket.socket] | None:
+    """Until there is a config, and then gives the page's socket; or until `stopped`, which waits so many seconds."""
     if not os.access(config.absolute().parent, os.W_OK):
         raise ConfigError(f"there is no config {config}, and a new one could not be written there; check its name")
     draft = Draft(config, database, web)
     logins, token, remind_at = Logins.beside(draft.database), "", 0.0
     warning = _warning(config, draft.was_watched)
-    with serving_app(build_setup_app(draft, draft.web, logins, draft.users), draft.web) as address:
-        draft.keep_port(urlsplit(address).port)
+    listener = listen(draft.web)
+    with serving_app(build_setup_app(draft, draft.web, logins, draft.users), draft.web, listener) as address:
         while not config.exists():
             if time.monotonic() >= remind_at:
                 remind_at = time.monotonic() + REMINDER
@@ -125,9 +122,9 @@ def set_up(config: Path, database: Path | None, web: Mapping[str, object], stopp
                 systemd.notify(READY=1, STATUS=warning)
             systemd.notify(WATCHDOG=1)
             if stopped(LOOK_EVERY):
-                return False
+                return None
     draft.discard()
-    return True
+    return {draft.web: listener}
 
 
 def _warning(config: Path, was_watched: bool) -> str:

@@ -8,6 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from kettleon.adapters.config_file import load_config
+from kettleon.adapters.config_template import TEMPLATE
 from kettleon.home.people import HomeAssistantUser
 from support.family_home import family_home
 from support.installed import started
@@ -33,7 +34,7 @@ def at_first_question(page, server, config, is_under_ingress):
             with socket.create_server(("127.0.0.1", 0)) as probe:
                 port = probe.getsockname()[1]
             draft = f"home_assistant: {{url: '{server.url}'}}\nweb: {{port: {port}, ingress_from: 127.0.0.1}}\n"
-            config.with_name("config.yaml.draft").write_text(draft)
+            config.with_name("config.yaml.draft").write_text(TEMPLATE.replace("home_assistant:\n", draft))
             run = stack.enter_context(started(config, environment={**os.environ, "KETTLEON_TOKEN": server.token}))
             run.awaits("An administrator of Home Assistant")
             assert "join" not in run.said()
