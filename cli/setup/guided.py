@@ -31,7 +31,7 @@ from ...web.pages.login import invitation_link
 from ...web.server import listen, serving_app
 from ...web.settings.setup_app import build_setup_app
 from ..service_config import ConfigWatch
-from .installation import Installation
+from .installation import BaseInstallation
 
 log = logging.getLogger(__name__)
 
@@ -43,7 +43,7 @@ AS_AN_APP = {
 }
 
 
-class Draft(Installation):
+class Draft(BaseInstallation):
     """It is kept beside the config that it is to become, so that the set-up outlasts a restart."""
 
     is_draft = True

@@ -65,7 +65,7 @@ class Edit:
     save: Callable[..., None]
 
 
-class Installation(ABC):
+class BaseInstallation(ABC):
     """What a draft and a running service have in common."""
 
     is_draft = is_started = was_watched = False
@@ -183,7 +183,7 @@ class Installation(ABC):
         """Puts the saved file to use, or raises."""
 
 
-class RunningInstallation(Installation):
+class RunningInstallation(BaseInstallation):
     def __init__(self, watch: ConfigWatch, store: Store, take_up: Callable[[], object]) -> None:
         super().__init__(watch.path, watch.path)
         self._watch, self._store, self._take_up_now = watch, store, take_up

@@ -10,7 +10,7 @@ from ...home.phrases import capital, listed
 from ...home.roles import senses_hazards
 from ...home.settings import WEEKDAYS, Caregiver, MissedRule, QuietHours
 from ...home.visits import ExpectedVisit
-from .context import Context, Entries, Row, grouped
+from .context import Entries, Row, SettingsView, grouped
 from .forms import TICKED, Answers, Field, Fields, Form, find, put
 from .installation import Values
 
@@ -22,18 +22,25 @@ def _on_days(days: Sequence[str]) -> str:
     return "every day" if set(days) == set(WEEKDAYS) else f"on {listed([day.title() for day in days])}"
 
 
-def _caregiver_row(ctx: Context, key: str) -> Row:
+def _caregiver_row(ctx: SettingsView, key: str) -> Row:
     caregiver = ctx.config.notify.caregivers[key]
     return Row(key, f"{_RECEIVES[caregiver.receives]}, by {', then '.join(caregiver.addresses)}")
 
 
-def _caregiver_fields(ctx: Context, field: Fields) -> list[Field]:
+def _caregiver_fields(ctx: SettingsView, field: Fields) -> list[Field]:
     caregiver = ctx.config.notify.caregivers.get(ctx.key or "")
     own = list(caregiver.addresses) if caregiver else []  # by names that give no URL away
     offered = ctx.found.notify_targets if ctx.found else {}
     choices = {channel: capital(offered.get(channel, channel)) for channel in (*own, *offered)}
     return [
-        Field("channels", "Reach them by", "ticks", own, choices=choices, hint="Phones have the Home Assistant app."),
+        Field(
+            "channels",
+            "Reach them by",
+            "ticks",
+            own,
+            choices=choices,
+            hint="A phone is listed once it has the Home Assistant app.",
+        ),
         Field(
             "url",
             "Also by mail, chat or SMS",
@@ -46,7 +53,7 @@ def _caregiver_fields(ctx: Context, field: Fields) -> list[Field]:
     ]
 
 
-def _set_channels(ctx: Context, values: Values, changed: Answers) -> None:
+def _set_channels(ctx: SettingsView, values: Values, changed: Answers) -> None:
     caregiver = ctx.config.notify.caregivers.get(ctx.key or "")
     own = {name: address.get_secret_value() for name, address in caregiver.addresses.items()} if caregiver else {}
     channels = [own.get(name, name) for name in changed.get("channels", own)] + changed.get("url", [])
@@ -57,7 +64,7 @@ def _set_channels(ctx: Context, values: Values, changed: Answers) -> None:
     put(values, ("notify", "caregivers", ctx.key or "", "channels"), list(dict.fromkeys(channels)))
 
 
-def _keep_a_caregiver(ctx: Context, values: Values) -> None:
+def _keep_a_caregiver(ctx: SettingsView, values: Values) -> None:
     if len(ctx.config.notify.caregivers) == 1 and not ctx.installation.is_draft:
         raise SettingError("alerts would reach nobody, so add someone else first")
 
@@ -78,7 +85,7 @@ CAREGIVERS = Entries(
 )
 
 
-def delivery(ctx: Context) -> Form:
+def delivery(ctx: SettingsView) -> Form:
     settings = ctx.config.notify
     field, hours = Fields(settings, "notify"), Fields(settings.quiet_hours or QuietHours(), "notify", "quiet_hours")
     is_quiet = settings.quiet_hours is not None
@@ -114,7 +121,7 @@ def delivery(ctx: Context) -> Form:
     return Form("Quiet hours and messages", fields, finish=finish)
 
 
-def limits(ctx: Context) -> Form:
+def limits(ctx: SettingsView) -> Form:
     field = Fields(ctx.config.alerts, "alerts")
     fields = [
         field("night_from", "Night begins", "time", hint="Going out at night raises an alert."),
@@ -125,13 +132,13 @@ def limits(ctx: Context) -> Form:
     return Form("Limits", [replace(each, required=True) for each in fields])
 
 
-def _missed_row(ctx: Context, key: str) -> Row:
+def _missed_row(ctx: SettingsView, key: str) -> Row:
     rule = ctx.config.alerts.missed[key]
     sensors = listed([ctx.sensor_name(each) for each in rule.sensors], "or")
     return Row(key, f"{sensors}, by {rule.by:%H:%M} {_on_days(rule.days)}")
 
 
-def _missed_fields(ctx: Context, field: Fields) -> list[Field]:
+def _missed_fields(ctx: SettingsView, field: Fields) -> list[Field]:
     sensors = {key: ctx.sensor_name(key) for key, sensor in ctx.config.sensors.items() if not senses_hazards(sensor)}
     return [
         field("sensors", "One of these should be used", "ticks", choices=sensors, required=True),
@@ -156,7 +163,7 @@ MISSED = Entries(
 )
 
 
-def _visit_row(ctx: Context, key: str) -> Row:
+def _visit_row(ctx: SettingsView, key: str) -> Row:
     visit = ctx.config.visits[key]
     return Row(key, f"At {visit.at:%H:%M} {_on_days(visit.days)}, for {visit.minutes} minutes")
 
@@ -180,7 +187,7 @@ VISITS = Entries(
 )
 
 
-def check_ins(ctx: Context) -> Form:
+def check_ins(ctx: SettingsView) -> Form:
     field, found = Fields(ctx.config.check_in, "check_in"), ctx.found
     offered = {"speakers": found.speakers if found else {}, "lights": found.lights if found else {}}
     fields = [

@@ -15,7 +15,7 @@ from ...home.phrases import capital
 from ...home.spelling import same_word
 from ..rendering import link
 from .forms import Answers, Field, Fields, Form, find, put
-from .installation import Discovery, Installation, Values
+from .installation import Installation, Inventory, Values
 
 LONGEST_NAME = 60
 
@@ -25,7 +25,7 @@ class GoneError(KettleonError):
 
 
 @dataclass
-class Context:
+class SettingsView:
     installation: Installation
     config: Config
     values: Values
@@ -35,14 +35,14 @@ class Context:
     unreachable: str | None = None  # why Home Assistant could not be asked
 
     @cached_property
-    def found(self) -> Discovery | None:
+    def found(self) -> Inventory | None:
         try:
             return self.installation.discover(self.config, self.values)
         except KettleonError as error:
             self.unreachable = str(error)
             return None
 
-    def need_found(self) -> Discovery:
+    def need_found(self) -> Inventory:
         if self.found is None:
             raise KettleonError(self.unreachable)
         return self.found
@@ -72,12 +72,12 @@ class Entries:
     noun: str
     keys: tuple[str, ...]
     model: type[BaseModel]
-    row: Callable[[Context, str], Row]
-    fields: Callable[[Context, Fields], Sequence[Field]]
+    row: Callable[[SettingsView, str], Row]
+    fields: Callable[[SettingsView, Fields], Sequence[Field]]
     name_label: str | None = None  # for entries whose key is their name
-    finish: Callable[[Context, Values, Answers], object] = lambda ctx, values, changed: None
+    finish: Callable[[SettingsView, Values, Answers], object] = lambda ctx, values, changed: None
     removal: str = ""
-    before_removal: Callable[[Context, Values], object] = lambda ctx, values: None
+    before_removal: Callable[[SettingsView, Values], object] = lambda ctx, values: None
     is_ordered: bool = False
     links: Mapping[str, str] = field(default_factory=dict)  # words, by page
 
@@ -88,7 +88,7 @@ class Entries:
         assert isinstance(section, Mapping)
         return section
 
-    def form(self, ctx: Context) -> Form:
+    def form(self, ctx: SettingsView) -> Form:
         key, entries = ctx.key or "", self.of(ctx.config)
         if key and key not in entries:
             raise GoneError
@@ -116,7 +116,7 @@ class Entries:
             raise SettingError(f"a name has at most {LONGEST_NAME} characters", blame)
         put(values, self.keys, {new if key == old else key: entry for key, entry in entries.items()})
 
-    def remove(self, ctx: Context, values: Values) -> None:
+    def remove(self, ctx: SettingsView, values: Values) -> None:
         if ctx.key not in find(values, self.keys):
             raise GoneError
         self.before_removal(ctx, values)

@@ -8,7 +8,7 @@ from ...home.config import Resident, Room, RoomKind
 from ...home.errors import SettingError
 from ...home.phrases import capital, count, listed
 from ...home.settings import USUAL_URL
-from .context import Context, Entries, Row
+from .context import Entries, Row, SettingsView
 from .forms import Answers, Field, Fields, Form, find, put
 from .installation import Values
 
@@ -23,7 +23,7 @@ ROOM_KINDS: dict[RoomKind, str] = {
 }
 
 
-def connection(ctx: Context) -> Form:
+def connection(ctx: SettingsView) -> Form:
     settings = ctx.config.home_assistant
     how = "In Home Assistant, open an administrator's profile, then Security, and make a long-lived access token."
     hint = f"One is set, and is not shown again. {how}" if settings else how
@@ -40,7 +40,7 @@ def connection(ctx: Context) -> Form:
     return Form("Home Assistant", fields, "Kettleon reads the home's sensors from Home Assistant.", finish)
 
 
-def home(ctx: Context) -> Form:
+def home(ctx: SettingsView) -> Form:
     field = Fields(ctx.config)
     fields = [
         _name(field),
@@ -52,7 +52,7 @@ def home(ctx: Context) -> Form:
     return Form("The home", fields)
 
 
-def household(ctx: Context) -> Form:
+def household(ctx: SettingsView) -> Form:
     """The set-up's short way to what `home` and `RESIDENTS` hold."""
     field, found, config = Fields(ctx.config), ctx.need_found(), ctx.config
     names = {config.resident_name(key): key for key in config.residents}
@@ -81,7 +81,7 @@ def _pets(field: Fields) -> Field:
     return field("pets", "Pets that walk about", "words", hint="Such as: cat, dog. Leave it empty for none.")
 
 
-def _name_resident(ctx: Context, values: Values, changed: Answers) -> None:
+def _name_resident(ctx: SettingsView, values: Values, changed: Answers) -> None:
     others = [ctx.config.resident_name(key).casefold() for key in ctx.config.residents if key != ctx.key]
     if "name" in changed and changed["name"][0].casefold() in others:
         raise SettingError("another resident has this name; add a surname or an initial", "name")
@@ -89,13 +89,13 @@ def _name_resident(ctx: Context, values: Values, changed: Answers) -> None:
         ctx.installation.add_residents(values, [values["residents"].pop("")["name"]])
 
 
-def _move_out(ctx: Context, values: Values) -> None:
+def _move_out(ctx: SettingsView, values: Values) -> None:
     if len(ctx.config.residents) == 1:
         raise SettingError("a home needs a resident, so add the next one first")
     _disown(ctx, values, ctx.key or "")
 
 
-def _disown(ctx: Context, values: Values, resident: str) -> None:
+def _disown(ctx: SettingsView, values: Values, resident: str) -> None:
     for name, target, (*keys, field) in ctx.config.references():
         if (name, target) == (resident, "residents"):
             if field == "resident" or find(values, keys).get("kind") == "presence":  # of no use to anyone else
@@ -104,7 +104,7 @@ def _disown(ctx: Context, values: Values, resident: str) -> None:
                 put(values, (*keys, field), None)
 
 
-def _resident_row(ctx: Context, key: str) -> Row:
+def _resident_row(ctx: SettingsView, key: str) -> Row:
     own = [
         ctx.config.sensor_name(each) for each, sensor in ctx.config.sensors.items() if ctx.config.owner(sensor) == key
     ]
@@ -127,13 +127,13 @@ RESIDENTS = Entries(
 )
 
 
-def _room_row(ctx: Context, key: str) -> Row:
+def _room_row(ctx: SettingsView, key: str) -> Row:
     room, sensors = ctx.config.rooms[key], sum(sensor.room == key for sensor in ctx.config.sensors.values())
     whose = f", {ctx.config.resident_name(room.owner)}'s own" if room.owner else ""
     return Row(capital(ctx.config.room_name(key)), f"{ROOM_KINDS[room.kind]}{whose}, with {count(sensors, 'sensor')}")
 
 
-def _room_fields(ctx: Context, field: Fields) -> list[Field]:
+def _room_fields(ctx: SettingsView, field: Fields) -> list[Field]:
     return [
         field("name", "Name", required=True, suggested=[capital(ctx.config.room_name(ctx.key))] if ctx.key else None),
         field("kind", "Kind of room", "select", choices=ROOM_KINDS),
@@ -141,12 +141,12 @@ def _room_fields(ctx: Context, field: Fields) -> list[Field]:
     ]
 
 
-def _name_room(ctx: Context, values: Values, changed: Answers) -> None:
+def _name_room(ctx: SettingsView, values: Values, changed: Answers) -> None:
     if not ctx.key:
         ROOMS.rename(values, "", "_".join(changed["name"][0].lower().split()), blame="name")
 
 
-def _empty_room(ctx: Context, values: Values) -> None:
+def _empty_room(ctx: SettingsView, values: Values) -> None:
     if inside := [ctx.sensor_name(key) for key, sensor in ctx.config.sensors.items() if sensor.room == ctx.key]:
         raise SettingError(f"first move or remove its sensors: {listed(inside)}")
 

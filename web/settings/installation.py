@@ -32,7 +32,7 @@ class OfferedRoom(NamedTuple):
     kind: RoomKind | None  # None if its name does not tell
 
 
-class Discovery(Protocol):
+class Inventory(Protocol):
     """What Home Assistant has. The sensors and rooms are those that the config lacks."""
 
     sensors: Mapping[str, OfferedSensor]
@@ -64,7 +64,7 @@ class Installation(Protocol):
         """The config as it is now. Only one edit is open at a time."""
         ...
 
-    def discover(self, config: Config, values: Values, max_age: float = 0) -> Discovery: ...
+    def discover(self, config: Config, values: Values, max_age: float = 0) -> Inventory: ...
 
     def live_states(self, config: Config) -> Mapping[str, LiveState]:
         """By entity id, and by the key of each of the config's sensors."""

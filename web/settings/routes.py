@@ -22,11 +22,11 @@ from ..access.users import require
 from ..endpoints import RequestContext, page
 from ..rendering import link, render
 from . import alerts, household, sensors
-from .context import Context, Entries, GoneError
+from .context import Entries, GoneError, SettingsView
 from .forms import Form
 from .installation import ConfigEdit, Installation
 
-PAGES: dict[str, Entries | Callable[[Context], Form]] = {
+PAGES: dict[str, Entries | Callable[[SettingsView], Form]] = {
     "home": household.home,
     "household": household.household,
     "residents": household.RESIDENTS,
@@ -126,7 +126,7 @@ class _Visit:
                     return self._go(self._name, "gone")
         return self._test(ctx, sent)
 
-    def _change(self, ctx: Context, edit: ConfigEdit, sent: Sent) -> Response:
+    def _change(self, ctx: SettingsView, edit: ConfigEdit, sent: Sent) -> Response:
         part, form = self._part(), self._form(ctx)
         try:
             if isinstance(part, Entries) and form is None:
@@ -147,7 +147,7 @@ class _Visit:
             return self._page(ctx, form, 400)
         return self._go(self._name, "saved")
 
-    def _save(self, ctx: Context, edit: ConfigEdit, form: Form, sent: Sent) -> Response:
+    def _save(self, ctx: SettingsView, edit: ConfigEdit, form: Form, sent: Sent) -> Response:
         changed, is_step = form.changes(sent), self._installation.is_draft and self._key is None
         if form.errors:
             return self._page(ctx, form, 400)
@@ -158,7 +158,7 @@ class _Visit:
             return self._go(self._steps[self._steps.index(self._name) + 1])
         return RedirectResponse(_with_notice(form.back, "drafted" if self._installation.is_draft else "saved"), 303)
 
-    def _test(self, ctx: Context, sent: Sent) -> Response:
+    def _test(self, ctx: SettingsView, sent: Sent) -> Response:
         if self._name == "check-ins":
             results = self._installation.play_test(ctx.config)
         elif (to := sent.get("to") or None) in (None, *ctx.config.notify.caregivers):
@@ -168,14 +168,14 @@ class _Visit:
             return self._go(self._name, "gone")
         return self._page(ctx, results=results)
 
-    def _start(self, ctx: Context) -> Response:
+    def _start(self, ctx: SettingsView) -> Response:
         try:
             self._installation.start()
         except KettleonError as error:
             return self._start_page(ctx, error.problem if isinstance(error, SettingError) else str(error))
         return self._go("history")
 
-    def _start_page(self, ctx: Context, problem: str | None = None) -> Response:
+    def _start_page(self, ctx: SettingsView, problem: str | None = None) -> Response:
         blind_spots = list(self._installation.blind_spots(ctx.config))
         return self._render("start", 400 if problem else 200, config=ctx.config, notes=blind_spots, problem=problem)
 
@@ -189,13 +189,16 @@ class _Visit:
             return self._go("")
         return self._render("history", more=progress, status=None)
 
-    def _states(self, ctx: Context) -> Response:
+    def _states(self, ctx: SettingsView) -> Response:
         live = self._installation.live_states(ctx.config)
         offers = self._installation.discover(ctx.config, ctx.values, SURVEY_LASTS).sensors
         described = {key: offer.sensor for key, offer in offers.items()} | ctx.config.sensors
         return JSONResponse(
             {
-                key: [sensors.state_in_words(sensor, state), bool(state and state.has_just_changed)]
+                key: [
+                    sensors.state_in_words(sensor, state),
+                    bool(state and state.has_just_changed and state.state != "unavailable"),
+                ]
                 for key, sensor in described.items()
                 for state in [live.get(key)]
             }
@@ -217,26 +220,30 @@ class _Visit:
             return None
         return self._go("household" if furthest == "start" else furthest)
 
-    def _context(self, edit: ConfigEdit) -> Context:
+    def _context(self, edit: ConfigEdit) -> SettingsView:
         faulty, state = frozenset[str](), self._request.app.state
         if not self._installation.is_draft:
             with state.store.reading() as connection:
                 faulty = frozenset(sensor.sensor for sensor in read_status(connection, state.wall_clock()).faults)
-        return Context(self._installation, edit.config, edit.values, self._name, self._key, faulty)
+        return SettingsView(self._installation, edit.config, edit.values, self._name, self._key, faulty)
 
-    def _part(self) -> Entries | Callable[[Context], Form]:
+    def _part(self) -> Entries | Callable[[SettingsView], Form]:
         if self._name not in PAGES:
             raise HTTPException(404)
         return PAGES[self._name]
 
-    def _form(self, ctx: Context) -> Form | None:
+    def _form(self, ctx: SettingsView) -> Form | None:
         part = self._part()
         if isinstance(part, Entries):
             return None if self._key is None else part.form(ctx)
         return part(ctx)
 
     def _page(
-        self, ctx: Context, form: Form | None = None, status: int = 200, results: Mapping[str, str | None] | None = None
+        self,
+        ctx: SettingsView,
+        form: Form | None = None,
+        status: int = 200,
+        results: Mapping[str, str | None] | None = None,
     ) -> Response:
         part, form = self._part(), form or self._form(ctx)
         shared = {"settings": ctx, "config": ctx.config, "results": results}

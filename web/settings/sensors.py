@@ -10,7 +10,7 @@ from ...home.config import ALARM_NAMES, ObjectKind, Sensor, SensorKind
 from ...home.errors import SettingError
 from ...home.phrases import capital, listed
 from ...home.roles import senses_hazards
-from .context import Context, Entries, Row, grouped
+from .context import Entries, Row, SettingsView, grouped
 from .forms import TICKED, Answers, Field, Fields, Form, find, put
 from .household import ROOM_KINDS
 from .installation import LiveState, OfferedSensor, Values
@@ -48,17 +48,17 @@ def state_in_words(sensor: Sensor, live: LiveState | None) -> str:
 
 
 def _described(sensor: Sensor) -> str:
-    return KINDS[sensor.kind] + (f": {OBJECTS[sensor.object].lower()}" if sensor.object else "")
+    return KINDS[sensor.kind] + (f": {OBJECTS[sensor.object]}" if sensor.object else "")
 
 
-def _row(ctx: Context, key: str) -> Row:
+def _row(ctx: SettingsView, key: str) -> Row:
     sensor = ctx.config.sensors[key]
     room = [capital(ctx.config.room_name(sensor.room))] if sensor.room else []
     fault = ["It seems faulty; open it to replace it"] * (key in ctx.faulty)
     return Row(ctx.sensor_name(key), ". ".join([*room, _described(sensor), *fault]), key)
 
 
-def _fields(ctx: Context, field: Fields) -> list[Field]:
+def _fields(ctx: SettingsView, field: Fields) -> list[Field]:
     sensor = ctx.config.sensors.get(ctx.key or "")
     entity = Field("key", "Entity id", required=True, hint="As in Home Assistant, such as binary_sensor.hall_motion.")
     fields = [
@@ -90,7 +90,7 @@ def _fields(ctx: Context, field: Fields) -> list[Field]:
     return fields
 
 
-def _finish(ctx: Context, values: Values, changed: Answers) -> None:
+def _finish(ctx: SettingsView, values: Values, changed: Answers) -> None:
     if "key" in changed and changed["key"][0].lower() not in ctx.installation.live_states(ctx.config):
         raise SettingError("Home Assistant has no such entity", "key")
     if "successor" in changed:
@@ -101,7 +101,7 @@ def _can_replace(new: Sensor, old: Sensor) -> bool:
     return (new.kind, new.object) == (old.kind, old.object) or not (senses_hazards(new) or senses_hazards(old))
 
 
-def _replace(ctx: Context, values: Values, old: str, new: str, blame: str) -> None:
+def _replace(ctx: SettingsView, values: Values, old: str, new: str, blame: str) -> None:
     offer, entry = ctx.need_found().sensors.get(new), find(values, ("sensors", old))
     if not (offer and entry and _can_replace(offer.sensor, ctx.config.sensors[old])):
         raise SettingError("one of the two sensors is no longer there to choose", blame)
@@ -114,7 +114,7 @@ def _replace(ctx: Context, values: Values, old: str, new: str, blame: str) -> No
         rule["sensors"] = [new if key == old else key for key in rule["sensors"]]
 
 
-def _check_unused(ctx: Context, key: str, blame: str = "") -> None:
+def _check_unused(ctx: SettingsView, key: str, blame: str = "") -> None:
     if rules := [f"“{name}”" for name, rule in ctx.config.alerts.missed.items() if key in rule.sensors]:
         raise SettingError(f"it is needed for {listed(rules)}, under Things not to miss; change that first", blame)
 
@@ -134,7 +134,7 @@ SENSORS = Entries(
 )
 
 
-def offered(ctx: Context) -> Form:
+def offered(ctx: SettingsView) -> Form:
     """In the set-up it lists the sensors that are already taken too, so that a step back can undo it."""
     found, config, is_draft = ctx.need_found(), ctx.config, ctx.installation.is_draft
     rooms = ctx.room_choices("None") | {key: capital(room.name) for key, room in found.rooms.items()}
@@ -181,7 +181,7 @@ def offered(ctx: Context) -> Form:
     return Form("Sensors in Home Assistant", fields, intro, finish, "settings?page=sensors", folded=_DOUBTFUL)
 
 
-def _offer_fields(ctx: Context, key: str, offer: OfferedSensor, rooms: Mapping[str, str]) -> Iterator[Field]:
+def _offer_fields(ctx: SettingsView, key: str, offer: OfferedSensor, rooms: Mapping[str, str]) -> Iterator[Field]:
     name, sensor, doubt = offer
     described = ctx.config.sensors
     suggested = TICKED if not doubt and not described else None
@@ -195,7 +195,7 @@ def _offer_fields(ctx: Context, key: str, offer: OfferedSensor, rooms: Mapping[s
         yield Field(f"replaces {key}", f"{name} replaces", "select", choices=choices)
 
 
-def _kind_of_room(ctx: Context, key: str, label: str) -> list[Field]:
+def _kind_of_room(ctx: SettingsView, key: str, label: str) -> list[Field]:
     if key in ctx.config.rooms and not ctx.installation.is_draft:
         return []
     kind = (ctx.config.rooms.get(key) or ctx.need_found().rooms[key]).kind
@@ -203,7 +203,7 @@ def _kind_of_room(ctx: Context, key: str, label: str) -> list[Field]:
     return [Field(f"kind {key}", label, "select", [kind] if kind else [], choices=choices)]
 
 
-def whose(ctx: Context) -> Form:
+def whose(ctx: SettingsView) -> Form:
     exits, residents = ctx.installation.possible_exits(ctx.values), ctx.resident_choices("Shared")
     doors = [
         Field(f"exit {key}", ctx.sensor_name(key), "tick", TICKED * is_exit, sensor=key)
