@@ -62,7 +62,8 @@ class BrokerConnection:
         if broker.is_encrypted:
             client.tls_set_context(tls_context(broker))
         if broker.username or broker.password:
-            client.username_pw_set(broker.username or broker.id, broker.password and broker.password.get_secret_value())
+            password = broker.password.get_secret_value() if broker.password else None
+            client.username_pw_set(broker.username or broker.id, password)
         if is_home:
             client.will_set(topic(broker.id, "availability"), OFFLINE, qos=1, retain=True)
         client.reconnect_delay_set(1, LONGEST_PAUSE)
@@ -126,6 +127,6 @@ class BrokerConnection:
 
     def _received(self, _client: Client, _data: Any, message: MQTTMessage) -> None:
         try:
-            self._on_message(Received(message.topic, message.payload, bool(message.retain)))
+            self._on_message(Received(message.topic, bytes(message.payload), bool(message.retain)))
         except Exception as error:  # it would end paho's thread, and with it every attempt to connect
             log_failure("Taking a message from the broker", error)

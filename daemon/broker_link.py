@@ -18,7 +18,7 @@ from ..adapters.home_assistant.discovery import STATES_KEPT, Entity, config_mess
 from ..adapters.mqtt import BrokerConnection, Received
 from ..home.alerts import MODES
 from ..home.brokers import Broker
-from ..home.clock import DAY, HOUR, MINUTE
+from ..home.clock import DAY, HOUR
 from ..home.config import Home
 from ..home.errors import InputError
 from ..home.people import LONGEST_NAME
@@ -34,6 +34,7 @@ from .job_failures import JobFailures
 from .shared_status import shared_measures, shared_status
 
 LOOK_EVERY = 1  # seconds
+LONGEST_SILENCE = 90  # seconds between two statuses, should the pipeline stop ticking
 MOST_WAITING = 100  # messages from the broker
 STATUS_KEPT, MEASURES_KEPT = 7 * DAY, 2 * DAY  # by the broker, should the home never come back to remove them
 Mode = Literal["away", "visitors"]
@@ -60,7 +61,8 @@ class BrokerLink:
         self._session = 0
         self._occasion: object = None
         self._wake, self._stopping = Event(), Event()
-        self._switches = {topic(broker.id, mode): mode for mode in SWITCHED_ON_FOR if broker.takes_modes}
+        modes = SWITCHED_ON_FOR if broker.takes_modes else ()
+        self._switches: dict[str, Mode] = {topic(broker.id, mode): mode for mode in modes}
         topics = [topic(broker.id, "answer"), *self._switches, *[config_topic(broker.id)] * broker.discovery]
         self._connection = BrokerConnection(broker, topics, self._receive, is_home=True)
         self._thread = Thread(target=self._run, name="broker", daemon=True)
@@ -105,10 +107,10 @@ class BrokerLink:
             raise error.with_traceback(None)
 
     def _publish(self) -> None:
-        """On each new connection, whenever something has changed, and once a minute as a sign of life."""
+        """On each new connection, after each tick, and whenever an alert or a mode has changed."""
         now, home, session = self._now(), self.home, self._connection.session
         with self._store.reading() as connection:
-            occasion = session, home, now // MINUTE, _changeable(connection, now)
+            occasion = session, home, _changeable(connection, now)
             if occasion == self._occasion:
                 return
             messages = self._messages(connection, home, now)
@@ -189,10 +191,10 @@ class BrokerLink:
 
 
 def _changeable(connection: Connection, now: float) -> object:
-    """What must not wait for the next minute. It is far cheaper to read than the status."""
-    service, progress = read_service(connection), read_progress(connection)
+    """It differs whenever there is something to say, and is far cheaper to read than the status."""
+    service, clock = read_service(connection), read_progress(connection).clock or 0
     modes = [mode_ends(connection, mode, now) for mode in MODES]
-    return recent_alerts(connection, now), modes, progress.clock, service and service.troubles
+    return recent_alerts(connection, now), modes, clock, (now - clock) // LONGEST_SILENCE, service and service.troubles
 
 
 def _button(shared: SharedStatus) -> Entity:

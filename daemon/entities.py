@@ -73,8 +73,8 @@ def _residents(home: Home, status: Status, measures: list[Measure]) -> Iterator[
     for key, slug in slugs(home.residents).items():
         name, row = home.resident_name(key), believed.get(key)
         about: dict[str, Any] = {"since": row.since and to_text(row.since), "room": row.room} if row else {}
-        yield Entity(f"{slug}_activity", f"{name} activity", "account", row and row.activity, about)
-        yield Entity(f"{slug}_room", f"{name} room", "door", row and row.room)
+        yield Entity(f"{slug}_activity", f"{name} activity", "account", row.activity if row else None, about)
+        yield Entity(f"{slug}_room", f"{name} room", "door", row.room if row else None)
         yield from _night(taken, key, f"{slug}_", f"{name} ")
     together = set(home.residents) - set(SensorRoles(home).measured_apart("wake_time"))  # with no bed sensor each
     if not home.residents or (together and len(home.residents) > 1):

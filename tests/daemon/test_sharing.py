@@ -82,7 +82,7 @@ def test_a_provider_is_given_the_status_but_no_movements_while_the_homes_own_bro
             Measure(yesterday, "mum", "meals", 3, 1, 2, 3),
         ]
         replace_measures(connection, home.time - 1, {int(home.time): measures})
-    home.time += 60
+    home.time += broker_link.LONGEST_SILENCE  # with no tick, which would work the measures out afresh
     wait_until(lambda: theirs.json("kettleon/elm/measures").get("measures"))
     wait_until(lambda: ours.json("kettleon/elm/entities").get("mum_getting_up", {}).get("state") == "10:30")
 
@@ -268,6 +268,16 @@ def test_a_stopped_service_leaves_its_status_and_says_offline(broker, home):
     home.stop()
     later = broker.client()
     wait_until(lambda: later.latest.get(AVAILABILITY) == "offline" and later.json(STATUS))
+
+
+def test_a_pipeline_that_has_stopped_is_not_passed_off_as_fine(broker, home):
+    client = broker.client()
+    start(home, broker.settings("elm", discovery=True))
+    wait_until(lambda: client.json(STATUS).get("verdict") == "fine")
+    home.time += 6 * 60
+    wait_until(lambda: client.json("kettleon/elm/entities").get("status", {}).get("state") == "stopped")
+    assert client.json(STATUS)["verdict"] == "stopped"
+    assert client.json("kettleon/elm/entities")["mum_activity"]["state"] is None
 
 
 def test_many_long_alerts_stay_within_the_limit_and_the_urgent_one_is_kept(broker, home):

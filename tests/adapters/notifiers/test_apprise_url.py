@@ -40,6 +40,20 @@ def test_a_webhook_is_given_the_title_the_text_and_the_gravity():
     assert body["message"].startswith(ALERT.body)
 
 
+@pytest.mark.parametrize(
+    ("scheme", "fields"),
+    [("json", {"alert": {"id": 3, "message": "Help"}}), ("form", {"alert_id": "3", "alert_message": "Help"})],
+)
+def test_a_webhook_is_given_an_alerts_fields_beside_those_of_its_url(scheme, fields):
+    with webhook() as hook:
+        channel = AppriseUrl(f"{scheme}://{hook.address}/?:site=elm", "here", None)
+        channel.send(ALERT._replace(facts={"id": 3, "message": "Help"}))
+        channel.send(ALERT._replace(facts=None))
+    (_, first), (_, second) = hook.requests
+    assert first == second | fields != second
+    assert (second["site"], second["title"]) == ("elm", ALERT.title)
+
+
 @pytest.mark.parametrize("options", ["", "?optional=yes"])
 def test_a_webhook_that_refuses_is_an_error(options):
     with webhook() as hook:
