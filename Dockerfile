@@ -2,15 +2,14 @@
 FROM python:3.13-slim-bookworm
 
 COPY . /source
-RUN pip install --no-cache-dir --root-user-action=ignore /source && rm -r /source
-COPY container/start.py /start.py
+# The image has no compiler, so pip must take the newest release that has a wheel.
+RUN pip install --no-cache-dir --root-user-action=ignore --only-binary=:all: /source && rm -r /source
+COPY container/health_check.py /health_check.py
 
-# For Home Assistant's Supervisor, which sets the version when it builds the app.
-ARG BUILD_VERSION=dev
-LABEL io.hass.version="${BUILD_VERSION}" io.hass.type="app" io.hass.arch="aarch64|amd64"
-
-ENV KETTLEON_CONFIG=/config/kettleon.yaml PYTHONUNBUFFERED=1
+ENV KETTLEON_CONFIG=/config/kettleon.yaml KETTLEON_HOST=0.0.0.0 PYTHONUNBUFFERED=1
 WORKDIR /config
 EXPOSE 8099
-ENTRYPOINT ["python", "/start.py"]
+# Home Assistant shows the page only after the first pass, so it is asked often. Converting a database comes before that.
+HEALTHCHECK --interval=15s --timeout=15s --retries=8 --start-period=15m CMD ["python", "-I", "/health_check.py"]
+ENTRYPOINT ["kettleon"]
 CMD ["run"]

@@ -1,14 +1,21 @@
-"""Tells systemd how the service is doing, by the protocol of sd_notify(3). Without systemd it does nothing."""
+"""Tells systemd how the service is doing, by the protocol of sd_notify(3).
+
+Where there is no systemd, $KETTLEON_WATCHDOG_FILE may name a file, which is touched whenever its watchdog would be fed.
+"""
 
 from __future__ import annotations
 
 import os
 import socket
 from contextlib import suppress
+from pathlib import Path
 
 
 def notify(**fields: object) -> None:
     """For example `notify(READY=1)`."""
+    if (file := os.environ.get("KETTLEON_WATCHDOG_FILE")) and fields.keys() & {"READY", "WATCHDOG"}:
+        with suppress(OSError):
+            Path(file).touch()
     address = os.environ.get("NOTIFY_SOCKET", "")
     if not address.startswith(("/", "@")):
         return

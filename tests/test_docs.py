@@ -83,7 +83,7 @@ def test_every_source_path_named_exists(page):
 
 
 def test_every_page_that_the_source_points_at_exists():
-    files = [ROOT / "config.example.yaml", *(file for name in FOLDERS - {"docs"} for file in (ROOT / name).rglob("*"))]
+    files = [ROOT / "example.config.yaml", *(file for name in FOLDERS - {"docs"} for file in (ROOT / name).rglob("*"))]
     texts = (file.read_text() for file in files if file.suffix in (".py", ".yaml", ".html", ".service"))
     named = {page for text in texts for page in re.findall(r"docs/[\w-]+\.md", text)}
     assert named

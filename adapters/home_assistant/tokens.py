@@ -19,8 +19,10 @@ def is_supervisor(url: str) -> bool:
 
 
 def find_token(settings: HomeAssistantSettings) -> str:
-    """systemd's credential comes first, because the service may not read the file that it is a copy of."""
-    if (folder := os.environ.get("CREDENTIALS_DIRECTORY")) and (credential := Path(folder, "token")).exists():
+    """The file comes first, since the page writes it. systemd's credential stands in for one that cannot be read."""
+    folder = os.environ.get("CREDENTIALS_DIRECTORY")
+    has_file = settings.token_file and os.access(settings.token_file, os.R_OK)
+    if folder and not has_file and (credential := Path(folder, "token")).exists():
         return read_token(credential)
     if settings.token_file:
         return read_token(settings.token_file)

@@ -1,5 +1,7 @@
 """Watching a home: `run`, `serve` and `status`."""
 
+import os
+from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
@@ -8,6 +10,11 @@ import typer
 from ..options import ConfigOption, DatabaseOption, database_path, service_database
 
 app = typer.Typer()
+
+
+class Step(StrEnum):
+    BEGIN = "begin"
+    END = "end"
 
 
 @app.command()
@@ -29,6 +36,10 @@ def run(
     """
     from ..service import run_service
 
+    if supervisor := os.environ.get("KETTLEON_SUPERVISOR"):
+        from ..home_assistant_app import prepare_app
+
+        prepare_app(supervisor, config, db)
     run_service(config, db, {key: value for key, value in {"host": host, "port": port}.items() if value is not None})
 
 
@@ -69,3 +80,15 @@ def status(
 
     if show_status(service_database(db, config), as_json) != "fine" and check:
         raise typer.Exit(1)
+
+
+@app.command(hidden=True)
+def app_backup(step: Step, config: ConfigOption = None) -> None:
+    """What Home Assistant runs before and after it backs the app up.
+
+    Example: kettleon app-backup begin
+    """
+    from ...store.snapshot import drop_snapshot, take_snapshot
+    from ..home_assistant_app import app_database
+
+    (take_snapshot if step is Step.BEGIN else drop_snapshot)(app_database(config))

@@ -65,14 +65,18 @@ def install_service(
     name: Annotated[str | None, typer.Option(help="For one of several homes on this machine.")] = None,
     force: Annotated[bool, typer.Option("--force", help="Replace an installed config that differs.")] = False,
     root: Annotated[Path | None, typer.Option(metavar="DIR", help="Only write the files, under this folder.")] = None,
+    host: Annotated[str, typer.Option(help="Where set-up listens, if there is no config.")] = "0.0.0.0",
+    port: Annotated[int, typer.Option(min=1, max=65535, help="The same. Each home needs its own.")] = 8099,
 ) -> None:
     """Install a home as a systemd service, with a user of its own, and start it.
+
+    With no --config, it keeps the installed one, or shows a link at which to set the home up in a browser.
 
     Example: sudo /opt/kettleon/bin/kettleon install-service --config config.yaml
     """
     from ..setup.install_service import install
 
-    install(config, name, force, root)
+    install(config, name, force, root, host, port)
 
 
 @app.command()

@@ -8,7 +8,7 @@ from kettleon.adapters.config_file import load_config
 from kettleon.adapters.config_file.edit import ConfigFile, previous_copy
 from kettleon.home.errors import ChangedMeanwhileError, ConfigError, SettingError
 
-EXAMPLE = (Path(__file__).parents[2] / "config.example.yaml").read_text()
+EXAMPLE = (Path(__file__).parents[2] / "example.config.yaml").read_text()
 
 
 def edited(tmp_path, text, change):

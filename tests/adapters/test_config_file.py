@@ -20,7 +20,7 @@ def load(folder, text):
 
 def test_the_example_loads_and_shows_every_section():
     shown = Config.model_fields.keys() - {"simulated", "mqtt"}  # a copy of it must share nothing by accident
-    assert load_config(ROOT / "config.example.yaml").model_fields_set == shown
+    assert load_config(ROOT / "example.config.yaml").model_fields_set == shown
 
 
 def test_the_manuals_examples_load(tmp_path):

@@ -31,7 +31,7 @@ binary_sensor.hall_motion,off,2024-01-13T00:00:00.000Z
 binary_sensor.hall_motion,on,2024-01-13T07:10:01.123Z
 sensor.kettle,20.5,2024-01-14T08:00:00.000Z
 """
-CONFIG = (Path(__file__).parents[2] / "config.example.yaml").read_bytes()
+CONFIG = (Path(__file__).parents[2] / "example.config.yaml").read_bytes()
 SPLINTERS = [
     *b"""0 9 99 - : . , ; " ' { } [ ] & * ! << ? # begin 1970 \\U ~""".split(),
     b"\n",
