@@ -24,7 +24,7 @@ PERSONAL = ("bed", "pillbox", "wardrobe")  # objects that are usually one person
 _WHICH_DOOR = {"front", "back", "side", "patio", "garden", "garage"}
 
 
-class Doubt(Enum):
+class Reservation(Enum):
     """Why an entity is not taken unless somebody chooses it."""
 
     REMOVED = "It was in the set-up before, and was taken out."
@@ -58,7 +58,7 @@ class Offer:
     state: str | None
     sensor: Sensor
     new_room: NewRoom | None  # the sensor's room, if the config lacks it
-    doubt: Doubt | None = None  # None for those to take by default
+    doubt: Reservation | None = None  # None for those to take by default
     same_as: str | None = None  # the entity that stands for a duplicate
 
     @property
@@ -86,7 +86,7 @@ def find_offers(
     rooms = _Rooms(entities, config, watched)
     guessed = [offer for entity in entities if (offer := _offer(entity, rooms, residents))]
     gone = {name.lower() for name in removed}
-    offers = [_doubted(each, Doubt.REMOVED) if each.entity in gone - spoken_for else each for each in guessed]
+    offers = [_doubted(each, Reservation.REMOVED) if each.entity in gone - spoken_for else each for each in guessed]
     offers = _mark_duplicates(offers, entities, watched)
     offers = [offer for offer in offers if offer.entity not in spoken_for]
     return list(_within_limit(_mark_spare_thermometers(offers, rooms, sensors), MAX_SENSORS - len(sensors)))
@@ -168,22 +168,22 @@ def _offer(entity: Entity, rooms: _Rooms, residents: Mapping[str, str]) -> Offer
     offer = Offer(entity.id, name, entity.state, sensor, None).changed(name=None if name == entity.id else name)
     owner = _named_resident(f"{entity.id} {name}", residents)
     if sensor.kind == "presence":  # a caregiver's phone says nothing of the home
-        return _doubted(offer.changed(owner=owner, name=None), Doubt.WHOSE_PHONE) if owner else None
+        return _doubted(offer.changed(owner=owner, name=None), Reservation.WHOSE_PHONE) if owner else None
     if sensor.kind == "vacuum":  # its area is only where it docks
         return offer
     if sensor.object in PERSONAL:
         offer = offer.changed(owner=next(iter(residents)) if len(residents) == 1 else owner)
     is_outside = is_outdoors(f"{entity.id} {name} {entity.area or ''}")
     if is_outside and sensor.object != "exit" and (sensor.kind != "alarm" or sensor.object == "leak"):
-        return _doubted(offer, Doubt.OUTDOORS)  # but a fire in the shed is a fire
+        return _doubted(offer, Reservation.OUTDOORS)  # but a fire in the shed is a fire
     room, new_room = rooms.place(entity)
     offer = replace(offer.changed(room=room), new_room=new_room)
     if may_run_on_a_timer(entity):
-        return _doubted(offer, Doubt.NOT_BY_HAND)
+        return _doubted(offer, Reservation.NOT_BY_HAND)
     if _is_lock(offer) and not sensor.object and rooms.kind(room) == "hall":
         return offer.changed(object="exit")
     could_be_anywhere = sensor.kind == "motion" or (sensor.reports == "pulse" and not sensor.object)
-    return _doubted(offer, Doubt.NO_ROOM) if could_be_anywhere and not room else offer
+    return _doubted(offer, Reservation.NO_ROOM) if could_be_anywhere and not room else offer
 
 
 def _is_lock(offer: Offer) -> bool:
@@ -218,7 +218,7 @@ def _mark_duplicates(
         if contact := _contact_beside(lock, offers):
             same[lock.entity] = contact
     return [
-        replace(offer, doubt=Doubt.DUPLICATE, same_as=same[offer.entity]) if offer.entity in same else offer
+        replace(offer, doubt=Reservation.DUPLICATE, same_as=same[offer.entity]) if offer.entity in same else offer
         for offer in offers
     ]
 
@@ -229,7 +229,7 @@ def _mark_spare_thermometers(
     """A hall or a bathroom is often cooler than where people stay, so one of those is taken only for want of better."""
     thermometers = [offer for offer in offers if offer.sensor.kind == "temperature"]
     measured = {entry.get("room") for entry in sensors.values() if entry.get("kind") == "temperature"}
-    measured |= {offer.sensor.room for offer in thermometers if offer.doubt is Doubt.REMOVED}
+    measured |= {offer.sensor.room for offer in thermometers if offer.doubt is Reservation.REMOVED}
     first: dict[str | None, Offer] = {}
     for offer in thermometers:
         if not offer.doubt and offer.sensor.room not in measured:
@@ -238,7 +238,7 @@ def _mark_spare_thermometers(
     if not wanted and not measured:
         wanted = [offer for room, offer in first.items() if rooms.kind(room) not in (None, "other")][:1]
     spare = {offer.entity for offer in thermometers if not offer.doubt} - {offer.entity for offer in wanted}
-    return [_doubted(offer, Doubt.THERMOMETER) if offer.entity in spare else offer for offer in offers]
+    return [_doubted(offer, Reservation.THERMOMETER) if offer.entity in spare else offer for offer in offers]
 
 
 def _within_limit(offers: Sequence[Offer], room_for: int) -> Iterator[Offer]:
@@ -246,10 +246,10 @@ def _within_limit(offers: Sequence[Offer], room_for: int) -> Iterator[Offer]:
     wanted = [offer for offer in offers if not offer.doubt]
     wanted.sort(key=lambda offer: (offer.sensor.kind != "alarm", offer.sensor.kind == "item"))
     over = {offer.entity for offer in wanted[max(room_for, 0) :]}
-    return (_doubted(offer, Doubt.TOO_MANY) if offer.entity in over else offer for offer in offers)
+    return (_doubted(offer, Reservation.TOO_MANY) if offer.entity in over else offer for offer in offers)
 
 
-def _doubted(offer: Offer, doubt: Doubt) -> Offer:
+def _doubted(offer: Offer, doubt: Reservation) -> Offer:
     return replace(offer, doubt=doubt)
 
 

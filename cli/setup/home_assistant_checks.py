@@ -11,7 +11,7 @@ from pathlib import Path
 from ...adapters.home_assistant import check_in, queries
 from ...adapters.home_assistant.client import Connection, HomeAssistant
 from ...adapters.home_assistant.duplicates import find_duplicates
-from ...adapters.home_assistant.offers import Doubt, find_offers
+from ...adapters.home_assistant.offers import Reservation, find_offers
 from ...adapters.home_assistant.states import value_of
 from ...adapters.home_assistant.survey import Entity, list_entities
 from ...daemon.trusted_clock import TOLERANCE
@@ -125,7 +125,9 @@ def _sensors(entities: Mapping[str, str], states: Mapping[str, str]) -> Iterator
 
 def _hazards_left_out(config: Config, known: list[Entity], entities: Mapping[str, str]) -> Iterator[Check]:
     """Those that `init` would add. Any thermometer in a room will do for it, as will any reading of one device."""
-    found = {offer.entity: offer.sensor for offer in find_offers(known, {}) if offer.doubt in (None, Doubt.DUPLICATE)}
+    found = {
+        offer.entity: offer.sensor for offer in find_offers(known, {}) if offer.doubt in (None, Reservation.DUPLICATE)
+    }
     watched = set(entities.values())
     places = {entity.id: entity.area or (found.get(entity.id) and found[entity.id].room) for entity in known}
     measured = {places.get(entities[key]) for key, sensor in config.sensors.items() if sensor.kind == "temperature"}

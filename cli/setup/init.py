@@ -18,7 +18,7 @@ from ...adapters.config_file.edit import ConfigFile, previous_copy
 from ...adapters.config_template import TEMPLATE
 from ...adapters.home_assistant import queries
 from ...adapters.home_assistant.client import HomeAssistant
-from ...adapters.home_assistant.offers import Doubt
+from ...adapters.home_assistant.offers import Reservation
 from ...adapters.home_assistant.survey import survey
 from ...adapters.home_assistant.tokens import HOW_TO_GET_ONE, checked_token, find_token, is_supervisor
 from ...adapters.private_file import check_destination, replacing, write_private
@@ -145,7 +145,7 @@ def _keep_copy(path: Path) -> Path:
 
 
 def _left_out(interview: Interview) -> Iterator[str]:
-    for doubt in Doubt:
+    for doubt in Reservation:
         offers = [offer for offer in interview.left_out if offer.doubt is doubt]
         yield from [f"Left out. {doubt.value}"] * bool(offers)
         yield from (_entry(offer.entity, offer.entry) for offer in offers)
@@ -158,7 +158,7 @@ def _notes(interview: Interview, config: Config, is_new: bool) -> Iterator[str]:
         yield f"It is not known what kind of room these are, so set their `kind`: {listed(interview.unknown_rooms)}."
     if is_new and interview.left_out:
         yield f"{len(interview.left_out)} more may be of use, and are comments under `sensors`."
-    for doubt in () if is_new else Doubt:
+    for doubt in () if is_new else Reservation:
         if keys := [offer.entity for offer in interview.left_out if offer.doubt is doubt]:
             yield f"Left out: {listed(keys)}. {doubt.value}"
     if not config.notify.caregivers:

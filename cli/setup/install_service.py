@@ -29,7 +29,7 @@ _HIDDEN = ("/home", "/root", "/run/user", "/tmp", "/var/tmp")  # from the servic
 _UNITS = Path(__file__).parents[2] / "systemd"
 _SYSTEM, _DROP_IN = "etc/systemd/system", "backups.conf"
 _NAME = re.compile(r"[a-z][a-z0-9]{0,19}")
-_LINK = re.compile(r"Set Kettleon up at .*")
+_LINK = re.compile(r"Set Kettleon up at .*(\nThe link .*)?")
 _LOOKS_FOR_LINK = 20  # the journal takes a moment
 
 

@@ -8,7 +8,15 @@ from typing import Any, NamedTuple, get_args
 import typer
 
 from ...adapters.home_assistant import questions
-from ...adapters.home_assistant.offers import Doubt, Offer, add_offers, find_offers, names_in, new_rooms, section_of
+from ...adapters.home_assistant.offers import (
+    Offer,
+    Reservation,
+    add_offers,
+    find_offers,
+    names_in,
+    new_rooms,
+    section_of,
+)
 from ...adapters.home_assistant.survey import Survey
 from ...home.config import RoomKind
 from ...home.errors import InputError
@@ -99,7 +107,7 @@ class Interview:
         for key, offer in self._offers.items():
             if key in exits and offer.sensor.kind == "door":
                 add_offers(self._config, [offer])
-            elif offer.doubt in (Doubt.OUTDOORS, Doubt.NO_ROOM) and offer.sensor.kind != "temperature":
+            elif offer.doubt in (Reservation.OUTDOORS, Reservation.NO_ROOM) and offer.sensor.kind != "temperature":
                 for room in self._choose(f"If {self._called(key)} is indoors, in which room?", rooms):
                     add_offers(self._config, [offer.changed(room=room)])
 
@@ -132,7 +140,7 @@ class Interview:
 
     def _confirm_phones(self) -> None:
         for key, offer in self._offers.items():
-            if offer.doubt is Doubt.WHOSE_PHONE and self._given.ask:
+            if offer.doubt is Reservation.WHOSE_PHONE and self._given.ask:
                 name = names_in(self._config, "residents")[offer.sensor.owner or ""]
                 question = f"Is {self._called(key)} a phone or tag that {name} takes out?"
                 if typer.confirm(printable(question), default=self._is_first):

@@ -4,7 +4,7 @@ import pytest
 
 from kettleon.adapters.config_file.edit import ConfigFile
 from kettleon.adapters.config_template import TEMPLATE
-from kettleon.adapters.home_assistant.offers import Doubt, add_offers, find_offers
+from kettleon.adapters.home_assistant.offers import Reservation, add_offers, find_offers
 from kettleon.adapters.home_assistant.survey import Entity
 from kettleon.adapters.room_words import kind_of_room
 from kettleon.home.config import Home
@@ -68,7 +68,7 @@ def test_what_has_no_area_is_put_only_in_a_room_that_its_name_gives():
     )
     rooms = [offer.sensor.room for offer in offers.values()][3:]
     assert rooms == [None, "sitting_room", None, "bedroom_2", None]
-    assert [offer.doubt for offer in offers.values() if offer.doubt] == [Doubt.NO_ROOM]
+    assert [offer.doubt for offer in offers.values() if offer.doubt] == [Reservation.NO_ROOM]
 
 
 def test_what_the_config_has_is_neither_offered_nor_changed():
@@ -82,7 +82,7 @@ def test_what_the_config_has_is_neither_offered_nor_changed():
     offers, before = offered(entities, config, **known), copy.deepcopy(config)
     assert {key: offer.doubt for key, offer in offers.items()} == {
         "binary_sensor.new": None,
-        "binary_sensor.removed": Doubt.REMOVED,
+        "binary_sensor.removed": Reservation.REMOVED,
     }
     add_offers(config, [offers["binary_sensor.new"], *offered(entities[:1]).values()])
     assert config["sensors"].pop("binary_sensor.new") == {"kind": "motion", "room": "front"}
@@ -95,7 +95,7 @@ def test_a_reading_that_the_config_has_stands_for_its_device():
         for part, device_class in (("moving_target", "motion"), ("presence", "occupancy"))
     ]
     (offer,) = find_offers(radar, {"sensors": {"binary_sensor.radar_presence": {"kind": "motion"}}})
-    assert (offer.doubt, offer.same_as) == (Doubt.DUPLICATE, "binary_sensor.radar_presence")
+    assert (offer.doubt, offer.same_as) == (Reservation.DUPLICATE, "binary_sensor.radar_presence")
 
 
 def test_no_more_are_taken_than_can_be_followed_and_an_alarm_is_not_the_one_to_give_way():
@@ -103,7 +103,7 @@ def test_no_more_are_taken_than_can_be_followed_and_an_alarm_is_not_the_one_to_g
     offers = offered(
         [entity("binary_sensor.a", "Hall"), entity("binary_sensor.b", "Hall", "smoke")], {"sensors": sensors}
     )
-    assert [offer.doubt for offer in offers.values()] == [Doubt.TOO_MANY, None]
+    assert [offer.doubt for offer in offers.values()] == [Reservation.TOO_MANY, None]
 
 
 def test_wall_switches_and_contacts_are_taken_and_lights_only_offered():
@@ -128,9 +128,9 @@ def test_wall_switches_and_contacts_are_taken_and_lights_only_offered():
         "event.dimmer_button_1": ("item", None),
         "binary_sensor.multi_opening": ("door", None),
         "binary_sensor.a": ("exit", None),
-        "light.ceiling": ("item", Doubt.NOT_BY_HAND),
-        "switch.lamp": ("item", Doubt.NOT_BY_HAND),
-        "event.loose_switch": ("item", Doubt.NO_ROOM),
+        "light.ceiling": ("item", Reservation.NOT_BY_HAND),
+        "switch.lamp": ("item", Reservation.NOT_BY_HAND),
+        "event.loose_switch": ("item", Reservation.NO_ROOM),
     }
 
 
@@ -139,7 +139,7 @@ def test_a_lock_stands_for_a_door_that_has_no_contact():
     assert [(offer.sensor.object, offer.doubt) for offer in offered(locks).values()] == [
         ("exit", None),
         ("exit", None),
-        (None, Doubt.NO_ROOM),
+        (None, Reservation.NO_ROOM),
     ]
     offers = offered([*locks[:2], entity("binary_sensor.front_door", "Hall", "door")])
     assert [offer.same_as for offer in offers.values()] == ["binary_sensor.front_door", None, None]
