@@ -42,6 +42,8 @@ ALARM_NAMES: dict[ObjectKind | None, str] = {
     "leak": "leak sensor",
 }  # fmt: skip
 
+Metres = Annotated[float, Field(ge=-10_000, le=10_000)]
+
 # A section, a field of its entries, and the section whose key that field holds.
 REFERENCES = (("sensors", "room", "rooms"), ("sensors", "owner", "residents"), ("rooms", "owner", "residents"))
 _WORDS_FOR: dict[ObjectKind | None, str] = {"exit": "outer door", "tv": "TV", "dining_chair": "dining chair"}
@@ -88,6 +90,7 @@ class Sensor(Section):
     reports: Literal["state", "pulse"] = "state"
     threshold: FiniteFloat | None = None
     inverted: bool = False
+    position: tuple[Metres, Metres] | None = None  # on a floor plan; only the Kalman tracker reads it
     formerly: tuple[str, ...] = ()  # ids whose history this sensor carries on
     unit: Unit | None = None  # a thermometer's, for files; Home Assistant gives its own
     too_cold: FiniteFloat | None = None  # in that unit
