@@ -12,7 +12,7 @@ from ..options import ConfigOption, DatabaseOption, database_path, service_datab
 app = typer.Typer()
 
 
-class Step(StrEnum):
+class BackupStep(StrEnum):
     BEGIN = "begin"
     END = "end"
 
@@ -83,7 +83,7 @@ def status(
 
 
 @app.command(hidden=True)
-def app_backup(step: Step, config: ConfigOption = None) -> None:
+def app_backup(step: BackupStep, config: ConfigOption = None) -> None:
     """What Home Assistant runs before and after it backs the app up.
 
     Example: kettleon app-backup begin
@@ -91,4 +91,4 @@ def app_backup(step: Step, config: ConfigOption = None) -> None:
     from ...store.snapshot import drop_snapshot, take_snapshot
     from ..home_assistant_app import app_database
 
-    (take_snapshot if step is Step.BEGIN else drop_snapshot)(app_database(config))
+    (take_snapshot if step is BackupStep.BEGIN else drop_snapshot)(app_database(config))
