@@ -15,7 +15,7 @@ def test_it_tells_of_being_blind_and_judges_nothing_until_it_has_the_zone(tmp_pa
         home.move(KITCHEN, HALL, DOOR)
         home.wait(44)
         assert home.status().verdict == "blind"
-        assert "no `timezone`" in " ".join(home.status().problems)
+        assert "no timezone is set" in " ".join(home.status().problems)
         ((_, sent),) = hook.requests
         assert "(UTC)" in sent["message"]
 
