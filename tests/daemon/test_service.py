@@ -309,7 +309,10 @@ def test_a_tap_on_the_phone_answers_the_alert(home):
     home.start()
     home.move(HALL, BATHROOM)
     home.wait(48)
-    home.server.fire("mobile_app_notification_action", home.server.service_calls[0][2]["data"]["actions"][-1] | {"reply_text": "On my way"})
+    home.server.fire(
+        "mobile_app_notification_action",
+        home.server.service_calls[0][2]["data"]["actions"][-1] | {"reply_text": "On my way"},
+    )
     home.wait(1)
     assert home.status().alerts[0].acknowledged_at
     assert home.status().alerts[0].note == "On my way"

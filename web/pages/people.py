@@ -30,7 +30,7 @@ ROLE_WORDS: dict[Role, str] = {"view": "View", "answer": "View and answer", "man
 MOST_FIELDS = 2000  # an overview has a tick box for each home
 
 
-class Change(BaseModel):
+class PeopleForm(BaseModel):
     do: Literal["invite", "link", "role", "withdraw", "ingress"]
     login: str | None = None  # under ingress, Home Assistant's id for the user; with none, everyone else
     name: str = ""
@@ -52,7 +52,7 @@ ROUTES = (Route("/people", show), Route("/people", change, methods=["POST"]))
 
 
 def _change(request: Request, values: FormData) -> Response:
-    form, homes = parse(Change, values), [str(home) for home in values.getlist("home")]
+    form, homes = parse(PeopleForm, values), [str(home) for home in values.getlist("home")]
     try:
         onward = _apply(request, form, homes if values.get("homes") == "some" else None)
     except LastManagerError as error:
@@ -63,7 +63,7 @@ def _change(request: Request, values: FormData) -> Response:
     return RedirectResponse(onward if user and user.may("manage") else "./", 303)
 
 
-def _apply(request: Request, form: Change, homes: list[str] | None) -> str:
+def _apply(request: Request, form: PeopleForm, homes: list[str] | None) -> str:
     """Returns the address to go on to."""
     users: Users = request.app.state.users
     logins, now, key = users.logins, request.app.state.wall_clock(), form.login or ""
