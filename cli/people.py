@@ -69,7 +69,7 @@ class People:
         web, page_url = self._config.web, self._config.notify.page_url
         if url and not url.startswith(("http://", "https://")):
             raise InputError("--url must start with https:// or http://")
-        if given := url or (page_url and page_url.get_secret_value()):
+        if given := url or (page_url.get_secret_value() if page_url else None):
             return f"{given.rstrip('/')}/"
         host = f"{socket.gethostname().partition('.')[0]}.local" if web.host in ("0.0.0.0", "::", "") else web.host
         return f"http://{f'[{host}]' if ':' in host else host}:{web.port}/"
