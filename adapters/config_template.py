@@ -1,4 +1,7 @@
-"""The text that a new config starts from, so that whoever opens it later finds each section explained."""
+"""What a new config starts from. Whoever opens it later finds each section explained."""
+
+import os
+from pathlib import Path
 
 TEMPLATE = """\
 # Kettleon's config. Edit it here or on the settings page: the service takes up a change, and
@@ -33,3 +36,9 @@ check_in:
 
 # storage: {keep_days: 730}  # by default nothing is ever deleted
 """
+
+
+def usual_database(config: Path) -> str:
+    """In the folder that systemd or the app's manifest gives, or else beside the config."""
+    state = os.environ.get("STATE_DIRECTORY")
+    return str(Path(state, "home.db")) if state else f"{config.stem.replace('config', 'home')}.db"

@@ -27,7 +27,7 @@ _WHICH_DOOR = {"front", "back", "side", "patio", "garden", "garage"}
 class Reservation(Enum):
     """Why an entity is not taken unless somebody chooses it."""
 
-    REMOVED = "It was in the set-up before, and was taken out."
+    REMOVED = "It was offered before, and was taken out or turned down."
     DUPLICATE = "Another sensor stands for the same physical thing."
     OUTDOORS = "It may be outdoors, where movement would hide a still home."
     NO_ROOM = "It is in no room. Movement outdoors would hide a still home, so take it only if it is indoors."

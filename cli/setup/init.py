@@ -15,16 +15,17 @@ import typer
 import yaml
 
 from ...adapters.config_file.edit import ConfigFile, previous_copy
-from ...adapters.config_template import TEMPLATE
+from ...adapters.config_template import TEMPLATE, usual_database
 from ...adapters.home_assistant import queries
 from ...adapters.home_assistant.client import HomeAssistant
 from ...adapters.home_assistant.offers import Reservation
 from ...adapters.home_assistant.survey import survey
 from ...adapters.home_assistant.tokens import HOW_TO_GET_ONE, checked_token, find_token, is_supervisor
 from ...adapters.private_file import check_destination, replacing, write_private
+from ...adapters.settled_sensors import read_settled, write_settled
 from ...home.config import Config
 from ...home.errors import ConfigError, InputError
-from ...home.settings import HomeAssistantSettings, plain_address
+from ...home.settings import USUAL_URL, HomeAssistantSettings, plain_address
 from ...home.spelling import listed
 from ...store.database import Store
 from ...store.sensors import find_entities, sensor_keys
@@ -33,7 +34,6 @@ from .blind_spots import blind_spots
 from .home_assistant_checks import ADMIN_ONLY
 from .interview import InitOptions, Interview
 
-USUAL_URL = "http://homeassistant.local:8123"
 _AFRESH = "add --force to start afresh, which keeps a copy"
 
 
@@ -58,7 +58,7 @@ def initialise(
     defaults = {
         "name": None if earlier else found.home_name,
         "timezone": found.time_zone,
-        "database": str(database.absolute()) if database else f"{out.stem.replace('config', 'home')}.db",
+        "database": str(database.absolute()) if database else usual_database(out),
         "home_assistant": {"url": settings.url} | ({"token_file": token_path} if token_path else {}),
     }
     values |= {key: value for key, value in defaults.items() if value and not values.get(key)}
@@ -77,7 +77,7 @@ def initialise(
         config = earlier.save(values)
         added = listed(interview.added) or "no sensors"
         print(f"\nAdded {added} to {out}, and kept the rest. The last one is {previous_copy(out)}.")
-    write_private(_taken_file(out), (f"{key}\n" for key in sorted({*taken, *config.sensors})))
+    write_settled(out, [*taken, *config.sensors])
 
     notes = [*blind_spots(config), *[ADMIN_ONLY] * (not found.is_admin), *_notes(interview, config, not earlier)]
     print("\nWhat this set-up cannot do:", *(f"- {printable(note)}" for note in notes), sep="\n")
@@ -105,16 +105,9 @@ def _way_to_reach(
     return known.model_copy(update={"token_file": token_file or known.token_file})
 
 
-def _taken_file(out: Path) -> Path:
-    """Lists every sensor that `init` has seen in the config, so that it does not bring back one that was removed."""
-    return out.with_name(f"{out.name}.taken")
-
-
 def _past_sensors(out: Path, config: Config, registry: Mapping[str, str]) -> tuple[set[str], dict[str, str]]:
     """Those that the config has ever had, and the present entity id of those that it has."""
-    taken: set[str] = set()
-    with suppress(FileNotFoundError):
-        taken.update(_taken_file(out).read_text("utf-8").splitlines())
+    taken = read_settled(out)
     if not (config.database and os.access(config.database, os.R_OK)):
         return taken, {}
     with Store(config.database, "read") as store, store.reading() as connection:

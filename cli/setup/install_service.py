@@ -17,6 +17,7 @@ from typing import Any
 from ...adapters.config_file.edit import ConfigFile, previous_copy
 from ...adapters.home_assistant.tokens import find_token
 from ...adapters.private_file import replacing, write_private
+from ...adapters.settled_sensors import read_settled, write_settled
 from ...home.errors import InputError
 from ...store.backup import back_up, nightly_backups
 from ...store.database import Store
@@ -125,6 +126,8 @@ def _write_home(source: Path | None, installed: Path, unit: str, force: bool, ro
         _name_token(installed)
     elif source and database and settings:
         _copy_config(source, installed, find_token(settings), backups, force)
+        if settled := read_settled(source):
+            write_settled(installed, settled)
         _copy_database(database, state / "home.db")
     return backups
 

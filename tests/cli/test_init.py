@@ -162,7 +162,7 @@ def test_again_it_adds_what_is_new_and_leaves_the_users_changes(server, tmp_path
         "binary_sensor.pir_3: {kind: motion, room: hall}",
     ]
     assert set(edited.splitlines()) <= set(path.read_text().splitlines())
-    assert "Left out: binary_sensor.side. It was in the set-up before" in done.output
+    assert "Left out: binary_sensor.side. It was offered before" in done.output
 
 
 def test_a_config_written_by_hand_does_not_get_back_what_its_database_remembers(server, tmp_path):
