@@ -11,13 +11,10 @@ So the others explain only a part of what happened; all of it only for somebody 
 
 from __future__ import annotations
 
-from collections.abc import Callable
-
 import numpy as np
 from numpy.typing import NDArray
 
-from ..hmm.factorial import StepTransitions
-from ..hmm.forward_backward import Trellis
+from ..hmm.assumed_density import FactoredChains
 from . import priors
 from .activity_states import StateSpace
 from .channels import Cue
@@ -28,38 +25,11 @@ MOST_UNCAUSED = 0.99
 LEAST_FIT = 1e-30
 
 
-class _MeanField(Trellis):
-    """Beliefs are (residents, states). How a step fits one resident depends on what is believed of the others.
-
-    So `interact` completes each of the `fits` in place as the forward pass reaches it, and the backward pass reuses it.
-    """
-
-    def __init__(
-        self, moves: StepTransitions, fits: NDArray, interact: Callable[[int, NDArray, NDArray, NDArray], None]
-    ) -> None:
-        self.steps, self._fits, self._interact = len(fits), list(fits), interact
-        self._table, self._order = moves.table, moves.order.tolist()
-
-    def push(self, step: int, belief: NDArray) -> NDArray:
-        expected = (belief[:, None] @ self._table[self._order[step]])[:, 0]
-        self._interact(step, belief, expected, self._fits[step])
-        return expected
-
-    def pull(self, step: int, future: NDArray) -> NDArray:
-        return np.vecdot(self._table[self._order[step]], future[:, None])
-
-    def likelihood(self, step: int) -> NDArray:
-        return self._fits[step]
-
-    def normalise(self, values: NDArray) -> None:
-        values /= values.sum(axis=1, keepdims=True)
-
-
 class FactoredInference:
     def __init__(self, emissions: NoisyOr, coupling: NDArray[np.float64], space: StateSpace) -> None:
         residents, size, cues = emissions.caused.shape
         self._shape, self._others = (residents, size), 1 - np.eye(residents)
-        self._at_home = space.at_home[:, :, 0]
+        self._at_home, self._ones = space.at_home[:, :, 0], np.ones(size)
         caused, uncaused = emissions.caused.reshape(residents * size, cues).T, emissions.uncaused[:, None]
         self._silent = grained(TEMPER * np.log1p(-caused))
         self._alone = grained(TEMPER * np.log(np.hstack([1 - (1 - caused) * (1 - uncaused), uncaused])))
@@ -86,7 +56,7 @@ class FactoredInference:
         trellis.backward(beliefs)
         return beliefs / beliefs.sum(axis=2, keepdims=True)
 
-    def _trellis(self, steps: Steps, hints: NDArray | None) -> _MeanField:
+    def _trellis(self, steps: Steps, hints: NDArray | None) -> FactoredChains:
         (asked, yes), order = (answers.astype(np.float32) for answers in steps.cues), steps.moves.order
         silence = ((asked - yes) @ self._silent).reshape(len(order), *self._shape)
         fits = np.exp(silence + steps.lengths[:, None, None] * self._own_terms + (0 if hints is None else hints))
@@ -106,12 +76,13 @@ class FactoredInference:
                 rows = slice(bounds[step], bounds[step + 1])
                 fit *= self._asked_by_places(expected * fit, alone[rows], uncaused[rows], explained[step])
 
-        return _MeanField(steps.moves, fits, interact)
+        return FactoredChains(steps.moves, fits, interact)
 
     def _asked_by_places(self, belief: NDArray, alone: NDArray, uncaused: NDArray, explained: NDArray) -> NDArray:
         """(residents, states), from the chance (places, residents, states) of causing each place's cues."""
-        by_each = np.vecdot(alone, belief) / belief.sum(axis=1)
+        by_each = np.vecdot(alone, belief) / belief.dot(self._ones)
         by_others = np.minimum(explained * by_each.dot(self._others) + uncaused, 1)[..., None]
-        where, whether = both = (by_others + (1 - by_others) * alone).prod(axis=1)
+        both = by_others + (1 - by_others) * alone
+        where, whether = both = both.prod(axis=1) if len(alone) > 1 else both[:, 0]
         indoors = np.vecdot(both, belief * self._at_home) + LEAST_FIT
         return np.where(self._at_home, where * (indoors[1] / indoors[0])[:, None], whether)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from abc import abstractmethod
+from collections.abc import Callable
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,21 +14,20 @@ from .forward_backward import Trellis
 class FactoredChains(Trellis):
     """Beliefs are (chains, states). How a step fits one chain depends on what is believed of the others.
 
-    So each of the `fits` is completed in place as the forward pass reaches it, and the backward pass reuses it.
+    So `interact` completes each of the `fits` in place as the forward pass reaches it, and the backward pass reuses it.
+    It is given the step, the beliefs before it, those expected after its moves, and its fit.
     """
 
-    def __init__(self, moves: StepTransitions, fits: NDArray) -> None:
-        self.steps, self._fits = len(fits), list(fits)
+    def __init__(
+        self, moves: StepTransitions, fits: NDArray, interact: Callable[[int, NDArray, NDArray, NDArray], None]
+    ) -> None:
+        self.steps, self._fits, self._interact = len(fits), list(fits), interact
         self._table, self._order = list(moves.table), moves.order.tolist()
         self._ones = np.ones((fits.shape[2], 1), fits.dtype)
 
-    @abstractmethod
-    def interact(self, step: int, before: NDArray, expected: NDArray, fit: NDArray) -> None:
-        """Completes the step's `fit`, from the beliefs `before` it and those `expected` after its moves."""
-
     def push(self, step: int, belief: NDArray) -> NDArray:
         expected = (belief[:, None] @ self._table[self._order[step]])[:, 0]
-        self.interact(step, belief, expected, self._fits[step])
+        self._interact(step, belief, expected, self._fits[step])
         return expected
 
     def pull(self, step: int, future: NDArray) -> NDArray:

@@ -22,14 +22,13 @@ LEAST = np.array(1e-18, np.float32)  # of any joint state, so that nothing under
 def track_pair(problem: TrackingProblem, again: dict[int, float]) -> TrackPosterior:
     """A third track is the pets'. Else `again` has the odds on the last visitor, as each bathroom visit begins."""
     start, _, detection, caused, uncaused, _ = problem
-    rates = caused.astype(np.float32)
+    rates = caused.astype(np.float32)[detection]
     if len(start) > 2:
         third, by_third = start[2, :PET_STATES], rates[:, 2, :PET_STATES]
     else:
-        third = np.ones(2 if again else 1)
-        by_third = np.zeros((len(rates), len(third)), np.float32)
-    by_neither = by_third + uncaused[:, None].astype(np.float32)
-    expected = by_neither[:, :, None, None] + rates[:, None, 0, :, None] + rates[:, None, 1, None, :]
+        third, by_third = np.ones(2 if again else 1), np.zeros((len(rates), 1), np.float32)
+    by_neither = by_third + uncaused[detection, None].astype(np.float32)
+    expected = (by_neither[:, :, None] + rates[:, None, 0])[..., None] + rates[:, None, 1, None, :]
 
     trellis = _PairTrellis(problem, expected, again)
     beliefs = trellis.forward(np.multiply.outer(third, np.outer(*start[:2])).astype(np.float32) + LEAST)
@@ -41,11 +40,8 @@ def track_pair(problem: TrackingProblem, again: dict[int, float]) -> TrackPoster
         step: float((beliefs[step] * share).sum() / beliefs[step].sum()) for step, share in trellis.repeated.items()
     }
 
-    # In each joint state, a detection is shared out in proportion to the rates.
-    inverses = list(1 / expected)
-    for belief, kind in zip(beliefs, detection.tolist(), strict=True):
-        belief *= inverses[kind]
-    causing = _track_sums(beliefs, len(start)) * caused[detection] / totals
+    beliefs /= expected  # in each joint state, a detection is shared out in proportion to the rates
+    causing = _track_sums(beliefs, len(start)) * rates / totals
     filtered /= filtered[:, :1].sum(axis=2, keepdims=True)
     return TrackPosterior(filtered, smoothed / totals, causing, causing.sum(axis=2), repeats)
 
@@ -55,7 +51,7 @@ def _track_sums(beliefs: Floats, tracks: int) -> Floats:
     steps, thirds, states, _ = beliefs.shape
     sums, ones = np.zeros((steps, 3, states), np.float32), np.ones(thirds * states, np.float32)
     rows = (beliefs.reshape(-1, states) @ ones[:states]).reshape(steps, thirds, states)
-    sums[:, 0], sums[:, 2, :thirds] = rows.sum(axis=1), rows @ ones[:states]
+    sums[:, 0], sums[:, 2, :thirds] = ones[:thirds] @ rows, rows @ ones[:states]
     sums[:, 1] = ones @ beliefs.reshape(steps, -1, states)
     return sums[:, :tracks]
 
@@ -69,29 +65,30 @@ def _visit_transition(caused: NDArray[np.float64], expected: Floats, odds: float
 
 class _PairTrellis(Trellis):
     def __init__(self, problem: TrackingProblem, expected: Floats, again: dict[int, float]) -> None:
-        start, (table, order), detection, caused, _, self._soft_evidence = problem
-        self.steps, shape = len(order), expected.shape[1:]
-        used, order = np.unique(order, return_inverse=True)
-        pets = table[used, 2, :PET_STATES, :PET_STATES] if len(start) > 2 else [None] * len(used)
-        moves = [(table[row, 0], table[row, 1], own) for row, own in zip(used.tolist(), pets, strict=True)]
-        fits = -np.expm1(-expected)
-        fits = list(fits / fits.max(axis=(1, 2, 3), keepdims=True))
-        self._moves, self._fits = [moves[row] for row in order.tolist()], [fits[row] for row in detection.tolist()]
+        start, (table, order), detection, caused, _, soft_evidence = problem
+        self.steps, self._order = len(order), order.tolist()
+        pets = table[:, 2, :PET_STATES, :PET_STATES].copy() if len(start) > 2 else [None] * len(table)
+        self._moves = list(zip(table[:, 0], table[:, 1], pets, strict=True))
+        fits = np.negative(expected)
+        np.negative(np.expm1(fits, out=fits), out=fits)
+        if soft_evidence is not None:
+            fits *= soft_evidence[:, None, 0, :, None] * soft_evidence[:, None, 1, None, :]
+        self._fits = list(fits)
 
+        shape = 2 if again else expected.shape[1], *expected.shape[2:]
         self._one, self._other = np.empty((2, *shape), np.float32)
         self._tall = self._one.reshape(-1, shape[2]), self._other.reshape(-1, shape[2])
         self._wide = self._other.reshape(shape[0], -1), self._one.reshape(shape[0], -1)
         self._ones = np.ones(self._one.size, np.float32)
         self._visits = {
-            step: _visit_transition(caused[detection[step]], expected[detection[step], 0], odds)
-            for step, odds in again.items()
+            step: _visit_transition(caused[detection[step]], expected[step, 0], odds) for step, odds in again.items()
         }
         self.repeated: dict[
             int, NDArray
         ] = {}  # at each visit, the share of the belief in which the same one went again
 
     def push(self, step: int, belief: Floats) -> Floats:
-        first, second, pets = self._moves[step]
+        first, second, pets = self._moves[self._order[step]]
         np.matmul(first.T, belief, self._one)
         self._tall[0].dot(second, self._tall[1])
         if pets is not None:
@@ -107,7 +104,7 @@ class _PairTrellis(Trellis):
     def pull(self, step: int, future: Floats) -> Floats:
         if step in self._visits:
             future[:] = np.einsum("kab,jkab->jab", future, self._visits[step])
-        first, second, pets = self._moves[step]
+        first, second, pets = self._moves[self._order[step]]
         np.matmul(first, future, self._one)
         self._tall[0].dot(second.T, self._tall[1])
         if pets is None:
@@ -116,9 +113,7 @@ class _PairTrellis(Trellis):
         return self._one
 
     def likelihood(self, step: int) -> Floats:
-        if self._soft_evidence is None:
-            return self._fits[step]
-        return self._fits[step] * np.outer(*self._soft_evidence[step, :2]).astype(np.float32)
+        return self._fits[step]
 
     def normalise(self, values: Floats) -> None:
         values *= 1 / self._ones.dot(values.ravel())

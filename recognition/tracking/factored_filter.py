@@ -16,38 +16,30 @@ LEAST = np.array(1e-15, np.float32)  # of any state, so that nothing underflows
 
 
 def track_factored(problem: TrackingProblem) -> TrackPosterior:
-    trellis = _Crowd(problem)
-    smoothed = trellis.forward(problem.start.astype(np.float32))
+    start, moves, detection, caused, uncaused, soft_evidence = problem
+    caused = caused.astype(np.float32)[detection]
+    sets_off, others = -np.expm1(-caused), 1 - np.eye(len(start), dtype=np.float32)
+    spares, ones = 1 - sets_off, np.ones((start.shape[1], 1), np.float32)
+    # (steps, tracks, 1): the chance that the background or, once the step is reached, another track set it off
+    by_others = -np.expm1(-uncaused[detection, None, None]).astype(np.float32).repeat(len(start), axis=1)
+
+    def interact(step: int, before: NDArray, expected: NDArray, fit: NDArray) -> None:
+        expected += LEAST
+        explained = by_others[step]
+        explained += others.dot((expected * fit).dot(ones) / expected.dot(ones))
+        fit += np.minimum(explained, 1) * spares[step]
+        if soft_evidence is not None:
+            fit *= soft_evidence[step]
+
+    trellis = FactoredChains(moves, sets_off, interact)
+    smoothed = trellis.forward(start.astype(np.float32))
     filtered = smoothed.copy()
     trellis.backward(smoothed)
     smoothed /= smoothed.sum(axis=2, keepdims=True)
 
     # Each track has its own view of who caused a detection, and those views need not add up.
-    caused = problem.caused.astype(np.float32)[problem.detection]
-    per_cause = smoothed / (caused + trellis.by_others)
+    per_cause = smoothed / (caused + by_others)
     causing = per_cause * caused
-    uncaused = problem.uncaused[problem.detection] * per_cause.sum(axis=2).min(axis=1)
-    causing /= (causing.sum(axis=(1, 2)) + uncaused)[:, None, None]
+    by_nobody = uncaused[detection] * per_cause.sum(axis=2).min(axis=1)
+    causing /= (causing.sum(axis=(1, 2)) + by_nobody)[:, None, None]
     return TrackPosterior(filtered, smoothed, causing, causing.sum(axis=2, dtype=np.float64), {})
-
-
-class _Crowd(FactoredChains):
-    def __init__(self, problem: TrackingProblem) -> None:
-        start, moves, detection, caused, uncaused, self._soft_evidence = problem
-        sets_off = -np.expm1(-caused).astype(np.float32)
-        super().__init__(moves, sets_off[detection])
-        self._detection, self._spares = detection.tolist(), list(1 - sets_off)
-        self._others = 1 - np.eye(len(start), dtype=np.float32)
-        # (steps, tracks, 1): the chance that the background or, once the step is reached, another track set it off
-        self.by_others = -np.expm1(-uncaused[detection, None, None]).astype(np.float32).repeat(len(start), axis=1)
-
-    def interact(self, step: int, before: NDArray, expected: NDArray, fit: NDArray) -> None:
-        by_others = self.by_others[step]
-        by_others += self._others.dot((expected * fit).dot(self._ones) / expected.dot(self._ones))
-        fit += np.minimum(by_others, 1) * self._spares[self._detection[step]]
-        if self._soft_evidence is not None:
-            fit *= self._soft_evidence[step]
-
-    def normalise(self, values: NDArray) -> None:
-        super().normalise(values)
-        values += LEAST

@@ -7,6 +7,7 @@ resident separately, so they meet only where something happened.
 
 from __future__ import annotations
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -29,10 +30,11 @@ from .particle_filter import track_with_particles
 from .prior_rates import PetModel, kept_on
 from .problem import TrackingProblem, TrackPosterior
 from .sensor_groups import Modality, sensor_groups
+from .shortlist import Shortlist, infer_among
 
 WATCHED_SHARE = 2 / 3  # of the rooms: more than this need a motion sensor
 MOST_STATES = 100
-MOST_PAIRS = 5_000_000  # steps times pairs of states; beyond it, two are tracked by particles too
+MOST_PAIRS = 4_000_000  # steps times pairs of listed states; beyond it, two are tracked by particles too
 CROWD = 5  # residents
 MOST_CELLS = 1_500_000  # in each level of the matrix exponential
 SURELY = 50  # so many expected detections that a step with no group fits everybody alike
@@ -75,6 +77,7 @@ class Tracker:
         self._at_door = is_at & [[group.modality is Modality.EXIT] for group in self._groups]
         self._on_by_itself = np.array([kept_on(home, group) for group in self._groups])
         self._alternation = BathroomAlternation(home, self._groups)
+        self._shortlist = Shortlist(home, self._states, self._groups)
         carriers = [s.owner if role_of(s) is Role.TAG and not s.room else None for s in home.sensors.values()]
         self._phones = np.array([[carrier == resident for resident in home.residents] for carrier in carriers])
         owners = [state.owner(home) for state in self._states]
@@ -119,7 +122,7 @@ class Tracker:
         problem = TrackingProblem(
             start, exponential.moves, *self._detections(observed, detections), self._soft_evidence(window, observed)
         )
-        posterior = self._infer(problem, observed)
+        posterior = self._infer(problem, observed, detections)
 
         instants = np.arange(window.start, window.end, TICK)
         places = posterior.smoothed[observed.standing_for(instants), self._residents] @ self._in_place
@@ -150,12 +153,16 @@ class Tracker:
         uncaused = (1 - who[steps].sum(axis=1)) * (within == INSTANT)
         self.rates.learn_noise(uncaused @ by, exposed[0].sum(axis=0))
 
-    def _infer(self, problem: TrackingProblem, observed: ObservationSteps) -> TrackPosterior:
+    def _infer(self, problem: TrackingProblem, observed: ObservationSteps, rates: NDArray) -> TrackPosterior:
         """By the most faithful method that the size of the problem allows."""
         residents = len(self._home.residents)
-        if residents <= 2 and len(observed.time) * len(self._states) ** 2 <= MOST_PAIRS:
-            return track_pair(problem, {} if self._pets else self._alternation.visits(observed))
-        return track_with_particles(problem) if residents < CROWD else track_factored(problem)
+        if residents >= CROWD:
+            return track_factored(problem)
+        listed = self._shortlist.states(observed, rates)
+        if residents > 2 or listed[:, 0].size * listed.shape[2] > MOST_PAIRS:
+            return infer_among(listed, problem, track_with_particles)
+        visits = {} if self._pets else self._alternation.visits(observed)
+        return infer_among(listed, problem, partial(track_pair, again=visits))
 
     def _start(self, moment: int) -> NDArray[np.float64]:
         """(tracks, states)"""

@@ -6,6 +6,7 @@ import numpy as np
 
 from kettleon.recognition.hmm.factorial import StepTransitions
 from kettleon.recognition.tracking import SensorWindow
+from kettleon.recognition.tracking.prior_rates import PET_STATES
 from kettleon.recognition.tracking.problem import TrackingProblem
 from support.label_free import at, blips, held, recalled, walk
 
@@ -46,6 +47,13 @@ def puzzle(people):
         uncaused=np.full(STATES, 0.002),
         soft_evidence=random.uniform(0.5, 1, (STEPS, people, STATES)),
     )
+
+
+def with_pet(problem):
+    """Its last track never leaves the states that a pet has, and carries no phone."""
+    problem.start[-1, PET_STATES:] = problem.moves.table[:, -1, :, PET_STATES:] = 0
+    problem.soft_evidence[:, -1] = 1
+    return problem
 
 
 def flattened(problem):

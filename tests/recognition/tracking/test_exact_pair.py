@@ -2,11 +2,18 @@ import numpy as np
 import pytest
 
 from kettleon.recognition.tracking.exact_pair import track_pair
-from support.tracking import STATES, flattened, puzzle
+from support.tracking import STATES, flattened, puzzle, with_pet
 
 
 def test_two_are_tracked_exactly_and_even_odds_on_a_turn_change_nothing():
     posterior, (smoothed, who) = track_pair(puzzle(2), {3: 1, 9: 1}), flattened(puzzle(2))
+    np.testing.assert_allclose(posterior.smoothed, smoothed, atol=1e-5)
+    np.testing.assert_allclose(posterior.who, who, atol=1e-5)
+
+
+def test_two_and_a_pet_are_tracked_exactly():
+    problem = with_pet(puzzle(3))
+    posterior, (smoothed, who) = track_pair(problem, {}), flattened(problem)
     np.testing.assert_allclose(posterior.smoothed, smoothed, atol=1e-5)
     np.testing.assert_allclose(posterior.who, who, atol=1e-5)
 

@@ -51,11 +51,18 @@ def test_an_untrusted_sensor_is_ignored():
     assert (places(asleep)[between(1.1, 2.9), 1].argmax(axis=1) == 1 + list(home.rooms).index("living")).all()
 
 
-@pytest.mark.parametrize("residents", [2, 3])
-def test_a_day_with_no_events_gets_finite_answers(residents):
-    home = Home(**flat().model_dump() | {"residents": {key: {} for key in ("mum", "dad", "gran")[:residents]}})
-    places = Tracker(home).track(window_of(sample(home, [], 15)))[0].places
-    np.testing.assert_allclose(places.sum(axis=2), 1, atol=1e-4)
+@pytest.mark.parametrize("pets", [(), ("cat",)])
+@pytest.mark.parametrize("residents", [2, 3, 5])
+@pytest.mark.parametrize("hours", [0, 2])
+def test_silence_and_more_going_on_than_anybody_could_cause_both_get_finite_answers(residents, pets, hours):
+    keys = ("mum", "dad", "gran", "aunt", "uncle")[:residents]
+    home = Home(**flat(pets=pets).model_dump() | {"residents": {key: {} for key in keys}})
+    events = [event for number, key in enumerate(home.sensors) for event in blips(key, 0, hours, 90 + number)]
+    tracker, window = Tracker(home), window_of(sample(home, events, 15))
+    tracker.learn(tracker.track(window)[1], np.ones(len(window.level), bool), window.end)
+    estimate, _ = tracker.track(window)
+    np.testing.assert_allclose(estimate.places.sum(axis=2), 1, atol=1e-4)
+    assert (estimate.who.sum(axis=1) < 1.001).all()
 
 
 @pytest.mark.parametrize(("residents", "least"), [(2, 0.9), pytest.param(3, 0.8, marks=pytest.mark.slow)])

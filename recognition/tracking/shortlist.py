@@ -1,0 +1,81 @@
+"""Narrows a problem to the states in which somebody might well be as each step ends. Half or more are left out.
+
+Nobody is crossing a room whose sensor is silent for minutes before and after, or is on a mat that is not pressed.
+Within a step, paths still run through every state, so a walk that the sensors missed remains possible.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...home.config import Home
+from ..hmm.factorial import StepTransitions
+from . import priors
+from .location_states import LocationState
+from .observations import ObservationSteps
+from .problem import TrackingProblem, TrackPosterior
+from .sensor_groups import Modality, SensorGroup
+
+PLAUSIBLE = 6  # nats against a state, within which it is listed
+FEWEST = 16  # listed states. Fewer would save little, and a home with few mats needs them.
+BUSIEST = 0.1  # the share of steps at which there is not room for all such states
+GRACE = 2  # seconds added to every silence, so that of states that fit equally the restful ones come first
+LEAST = 1e-12
+
+
+class Shortlist:
+    def __init__(self, home: Home, states: Sequence[LocationState], groups: Sequence[SensorGroup]) -> None:
+        def shows(group: SensorGroup, state: LocationState) -> bool:
+            is_watching_room = group.modality is Modality.MOTION and group.room == state.room
+            return is_watching_room or group in (state.at, state.watching)
+
+        self._shows = np.array([[shows(group, state) for group in groups] for state in states])
+        intruding = np.array([[state.owner(home) not in (key, None) for state in states] for key in home.residents])
+        self._unwelcome = intruding * np.where([state.in_bed for state in states], -np.log(priors.USES_ANOTHERS), 1)
+
+    def states(self, observed: ObservationSteps, rates: NDArray[np.float64]) -> NDArray[np.intp]:
+        """(steps, tracks, listed), from the rates (tracks, states, groups) of detection. The pets keep their first."""
+        residents, states = self._unwelcome.shape
+        shown = (rates[:residents] * self._shows).reshape(residents * states, -1)
+        against = ((_silences(observed) + GRACE) @ shown.T).reshape(-1, residents, states) + self._unwelcome
+        plausible = np.sort((against < PLAUSIBLE).sum(axis=2), axis=None)
+        count = max(plausible[int((1 - BUSIEST) * len(plausible))], min(states, FEWEST))
+        listed = np.tile(np.arange(count), (len(against), len(rates), 1))
+        listed[:, :residents] = against.argsort(axis=2, kind="stable")[:, :, :count]
+        return listed
+
+
+def infer_among(
+    listed: NDArray[np.intp], problem: TrackingProblem, infer: Callable[[TrackingProblem], TrackPosterior]
+) -> TrackPosterior:
+    """Solves the problem as if only the states `listed` (steps, tracks, listed) could be."""
+    start, (table, order), detection, caused, uncaused, soft_evidence = problem
+    (tracks, states), steps = start.shape, np.arange(len(order))
+    cells = listed + states * np.arange(tracks)[:, None]  # within (tracks, states)
+    in_steps = cells + start.size * steps[:, None, None]
+    rows = cells[np.maximum(steps - 1, 0)] + start.size * order[:, None, None]
+    narrowed = TrackingProblem(
+        start.take(cells[0]) + LEAST,
+        StepTransitions(table.take(states * rows[..., None] + listed[:, :, None]), steps),
+        steps,
+        caused.take(cells + start.size * detection[:, None, None]),
+        uncaused[detection],
+        None if soft_evidence is None else soft_evidence.take(in_steps),
+    )
+    filtered, smoothed, causing, who, repeats = infer(narrowed)
+    widened = np.zeros((3, len(steps) * start.size), np.float32)
+    widened[:, in_steps] = filtered, smoothed, causing
+    filtered, smoothed, causing = widened.reshape(3, len(steps), tracks, states)
+    return TrackPosterior(filtered, smoothed, causing, who, repeats)
+
+
+def _silences(observed: ObservationSteps) -> NDArray[np.float64]:
+    """(steps, groups): the seconds for which each could have spoken, back or on to its nearest detection."""
+    idle = ((observed.trusted & ~observed.on) * observed.seconds[:, None]).cumsum(axis=0)
+    spoke = observed.group[:, None] == np.arange(idle.shape[1])
+    last = np.maximum.accumulate(np.where(spoke, idle, -np.inf))
+    following = np.minimum.accumulate(np.where(spoke, idle, np.inf)[::-1])[::-1]
+    return np.minimum(np.minimum(idle - last, following - idle), idle[-1])
