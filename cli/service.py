@@ -33,16 +33,19 @@ def run_service(config_file: Path | None, database: Path | None, web: Mapping[st
     """`web` says where the guided set-up listens, if it comes to that."""
     if config_file is None:
         raise ConfigError("name the config with --config; if there is no such file yet, it is set up in a browser")
+    watch = ConfigWatch(config_file, database) if os.path.lexists(config_file) else None
+    if not watch and not os.access(config_file.absolute().parent, os.W_OK):
+        raise ConfigError(f"there is no config {config_file}, and none could be written there; check its name")
     os.umask(0o077)
     start_log()
     is_stopped = stop_signal()
     listeners: dict[WebSettings, socket.socket] | None = {}
-    if not os.path.lexists(config_file):
+    if watch is None:
         from .setup.guided import set_up
 
         if (listeners := set_up(config_file, database, web, is_stopped)) is None:
             return
-    watch = ConfigWatch(config_file, database)
+        watch = ConfigWatch(config_file, database)
     config, database, _, home_assistant = watch.setup
     zoned = _zoned(config, database, home_assistant)
     with ExitStack() as stack:

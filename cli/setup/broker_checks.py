@@ -9,9 +9,9 @@ from pathlib import Path
 
 from ...daemon.config_in_use import use_of
 from ...home.brokers import Broker
+from ...home.check import Check, guarded
 from ...home.config import Config
 from ...home.shared_status import topic
-from .check import Check, guarded
 
 TIMEOUT = 10  # seconds
 

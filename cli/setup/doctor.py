@@ -25,6 +25,7 @@ from ...store.status import read_status
 from ...web.server import check_settings
 from ..service_config import service_config
 from .blind_spots import blind_spots
+from .broker_checks import examine_brokers
 from .home_assistant_checks import examine_home_assistant
 
 LEAST_FREE, AMPLE_FREE = 100e6, 1e9  # bytes
@@ -42,6 +43,7 @@ def examine(path: Path | None, database: Path | None) -> Iterator[Check]:
     yield from _secrecy(config, path, database)
     yield from guarded("connection", examine_home_assistant(config, settings, database))
     yield from guarded("alerts", _delivery(config))
+    yield from guarded("sharing", examine_brokers(config, database))
     yield from guarded("page", _page(config))
     yield from guarded("disk", _disk(database))
     yield from guarded("database", _database(config, database))

@@ -102,8 +102,6 @@ def set_up(
     config: Path, database: Path | None, web: Mapping[str, object], stopped: Callable[[float], bool]
 ) -> dict[WebSettings, socket.socket] | None:
     """Until there is a config, and then gives the page's socket; or until `stopped`, which waits so many seconds."""
-    if not os.access(config.absolute().parent, os.W_OK):
-        raise ConfigError(f"there is no config {config}, and a new one could not be written there; check its name")
     draft = Draft(config, database, web)
     logins, token, remind_at = Logins.beside(draft.database), "", 0.0
     warning = _warning(config, draft.was_watched)
@@ -128,7 +126,7 @@ def set_up(
 
 
 def _warning(config: Path, was_watched: bool) -> str:
-    others = [path.name for pattern in ("*.yaml", "*.yml") for path in config.absolute().parent.glob(pattern)]
+    others = [path.name for path in config.absolute().parent.glob("*.y*ml") if _could_run(path)]
     if meant := likeliest(config.name, others):
         cause = f"Did you mean {meant}? If not, set up a new home"
     elif was_watched:
@@ -136,6 +134,12 @@ def _warning(config: Path, was_watched: bool) -> str:
     else:
         cause = "If the name is right, set the home up"
     return f"NOT WATCHING: there is no config {config}. {cause} in a browser."
+
+
+def _could_run(config: Path) -> bool:
+    with suppress(ConfigError):
+        return bool(ConfigWatch(config, None))
+    return False
 
 
 def _announce(link: str, host: str) -> None:

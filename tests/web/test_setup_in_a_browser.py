@@ -52,15 +52,9 @@ def at_first_question(page, server, config, is_under_ingress):
             tap(page, "Log in")
             page.get_by_label("Its address").fill(server.url)
             page.get_by_label("Access token").fill(server.token)
-            shown(page)
+            assert fits(page)
             tap(page, "Next")
         yield url
-
-
-def shown(page):
-    assert fits(page)
-    if folder := os.environ.get("SCREENSHOTS"):
-        page.screenshot(path=f"{folder}/{len(os.listdir(folder)):02}.png", full_page=True)  # noqa: PTH208
 
 
 def follow(page, *names):
@@ -70,16 +64,16 @@ def follow(page, *names):
 
 
 def save(page):
-    shown(page)
+    assert fits(page)
     page.get_by_role("button", name="Save", exact=True).dblclick()
     expect(page.get_by_role("status").first).to_have_text("Saved, and in use.")
-    shown(page)
+    assert fits(page)
 
 
 def set_up(page, server):
     page.get_by_label("What do you call them?").fill("Mum, Dad")
     page.get_by_label("The home's name").fill("Elm Road")
-    shown(page)
+    assert fits(page)
     tap(page, "Next")
 
     door = page.locator('[data-sensor="binary_sensor.front_door"]')
@@ -92,30 +86,30 @@ def set_up(page, server):
     tap(page, "Next")
     expect(page.get_by_role("region", name="Narnia")).to_contain_text("cannot tell from its name")
     expect(page.get_by_label("Fridge door")).not_to_be_checked()
-    shown(page)
+    assert fits(page)
     page.get_by_label("Spare motion").uncheck()
     page.get_by_label("Fridge door").check()
     tap(page, "Next")
 
     expect(page.get_by_label("Front door")).to_be_checked()
     page.get_by_label("Bed pressure").select_option("Mum")
-    shown(page)
+    assert fits(page)
     tap(page, "Next")
 
     follow(page, "Add a caregiver")
     page.get_by_label("Name", exact=True).fill("Anna")
     page.get_by_label("Annas phone").check()
-    shown(page)
+    assert fits(page)
     tap(page, "Save")
     page.get_by_role("button", name="Send a test").dblclick()
     expect(page.locator("#test")).to_contain_text("Anna, by notify.mobile_app_annas_phone: sent")
     assert [push["title"] for push in server.pushes()] == ["Kettleon: test, at Elm Road"]
-    shown(page)
+    assert fits(page)
     follow(page, "Next")
-    shown(page)
+    assert fits(page)
     page.get_by_role("button", name="Start watching").dblclick()
     expect(page.get_by_role("link", name="See yesterday")).to_be_visible(timeout=180_000)
-    shown(page)
+    assert fits(page)
 
 
 @pytest.mark.parametrize("is_under_ingress", [False, True], ids=["by its link", "under ingress"])
@@ -142,14 +136,14 @@ def test_from_no_config_to_an_answered_alert_and_through_each_setting(page, serv
             "The running service is using it"
         )
         assert "kettleon " not in page.locator("main").inner_text()
-        shown(page)
+        assert fits(page)
     assert "# Caregivers are told in this order" in config.read_text()
     assert server.token not in config.read_text() + (tmp_path / "output.log").read_text()
 
 
 def change_whom_to_tell(page, server, config):
     follow(page, "Settings")
-    shown(page)
+    assert fits(page)
     follow(page, "Whom to tell", "Add a caregiver")
     page.get_by_label("Name", exact=True).fill("Ben")
     page.get_by_label("Bens phone").check()
@@ -184,7 +178,7 @@ def change_what_is_watched_for(page, config):
     page.get_by_label("Sunday").uncheck()
     tap(page, "Save")
     expect(page.locator(".wrong")).to_contain_text("Write a whole number")
-    shown(page)
+    assert fits(page)
     page.get_by_label("Minutes that it lasts").fill("60")
     save(page)
     follow(page, "Settings", "Asking first")
@@ -216,7 +210,7 @@ def change_the_home(page, server, config):
     follow(page, "Settings")
     page.locator("main").get_by_role("link", name="Sensors").click()
     expect(page.locator('[data-sensor="binary_sensor.hall_motion"]')).to_have_text("Unavailable")
-    shown(page)
+    assert fits(page)
     follow(page, "Hall motion")
     page.get_by_label("Replace it with").select_option("Spare motion")
     save(page)

@@ -24,6 +24,10 @@ class GoneError(KettleonError):
     """The entry was removed or renamed after the page was shown."""
 
 
+class UnreachableError(KettleonError):
+    """The page cannot be made without Home Assistant."""
+
+
 @dataclass
 class SettingsView:
     installation: Installation
@@ -44,7 +48,7 @@ class SettingsView:
 
     def need_found(self) -> Inventory:
         if self.found is None:
-            raise KettleonError(self.unreachable)
+            raise UnreachableError(self.unreachable)
         return self.found
 
     def resident_choices(self, nobody: str) -> dict[str, str]:
