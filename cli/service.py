@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import logging
 import os
-import socket
 from collections.abc import Mapping
 from contextlib import ExitStack, closing, nullcontext, suppress
 from pathlib import Path
@@ -18,7 +17,7 @@ from ..home.config import Config
 from ..home.errors import ConfigError
 from ..home.settings import WebSettings
 from ..store.database import Store
-from ..web.server import serving
+from ..web.server import Listeners, serving
 from .foreground import start_log, stop_signal
 from .home_zone import UnknownZoneError, with_timezone
 from .service_config import ConfigWatch
@@ -39,7 +38,7 @@ def run_service(config_file: Path | None, database: Path | None, web: Mapping[st
     os.umask(0o077)
     start_log()
     is_stopped = stop_signal()
-    listeners: dict[WebSettings, socket.socket] | None = {}
+    listeners: Listeners | None = {}
     if watch is None:
         from .setup.guided import set_up
 
@@ -95,7 +94,7 @@ class _Page:
         failures: JobFailures,
         watch: ConfigWatch,
         installation: RunningInstallation,
-        listeners: dict[WebSettings, socket.socket],
+        listeners: Listeners,
     ) -> None:
         """`listeners` has the socket that the set-up was served on, if there was one."""
         self._store, self._failures, self._watch, self._installation = store, failures, watch, installation
@@ -106,7 +105,7 @@ class _Page:
         """Does nothing if the page is up with these settings."""
         if settings != self._serving:
             self.close()
-            listener = self._listeners.pop(settings, None)
+            listener = self._listeners.pop((settings.host, settings.port), None)
             while self._listeners:
                 self._listeners.popitem()[1].close()
             with self._failures.watching("The page"), listener or nullcontext():

@@ -20,7 +20,9 @@ from .access.ingress import AskUsers
 from .app import build_app
 from .settings.installation import Installation
 
-__all__ = ["check_settings", "listen", "serve", "serving", "serving_app"]
+__all__ = ["Listeners", "check_settings", "listen", "serve", "serving", "serving_app"]
+
+Listeners = dict[tuple[str, int], socket.socket]  # by the host and port that were asked for
 
 MOST_CONNECTIONS = 100
 LONGEST_HEAD = 32 * 1024  # the request line and headers

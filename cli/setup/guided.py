@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import logging
 import os
-import socket
 import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
@@ -21,14 +20,13 @@ from ...home.check import Check
 from ...home.clock import MINUTE
 from ...home.config import Home
 from ...home.errors import ConfigError
-from ...home.settings import WebSettings
 from ...home.spelling import likeliest
 from ...store.database import Store
 from ...store.description import find_home
 from ...store.lock import pipeline_lock
 from ...store.logins import Logins
 from ...web.pages.login import invitation_link
-from ...web.server import listen, serving_app
+from ...web.server import Listeners, listen, serving_app
 from ...web.settings.setup_app import build_setup_app
 from ..service_config import ConfigWatch
 from .installation import BaseInstallation
@@ -100,7 +98,7 @@ class Draft(BaseInstallation):
 
 def set_up(
     config: Path, database: Path | None, web: Mapping[str, object], stopped: Callable[[float], bool]
-) -> dict[WebSettings, socket.socket] | None:
+) -> Listeners | None:
     """Until there is a config, and then gives the page's socket; or until `stopped`, which waits so many seconds."""
     draft = Draft(config, database, web)
     logins, token, remind_at = Logins.beside(draft.database), "", 0.0
@@ -122,7 +120,7 @@ def set_up(
             if stopped(LOOK_EVERY):
                 return None
     draft.discard()
-    return {draft.web: listener}
+    return {(draft.web.host, draft.web.port): listener}
 
 
 def _warning(config: Path, was_watched: bool) -> str:

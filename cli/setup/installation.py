@@ -8,7 +8,7 @@ import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 from ...adapters.config_file.edit import ConfigFile
@@ -29,7 +29,7 @@ from ...home.people import HomeAssistantUser
 from ...home.roles import tells_of_people
 from ...store.database import Store
 from ...store.sensors import find_entities
-from ...web.settings.installation import LiveState, OfferedRoom, OfferedSensor, Values
+from ...web.settings.installation import ConfigEdit, Inventory, LiveState, OfferedRoom, OfferedSensor, Values
 from ..channel_tests import record_working
 from ..service_config import ConfigWatch
 from .blind_spots import blind_spots
@@ -37,7 +37,7 @@ from .blind_spots import blind_spots
 JUST_NOW = 15  # seconds for which a sensor is shown as having changed
 
 
-class Offered:
+class Offered(Inventory):
     def __init__(self, found: Survey, values: Values, renamed: Mapping[str, str]) -> None:
         self._entities = found.entities
         self._offers = {offer.entity: offer for offer in find_offers(found.entities, values, renamed=renamed)}
@@ -56,13 +56,6 @@ class Offered:
 
     def settle_duplicates(self, values: Values) -> None:
         questions.settle_duplicates(values, find_offers(self._entities, {**values, "sensors": {}}), self._entities)
-
-
-@dataclass
-class Edit:
-    config: Config
-    values: Values
-    save: Callable[..., None]
 
 
 class BaseInstallation(ABC):
@@ -88,11 +81,11 @@ class BaseInstallation(ABC):
         return bool(settings and is_supervisor(settings.url))
 
     @contextmanager
-    def editing(self) -> Iterator[Edit]:
+    def editing(self) -> Iterator[ConfigEdit]:
         with self._lock:
             file = self._read()
             values = file.values()
-            yield Edit(file.config, values, lambda token=None: self._save(file, values, token))
+            yield ConfigEdit(file.config, values, lambda token: self._save(file, values, token))
 
     def discover(self, config: Config, values: Values, max_age: float = 0) -> Offered:
         found, entities = self._survey(config, max_age)
@@ -198,6 +191,9 @@ class RunningInstallation(BaseInstallation):
         from .doctor import examine  # it loads much that the service does not need
 
         return examine(self._path, self._store.path)
+
+    def start(self) -> None:
+        raise InputError("Kettleon has been started already")
 
     def _read(self) -> ConfigFile:
         try:

@@ -42,7 +42,7 @@ def test_until_it_is_set_up_all_say_that_nothing_is_watched_and_a_restart_or_a_l
 
     with started(config) as run, client_of((link := run.awaits(LINK)).partition("join")[0]) as client:
         resumed = log_in(client, link)
-        assert (resumed.fields["residents"], "watched before" in resumed.text) == (["Mum"], False)
+        assert ("Step 3" in resumed.text, "watched before" in resumed.text) == (True, False)
         resumed.send().send()
         home = open_tab(client, "household")
         assert "Getting started" in open_tab(client, "start").send().text

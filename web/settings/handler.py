@@ -101,11 +101,11 @@ class SettingsHandler:
                 part.move(edit.values, sent.get("move", ""), sent.get("before", ""))
             elif isinstance(part, Entries) and sent.get("do") == "remove":
                 part.remove(ctx, edit.values)
-                edit.save()
+                edit.save(None)
                 return self._go(self._name, "removed")
             elif form:
                 return self._save(ctx, edit, form, sent)
-            edit.save()
+            edit.save(None)
         except GoneError:
             raise
         except KettleonError as error:

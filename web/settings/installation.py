@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from contextlib import AbstractContextManager
 from typing import Any, NamedTuple, Protocol
 
@@ -13,12 +13,11 @@ from ...home.messages import Step
 Values = dict[str, Any]  # the config as plain data, with only the keys that are written
 
 
-class ConfigEdit(Protocol):
+class ConfigEdit(NamedTuple):
     config: Config
     values: Values
-
-    def save(self, token: str | None = None) -> None:
-        """When this returns, the values are written and in use. If it raises, nothing has changed."""
+    # Takes a new token, if there is one. Then the values are written and in use; if it raises, nothing has changed.
+    save: Callable[[str | None], None]
 
 
 class OfferedSensor(NamedTuple):
@@ -58,7 +57,11 @@ class Installation(Protocol):
     is_draft: bool  # set-up is not finished, and nothing is watched
     is_started: bool  # the draft has become the config, and the service is about to take over
     was_watched: bool  # there is a database from before the config went missing
-    is_app: bool  # it reaches Home Assistant through the Supervisor, with nothing to choose
+
+    @property
+    def is_app(self) -> bool:
+        """It reaches Home Assistant through the Supervisor, with nothing to choose."""
+        ...
 
     def editing(self) -> AbstractContextManager[ConfigEdit]:
         """The config as it is now. Only one edit is open at a time."""
@@ -70,17 +73,17 @@ class Installation(Protocol):
         """By entity id, and by the key of each of the config's sensors."""
         ...
 
-    def add_residents(self, values: Values, names: Iterable[str]) -> None: ...
+    def add_residents(self, values: Values, names: Iterable[str], /) -> None: ...
 
-    def possible_exits(self, values: Values) -> Mapping[str, bool]: ...
+    def possible_exits(self, values: Values, /) -> Mapping[str, bool]: ...
 
-    def belongings(self, values: Values) -> Collection[tuple[str, str, str, str | None]]:
+    def belongings(self, values: Values, /) -> Collection[tuple[str, str, str, str | None]]:
         """The section, key, name and owner of each room and sensor that may be one resident's."""
         ...
 
     def can_use(self, channel_url: str) -> bool: ...
 
-    def blind_spots(self, config: Config) -> Iterable[str]: ...
+    def blind_spots(self, config: Config, /) -> Iterable[str]: ...
 
     def send_test(self, config: Config, to: str | None, urgent: bool) -> Mapping[Step, str | None]:
         """Each channel's error, or None where the message was sent."""

@@ -27,7 +27,7 @@ KINDS: dict[SensorKind, str] = {
     "temperature": "Thermometer",
 }
 _WORDS = {"exit": "a door that leads outside", "tv": "TV", **ALARM_NAMES}
-OBJECTS = {each: capital(_WORDS.get(each, each.replace("_", " "))) for each in get_args(ObjectKind)}
+OBJECTS = {each: capital(_WORDS.get(each) or each.replace("_", " ")) for each in get_args(ObjectKind)}
 _STATE_WORDS = {
     "motion": {"on": "movement", "off": "still"},
     "door": {"on": "open", "off": "shut"},
