@@ -30,7 +30,7 @@ HOMES, TRIALS = 1000, 20
 ROUND = 10  # seconds in which every home speaks once, which is six times as often as real ones
 
 
-class Publisher:
+class SimulatedHome:
     """It has no thread, and never reads: a thousand threads would measure this process instead."""
 
     def __init__(self, home_id: str, port: int, number: int) -> None:
@@ -59,7 +59,7 @@ def run(data: Path | None, homes: int = HOMES) -> Iterator[Figure]:
     with ExitStack() as stack:
         folder = Path(stack.enter_context(TemporaryDirectory()))
         broker = stack.enter_context(Mosquitto(folder / "broker"))
-        publishers = [Publisher(f"home{number}", broker.port, number) for number in range(homes)]
+        publishers = [SimulatedHome(f"home{number}", broker.port, number) for number in range(homes)]
         for publisher in publishers:
             stack.callback(publisher.close)
         config = {"timezone": "UTC", "database": "overview.db", "web": {"port": 0}, "mqtt": broker.settings("overview")}
@@ -103,14 +103,14 @@ def _log_in(link: str) -> Callable[[str], str]:
     return fetch
 
 
-def _chatter(publishers: list[Publisher], stopping: threading.Event) -> None:
+def _chatter(publishers: list[SimulatedHome], stopping: threading.Event) -> None:
     for publisher in itertools.cycle(publishers):
         if stopping.wait(ROUND / len(publishers)):
             return
         publisher.speak()
 
 
-def _alert_delay(publisher: Publisher, fetch: Callable[[str], str]) -> float:
+def _alert_delay(publisher: SimulatedHome, fetch: Callable[[str], str]) -> float:
     words, started = f"The SOS button of {publisher.id} was pressed.", time.perf_counter()
     publisher.alerts = [_alert("urgent", words)]
     publisher.speak()

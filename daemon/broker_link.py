@@ -14,7 +14,7 @@ from typing import Literal
 from pydantic import ValidationError
 from sqlalchemy import Connection
 
-from ..adapters.home_assistant.discovery import STATES_KEPT, Entity, config_messages, config_topic, states_message
+from ..adapters.home_assistant.discovery import STATES_KEPT, OwnEntity, config_messages, config_topic, states_message
 from ..adapters.mqtt import BrokerConnection, Received
 from ..home.alerts import MODES
 from ..home.brokers import Broker
@@ -197,10 +197,10 @@ def _changeable(connection: Connection, now: float) -> object:
     return recent_alerts(connection, now), modes, clock, (now - clock) // LONGEST_SILENCE, service and service.troubles
 
 
-def _button(shared: SharedStatus) -> Entity:
+def _button(shared: SharedStatus) -> OwnEntity:
     """It answers the alert that the entity "Open alert" shows."""
     about = {}
     if shared.alerts and (alert := shared.alerts[0]).ticket and alert.acknowledged_at is None:
         answer = RemoteAnswer(alert=alert.id, ticket=alert.ticket, answer="acknowledge", by="Home Assistant")
         about = {"answer": answer.model_dump(exclude_defaults=True)}
-    return Entity("acknowledge", "Acknowledge", "check", None, about, platform="button")
+    return OwnEntity("acknowledge", "Acknowledge", "check", None, about, platform="button")

@@ -8,7 +8,7 @@ from typing import Any
 
 from sqlalchemy import Connection, Row
 
-from ..adapters.home_assistant.discovery import Entity
+from ..adapters.home_assistant.discovery import OwnEntity
 from ..adapters.home_assistant.survey import slugs
 from ..home.alerts import MODES, Measure
 from ..home.clock import local
@@ -38,7 +38,7 @@ def gravest_first(alerts: Iterable[Row[Any]]) -> list[Row[Any]]:
 
 def read_entities(
     connection: Connection, home: Home, status: Status, last_sign: float | None, now: float
-) -> list[Entity]:
+) -> list[OwnEntity]:
     about = {
         "summary": status.headline,
         "alerts": [alert.message for alert in status.alerts],
@@ -46,42 +46,42 @@ def read_entities(
     }
     sign = to_text(last_sign) if last_sign and status.is_current else None
     entities = [
-        Entity("status", "Status", "kettle", status.verdict, about),
-        Entity("last_sign_of_life", "Last sign of life", "walk", sign, device_class="timestamp"),
+        OwnEntity("status", "Status", "kettle", status.verdict, about),
+        OwnEntity("last_sign_of_life", "Last sign of life", "walk", sign, device_class="timestamp"),
         _open_alert(status),
         *_residents(home, status, latest_measures(connection, home, now)),
     ]
     for mode, icon in zip(MODES, ("bag-suitcase", "account-group"), strict=True):
         end = mode_ends(connection, mode, now)
         state, until = ("ON", to_text(end)) if end else ("OFF", None)
-        entities.append(Entity(mode, MODE_NAMES[mode], icon, state, {"until": until}, platform="switch"))
+        entities.append(OwnEntity(mode, MODE_NAMES[mode], icon, state, {"until": until}, platform="switch"))
     return entities
 
 
-def _open_alert(status: Status) -> Entity:
+def _open_alert(status: Status) -> OwnEntity:
     state, about = "none", {}
     for alert in gravest_first(status.alerts)[:1]:
         state = alert.message[:LONGEST_STATE]
         about = {name: getattr(alert, name) for name in ("id", "kind", "severity", "resident")}
         about |= {"raised_at": to_text(alert.raised_at), "acknowledged": alert.acknowledged_at is not None}
-    return Entity("alert", "Open alert", "bell", state, about)
+    return OwnEntity("alert", "Open alert", "bell", state, about)
 
 
-def _residents(home: Home, status: Status, measures: list[Measure]) -> Iterator[Entity]:
+def _residents(home: Home, status: Status, measures: list[Measure]) -> Iterator[OwnEntity]:
     believed = {row.resident: row for row in status.residents if status.is_current and row.activity}
     taken = {(measure.resident, measure.name): measure for measure in measures}
     for key, slug in slugs(home.residents).items():
         name, row = home.resident_name(key), believed.get(key)
         about: dict[str, Any] = {"since": row.since and to_text(row.since), "room": row.room} if row else {}
-        yield Entity(f"{slug}_activity", f"{name} activity", "account", row.activity if row else None, about)
-        yield Entity(f"{slug}_room", f"{name} room", "door", row.room if row else None)
+        yield OwnEntity(f"{slug}_activity", f"{name} activity", "account", row.activity if row else None, about)
+        yield OwnEntity(f"{slug}_room", f"{name} room", "door", row.room if row else None)
         yield from _night(taken, key, f"{slug}_", f"{name} ")
     together = set(home.residents) - set(SensorRoles(home).measured_apart("wake_time"))  # with no bed sensor each
     if not home.residents or (together and len(home.residents) > 1):
         yield from _night(taken, None, "", "Household ")
 
 
-def _night(taken: dict[Any, Measure], resident: str | None, prefix: str, whose: str) -> Iterator[Entity]:
+def _night(taken: dict[Any, Measure], resident: str | None, prefix: str, whose: str) -> Iterator[OwnEntity]:
     for key, name, icon in (
         ("getting_up", "wake_time", "weather-sunset-up"),
         ("night_trips", "night_bathroom", "toilet"),
@@ -89,4 +89,4 @@ def _night(taken: dict[Any, Measure], resident: str | None, prefix: str, whose: 
         measure = taken.get((resident, name))
         state = format_value(measure.name, measure.value) if measure and measure.value is not None else None
         about = {"day": measure.day.isoformat()} if measure else {}
-        yield Entity(prefix + key, whose + key.replace("_", " "), icon, state, about)
+        yield OwnEntity(prefix + key, whose + key.replace("_", " "), icon, state, about)

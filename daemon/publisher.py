@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from ..adapters.home_assistant.client import HomeAssistant
-from ..adapters.home_assistant.discovery import Entity
+from ..adapters.home_assistant.discovery import OwnEntity
 from ..home.config import Home
 from ..store.database import Store
 from ..store.status import read_status
@@ -41,7 +41,7 @@ class Publisher:
         return {f"{prefix}_{sensor.key}": (sensor.state or "unknown", _attributes(sensor)) for sensor in sensors}
 
 
-def _attributes(entity: Entity) -> dict[str, Any]:
+def _attributes(entity: OwnEntity) -> dict[str, Any]:
     name = "Kettleon status" if entity.key == "status" else entity.name  # here no device lends it a name
     kind = {"device_class": entity.device_class} if entity.device_class else {}
     return {"friendly_name": name, "icon": f"mdi:{entity.icon}", **kind, **entity.attributes}

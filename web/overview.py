@@ -46,7 +46,7 @@ class Homes(Protocol):
     def answer(self, home_id: str, answer: RemoteAnswer) -> None: ...
 
 
-class AnswerForm(BaseModel):
+class AcknowledgeForm(BaseModel):
     home: str | None = None  # none for an alert of the overview's own
     alert: AlertId
     raised_at: int  # numbers start again in a new database
@@ -140,7 +140,7 @@ def _need(report: HomeReport) -> str:
 
 
 async def _answer(request: Request) -> Response:
-    user, form = require(request, "answer"), parse(AnswerForm, await read_form(request))
+    user, form = require(request, "answer"), parse(AcknowledgeForm, await read_form(request))
     state = request.app.state
     if form.home is None:
         is_given = await run_in_threadpool(_answer_own, state.own_store, user, form, state.overview.now())
@@ -150,7 +150,7 @@ async def _answer(request: Request) -> Response:
     return RedirectResponse(onward if is_given else link("./", done="outdated"), 303)
 
 
-def _pass_on(homes: Homes, user: User, form: AnswerForm) -> bool:
+def _pass_on(homes: Homes, user: User, form: AcknowledgeForm) -> bool:
     report = next((each for each in homes.reports() if each.id == form.home and user.sees(each.id)), None)
     if report is None:
         raise InputError("that is not one of your homes")
@@ -165,7 +165,7 @@ def _pass_on(homes: Homes, user: User, form: AnswerForm) -> bool:
     return True
 
 
-def _answer_own(store: Store, user: User, form: AnswerForm, now: float) -> bool:
+def _answer_own(store: Store, user: User, form: AcknowledgeForm, now: float) -> bool:
     with store.writing() as connection:
         for stored in recent_alerts(connection, now):
             home_id = stored.alert.topic.partition(":")[2]
@@ -175,7 +175,7 @@ def _answer_own(store: Store, user: User, form: AnswerForm, now: float) -> bool:
     return False
 
 
-def _is_meant(alert: SharedAlert, form: AnswerForm) -> bool:
+def _is_meant(alert: SharedAlert, form: AcknowledgeForm) -> bool:
     """One that someone else has taken on meanwhile is not, or the page would say that it was the user's."""
     is_waiting = alert.acknowledged_at is None and alert.resolved_at is None
     return is_waiting and (alert.id, int(alert.raised_at)) == (form.alert, form.raised_at)

@@ -12,7 +12,7 @@ from ...home.shared_status import Topic, topic
 STATES_KEPT = 5 * MINUTE  # after which they say nothing of the present
 
 
-class Entity(NamedTuple):
+class OwnEntity(NamedTuple):
     key: str  # the end of its entity id; a switch's is also its command topic
     name: str
     icon: str
@@ -26,11 +26,11 @@ def config_topic(home_id: str, platform: str = "+", key: str = "+") -> str:
     return f"homeassistant/{platform}/kettleon_{home_id}/{key}/config"
 
 
-def states_message(entities: Sequence[Entity]) -> str:
+def states_message(entities: Sequence[OwnEntity]) -> str:
     return json.dumps({entity.key: {"state": entity.state, "attributes": entity.attributes} for entity in entities})
 
 
-def config_messages(home_id: str, home_name: str, entities: Sequence[Entity]) -> dict[str, str]:
+def config_messages(home_id: str, home_name: str, entities: Sequence[OwnEntity]) -> dict[str, str]:
     """By topic."""
     device = {"identifiers": [f"kettleon_{home_id}"], "name": home_name, "manufacturer": "Kettleon"}
     return {
@@ -39,7 +39,7 @@ def config_messages(home_id: str, home_name: str, entities: Sequence[Entity]) ->
     }
 
 
-def _config(home_id: str, entity: Entity) -> dict[str, Any]:
+def _config(home_id: str, entity: OwnEntity) -> dict[str, Any]:
     states, own = topic(home_id, "entities"), f"value_json.get('{entity.key}', {{}})"
     config = {
         "name": entity.name,
