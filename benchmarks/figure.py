@@ -33,11 +33,11 @@ class Figure(NamedTuple):
         return self.value >= mark if self.goal > self.floor else self.value <= mark
 
 
-def best_seconds(job: Callable[[], object], runs: int = 3) -> float:
-    """The fastest of several runs on the wall clock: the slower ones measure the machine's other work."""
+def best_seconds(job: Callable[[], object], runs: int = 3, clock: Callable[[], float] = time.perf_counter) -> float:
+    """The fastest of several runs: the slower ones measure the machine's other work."""
     seconds = []
     for _ in range(runs):
-        started = time.perf_counter()
+        started = clock()
         job()
-        seconds.append(time.perf_counter() - started)
+        seconds.append(clock() - started)
     return min(seconds)

@@ -28,7 +28,7 @@ def run(data: Path | None) -> Iterator[Figure]:
         short, long = folder / "short.txt", folder / "long.txt"
         repeat_log(source / "events.txt", short, DAYS // 10)
         events = repeat_log(source / "events.txt", long, DAYS)
-        bare = best_seconds(lambda: _parse_and_insert(long, folder / "bare.db"))
+        bare = best_seconds(lambda: parse_and_insert(long, folder / "bare.db"))
         tenth, whole = (_replay(log, source / "home.yaml") for log in (short, long))
         size = long.with_suffix(".db").stat().st_size
     yield Figure(f"{DAYS} days of {name}, {events:,} events", whole.seconds, "s")
@@ -58,7 +58,7 @@ def _replay(log: Path, config: Path) -> Cost:
     return cost_of(*KETTLEON, "replay", log, "--config", config, "--db", log.with_suffix(".db"))
 
 
-def _parse_and_insert(log: Path, database: Path) -> None:
+def parse_and_insert(log: Path, database: Path) -> None:
     """The least that any tool must do: no index, no checks, no recognition."""
     database.unlink(missing_ok=True)
     with log.open() as lines, closing(sqlite3.connect(database)) as connection, connection:

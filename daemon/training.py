@@ -23,7 +23,7 @@ from ..sensors.recording import as_learned
 from ..sensors.wiring import Findings
 from ..store.database import Store
 from ..store.events import first_event_time
-from ..store.labels import read_labels, tally_labels
+from ..store.labels import LabelCounts, read_labels, tally_labels
 from ..store.learned import LearnedRecord, note_loss
 from ..store.overlay import Overlay
 from ..store.progress import read_progress
@@ -54,15 +54,16 @@ class Trainer:
     def plan(self, cutoff: int, last: Fit | None, findings: Findings) -> Fit | None:
         """A new fit if one is due, or else a stored one that the pipeline has not taken up yet."""
         with self._store.reading() as connection:
-            stored = stored_fit(connection, cutoff)
-        unused = stored if stored and (last is None or stored.cutoff > last.cutoff) else None
-        return (cutoff >= self.not_before and self._due(cutoff, unused or last, findings)) or unused
+            record = newest_record(connection, cutoff)
+            unused = _fit_of(record) if record and (last is None or record.time > last.cutoff) else None
+            last = unused or last
+            tally = tally_labels(connection, last.cutoff if last else 0, cutoff)
+        return (cutoff >= self.not_before and self._due(cutoff, last, findings, tally, record)) or unused
 
-    def _due(self, cutoff: int, last: Fit | None, findings: Findings) -> Fit | None:
+    def _due(
+        self, cutoff: int, last: Fit | None, findings: Findings, tally: LabelCounts | None, record: LearnedRecord | None
+    ) -> Fit | None:
         fitted_at, fitted_seconds = (last.cutoff, last.labelled_seconds) if last else (None, 0.0)
-        with self._store.reading() as connection:
-            tally = tally_labels(connection, fitted_at or 0, cutoff)
-            record = last and newest_record(connection, cutoff)
         model = self.get(last) if last and record else None
         is_outdated = model is not None and model.findings != findings
         if tally is None:
@@ -125,7 +126,11 @@ class Trainer:
 def stored_fit(connection: Connection, time: float) -> Fit | None:
     """The newest by then."""
     record = newest_record(connection, time)
-    return record and Fit(int(record.time), ModelInfo.of(record).labelled_seconds)
+    return record and _fit_of(record)
+
+
+def _fit_of(record: LearnedRecord) -> Fit:
+    return Fit(int(record.time), ModelInfo.of(record).labelled_seconds)
 
 
 def _fit_in_child(database: Path, home: Home, fit: Fit) -> None:

@@ -62,6 +62,7 @@ class ResidentFilter:
         self._well = (
             (self._anywhere > 0) * np.where(present.all(axis=1), 1, OUT_WEIGHT) * EACH_FURTHER ** (len(self._own) - 2)
         )
+        self._sums = np.column_stack([self._anyone_down, self._well, np.ones(len(states))])
         # (unable and able, bands, cues): slots, and those in which the cue showed
         self._slots, self._shown = np.zeros((2, 2, DAY // BAND, self._able.shape[1]))
         self._chances = np.full(self._slots.shape, 0.5)
@@ -119,10 +120,11 @@ class ResidentFilter:
 
     def _step(self, fit: NDArray[np.float64], way_out: bool, empty: bool) -> NDArray[np.float64]:
         belief = self._anywhere if empty else self._belief.dot(self._moves[way_out]) * fit
-        excess = belief.dot(self._anyone_down) / (belief.dot(self._well) * math.exp(SUREST))
-        if excess > 1:
-            belief = np.where(self._anyone_down, belief / excess, belief)
-        self._belief = belief / belief.sum()
+        down, well, total = belief.dot(self._sums).tolist()
+        if down > (most := well * math.exp(SUREST)):
+            belief = np.where(self._anyone_down, belief * (most / down), belief)
+            total = belief.sum()
+        self._belief = belief / total
         return self._belief
 
     def _summarise(self, beliefs: NDArray[np.float64]) -> Down:

@@ -48,7 +48,8 @@ class QuestionSelector:
 
 def answerable(spans: Sequence[Span], now: int) -> list[Span]:
     """Recent, long enough to remember, and seen by the sensors: an answer about blind time would teach nothing."""
-    recent = (span._replace(start=max(span.start, now - RECENT)) for span in spans if span.end < now)
+    ended, since = (span for span in spans if span.end < now), now - RECENT
+    recent = (span if span.start >= since else span._replace(start=since) for span in ended)
     return [span for span in recent if span.end - span.start >= SHORTEST and span.category is not Category.UNKNOWN]
 
 

@@ -118,8 +118,8 @@ class _SupportingSensors:
         room = np.take_along_axis(self._rooms, actor[:, None], axis=1)
         nearby = own | ((room == self._room) & (self._owner == NOBODY))
         is_free = (self._holder == NOBODY) | ~self._mats  # a seat holds one, but two may use a room or a thing
-        claim = np.where(self._holder == actor[:, None], 1, UNCLAIMED * (nearby & is_free))
-        used = claim * (self._active & ~self._tags)
+        is_used, is_held = self._active & ~self._tags, self._holder == actor[:, None]
+        used = np.maximum(is_used & is_held, UNCLAIMED * (is_used & nearby & is_free))
         used[1:] = np.maximum(used[1:], used[:-1])  # an instant is judged by the ticks on both sides of it
         # Where a taught model overrules the label-free one, it has gone by the sensors that misled that one.
         seen, rows = self._seen[np.arange(len(actor)), actor], np.arange(len(actor))

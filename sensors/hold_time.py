@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from bisect import bisect_left, insort
 from collections import deque
+from collections.abc import Iterator
 
 import numpy as np
 from numpy.typing import NDArray
@@ -35,21 +36,27 @@ class HoldTimes:
     def learn(self, frame: Frame) -> NDArray[np.float32]:
         """(ticks, sensors): the seconds, as known when each tick ends."""
         edges, rows = frame.edges, frame.edge_ticks
-        holds, moving = np.tile(self._seconds, (len(frame), 1)), self._is_motion[edges.sensor]
-        columns = (edges.time, edges.sensor, edges.on, rows, frame.trusted[rows, edges.sensor])
-        for time, sensor, on, row, trusted in zip(*(column[moving].tolist() for column in columns), strict=True):
-            length, self._on_since[sensor] = time - self._on_since[sensor], time if on and trusted else np.nan
-            is_whole = trusted and on == self._is_pulse[sensor] and length >= 0
-            if is_whole and (seconds := self._note(sensor, length)) is not None:
+        holds, is_trusted = np.tile(self._seconds, (len(frame), 1)), frame.trusted[rows, edges.sensor]
+        heard = np.bincount(edges.sensor, minlength=len(self._seconds)) > 0
+        for sensor in np.flatnonzero(self._is_motion & heard).tolist():
+            own = np.flatnonzero(edges.sensor == sensor)
+            time, on, trusted = edges.time[own], edges.on[own], is_trusted[own]
+            since = np.concatenate([[self._on_since[sensor]], np.where(on & trusted, time, np.nan)])
+            lengths, self._on_since[sensor] = time - since[:-1], since[-1]
+            whole = trusted & (on == self._is_pulse[sensor]) & (lengths >= 0)
+            for row, seconds in self._changes(sensor, rows[own[whole]].tolist(), lengths[whole].tolist()):
                 holds[row:, sensor] = self._seconds[sensor] = seconds
         return holds
 
-    def _note(self, sensor: int, length: float) -> float | None:
-        """Returns the new hold, if it has changed."""
+    def _changes(self, sensor: int, rows: list[int], lengths: list[float]) -> Iterator[tuple[int, float]]:
+        """Takes in these times on, and gives each new hold with its row."""
         in_order, by_length = self._in_order[sensor], self._by_length[sensor]
-        before = by_length[GLITCHES : GLITCHES + 1]
-        in_order.append(length)
-        insort(by_length, length)
-        if len(in_order) > REMEMBERED:
-            del by_length[bisect_left(by_length, in_order.popleft())]
-        return min(by_length[GLITCHES], LONGEST_HOLD) if by_length[GLITCHES : GLITCHES + 1] != before else None
+        hold = by_length[GLITCHES] if len(by_length) > GLITCHES else None
+        for row, length in zip(rows, lengths, strict=True):
+            in_order.append(length)
+            insort(by_length, length)
+            if len(in_order) > REMEMBERED:
+                del by_length[bisect_left(by_length, in_order.popleft())]
+            if len(by_length) > GLITCHES and by_length[GLITCHES] != hold:
+                hold = by_length[GLITCHES]
+                yield row, min(hold, LONGEST_HOLD)

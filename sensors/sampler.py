@@ -59,7 +59,8 @@ class Sampler:
         """
         events = events.between(start, end)
         column = np.array([self._columns.get(name.casefold(), -1) for name in events.names], np.intp)[events.sensor]
-        by_sensor = np.argsort(column, kind="stable")[np.count_nonzero(column < 0) :]
+        by_sensor = np.argsort(column.astype(np.int16), kind="stable")  # so few bits get a radix sort
+        by_sensor = by_sensor[np.count_nonzero(column < 0) :]
         events, sensor = events[by_sensor], column[by_sensor]
         state, reading = events.state, events.reading
 

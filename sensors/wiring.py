@@ -176,10 +176,17 @@ class Wiring:
                 self._dropouts[sensor] += lengths[gaps & alone & (lengths < DROPOUT) & (time[:-1] > frame.start)].sum()
                 self._lying[sensor] += np.minimum(spells, LONGEST_LIE).sum()
             if len(self._spells[sensor]) >= FEWEST_SPELLS:
-                usual = max(STUCK_AFTER, STUCK_RATIO * median(self._spells[sensor]))
-                limit = STUCK_MAT if roles.mats[sensor] else usual
-                lasting = bool(on[-1]) and frame.end - time[-1] > limit and frame.available[:, sensor].all()
-                self._stickings[sensor] += max(
-                    np.count_nonzero(spells > limit) + lasting - self._counted_stuck[sensor], 0
-                )
-                self._counted_stuck[sensor] = lasting
+                self._count_stickings(frame, sensor, spells)
+
+    def _count_stickings(self, frame: Frame, sensor: int, spells: NDArray[np.float64]) -> None:
+        since, is_on = self._last_edge[sensor]
+        under_way = frame.end - since if is_on else 0
+        limit = STUCK_MAT if self._roles.mats[sensor] else STUCK_AFTER
+        if spells.max(initial=under_way) <= limit:  # as nearly always, so the usual length is seldom needed
+            self._counted_stuck[sensor] = False
+            return
+        if not self._roles.mats[sensor]:
+            limit = max(limit, STUCK_RATIO * median(self._spells[sensor]))
+        lasting = under_way > limit and frame.available[:, sensor].all()
+        self._stickings[sensor] += max(np.count_nonzero(spells > limit) + lasting - self._counted_stuck[sensor], 0)
+        self._counted_stuck[sensor] = lasting

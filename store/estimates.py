@@ -62,6 +62,9 @@ question_rows = clustered(
 )
 
 
+_SPAN_COLUMNS = [{"start": "started_at", "end": "ended_at"}.get(name, name) for name in Span._fields]
+
+
 class _Stretch(NamedTuple):
     """The time in which results are replaced."""
 
@@ -119,9 +122,7 @@ def _revise_stretch(
 
 
 def _span_row(span: Span) -> dict[str, Any]:
-    row = span._asdict()
-    row.update(started_at=row.pop("start"), ended_at=row.pop("end"), confidence=round(span.confidence, 2))
-    return row
+    return dict(zip(_SPAN_COLUMNS, span, strict=True), confidence=round(span.confidence, 2))
 
 
 def _reaching(connection: Connection, table: Table, start: float) -> Sequence[Row[Any]]:

@@ -95,7 +95,7 @@ class CueReader:
         self._absence = np.array([channel.tells_absence for channel in channels], bool)
         self._exit = np.array([channel.role is Role.EXIT for channel in channels], bool)
         self._mat_sensors = self._mat[channel_of]
-        self._ages = np.full((3, len(channels)), LEFT_ON_TICKS, np.int32)
+        self._history = np.zeros((LEFT_ON_TICKS, 3, len(channels)), bool)  # of being active, idle, and rising
 
     def read(self, frame: Frame) -> Cues:
         """The cues of the next frame. Outer doors have none: they constrain the transitions."""
@@ -103,14 +103,17 @@ class CueReader:
         rose = self._any((frame.rises > 0) & frame.trusted)
         on = np.where(self._mat_sensors, frame.held > WEIGHT_ON_MAT, frame.level)
         active = ((self._any(on & frame.trusted) | (rose & ~self._mat)) ^ self._absence) & trusted
-        since_active, since_idle, since_rise = self._since(np.stack([active, ~active, rose], axis=1))
-        was = since_active == 0
-        goes_on = was & (self._mat | self._absence | (since_idle < LEFT_ON_TICKS))
-        resumes, stays, stirred = (
-            ~was & (since_active < RECENT_TICKS),
-            active & was & self._mat,
-            since_rise < RECENT_TICKS,
-        )
+        history = np.concatenate([self._history, np.stack([active, ~active, rose], axis=1)])
+        self._history, was = history[len(frame) :].copy(), history[LEFT_ON_TICKS - 1 : -1, 0]
+        totals = np.zeros((len(history) + 1, *history.shape[1:]), np.int8)  # they may wrap round; differences hold
+        np.add.accumulate(history.view(np.int8), dtype=np.int8, out=totals[1:])
+
+        def within(ticks: int, thing: int) -> NDArray[np.bool_]:
+            """It happened in so many ticks before each."""
+            return totals[LEFT_ON_TICKS:-1, thing] != totals[LEFT_ON_TICKS - ticks : -1 - ticks, thing]
+
+        goes_on = was & (self._mat | self._absence | within(LEFT_ON_TICKS, 1))
+        resumes, stays, stirred = ~was & within(RECENT_TICKS, 0), active & was & self._mat, within(RECENT_TICKS, 2)
         asked = np.hstack([~was & ~resumes, resumes, goes_on, stays & ~stirred, stays & stirred]) & np.tile(
             trusted, len(Cue)
         )
@@ -118,11 +121,3 @@ class CueReader:
 
     def _any(self, of_sensors: NDArray[np.bool_]) -> NDArray[np.bool_]:
         return of_sensors.astype(np.float32) @ self._members > 0
-
-    def _since(self, happened: NDArray[np.bool_]) -> NDArray[np.int32]:
-        """For (ticks, things, channels), how many ticks had passed without each, as each tick began."""
-        ticks = np.arange(len(happened) + 1, dtype=np.int32)[:, None, None]
-        last = np.concatenate([[-self._ages], np.where(happened, ticks[1:], -LEFT_ON_TICKS)])
-        ages = ticks - np.maximum.accumulate(last)
-        self._ages = ages[-1].clip(0, LEFT_ON_TICKS)
-        return ages[:-1].swapaxes(0, 1)

@@ -88,7 +88,7 @@ class Imputer:
 
     def _successors(self) -> NDArray[np.intp]:
         """For each edge the position of that sensor's next, or -1."""
-        order = np.argsort(self._edges.sensor, kind="stable")
+        order = np.argsort(self._edges.sensor.astype(np.int16), kind="stable")  # so few bits get a radix sort
         same = np.diff(self._edges.sensor[order]) == 0
         successors = np.full(len(self._edges), -1)
         successors[order[:-1][same]] = order[1:][same]
