@@ -59,7 +59,7 @@ def main() -> None:
     os.environ.setdefault("OMP_NUM_THREADS", "1")
     # At exit Python would search all that was imported for garbage, which takes a fifth of a quick command's time.
     atexit.register(gc.freeze)
-    gc.set_threshold(100_000)  # by default, it would also search all of that again and again while importing
+    gc.set_threshold(10_000)  # by default, it would also search all of that again and again while importing
     sys.stdout = sys.stdout or Path(os.devnull).open("w")  # noqa: SIM115 - it is None if the shell closed it
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a name that the terminal cannot show is no reason to stop

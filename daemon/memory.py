@@ -1,11 +1,25 @@
-"""Tells glibc's allocator what to favour: see mallopt(3). With another C library, all of this does nothing."""
+"""Tells Python's collector and glibc's allocator what to favour: see mallopt(3). Other C libraries are left alone."""
 
 from __future__ import annotations
 
 import ctypes
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
 _MEGABYTE = 1024**2
+
+
+@contextmanager
+def long_lived() -> Iterator[None]:
+    """For imports: what they make is never garbage, so it is not searched for any, then or later."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 def release_free_memory() -> None:

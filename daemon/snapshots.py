@@ -17,7 +17,12 @@ import zstandard
 from ..home.config import Home
 
 _CORE_FOLDERS = ("home", "sensors", "occupancy", "recognition", "rules")
-_WORDING = {"name": True, "residents": {"__all__": {"name"}}, "sensors": {"__all__": {"name"}}}
+_WORDING = {
+    "name": True,
+    "residents": {"__all__": {"name"}},
+    "rooms": {"__all__": {"name"}},
+    "sensors": {"__all__": {"name", "position"}},
+}
 
 
 def pack(thing: object) -> bytes:

@@ -67,12 +67,15 @@ def replay(
 
     Example: kettleon replay events.txt --config home.yaml --db home.db
     """
-    from ...adapters.dialect import Dialect
-    from ...daemon.recording import read_recording
-    from ..known_home import known_home
-    from ..recording import admit, clock_end
-    from ..replay import progress_bar, replay_and_summarise
-    from ..terminal import printable
+    from ...daemon.memory import long_lived
+
+    with long_lived():
+        from ...adapters.dialect import Dialect
+        from ...daemon.recording import read_recording
+        from ..known_home import known_home
+        from ..recording import admit, clock_end
+        from ..replay import progress_bar, replay_and_summarise
+        from ..terminal import printable
 
     database = database_path(db, config)
     known, dialect = known_home(config, database), Dialect(date_order, encoding)

@@ -34,8 +34,10 @@ def run(
 
     Example: kettleon run --config config.yaml
     """
+    from ...daemon.memory import return_large_blocks_at_once
     from ..service import run_service
 
+    return_large_blocks_at_once()
     if supervisor := os.environ.get("KETTLEON_SUPERVISOR"):
         from ..home_assistant_app import prepare_app
 
