@@ -14,9 +14,10 @@ from ..daemon.config_in_use import ConfigInUse
 from ..daemon.job_failures import JobFailures
 from ..daemon.service import open_service
 from ..home.config import Config
-from ..home.errors import ConfigError
+from ..home.errors import ConfigError, StoreError
 from ..home.settings import WebSettings
 from ..store.database import Store
+from ..store.logins import Logins
 from ..web.server import Listeners, serving
 from .foreground import start_log, stop_signal
 from .home_zone import UnknownZoneError, with_timezone
@@ -68,6 +69,8 @@ def run_service(config_file: Path | None, database: Path | None, web: Mapping[st
             stack.enter_context(service.running())
         stack.callback(page.close)  # nor once it is stopping
         log.info("Watching %d sensors through %s", len(config.sensors), home_assistant.settings.url)
+        if config.web.enabled and not config.web.ingress_from:
+            _say_if_nobody_manages(database)
         systemd.notify(READY=1, STATUS="")
         while not is_stopped(LOOK_EVERY):
             watch.look(take_up, service.failures)
@@ -83,6 +86,12 @@ def _zoned(config: Config, database: Path, home_assistant: HomeAssistant) -> Con
     with suppress(UnknownZoneError):
         return with_timezone(config, database, home_assistant)
     return config
+
+
+def _say_if_nobody_manages(database: Path) -> None:
+    with suppress(StoreError):  # the page reports a damaged file
+        if not Logins.beside(database).read().managers:
+            log.info("Nobody can change settings on the page yet: `kettleon people invite NAME --role manage`")
 
 
 class _Page:

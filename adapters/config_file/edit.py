@@ -54,16 +54,17 @@ class ConfigFile:
         except LineError as error:
             raise SettingError(error.problem, *error.keys) from None
         check(config)
-        text = self._patched(values, wanted or {}, config)
+        text, said = self._patched(values, wanted or {}, config)
         if len(text.encode()) > MAX_CONFIG_BYTES:
             raise SettingError(f"the config would be over {MAX_CONFIG_BYTES // 1024} kB, which is its limit")
         if text != self._found:
             self._write(text, is_secret=holds_secrets(config) and not holds_secrets(self.config))
         self._found = self.text = text
-        self._values, self.config = wanted or {}, config
+        self._values, self.config = said, config
         return config
 
-    def _patched(self, values: Values, wanted: Values, config: Config) -> str:
+    def _patched(self, values: Values, wanted: Values, config: Config) -> tuple[str, dict[str, Any]]:
+        """The new text, and its values in its own order."""
         newline = "\r\n" if "\r\n" in self.text else "\n"
         text, said = self.text.removeprefix("\N{BYTE ORDER MARK}").replace("\r\n", "\n"), self._values
         text += "\n" if text and not text.endswith("\n") else ""
@@ -72,7 +73,7 @@ class ConfigFile:
                 text = patch_yaml(text, said, _as_given(values, wanted, said))
                 said, made = interpret(text, self.path)
                 if (said := said or {}) == wanted and repr(made) == repr(config):  # `repr` minds the order
-                    return text.replace("\n", newline)
+                    return text.replace("\n", newline), said
         raise SettingError(f"this part of {self.path.name} is tied to another by & and *, so change it in the file")
 
     def _write(self, text: str, is_secret: bool) -> None:

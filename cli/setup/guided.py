@@ -12,14 +12,15 @@ from urllib.parse import urlsplit
 
 from ...adapters import systemd
 from ...adapters.config_file.edit import ConfigFile, previous_copy
-from ...adapters.config_template import TEMPLATE
+from ...adapters.config_template import TEMPLATE, usual_database
 from ...adapters.home_assistant.client import HomeAssistant
+from ...adapters.settled_sensors import write_settled
 from ...daemon import admission
 from ...daemon.alert_sender import Directory
 from ...home.check import Check
 from ...home.clock import MINUTE
-from ...home.config import Home
-from ...home.errors import ConfigError
+from ...home.config import Config, Home
+from ...home.errors import ConfigError, KettleonError
 from ...home.spelling import likeliest
 from ...store.database import Store
 from ...store.description import find_home
@@ -58,7 +59,7 @@ class Draft(BaseInstallation):
         if web and not values.get("web", {}).get("ingress_from"):
             values["web"] = {**values.get("web", {}), **web}
         if database or not values.get("database"):
-            values["database"] = str(database.absolute()) if database else _usual_database(config)
+            values["database"] = str(database.absolute()) if database else usual_database(config)
         self.database = config.absolute().parent / values["database"]
         stored = _stored_home(self.database)
         if stored and stored != file.config.home and not self._path.exists():
@@ -74,6 +75,7 @@ class Draft(BaseInstallation):
             with pipeline_lock(database), Store(database, "create") as store, store.reading() as connection:
                 admission.check_description(connection, config.home, admission.SAME_SENSORS)
             if not self._config.exists():  # `init` may have written one meanwhile
+                write_settled(self._config, self._turned_down(config))
                 self._path.replace(self._config)
             self._path, self.is_started = self._config, True
 
@@ -83,6 +85,10 @@ class Draft(BaseInstallation):
 
     def examine(self) -> Iterator[Check]:
         yield Check("FAILED", "service", "Kettleon is not set up yet, and watches nobody.")
+
+    def _turned_down(self, config: Config) -> Iterator[str]:
+        with suppress(KettleonError), self.editing() as edit:
+            yield from (key for key, offer in self.discover(config, edit.values).sensors.items() if not offer.doubt)
 
     def _home_assistant(self) -> HomeAssistant:
         if self._reached is None:
@@ -152,11 +158,6 @@ def _earlier_text(config: Path) -> str | None:
     with suppress(ConfigError):
         return ConfigFile(previous_copy(config)).text or None
     return None
-
-
-def _usual_database(config: Path) -> str:
-    state = os.environ.get("STATE_DIRECTORY")
-    return str(Path(state, "home.db")) if state else f"{config.stem.replace('config', 'home')}.db"
 
 
 def _stored_home(database: Path) -> Home | None:

@@ -6,7 +6,7 @@ import math
 import threading
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -19,6 +19,7 @@ from ...adapters.home_assistant.offers import add_offers, find_offers, new_rooms
 from ...adapters.home_assistant.survey import Survey, survey
 from ...adapters.home_assistant.tokens import checked_token, is_supervisor
 from ...adapters.private_file import write_private
+from ...adapters.settled_sensors import read_settled
 from ...daemon.alert_sender import Directory, send_test
 from ...home.check import Check
 from ...home.check_ins import TEST_WORDS
@@ -28,7 +29,7 @@ from ...home.messages import Step
 from ...home.people import HomeAssistantUser
 from ...home.roles import tells_of_people
 from ...store.database import Store
-from ...store.sensors import find_entities
+from ...store.sensors import find_entities, sensor_keys
 from ...web.settings.installation import ConfigEdit, Inventory, LiveState, OfferedRoom, OfferedSensor, Values
 from ..channel_tests import record_working
 from ..service_config import ConfigWatch
@@ -38,9 +39,9 @@ JUST_NOW = 15  # seconds for which a sensor is shown as having changed
 
 
 class Offered(Inventory):
-    def __init__(self, found: Survey, values: Values, renamed: Mapping[str, str]) -> None:
+    def __init__(self, found: Survey, values: Values, removed: Collection[str], renamed: Mapping[str, str]) -> None:
         self._entities = found.entities
-        self._offers = {offer.entity: offer for offer in find_offers(found.entities, values, renamed=renamed)}
+        self._offers = {offer.entity: offer for offer in find_offers(found.entities, values, removed, renamed)}
         self._rooms = new_rooms(self._offers.values())
         self.sensors = {
             key: OfferedSensor(offer.name, offer.sensor, offer.doubt and offer.doubt.value)
@@ -89,7 +90,7 @@ class BaseInstallation(ABC):
 
     def discover(self, config: Config, values: Values, max_age: float = 0) -> Offered:
         found, entities = self._survey(config, max_age)
-        return Offered(found, values, entities)
+        return Offered(found, values, self._removed(), entities)
 
     def live_states(self, config: Config) -> dict[str, LiveState]:
         with self._home_assistant().connect() as connection:
@@ -168,6 +169,10 @@ class BaseInstallation(ABC):
         """The present entity id of each sensor."""
         return {key: key.lower() for key in config.sensors}
 
+    def _removed(self) -> Collection[str]:
+        """The sensors that someone has turned down, or taken out."""
+        return ()
+
     @abstractmethod
     def _home_assistant(self) -> HomeAssistant: ...
 
@@ -205,6 +210,10 @@ class RunningInstallation(BaseInstallation):
     def _entities(self, config: Config, registry: Mapping[str, str]) -> dict[str, str]:
         with self._store.reading() as connection:
             return find_entities(connection, config.sensors, registry)
+
+    def _removed(self) -> Collection[str]:
+        with self._store.reading() as connection:
+            return {*read_settled(self._path), *sensor_keys(connection).values()}
 
     def _home_assistant(self) -> HomeAssistant:
         return self._watch.setup.home_assistant

@@ -87,6 +87,13 @@ def test_an_anchor_in_use_is_not_removed(tmp_path):
     assert (tmp_path / "config.yaml").read_text() == text
 
 
+def test_sections_that_are_filled_in_one_by_one_stay_in_their_places(tmp_path):
+    file = ConfigFile(tmp_path / "config.yaml", "timezone:\npets:\nname:\nphone:\n")
+    for more in ({"pets": ["cat"]}, {"timezone": "UTC"}, {"name": "Elm Road"}):
+        file.save(file.values() | more)
+    assert file.text == "timezone: UTC\npets: [cat]\nname: Elm Road\nphone:\n"
+
+
 def test_a_wrong_value_is_refused_with_its_keys(tmp_path):
     with pytest.raises(SettingError) as refusal:
         edited(tmp_path, EXAMPLE, lambda values: values["visits"]["morning carer"].update(minutes=2))

@@ -189,10 +189,10 @@ def test_the_last_sensor_of_people_cannot_be_removed_or_made_something_else(home
 
 def test_a_new_sensor_is_offered_and_can_be_put_in_a_new_room(home):
     home.open("rooms", key="").send(name="Back room", kind="living")
-    assert "1 more sensor" in home.open("sensors").text
+    assert "1 new sensor" in home.open("sensors").text
     home.open("found").send({f"use {NEW}": "true", f"room {NEW}": "back_room"})
     assert home.in_use().room_kind(home.in_use().sensors[NEW]) == "living"
-    assert "more sensor" not in home.open("sensors").text
+    assert "new sensor" not in home.open("sensors", key=NEW).send(do="remove").text
 
 
 def test_a_replacement_takes_over_the_place_the_history_and_the_rules(home):

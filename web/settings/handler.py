@@ -219,7 +219,8 @@ class SettingsHandler:
             return self._render("form", status, form=form, **shared)
         assert isinstance(part, Entries)
         rows = {key: part.row(ctx, key) for key in part.of(ctx.config)}
-        offers = len(ctx.found.sensors) if part is sensors.SENSORS and ctx.found else 0
+        found = ctx.found if part is sensors.SENSORS else None
+        offers = sum(not offer.doubt for offer in found.sensors.values()) if found else 0
         return self._render("entries", status, entries=part, rows=rows, offers=offers, **shared)
 
     def _render(

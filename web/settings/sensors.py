@@ -33,7 +33,7 @@ _STATE_WORDS = {
     "door": {"on": "open", "off": "shut"},
     "pressure": {"on": "pressed", "off": "free"},
 }
-_DOUBTFUL = "Others, which are usually better left out"
+_DOUBTFUL = "Others, which are left out unless you tick them"
 _OF_THE_DEVICE = ("reports", "threshold", "inverted", "unit")  # and not of the place where it is put
 
 
@@ -130,7 +130,7 @@ SENSORS = Entries(
     finish=_finish,
     removal="Kettleon stops listening to it. What it has recorded is kept.",
     before_removal=lambda ctx, values: _check_unused(ctx, ctx.key or ""),
-    links={"whose": "Outer doors, and whose things are whose"},
+    links={"found": "Add from Home Assistant", "whose": "Outer doors, and whose things are whose"},
 )
 
 
