@@ -21,10 +21,8 @@ def respell(connection: Connection, account: Hindsight, since: float) -> None:
         return
     disused = {form for forms in FORMS.values() for form in forms} - set(account.names)
     lately = select(*estimates.c["activity", "category"]).where(estimates.c.started_at >= since - _LOOKED_THROUGH)
-    if not any(
-        activity in FORMS.get(category, ())
-        for activity, category in connection.execute(lately.where(estimates.c.activity.in_(disused)))
-    ):
+    found = connection.execute(lately.where(estimates.c.activity.in_(disused)))
+    if not any(row.activity in FORMS.get(row.category, ()) for row in found.all()):
         return
     for category, name in account.category_names.items():
         for table in (estimates, concurrent_spans):
