@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from datetime import UTC, tzinfo
+from importlib.util import find_spec
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ..adapters import casas, config_file, labels_file
 from ..adapters.casas import Log
@@ -12,7 +14,7 @@ from ..adapters.dialect import PLAIN, Dialect
 from ..adapters.text_file import Progress
 from ..home.activities import Label
 from ..home.config import Config, Home
-from ..home.errors import KettleonError
+from ..home.errors import InputError, KettleonError
 from ..home.frame import Frame
 from ..recognition.features.rows import Rows
 from ..recognition.models import registry
@@ -33,11 +35,15 @@ from .simulator import Scenario, simulate
 from .tables import tables
 from .thinning import Thinning
 
+if TYPE_CHECKING:
+    from ..recognition.tracking.sigma_point import Tracks
+
 __all__ = [
     "MODELS", "UNLABELLED", "Classifier", "Dataset", "Dialect", "Experiment", "Frame", "KettleonError", "Labelled",
     "LabelledLog", "Log", "Recogniser", "Rows", "Scenario", "Score", "Thinning", "Trial", "by_event", "by_segment",
     "by_tick", "create", "cut", "draw_confusion", "draw_thinning", "evaluate", "forward", "frames_of", "leave_one_out",
-    "load_config", "read_labels", "read_logs", "segments", "simulate", "tables", "transfer", "write_predictions",
+    "load_config", "read_labels", "read_logs", "segments", "simulate", "tables", "track", "transfer",
+    "write_predictions",
 ]  # fmt: skip
 
 
@@ -64,3 +70,12 @@ def create(name: str, seed: int = 0) -> Recogniser:
     """An unfitted model: one of `MODELS`, or `module:Class`."""
     load = Candidate.of(name).load
     return load()(seed) if load else registry.create(name, seed)
+
+
+def track(home: Home, frame: Frame) -> Tracks:
+    """Where each resident is, by a sigma-point Kalman filter on the sensors that have a `position`."""
+    if not find_spec("filterpy"):
+        raise InputError("track needs an optional library; in Kettleon's source folder, run `pip install '.[kalman]'`")
+    from ..recognition.tracking import sigma_point
+
+    return sigma_point.track(home, frame)

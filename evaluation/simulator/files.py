@@ -5,6 +5,7 @@ from __future__ import annotations
 import csv
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import yaml
@@ -17,10 +18,17 @@ from ...home.events import Events, State
 _BLOCK = 100_000
 
 
+class _SensorsOnOneLine(yaml.SafeDumper):
+    """PyYAML would spread any mapping that holds a list over several lines."""
+
+    def represent_mapping(self, tag: str, mapping: Any, flow_style: bool | None = None) -> yaml.MappingNode:
+        return super().represent_mapping(tag, mapping, "position" in mapping or flow_style)
+
+
 def write_home(folder: Path, home: Home, events: Events, labels: Sequence[Label]) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     description = {"timezone": home.timezone} | home.model_dump(mode="json", exclude_defaults=True)
-    text = yaml.safe_dump(description, sort_keys=False, default_flow_style=None, width=120)
+    text = yaml.dump(description, Dumper=_SensorsOnOneLine, sort_keys=False, default_flow_style=None, width=160)
     (folder / "home.yaml").write_text(text, "utf-8")
 
     endings = [f" {name} {state.name}\n" for name in events.names for state in (State.OFF, State.ON)]

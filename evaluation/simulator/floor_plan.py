@@ -13,6 +13,7 @@ from dataclasses import dataclass, field
 from itertools import cycle
 
 from ...home.config import Home, Resident, Room, Sensor
+from .positions import position_of, room_boxes
 from .scenario import Scenario
 
 OUTSIDE = "outside"
@@ -75,7 +76,14 @@ def build_home(scenario: Scenario) -> Home:
     for extra, room in zip(range(wanted - len(sensors)), cycle(rooms)):
         sensors[f"{room}_motion_{extra // len(rooms) + 2}"] = Sensor(kind="motion", room=room)
     reports = "pulse" if scenario.pulse else "state"
-    sensors = {key: sensor.model_copy(update={"reports": reports}) for key, sensor in list(sensors.items())[:wanted]}
+    opens_on = {room: PLANS[scenario.plan].next_to(room) for room in rooms if room not in _PASSAGES}
+    boxes = room_boxes(opens_on, [room for room in _PASSAGES if room in rooms])
+    sensors = {
+        key: sensor.model_copy(
+            update={"reports": reports, "position": position_of(scenario, key, sensor, boxes[sensor.room or "hall"])}
+        )
+        for key, sensor in list(sensors.items())[:wanted]
+    }
     if scenario.presence:
         sensors |= {f"phone_{key}": Sensor(kind="presence", owner=key) for key in scenario.keys}
     if scenario.vacuum and scenario.vacuum.entity:

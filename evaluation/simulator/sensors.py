@@ -13,6 +13,7 @@ from ...home.config import Home
 from .actor import WALKING, Stay, Use
 from .faults import faults_of, rate_of, window
 from .floor_plan import OUTSIDE, PLANS, FloorPlan
+from .positions import place_along_room, sees_whole_room
 from .scenario import Scenario
 from .stimuli import stimuli
 
@@ -33,8 +34,8 @@ class SimulatedSensors:
         motion = {key: sensor for key, sensor in home.sensors.items() if sensor.kind == "motion"}
         self._motion = np.array([self._numbers[key] for key in motion], np.intp)
         self._hold = np.array([scenario.chance("hold", key).choice(_HOLD_SECONDS) for key in motion])
-        self._place = np.array([scenario.chance("place", key).random() for key in motion])
-        self._radius = np.array([1 if key.endswith("_motion") else _ZONE_RADIUS for key in motion])
+        self._place = np.array([place_along_room(scenario, key) for key in motion])
+        self._radius = np.array([1 if sees_whole_room(key) else _ZONE_RADIUS for key in motion])
         self._sight = np.array(  # (rooms, motion sensors)
             [[_sight(plan, room, sensor.room) for sensor in motion.values()] for room in self._rooms], np.float32
         )
