@@ -88,7 +88,7 @@ class Draft(BaseInstallation):
 
     def _turned_down(self, config: Config) -> Iterator[str]:
         with suppress(KettleonError), self.editing() as edit:
-            yield from (key for key, offer in self.discover(config, edit.values).sensors.items() if not offer.doubt)
+            yield from (key for key, offer in self.discover(config, edit.values).sensors.items() if offer.is_likely)
 
     def _home_assistant(self) -> HomeAssistant:
         if self._reached is None:

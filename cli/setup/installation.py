@@ -15,7 +15,7 @@ from ...adapters.config_file.edit import ConfigFile
 from ...adapters.config_file.load import read_text
 from ...adapters.home_assistant import check_in, queries, questions
 from ...adapters.home_assistant.client import HomeAssistant, TokenRejectedError
-from ...adapters.home_assistant.offers import add_offers, find_offers, new_rooms
+from ...adapters.home_assistant.offers import Reservation, add_offers, find_offers, new_rooms
 from ...adapters.home_assistant.survey import Survey, survey
 from ...adapters.home_assistant.tokens import checked_token, is_supervisor
 from ...adapters.private_file import write_private
@@ -36,6 +36,7 @@ from ..service_config import ConfigWatch
 from .blind_spots import blind_spots
 
 JUST_NOW = 15  # seconds for which a sensor is shown as having changed
+_LIKELY = (None, Reservation.NO_ROOM, Reservation.WHOSE_PHONE)
 
 
 class Offered(Inventory):
@@ -44,7 +45,7 @@ class Offered(Inventory):
         self._offers = {offer.entity: offer for offer in find_offers(found.entities, values, removed, renamed)}
         self._rooms = new_rooms(self._offers.values())
         self.sensors = {
-            key: OfferedSensor(offer.name, offer.sensor, offer.doubt and offer.doubt.value)
+            key: OfferedSensor(offer.name, offer.sensor, offer.doubt and offer.doubt.value, offer.doubt in _LIKELY)
             for key, offer in self._offers.items()
         }
         self.rooms = {key: OfferedRoom(room.name, room.kind) for key, room in self._rooms.items()}

@@ -220,7 +220,7 @@ class SettingsHandler:
         assert isinstance(part, Entries)
         rows = {key: part.row(ctx, key) for key in part.of(ctx.config)}
         found = ctx.found if part is sensors.SENSORS else None
-        offers = sum(not offer.doubt for offer in found.sensors.values()) if found else 0
+        offers = sum(offer.is_likely for offer in found.sensors.values()) if found else 0
         return self._render("entries", status, entries=part, rows=rows, offers=offers, **shared)
 
     def _render(

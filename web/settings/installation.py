@@ -24,6 +24,7 @@ class OfferedSensor(NamedTuple):
     name: str
     sensor: Sensor
     doubt: str | None  # why it is not taken unless somebody chooses it
+    is_likely: bool  # it is worth pointing out, as most lamps and second thermometers are not
 
 
 class OfferedRoom(NamedTuple):

@@ -144,8 +144,8 @@ def offered(ctx: SettingsView) -> Form:
         use = Field(f"use {key}", ctx.sensor_name(key), "tick", TICKED, hint=_described(sensor), sensor=key)
         by_room[sensor.room or ""].append(use)
     for key, offer in found.sensors.items():
-        is_folded = offer.doubt and offer.sensor.kind != "presence"
-        (doubtful if is_folded else by_room[offer.sensor.room or ""]).extend(_offer_fields(ctx, key, offer, rooms))
+        place = by_room[offer.sensor.room or ""] if offer.is_likely else doubtful
+        place.extend(_offer_fields(ctx, key, offer, rooms))
 
     def finish(values: Values, changed: Answers) -> None:
         chosen = {}
@@ -182,7 +182,7 @@ def offered(ctx: SettingsView) -> Form:
 
 
 def _offer_fields(ctx: SettingsView, key: str, offer: OfferedSensor, rooms: Mapping[str, str]) -> Iterator[Field]:
-    name, sensor, doubt = offer
+    name, sensor, doubt, _ = offer
     described = ctx.config.sensors
     suggested = TICKED if not doubt and not described else None
     yield Field(
