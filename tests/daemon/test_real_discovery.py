@@ -30,7 +30,7 @@ STATUS, ALERT, BUTTON = "sensor.kettleon_elm_status", "sensor.kettleon_elm_alert
 
 
 @pytest.mark.home_assistant
-def test_home_assistant_shows_the_device_obeys_its_switches_and_notices_its_death(tmp_path):
+def test_home_assistant_shows_the_device_obeys_its_switches_and_notices_its_death(tmp_path, monkeypatch):
     def states():
         return {each["entity_id"]: each["state"] for each in server.request("states")}
 
@@ -58,6 +58,10 @@ def test_home_assistant_shows_the_device_obeys_its_switches_and_notices_its_deat
                 registry = connection.command("config/entity_registry/list")
             assert device["name"] == "Elm Road"
             assert {each["entity_id"] for each in registry if each["device_id"] == device["id"]} == {*card["entities"]}
+
+            monkeypatch.setenv("KETTLEON_TOKEN", server.token)
+            kettleon("init", "--url", server.url, "--no-input", "--resident", "Mum", "--out", tmp_path / "new.yaml")
+            assert "kettleon" not in str(yaml.safe_load((tmp_path / "new.yaml").read_text())["sensors"])
 
             for mode in ("away", "visitors"):
                 for state in ("on", "off"):
