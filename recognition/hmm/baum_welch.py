@@ -60,7 +60,7 @@ def _expect(model: Parameters, steps: LabelledSteps, members: list[NDArray[np.in
     likelihoods[steps.exits] *= transitions.exits[steps.parent[steps.exits]]
 
     trellis = _Runs(transitions.within, steps, likelihoods)
-    filtered = trellis.forward(np.ones(scores.shape[1]))
+    filtered = trellis.forward(np.ones(transitions.exits.shape[1]))
     beliefs = filtered.copy()
     trellis.backward(beliefs)
     beliefs /= beliefs.sum(axis=1, keepdims=True)

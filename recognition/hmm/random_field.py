@@ -64,7 +64,8 @@ class RandomField:
         def objective(weights: Array) -> tuple[float, Array]:
             self.weights = weights.reshape(self.weights.shape)
             losses, gradients = zip(*map(self.loss, batches), strict=True)
-            return sum(losses) + penalty * (weights @ weights), np.sum(gradients, 0).ravel() + 2 * penalty * weights
+            loss = float(sum(losses) + penalty * (weights @ weights))
+            return loss, np.sum(gradients, 0).ravel() + 2 * penalty * weights
 
         best = minimize(objective, self.weights.ravel(), method="L-BFGS-B", jac=True, options={"maxiter": iterations})
         self.weights = best.x.reshape(self.weights.shape)

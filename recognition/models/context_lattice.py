@@ -50,7 +50,7 @@ class ContextLattice(Recogniser):
         for size, level in enumerate(self._levels, 1):
             for subset in combinations(dimensions, size):
                 keys, node = np.unique(_keys(facts, subset), return_inverse=True)
-                level[subset] = Nodes(keys, csr_array((np.ones(len(node), np.float32), (node, taught.index))))
+                level[subset] = Nodes(keys, csr_array((np.ones(len(node), np.float32), (node, taught.classes))))
 
     def filter(self, rows: Rows, state: None = None) -> tuple[Probabilities, None]:
         return self.by_resident(self._beliefs(rows), self._tuples), None

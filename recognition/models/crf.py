@@ -12,13 +12,13 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
-import pycrfsuite
 from numpy.typing import NDArray
+from pycrfsuite import Tagger, Trainer  # pyright: ignore[reportAttributeAccessIssue]
 
 from ..features.rows import Rows
 from ..hmm.transitions import Array, Dense
 from .chain import ChainRecogniser
-from .crf_features import ITERATIONS, PENALTY, crf_features
+from .crf_features import ITERATIONS, PENALTY, crf_features, feature_count
 from .label_tuples import LabelTuples
 from .recogniser import UNLABELLED, Labelled, Probabilities, Recogniser
 
@@ -66,10 +66,10 @@ class LinearChain(ChainRecogniser):
         with TemporaryDirectory() as folder:  # CRFsuite hands a model over only as a file
             path = str(Path(folder, "model"))
             trainer(taught).train(path)
-            with pycrfsuite.Tagger().open(path) as tagger:
+            with Tagger().open(path) as tagger:
                 fitted = tagger.info()
         states = len(taught.tuples)
-        self._weights = _table(fitted.state_features, (crf_features(taught.rows[:0]).shape[1], states))
+        self._weights = _table(fitted.state_features, (feature_count(taught.rows), states))
         self._transitions = Dense(np.exp(_table(fitted.transitions, (states, states))))
         self._labels, self._prior = taught.tuples, np.full(states, 1 / states)
 
@@ -77,17 +77,17 @@ class LinearChain(ChainRecogniser):
         return crf_features(rows) @ self._weights
 
 
-def trainer(taught: LabelTuples) -> pycrfsuite.Trainer:
+def trainer(taught: LabelTuples) -> Trainer:
     """Features and labels go by their numbers."""
     settings = {"c2": PENALTY[taught.rows.unit], "max_iterations": ITERATIONS}
     if taught.follows.any():
         settings["feature.possible_transitions"] = True  # so that one which was never seen can be made unlikely
-    crfsuite = pycrfsuite.Trainer("lbfgs", settings, verbose=False)
+    crfsuite = Trainer("lbfgs", settings, verbose=False)
     features = crf_features(taught.rows)
     names, values = features.indices.astype(str).tolist(), features.data.tolist()
     items = [dict(zip(names[first:end], values[first:end], strict=True)) for first, end in pairwise(features.indptr)]
     for first, end in pairwise([*np.flatnonzero(~taught.follows), len(items)]):
-        crfsuite.append(items[first:end], taught.index[first:end].astype(str).tolist())
+        crfsuite.append(items[first:end], taught.classes[first:end].astype(str).tolist())
     return crfsuite
 
 

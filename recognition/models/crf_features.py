@@ -35,5 +35,9 @@ def crf_features(rows: Rows) -> csr_array:
     return csr_array(np.column_stack([flat, *shared, np.ones(len(rows), np.float32)]))
 
 
+def feature_count(rows: Rows) -> int:
+    return crf_features(rows[:0]).toarray().shape[1]
+
+
 def _bands(values: NDArray[np.float32], starts: NDArray) -> NDArray[np.bool_]:
     return np.digitize(values, starts)[:, None] == np.arange(len(starts) + 1)

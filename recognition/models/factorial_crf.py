@@ -14,7 +14,7 @@ from ..features.rows import Rows
 from ..hmm.random_field import FieldExamples, RandomField
 from ..hmm.transitions import Array, Parallel
 from .chain import ChainRecogniser, check_combinations, combinations
-from .crf_features import ITERATIONS, PENALTY, crf_features
+from .crf_features import ITERATIONS, PENALTY, crf_features, feature_count
 from .label_tuples import LabelTuples
 from .recogniser import Labelled
 
@@ -27,9 +27,9 @@ class FactorialCrf(ChainRecogniser):
         activities, own = zip(*(np.unique(labels, return_inverse=True) for labels in taught.tuples.T), strict=True)
         sizes = [len(known) for known in activities]
         check_combinations(sizes, MOST_STATES)
-        states = np.ravel_multi_index(own, sizes)[taught.index]
+        states = np.take(np.ravel_multi_index(own, sizes), taught.classes)
         examples = FieldExamples(crf_features(taught.rows), states, taught.follows)
-        self._field = RandomField(sizes, examples.features.shape[1])
+        self._field = RandomField(sizes, feature_count(taught.rows))
         self._field.fit(examples, PENALTY[taught.rows.unit], ITERATIONS, self.seed)
         self._labels = combinations(activities)
         self._prior = np.full(len(self._labels), 1 / len(self._labels))

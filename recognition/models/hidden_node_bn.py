@@ -37,9 +37,9 @@ class HiddenNodeBn(Recogniser):
         taught = LabelTuples.of(sequences)
         readings = readings_of(taught.rows)
         self.tuples, self.prior = taught.tuples, taught.shares
-        clusters = [SensorCluster.fit(own, readings, taught.index) for own in self._agreeing(readings)]
+        clusters = [SensorCluster.fit(own, readings, taught.classes) for own in self._agreeing(readings)]
         sample = np.random.default_rng(self.seed).permutation(len(readings))[: MOST_CELLS // len(self.tuples)]
-        self.clusters = self._representative(clusters, readings[sample], taught.index[sample])
+        self.clusters = self._representative(clusters, readings[sample], taught.classes[sample])
 
     def filter(self, rows: Rows, state: Array | None = None) -> tuple[Probabilities, Array | None]:
         readings, state = self.believed(rows, state)

@@ -33,13 +33,13 @@ class HierarchicalHmm(ChainRecogniser):
     def learn(self, sequences: Sequence[Labelled]) -> None:
         taught = LabelTuples.of(sequences)
         parents = _engagements(taught) if taught.rows.unit == "event" else taught
-        together = coo_array((np.ones(len(taught.index)), (parents.index, taught.index))).toarray()
+        together = coo_array((np.ones(len(taught.classes)), (parents.classes, taught.classes))).toarray()
         variants = np.argsort(-together, axis=1, kind="stable")[:, : (together > 0).sum(axis=1).max()]
         tuple_of = np.tile(variants, PHASES)  # (parents, children)
 
         observed = recent_sensor_states(taught.rows)
-        allowed = tuple_of[parents.index] == taught.index[:, None]
-        steps = LabelledSteps(parents.index, taught.follows, allowed, *observed)
+        allowed = tuple_of[parents.classes] == taught.classes[:, None]
+        steps = LabelledSteps(parents.classes, taught.follows, allowed, *observed)
         transitions = _left_to_right(parents, np.take_along_axis(together, variants, axis=1))
         guess = Parameters(transitions, chances_by_tuple(taught, *observed)[tuple_of])
         phase = np.arange(PHASES).repeat(variants.shape[1])
@@ -60,11 +60,11 @@ class HierarchicalHmm(ChainRecogniser):
 
 def _engagements(events: LabelTuples) -> LabelTuples:
     """The same events, in which someone who had no part keeps the activity that they last had."""
-    labels = events.tuples[events.index]
+    labels = events.tuples[events.classes]
     is_fresh = (labels != NOT_INVOLVED) | ~events.follows[:, None]
     latest = np.maximum.accumulate(is_fresh * np.arange(len(labels))[:, None])
-    tuples, index = np.unique(np.take_along_axis(labels, latest, axis=0), axis=0, return_inverse=True)
-    return events._replace(tuples=tuples, index=index.ravel())
+    tuples, classes = np.unique(np.take_along_axis(labels, latest, axis=0), axis=0, return_inverse=True)
+    return events._replace(tuples=tuples, classes=classes.ravel())
 
 
 def _left_to_right(parents: LabelTuples, variant_rows: Array) -> Hierarchical:

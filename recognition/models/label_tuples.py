@@ -17,32 +17,32 @@ class LabelTuples(NamedTuple):
 
     rows: Rows
     tuples: NDArray[np.intp]  # (tuples, residents): those that were seen
-    index: NDArray[np.intp]  # (rows,): each one's tuple
+    classes: NDArray[np.intp]  # (rows,): each one's tuple
     follows: NDArray[np.bool_]  # (rows,): whether it came straight after the row before
 
     @classmethod
     def of(cls, sequences: Sequence[Labelled]) -> LabelTuples:
         rows, labels = Labelled.join(sequences)
         taught = (labels != UNLABELLED).any(axis=1)
-        tuples, index = np.unique(labels[taught], axis=0, return_inverse=True)
+        tuples, classes = np.unique(labels[taught], axis=0, return_inverse=True)
         follows = np.concatenate([np.arange(len(sequence.rows)) > 0 for sequence in sequences]) & np.roll(taught, 1)
         follows &= rows.unit != "segment"  # segments have no order, and a neighbour's label must not help
-        return cls(rows[taught], tuples, index.ravel(), follows[taught])
+        return cls(rows[taught], tuples, classes.ravel(), follows[taught])
 
     @property
     def shares(self) -> NDArray[np.float64]:
         """(tuples,): each one's share of the rows."""
-        return np.bincount(self.index) / len(self.index)
+        return np.bincount(self.classes) / len(self.classes)
 
     @property
     def moves(self) -> NDArray[np.float64]:
         """(tuples, tuples): how often each was followed by each."""
         moves, steps = np.zeros((len(self.tuples), len(self.tuples))), np.flatnonzero(self.follows)
-        np.add.at(moves, (self.index[steps - 1], self.index[steps]), 1)
+        np.add.at(moves, (self.classes[steps - 1], self.classes[steps]), 1)
         return moves
 
     def total(self, values: NDArray) -> NDArray[np.float64]:
         """(tuples, ...): the sums of (rows, ...) values."""
         totals = np.zeros((len(self.tuples), *values.shape[1:]))
-        np.add.at(totals, self.index, values.astype(float))
+        np.add.at(totals, self.classes, values.astype(float))
         return totals

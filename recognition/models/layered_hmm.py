@@ -40,9 +40,9 @@ class LayeredHmm(Recogniser):
         self._tuples, self._prior = taught.tuples, taught.shares
         self._transitions = Dense(leaning_on(taught.moves, taught.shares))
         said, state = np.zeros((len(taught.tuples), len(taught.tuples))), None
-        for first in range(0, len(taught.index), PIECE):
+        for first in range(0, len(taught.classes), PIECE):
             beliefs, state = self._bank.filter(taught.rows[first : first + PIECE], state)
-            np.add.at(said, taught.index[first : first + PIECE], beliefs[:, 0])
+            np.add.at(said, taught.classes[first : first + PIECE], beliefs[:, 0])
         said = leaning_on(said, taught.shares)
         self._confusion = said / (taught.shares @ said)  # (true, said): how much likelier than usual
 
@@ -79,7 +79,7 @@ class _Bank(ChainRecogniser):
             np.full((*shape, STATES), stay / STATES), np.full(shape, 1 - stay), anew, np.full(shape, 1 / STATES)
         )
         guess = Parameters(transitions, chances_by_tuple(taught, *observed)[:, None].repeat(STATES, axis=1))
-        steps = LabelledSteps(taught.index, taught.follows, np.ones((len(taught.index), STATES), bool), *observed)
+        steps = LabelledSteps(taught.classes, taught.follows, np.ones((len(taught.classes), STATES), bool), *observed)
         # Rows that look alike start in the same state: those on the same side of some random planes.
         planes = np.random.default_rng(self.seed).normal(size=(steps.shown.shape[1], STATES))
         fitted = baum_welch(guess, steps, np.eye(STATES)[((steps.shown * steps.weights) @ planes).argmax(axis=1)])
@@ -90,3 +90,7 @@ class _Bank(ChainRecogniser):
 
     def _log_likelihoods(self, rows: Rows) -> Array:
         return emissions.log_likelihoods(self._chances, *recent_sensor_states(rows))
+
+    def _by_resident(self, beliefs: Array) -> Probabilities:
+        """As a sum, since a large household has thousands of tuples."""
+        return beliefs.reshape(len(beliefs), 1, self.activities, STATES).sum(axis=3)

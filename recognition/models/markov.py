@@ -47,7 +47,7 @@ class MarkovRecogniser(ChainRecogniser):
         taught = LabelTuples.of(sequences)
         shown, weights = self._observe(taught.rows)
         shown, trials = taught.total(shown & (weights > 0)), taught.total(weights > 0)
-        rows = np.bincount(taught.index).astype(float)
+        rows = np.bincount(taught.classes).astype(float)
         self._build(TupleCounts(taught.rows.unit, taught.tuples, rows, taught.moves, shown, trials))
 
     def _observe(self, rows: Rows) -> Observations:

@@ -44,7 +44,7 @@ class SensorCluster(NamedTuple):
             share = counts / (cluster.given_class @ support.T)
             by_class, by_pattern = cluster.given_class * (share @ support), support * (share.T @ cluster.given_class)
             prior = leaning_on(by_class.sum(axis=0), np.full(len(prior), 1 / len(prior)))
-            given_hidden = leaning_on(np.tensordot(by_pattern.T, shown, axes=1), np.full(LEVELS, 1 / LEVELS))
+            given_hidden = leaning_on(np.einsum("ph,pml->hml", by_pattern, shown), np.full(LEVELS, 1 / LEVELS))
             cluster = cls(sensors, leaning_on(by_class, prior), _with_missing(given_hidden), prior)
         return cluster
 
