@@ -1,7 +1,8 @@
 """Tracking of a crowd by assumed-density filtering, at a small cost in proportion to its size.
 
 Each track keeps one belief. The likelier the others are to have set a sensor off, the less its detection asks of this
-one. That forgets rival namings, which particles keep. But among five people there are more namings than particles.
+one. On the way back each detection is shared out again, with hindsight, as in expectation propagation (Minka 2001).
+This forgets rival namings, which particles keep. But among five people there are more namings than particles.
 """
 
 from __future__ import annotations
@@ -20,21 +21,31 @@ def track_factored(problem: TrackingProblem) -> TrackPosterior:
     caused = caused.astype(np.float32)[detection]
     sets_off, others = -np.expm1(-caused), 1 - np.eye(len(start), dtype=np.float32)
     spares, ones = 1 - sets_off, np.ones((start.shape[1], 1), np.float32)
-    # (steps, tracks, 1): the chance that the background or, once the step is reached, another track set it off
-    by_others = -np.expm1(-uncaused[detection, None, None]).astype(np.float32).repeat(len(start), axis=1)
+    by_background = -np.expm1(-uncaused[detection]).astype(np.float32)
+    by_others = np.empty((*caused.shape[:2], 1), np.float32)  # the chance that it was not this track alone
+    predicted = np.empty_like(caused)
 
-    def interact(step: int, before: NDArray, expected: NDArray, fit: NDArray) -> None:
-        expected += LEAST
-        explained = by_others[step]
-        explained += others.dot((expected * fit).dot(ones) / expected.dot(ones))
-        fit += np.minimum(explained, 1) * spares[step]
+    def complete(step: int, belief: NDArray, fit: NDArray) -> None:
+        """`belief` leaves out the step's own detection."""
+        by_each = (belief * sets_off[step]).dot(ones) / belief.dot(ones)
+        explained = np.minimum(others.dot(by_each) + by_background[step], 1, out=by_others[step])
+        np.add(sets_off[step], explained * spares[step], out=fit)
         if soft_evidence is not None:
             fit *= soft_evidence[step]
 
-    trellis = FactoredChains(moves, sets_off, interact)
-    smoothed = trellis.forward(start.astype(np.float32))
-    filtered = smoothed.copy()
-    trellis.backward(smoothed)
+    def interact(step: int, before: NDArray, expected: NDArray, fit: NDArray) -> None:
+        expected += LEAST
+        predicted[step] = expected
+        complete(step, expected, fit)
+
+    fits, futures = np.empty_like(caused), np.empty_like(caused)
+    trellis, future = FactoredChains(moves, fits, interact), np.ones(start.shape, np.float32)
+    filtered = trellis.forward(start.astype(np.float32))
+    for step in reversed(range(len(detection))):
+        complete(step, predicted[step] * future, fits[step])
+        trellis.normalise(np.multiply(future, fits[step], out=futures[step]))
+        future = trellis.pull(step, futures[step]) + LEAST
+    smoothed = predicted * futures
     smoothed /= smoothed.sum(axis=2, keepdims=True)
 
     # Each track has its own view of who caused a detection, and those views need not add up.

@@ -1,4 +1,4 @@
-"""Narrows a problem to the states in which somebody might well be as each step ends. Half or more are left out.
+"""Narrows a problem to the states in which somebody might well be as each step ends. That is about half of them.
 
 Nobody is crossing a room whose sensor is silent for minutes before and after, or is on a mat that is not pressed.
 Within a step, paths still run through every state, so a walk that the sensors missed remains possible.
@@ -11,7 +11,6 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from ...home.config import Home
 from ..hmm.factorial import StepTransitions
 from . import priors
 from .location_states import LocationState
@@ -23,17 +22,19 @@ PLAUSIBLE = 6  # nats against a state, within which it is listed
 FEWEST = 16  # listed states. Fewer would save little, and a home with few mats needs them.
 BUSIEST = 0.1  # the share of steps at which there is not room for all such states
 GRACE = 2  # seconds added to every silence, so that of states that fit equally the restful ones come first
+BLOCK = 64  # steps whose moves are gathered at once, since the indices are larger than the moves
 LEAST = 1e-12
 
 
 class Shortlist:
-    def __init__(self, home: Home, states: Sequence[LocationState], groups: Sequence[SensorGroup]) -> None:
+    def __init__(self, states: Sequence[LocationState], groups: Sequence[SensorGroup], intruding: NDArray) -> None:
+        """`intruding` (residents, states) flags those that are another's."""
+
         def shows(group: SensorGroup, state: LocationState) -> bool:
             is_watching_room = group.modality is Modality.MOTION and group.room == state.room
             return is_watching_room or group in (state.at, state.watching)
 
         self._shows = np.array([[shows(group, state) for group in groups] for state in states])
-        intruding = np.array([[state.owner(home) not in (key, None) for state in states] for key in home.residents])
         self._unwelcome = intruding * np.where([state.in_bed for state in states], -np.log(priors.USES_ANOTHERS), 1)
 
     def states(self, observed: ObservationSteps, rates: NDArray[np.float64]) -> NDArray[np.intp]:
@@ -57,9 +58,12 @@ def infer_among(
     cells = listed + states * np.arange(tracks)[:, None]  # within (tracks, states)
     in_steps = cells + start.size * steps[:, None, None]
     rows = cells[np.maximum(steps - 1, 0)] + start.size * order[:, None, None]
+    moves = np.empty((*listed.shape, listed.shape[2]), table.dtype)
+    for block in (slice(first, first + BLOCK) for first in range(0, len(steps), BLOCK)):
+        moves[block] = table.take(states * rows[block, :, :, None] + listed[block, :, None])
     narrowed = TrackingProblem(
         start.take(cells[0]) + LEAST,
-        StepTransitions(table.take(states * rows[..., None] + listed[:, :, None]), steps),
+        StepTransitions(moves, steps),
         steps,
         caused.take(cells + start.size * detection[:, None, None]),
         uncaused[detection],

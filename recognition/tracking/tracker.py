@@ -34,8 +34,8 @@ from .shortlist import Shortlist, infer_among
 
 WATCHED_SHARE = 2 / 3  # of the rooms: more than this need a motion sensor
 MOST_STATES = 100
-MOST_PAIRS = 4_000_000  # steps times pairs of listed states; beyond it, two are tracked by particles too
-CROWD = 5  # residents
+CROWD = 5  # residents, from which on there are too many namings for particles
+MOST_LISTED_MOVES = 5_000_000  # in all steps together. It bounds the memory, as when sensors flap in a large home.
 MOST_CELLS = 1_500_000  # in each level of the matrix exponential
 SURELY = 50  # so many expected detections that a step with no group fits everybody alike
 
@@ -77,12 +77,12 @@ class Tracker:
         self._at_door = is_at & [[group.modality is Modality.EXIT] for group in self._groups]
         self._on_by_itself = np.array([kept_on(home, group) for group in self._groups])
         self._alternation = BathroomAlternation(home, self._groups)
-        self._shortlist = Shortlist(home, self._states, self._groups)
         carriers = [s.owner if role_of(s) is Role.TAG and not s.room else None for s in home.sensors.values()]
         self._phones = np.array([[carrier == resident for resident in home.residents] for carrier in carriers])
         owners = [state.owner(home) for state in self._states]
         self._intruding = np.array([[owner not in (resident, None) for owner in owners] for resident in home.residents])
-        self._residents = slice(len(home.residents))  # among the tracks; a pet's comes last
+        self._shortlist = Shortlist(self._states, self._groups, self._intruding)
+        self._residents = slice(len(home.residents))  # among the tracks; the pets' comes last
         self._pets = [PetModel(len(self._states), self._groups)] if home.pets else []
         lasting = np.array([not state.fleeting for state in self._states])
         rests = np.array([*(lasting for _ in home.residents), *(pet.start for pet in self._pets)])
@@ -159,7 +159,9 @@ class Tracker:
         if residents >= CROWD:
             return track_factored(problem)
         listed = self._shortlist.states(observed, rates)
-        if residents > 2 or listed[:, 0].size * listed.shape[2] > MOST_PAIRS:
+        if listed.size * listed.shape[2] > MOST_LISTED_MOVES:
+            return track_with_particles(problem)
+        if residents > 2:
             return infer_among(listed, problem, track_with_particles)
         visits = {} if self._pets else self._alternation.visits(observed)
         return infer_among(listed, problem, partial(track_pair, again=visits))
