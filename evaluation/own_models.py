@@ -47,7 +47,9 @@ class Candidate(NamedTuple):
 
     def register(self) -> str:
         """Its name, under which the registry finds it in this process from now on."""
-        return registry.name_of(_with_checked_answers(self.name, self.load())) if self.load else self.name
+        if self.load:
+            registry.add(self.name, _with_checked_answers(self.name, self.load()))
+        return self.name
 
     def by_value(self) -> Candidate:
         """With the code that it takes from the current folder, for a worker that does not have that folder."""
@@ -140,7 +142,6 @@ def _with_checked_answers(name: str, kind: Any) -> type[Recogniser]:
             shape = len(rows), self.residents
             return check("decode", super().decode(rows, *state, **named), "rows, residents", shape)
 
-    Checked.__name__ = name
     return Checked
 
 
@@ -148,7 +149,7 @@ def _modules_of(folder: Path) -> list[ModuleType]:
     """The imported modules and packages that lie directly in the folder, which leaves out a virtual environment."""
 
     def places(module: ModuleType) -> list[str]:
-        return list(filter(None, vars(module).get("__path__", [vars(module).get("__file__")])))
+        return list(filter(None, vars(module).get("__path__") or [vars(module).get("__file__")]))
 
     top_level = [module for name, module in list(sys.modules.items()) if "." not in name and name != "kettleon"]
     modules = {module.__name__: module for module in top_level if isinstance(module, ModuleType)}

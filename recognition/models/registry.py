@@ -61,10 +61,6 @@ def missing_extra(name: str) -> str | None:
     return None
 
 
-def name_of(model: str | type[Recogniser]) -> str:
-    """A class goes by its own name, under which `create` finds it in this process from now on."""
-    if isinstance(model, str):
-        find(model)
-        return model
-    _added[model.__name__] = model
-    return model.__name__
+def add(name: str, kind: type[Recogniser]) -> None:
+    """From now on, `create` finds a researcher's own class under that name in this process."""
+    _added[name] = kind
