@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, NamedTuple
 
 from . import check_in, queries
+from .states import COMMANDED_DOMAINS
 
 if TYPE_CHECKING:
     from .client import Connection, Message
@@ -56,12 +57,13 @@ class Survey(NamedTuple):
 def survey(connection: Connection) -> Survey:
     about = connection.command("get_config")
     services, notifiers = queries.notify_services(connection), queries.notify_entities(connection)
+    is_admin = queries.is_admin(connection)  # or else no switch or lock can be known to be worked by hand
     return Survey(
         about["time_zone"],
-        list_entities(connection),
+        [entity for entity in list_entities(connection) if is_admin or not entity.id.startswith(COMMANDED_DOMAINS)],
         services,
         notifiers,
-        queries.is_admin(connection),
+        is_admin,
         check_in.candidates(connection),
         name if (name := about.get("location_name")) not in _UNNAMED else None,
     )

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import os
+import re
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
@@ -56,12 +57,11 @@ def initialise(
 
     token_path = str(token_file.absolute()) if token_file else new_token_file and new_token_file.name
     defaults = {
-        "name": None if earlier else found.home_name,
         "timezone": found.time_zone,
         "database": str(database.absolute()) if database else usual_database(out),
         "home_assistant": {"url": settings.url} | ({"token_file": token_path} if token_path else {}),
     }
-    values |= {key: value for key, value in defaults.items() if value and not values.get(key)}
+    values |= {key: value for key, value in defaults.items() if not values.get(key)}
     taken, renamed = _past_sensors(out, config, registry) if earlier else (set(), {})
     interview = Interview(found, values, given)
     interview.hold(taken, renamed)
@@ -118,8 +118,10 @@ def _past_sensors(out: Path, config: Config, registry: Mapping[str, str]) -> tup
 
 def _write_afresh(out: Path, values: Mapping[str, Any], interview: Interview) -> Config:
     remarks = "".join(f"  # {line}\n" for line in _left_out(interview))
+    # A key with no value becomes a comment, so that a script can append its own.
+    template = re.sub(r"(?m)^(\w+):", lambda key: key[0] if key[1] in values else f"# {key[0]}", TEMPLATE)
     with replacing(out) as draft:
-        config = ConfigFile(draft, TEMPLATE.replace("\nsensors:\n", f"\nsensors:\n{remarks}")).save(dict(values))
+        config = ConfigFile(draft, template.replace("\nsensors:\n", f"\nsensors:\n{remarks}")).save(dict(values))
         if out.exists() and (about := out.stat()).st_size:
             with suppress(PermissionError):
                 os.chown(draft, about.st_uid, about.st_gid)  # or root would lock the service out

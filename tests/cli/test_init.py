@@ -177,6 +177,13 @@ def test_a_config_written_by_hand_does_not_get_back_what_its_database_remembers(
     assert ("binary_sensor.side" in sensors, "binary_sensor.pir_4" in sensors) == (True, False)
 
 
+def test_a_script_can_append_the_sections_that_it_left_out(server, tmp_path):
+    kettleon("init", "--url", server.url, "--no-input")
+    with (tmp_path / "config.yaml").open("a") as file:
+        file.write("name: Elm Road\nnotify: {quiet_hours: null}\ncheck_in: {lights: [light.hall]}\n")
+    assert described(tmp_path)[0].name == "Elm Road"
+
+
 def test_force_starts_afresh_and_keeps_every_config_that_it_replaces(server, tmp_path):
     path, kept = tmp_path / "config.yaml", ["sensors: [broken", "pets: [cat]"]
     path.write_text(kept[0])
@@ -202,6 +209,14 @@ def test_a_room_whose_name_does_not_tell_is_asked_about(server, tmp_path, monkey
     monkeypatch.setattr(sys, "stdin", io.StringIO("2\n" + "\n" * 3))
     assert 'What kind of room is "Annexe"?' in kettleon("init").output
     assert described(tmp_path)[0].rooms["annexe"].kind == "bathroom"
+
+
+@pytest.mark.parametrize("is_admin", [True, False])
+def test_a_wall_switch_is_taken_only_with_a_token_that_can_tell_a_hand(server, tmp_path, monkeypatch, is_admin):
+    monkeypatch.setenv("KETTLEON_TOKEN", server.token if is_admin else server.user_token)
+    server.add("switch.wall_switch", area="Hall")
+    init_for_two(server)
+    assert ("switch.wall_switch" in described(tmp_path)[1]) == is_admin
 
 
 @pytest.mark.home_assistant

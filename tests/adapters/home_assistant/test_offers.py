@@ -4,12 +4,15 @@ import pytest
 
 from kettleon.adapters.config_file.edit import ConfigFile
 from kettleon.adapters.config_template import TEMPLATE
+from kettleon.adapters.home_assistant.client import HomeAssistant
 from kettleon.adapters.home_assistant.offers import Reservation, add_offers, find_offers
-from kettleon.adapters.home_assistant.survey import Entity
+from kettleon.adapters.home_assistant.survey import Entity, survey
 from kettleon.adapters.room_words import kind_of_room
 from kettleon.home.config import Home
 from kettleon.home.limits import MAX_SENSORS
 from kettleon.home.phrases import the_room, the_sensor
+from kettleon.home.settings import HomeAssistantSettings
+from support.ha_up import RealHomeAssistant
 
 COUPLE = {"residents": {"mum": {"name": "Mum"}, "dad": {"name": "Dad"}}}
 
@@ -152,3 +155,34 @@ def test_messages_use_home_assistants_names():
     home = Home.model_validate(values)
     assert [the_room(home, key) for key in home.rooms] == ["Dad's study", "the Küche"]
     assert [the_sensor(home, key) for key in home.sensors] == ["Dad's study motion sensor", "the Herd links"]
+
+
+@pytest.mark.home_assistant
+def test_what_the_real_home_assistant_has(tmp_path):
+    def thing(name, **more):
+        return {"name": name, "unique_id": name, **more}
+
+    template = {
+        "lock": [thing("Back door", lock=[], unlock=[], optimistic=True)],
+        "switch": [thing("Wall switch", turn_on=[], turn_off=[])],
+        "light": [thing("Ceiling", turn_on=[], turn_off=[])],
+        "binary_sensor": [thing("Contact", state="off", device_class="opening")],
+    }
+    with (
+        RealHomeAssistant(tmp_path, more={"template": [template]}) as server,
+        HomeAssistant(HomeAssistantSettings(url=server.url), server.token).connect() as connection,
+    ):
+        area = connection.command("config/area_registry/create", name="Downstairs loo")["area_id"]
+        for key in ("switch.wall_switch", "light.ceiling", "binary_sensor.contact"):
+            connection.command("config/entity_registry/update", entity_id=key, area_id=area)
+        found = survey(connection)
+    offers = offered(found.entities)
+    switch = offers["switch.wall_switch"]
+    assert (found.home_name, switch.name, switch.doubt, switch.new_room.kind) == (
+        "Test home",
+        "Wall switch",
+        None,
+        "bathroom",
+    )
+    assert (offers["lock.back_door"].sensor.object, offers["lock.back_door"].doubt) == ("exit", None)
+    assert (offers["binary_sensor.contact"].doubt, offers["light.ceiling"].doubt) == (None, Reservation.NOT_BY_HAND)
