@@ -40,7 +40,16 @@ def when(home: Home, moment: float, now: float) -> str:
 
 
 def the_sensor(home: Home, key: str) -> str:
-    return _the(home.sensor_name(key))
+    """A motion sensor tells only of a place, so one with a name such as "PIR 2" is given its room."""
+    name, sensor = _the(home.sensor_name(key)), home.sensors.get(key)
+    return placed(home, name, sensor.room) if sensor and sensor.name and sensor.kind == "motion" else name
+
+
+def placed(home: Home, thing: str, room: str | None) -> str:
+    """With its room, unless it names that already."""
+    if room is None or home.room_name(room).casefold() in thing.casefold():
+        return thing
+    return f"{thing} in {the_room(home, room)}"
 
 
 def the_room(home: Home, key: str) -> str:

@@ -12,7 +12,7 @@ from ...home.clock import MINUTE
 from ...home.config import Home, ObjectKind, Sensor
 from ...home.events import Event, State
 from ...home.messages import StoredAlert
-from ...home.phrases import capital, sole_resident, the_room, the_sensor, when
+from ...home.phrases import capital, placed, sole_resident, the_sensor, when
 
 SAME_CALL = 10 * MINUTE  # going off again this soon, with no answer yet, is the same call for help
 SAME_MOMENT = 0.0011  # a history CSV has only milliseconds
@@ -51,10 +51,10 @@ def is_new_call(sensor: Sensor, event: Event, last: StoredAlert | None, earlier:
 def alarm_alert(home: Home, key: str, event: Event, now: float) -> Alert:
     sensor = home.sensors[key]
     resident = (sensor.owner or sole_resident(home)) if sensor.object in ("sos", "fall") else None
-    name = the_sensor(home, key)
-    room = the_room(home, sensor.room) if sensor.room else ""
-    place = f" in {room}" if room.removeprefix("the ") not in name else ""
+    name = placed(home, the_sensor(home, key), sensor.room)
     by = "at" if event.state <= State.READING else "at or before"
-    message = f"{capital(name)}{place} {_REPORTS.get(sensor.object, 'went off')} {by} {when(home, event.time, now)}."
+    message = f"{capital(name)} {_REPORTS.get(sensor.object, 'went off')} {by} {when(home, event.time, now)}."
+    if sensor.object == "sos" and "SOS" not in name:  # a name such as "Button 2" does not say what it is for
+        message += " It is an SOS button."
     topic = passed_on_topic("alarm", f"{key}:{event.time:.3f}")
     return Alert(now, topic, "alarm", "urgent", message, resident, evidence=(key,), since=event.time)

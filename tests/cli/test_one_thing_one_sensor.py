@@ -125,8 +125,8 @@ def test_the_doctor_names_what_to_remove_from_an_existing_config(server, tmp_pat
     }
     (tmp_path / "config.yaml").write_text(yaml.safe_dump(config))
     said = kettleon("doctor", "--config", "config.yaml").output.replace("binary_sensor.", "")
-    assert "bed_occupied_right from `sensors`: bed_occupied_either stands for" in said
-    assert "Remove ld2410_presence, ld2410_still_target from `sensors`: ld2410_moving_target" in said
+    assert "bed_occupied_right from the sensors: bed_occupied_either stands for" in said
+    assert "Remove ld2410_presence, ld2410_still_target from the sensors: ld2410_moving_target" in said
 
 
 def test_import_with_no_config_takes_a_double_bed_as_its_two_sides(tmp_path):

@@ -49,7 +49,7 @@ def systemd():
 
     class Listener(socketserver.BaseRequestHandler):
         def handle(self):
-            heard.add(self.request[0])
+            heard.update(self.request[0].splitlines())
 
     with (
         tempfile.TemporaryDirectory() as folder,  # the path must be short

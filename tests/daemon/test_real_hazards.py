@@ -89,7 +89,7 @@ def test_each_hazard_reaches_the_caregiver(tmp_path, monkeypatch):
         config = write_config(tmp_path, server, home | {"name": "Elm Road", "notify": notify})
         with running(config):
             server.request("services/input_button/press", {"entity_id": "input_button.pendant"})
-            assert "Elm Road" in told("The SOS button was pressed")[0]["title"]
+            assert "Elm Road" in told("It is an SOS button.")[0]["title"]
             assert rows(database, "SELECT unit FROM device_rows") == [(unit,)]
             server.request("events/stairlift_stuck", {})
             told("The stairlift has stopped.")

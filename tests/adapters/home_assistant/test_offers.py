@@ -154,7 +154,10 @@ def test_messages_use_home_assistants_names():
     add_offers(values, find_offers(entities, values))
     home = Home.model_validate(values)
     assert [the_room(home, key) for key in home.rooms] == ["Dad's study", "the Küche"]
-    assert [the_sensor(home, key) for key in home.sensors] == ["Dad's study motion sensor", "the Herd links"]
+    assert [the_sensor(home, key) for key in home.sensors] == [
+        "Dad's study motion sensor",
+        "the Herd links in the Küche",
+    ]
 
 
 @pytest.mark.home_assistant
