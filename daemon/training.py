@@ -65,7 +65,7 @@ class Trainer:
     ) -> Fit | None:
         fitted_at, fitted_seconds = (last.cutoff, last.labelled_seconds) if last else (None, 0.0)
         model = self.get(last) if last and record else None
-        is_outdated = model is not None and model.findings != findings
+        is_outdated = model and learning.is_outdated(self._home, model.findings, findings, cutoff - (fitted_at or 0))
         if tally is None:
             is_another_wanted = record and ModelInfo.of(record).model != self._home.recognition.model
             return Fit(cutoff, fitted_seconds, findings) if is_another_wanted or is_outdated else None

@@ -23,6 +23,7 @@ from .supervised.training_set import TrainingSet, count_labels, prepare
 GROWTH = 1.75  # while labels pour in, refitting only when they have grown so much keeps the total work near linear
 PAUSE = 12 * HOUR
 LONGEST_WAIT = 7 * DAY - HOUR  # a week, also when the clocks go forward
+DISPENSABLE = 0.2  # of the sensors
 FEWEST_VALIDATION_LABELS = 20
 
 
@@ -36,6 +37,16 @@ def is_due(
         or now - changed_at >= PAUSE
         or now - fitted_at >= LONGEST_WAIT
     )
+
+
+def is_outdated(home: Home, taught_with: Findings, findings: Findings, age: float) -> bool:
+    """Whether to fit again only because sensors are now read in another way. Until then the model does without them.
+
+    In a home full of motion sensors one or another is found out on most days, and the rest can stand in for a few.
+    """
+    sensors, hidden = list(home.sensors.values()), taught_with.differences(findings)
+    can_wait = all(sensors[column].kind == "motion" for column in hidden) and len(hidden) < DISPENSABLE * len(sensors)
+    return bool(hidden) and (age >= LONGEST_WAIT or not can_wait)
 
 
 def fit(

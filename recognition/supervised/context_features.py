@@ -6,6 +6,7 @@ the inputs depend on a short frame alone, and the future is described by the sam
 
 from __future__ import annotations
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -19,6 +20,7 @@ REACH = 4 * HOUR
 MEASURES = 11  # for each sensor and direction in time
 FREQUENCIES = (3, 7)  # those that say how much it is in use: in the last minutes, and in the last forty
 
+_ALL = slice(None)
 _REACH_TICKS = REACH // TICK
 _MOST_EDGES = 12  # in a tick; more only means that the sensor flaps
 _AGES = np.arange(_REACH_TICKS + 1)
@@ -48,9 +50,9 @@ class Scene(NamedTuple):
         return np.maximum(self.instants - 1, 0)
 
 
-def context_features(scene: Scene) -> NDArray[np.float32]:
+def context_features(scene: Scene, chosen: NDArray[np.intp] | slice = _ALL) -> NDArray[np.float32]:
     """(instants, inputs): each sensor's measures, NaN while it is not trusted, then the time of day and the beliefs."""
-    frame, ticks = scene.frame, scene.ticks
+    frame, ticks = scene.frame, scene.ticks[chosen]
     seconds = np.rint(frame.held * TICK).astype(np.int32) * frame.trusted
     edges = np.minimum(frame.rises + frame.falls, _MOST_EDGES) * frame.trusted
     level = frame.level & frame.trusted
@@ -66,11 +68,11 @@ def context_features(scene: Scene) -> NDArray[np.float32]:
             (first_edge, unseen * 0.0),
         ]
         backwards = [np.concatenate(parts)[::-1] for parts in future]
-        sides.append(_looking_back(*backwards, rows=len(backwards[0]) - 1 - scene.instants))
+        sides.append(_looking_back(*backwards, rows=len(backwards[0]) - 1 - scene.instants[chosen]))
     measures = np.stack([measure for side in sides for measure in side], axis=2, dtype=np.float32)
     measures[~frame.trusted[ticks]] = np.nan
-    parts = (measures, _CLOCK[frame.time_of_day[ticks] // TICK], 2 * np.sqrt(scene.beliefs))
-    return np.hstack([part.reshape(len(ticks), -1) for part in parts], dtype=np.float32)
+    parts = (measures, _CLOCK[frame.time_of_day[ticks] // TICK], 2 * np.sqrt(scene.beliefs[chosen]))
+    return np.hstack([part.reshape(len(ticks), math.prod(part.shape[1:])) for part in parts], dtype=np.float32)
 
 
 def _edge_times(frame: Frame) -> tuple[NDArray[np.float64], NDArray[np.float64]]:

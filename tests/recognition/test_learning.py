@@ -10,8 +10,10 @@ from kettleon.daemon.snapshots import pack, unpack
 from kettleon.evaluation.simulator import Change, Scenario
 from kettleon.home.activities import Category, Label
 from kettleon.home.clock import DAY, HOUR, MINUTE
+from kettleon.home.config import Home
 from kettleon.home.settings import RecognitionSettings
-from kettleon.recognition.learning import fit, is_due
+from kettleon.recognition.learning import fit, is_due, is_outdated
+from kettleon.sensors.wiring import AS_CONFIGURED, Findings
 from support.pipeline import replay_into, rows
 from support.taught_home import DAYS, TAUGHT_DAYS, days, taught_home, taught_model
 
@@ -168,3 +170,14 @@ def test_replay_learns_labels_as_the_clock_passes_them(tmp_path):
     path = replay_into(tmp_path / "home.db", case.home, case.events.between(0, case.time(1.5)), labels=case.labels)
     [(first,)] = rows(path, "SELECT min(unixepoch(started_at)) FROM live_activities WHERE activity = 'asleep'")
     assert first == case.time(1) + HOUR + MINUTE
+
+
+@pytest.mark.parametrize(
+    ("found", "days", "expected"),
+    [((), 30, False), ((1, 2), 6, False), ((1, 2), 7, True), ((1, 2, 3), 1, True), ((0,), 1, True)],
+    ids=["nothing", "a few", "a few, a week on", "many", "the bed"],
+)
+def test_only_a_few_misread_motion_sensors_wait_for_the_next_fit(found, days, expected):
+    motion = {f"m{number}": {"kind": "motion"} for number in range(11)}
+    home = Home(sensors={"bed": {"kind": "pressure", "object": "bed"}, **motion})
+    assert is_outdated(home, AS_CONFIGURED, Findings(edges_only=found), days * DAY) is expected
