@@ -1,6 +1,6 @@
 """Exact tracking of two, over every pair of their states and over a third variable with very few values.
 
-The third is the state of a couple's pets, or else which of the two last used a bathroom. That is what carries names
+The third is the state of a couple's pets, or else which of the two last used a bathroom. The latter carries names
 across time spent on one sofa: whoever has just been is seldom the next to go. Beliefs are (third, first's states,
 second's states), so that each one's moves are a plain product. They are single precision, which is twice as fast.
 """
@@ -76,16 +76,15 @@ class _PairTrellis(Trellis):
         self._fits = list(fits)
 
         shape = 2 if again else expected.shape[1], *expected.shape[2:]
-        self._one, self._other = np.empty((2, *shape), np.float32)
+        self._one, self._other, self._with_pets = (np.empty(shape, np.float32) for _ in range(3))
         self._tall = self._one.reshape(-1, shape[2]), self._other.reshape(-1, shape[2])
-        self._wide = self._other.reshape(shape[0], -1), self._one.reshape(shape[0], -1)
+        self._wide = self._other.reshape(shape[0], -1), self._with_pets.reshape(shape[0], -1)
         self._ones = np.ones(self._one.size, np.float32)
         self._visits = {
             step: _visit_transition(caused[detection[step]], expected[step, 0], odds) for step, odds in again.items()
         }
-        self.repeated: dict[
-            int, NDArray
-        ] = {}  # at each visit, the share of the belief in which the same one went again
+        # At each visit, the share of the belief in which the same one went again.
+        self.repeated: dict[int, NDArray] = {}
 
     def push(self, step: int, belief: Floats) -> Floats:
         first, second, pets = self._moves[self._order[step]]
@@ -93,7 +92,7 @@ class _PairTrellis(Trellis):
         self._tall[0].dot(second, self._tall[1])
         if pets is not None:
             pets.T.dot(*self._wide)
-            return self._one
+            return self._with_pets
         moved = self._other
         if step in self._visits:
             again = moved * np.einsum("jjab->jab", self._visits[step])
@@ -110,7 +109,7 @@ class _PairTrellis(Trellis):
         if pets is None:
             return self._other
         pets.dot(*self._wide)
-        return self._one
+        return self._with_pets
 
     def likelihood(self, step: int) -> Floats:
         return self._fits[step]

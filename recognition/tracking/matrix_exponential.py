@@ -59,7 +59,7 @@ class MatrixExponential:
 
         # The gradient is kept transposed, and for one level at a time, so that it stays in the processor's cache.
         levels, higher = self._levels(table), 0
-        gradient, left, right = np.zeros((3, *levels[0].shape), np.float32)
+        gradient, left, right = (np.zeros(levels[0].shape, np.float32) for _ in range(3))
         for level, bound in zip(levels[::-1], self._bounds[-2::-1], strict=True):
             np.matmul(level[:higher], gradient[:higher], out=left[:higher])
             np.matmul(gradient[:higher], level[:higher], out=right[:higher])

@@ -109,9 +109,8 @@ def _of_group(
         return np.concatenate(steps), np.zeros(0)
     rest = priors.THROUGH_THE_DOOR_SECONDS if group.modality is Modality.EXIT else intervals.rest
     end = np.minimum(end + rest, np.append(first[1:], np.inf))
-    return np.concatenate([*steps, _steps(end[end > last + priors.SLACK_SECONDS + 1])]), np.column_stack(
-        [first, end]
-    ).ravel()
+    lingers = end > last + priors.SLACK_SECONDS + 1  # else the end of the mask is not worth a step of its own
+    return np.concatenate([*steps, _steps(end[lingers])]), np.column_stack([first, end]).ravel()
 
 
 def _steps(time: NDArray[np.float64], group: int = NO_GROUP, within: float = 0) -> NDArray:

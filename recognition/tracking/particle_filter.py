@@ -1,4 +1,4 @@
-"""Tracking of three or more people by a Rao-Blackwellised particle filter (after Wilson and Atkeson 2005).
+"""Tracking of three or four people by a Rao-Blackwellised particle filter (after Wilson and Atkeson 2005).
 
 Particles sample only who caused each detection. Given that, people are independent, and each has an exact filter over
 their states. Each particle tries every person; those that then agree on everybody's likeliest state are merged, and the

@@ -34,7 +34,7 @@ from .shortlist import Shortlist, infer_among
 
 WATCHED_SHARE = 2 / 3  # of the rooms: more than this need a motion sensor
 MOST_STATES = 100
-CROWD = 5  # residents, from which on there are too many namings for particles
+MOST_FOR_PARTICLES = 4  # residents. More have too many namings for particles to keep.
 MOST_LISTED_MOVES = 5_000_000  # in all steps together. It bounds the memory, as when sensors flap in a large home.
 MOST_CELLS = 1_500_000  # in each level of the matrix exponential
 SURELY = 50  # so many expected detections that a step with no group fits everybody alike
@@ -156,7 +156,7 @@ class Tracker:
     def _infer(self, problem: TrackingProblem, observed: ObservationSteps, rates: NDArray) -> TrackPosterior:
         """By the most faithful method that the size of the problem allows."""
         residents = len(self._home.residents)
-        if residents >= CROWD:
+        if residents > MOST_FOR_PARTICLES:
             return track_factored(problem)
         listed = self._shortlist.states(observed, rates)
         if listed.size * listed.shape[2] > MOST_LISTED_MOVES:

@@ -7,6 +7,7 @@ import pytest
 from benchmarks.tracking import frame_of
 from kettleon.evaluation.simulator import Scenario, simulate
 from kettleon.recognition.tracking import Tracker, shortlist
+from kettleon.recognition.tracking import tracker as tracker_module
 from kettleon.recognition.tracking.exact_pair import track_pair
 from support.tracking import STATES, STEPS, flattened, puzzle, window_of
 
@@ -38,3 +39,13 @@ def test_the_answer_is_nearly_that_among_all_states(monkeypatch, untrusted):
     whole, _ = tracker.track(window)
     assert abs(narrow.who - whole.who).mean() < 0.02
     assert abs(narrow.places - whole.places).sum(axis=2).mean() < 0.05
+
+
+def test_particles_take_over_when_the_listed_moves_would_not_fit(monkeypatch):
+    life = simulate(Scenario(days=1, seed=2, pet=True))
+    day = window_of(frame_of(life))
+    tracker, morning = Tracker(life.home), day.between(day.start, day.start + 10 * 3600)
+    exact, _ = tracker.track(morning)
+    monkeypatch.setattr(tracker_module, "MOST_LISTED_MOVES", 0)
+    sampled, _ = tracker.track(morning)
+    assert 0 < abs(sampled.who - exact.who).mean() < 0.1
