@@ -52,7 +52,9 @@ class _Race:
 
     def written(self, simulation: Simulation, labelled: bool = False) -> list[object]:
         """The arguments with which to replay it."""
-        simulation.write(self.folder)
+        home = simulation.home  # the release refuses sensors' positions, which a replay does not use
+        sensors = {key: sensor.model_copy(update={"position": None}) for key, sensor in home.sensors.items()}
+        replace(simulation, home=home.model_copy(update={"sensors": sensors})).write(self.folder)
         labels = ["--labels", self.folder / "labels.csv"] if labelled else []
         return [self.folder / "events.txt", "--config", self.folder / "home.yaml", *labels]
 
@@ -87,7 +89,7 @@ def _twor(race: _Race, data: Path) -> Iterator[Figure]:
 def _aras(race: _Race, data: Path) -> Iterator[Figure]:
     source, log = data.resolve() / "homes" / "aras-a", race.folder / "repeated.txt"
     what = f"aras-a repeated to {ARAS_DAYS} days, {repeat_log(source / 'events.txt', log, ARAS_DAYS):,} events"
-    release, now = race.seconds(log, "--config", source / "home.yaml", runs=3)
+    release, now = race.seconds(log, "--config", source / "home.yaml", runs=2)
     bare = best_seconds(lambda: parse_and_insert(log, race.folder / "bare.db"), clock=time.process_time)
     yield _beside_release(what, (release, now), 1, round(release / (3 * bare), 1))
     yield Figure(f"{what}: {RELEASE} over a bare parse and insert", release / bare, "times as long")
