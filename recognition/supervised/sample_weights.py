@@ -106,7 +106,7 @@ def _thinned(
     As days are added the step doubles, so each night's fit on a family's corrections needs nothing new of old days.
     """
     step = 1 << ((len(need) - 1) // most).bit_length()
-    labelled = training.labelled.any(axis=1)
+    labelled = np.logical_or.reduce(training.labelled, axis=1)
     rows = np.flatnonzero(labelled | (training.times // TICK % step == 0))
     return rows, need[rows] * np.where(labelled[rows], 1, step)
 

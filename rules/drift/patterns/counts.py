@@ -46,7 +46,7 @@ class DayCounts:
         roles, hour = day.roles, day.hours.astype(np.intp).clip(0, 23)
         occurrences, ticks = zip(*_occurrences(home, day), strict=True)
         counts = np.array(ticks, np.float32) @ np.eye(24, dtype=np.float32)[hour]
-        seen = counts.any(axis=1)
+        seen = np.logical_or.reduce(counts, axis=1)
         # A sensor that was doubted for its silence, and spoke all the same, has missed nothing. A silent pillbox is
         # worth a word whether it is the box or the habit that has failed.
         believed = (day.seen > WHOLE) | (day.activity > 0) | roles.pillboxes

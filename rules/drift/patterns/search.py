@@ -46,7 +46,7 @@ class SupportTable:
     """The support of every pattern on each of these days, of which the last is today."""
 
     def __init__(self, days: Sequence[DayCounts]) -> None:
-        self._days = days
+        self._days, self._same_sensors = days, [day.working == days[-1].working for day in days]
         listed = [what for day in days for what in day.occurrences]
         self._rows = rows = {what: row for row, what in enumerate(sorted(set(listed), key=repr))}
         hourly = np.zeros((len(days), len(rows), 24), np.float32)
@@ -164,9 +164,8 @@ class SupportTable:
 
     def _alike(self, scope: tuple[str, str]) -> list[bool]:
         """(days,). Other sensors give other counts, so a day is compared only with those that had the same."""
-        today = _within(self._days[-1], scope)
-        same = self._days[-1].working
-        return [bool(today) and (day.working == same or _within(day, scope) == today) for day in self._days]
+        today, days = _within(self._days[-1], scope), zip(self._days, self._same_sensors, strict=True)
+        return [bool(today) and (is_same or _within(day, scope) == today) for day, is_same in days]
 
 
 def threshold(per_month: float, patterns: int) -> float:
