@@ -2,6 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from kettleon.home.config import Resident
+from support.installed import started
 from support.page import CLOCK, PAGES, PASSWORD, SCENARIO, ingress, password_file, site_of, tap
 
 pytestmark = pytest.mark.browser
@@ -108,6 +109,20 @@ def test_a_page_left_open_follows_the_home_and_says_when_it_cannot(page, databas
     page.clock.fast_forward(31_000)
     expect(page.get_by_text("Cannot reach Kettleon")).to_be_visible()
     expect(page.locator("#headline")).to_be_hidden()
+
+
+def test_what_is_typed_in_the_set_up_outlasts_a_wait_and_a_visit_to_another_app(page, tmp_path):
+    page.clock.install()
+    with started(tmp_path / "config.yaml", "--port", 0) as run:
+        page.goto(run.awaits(r"Set Kettleon up at (\S+)"))
+        page.get_by_label("Your name").fill("Anna")
+        tap(page, "Log in")
+        page.get_by_label("Its address").fill("http://127.0.0.1:9")
+        page.evaluate("window.asked = []; window.fetch = (address) => asked.push(address)")
+        page.clock.fast_forward(31_000)
+        page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+        assert page.evaluate("asked") == []  # any other page leads back to this one, afresh
+        expect(page.get_by_label("Its address")).to_have_value("http://127.0.0.1:9")
 
 
 def test_everything_works_under_the_ingress_prefix(page, database):
