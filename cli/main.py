@@ -69,7 +69,7 @@ def main() -> None:
         finally:
             sys.stdout.flush()  # at exit, it would be too late to say in one line that this failed
     except KettleonError as error:
-        sys.exit(f"kettleon: {error}")
+        sys.exit("; ".join(filter(None, (f"kettleon: {error}", error.at_terminal))))
     except MemoryError:
         sys.exit("kettleon: this machine has too little memory for that; give it less at a time")
     except OSError as error:

@@ -22,7 +22,7 @@ from ..home.errors import StoreError
 TIMEOUT = 15  # seconds for a service to take up a config that has only just been saved
 
 OTHER_CONFIG = (
-    "the running service is using a different config, so nothing here vouches for it; `kettleon status` says if it"
+    "the running service is using a different config, so nothing here vouches for it; its status says if it"
     " refused this one, and otherwise it was started with another file"
 )
 

@@ -19,4 +19,4 @@ def guarded(topic: str, checks: Iterator[Check]) -> Iterator[Check]:
     try:
         yield from checks
     except KettleonError as error:
-        yield Check("FAILED", topic, f"{error}.")
+        yield Check("FAILED", topic, f"{error}.", error.at_terminal and f"{error.at_terminal}.")

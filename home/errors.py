@@ -7,7 +7,11 @@ log = logging.getLogger(__name__)
 
 
 class KettleonError(Exception):
-    """The message names the cause, the place and, where there is one, the fix."""
+    """The message names the cause, the place and, where there is one, the fix. It may be shown on the page."""
+
+    def __init__(self, *message: str, at_terminal: str = "") -> None:
+        super().__init__(*message)
+        self.at_terminal = at_terminal  # what someone with a shell can do about it
 
 
 class ConfigError(KettleonError):

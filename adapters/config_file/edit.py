@@ -5,9 +5,11 @@ from __future__ import annotations
 import copy
 import fcntl
 import os
+import re
 import stat
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -18,8 +20,6 @@ from ..private_file import replacing
 from .load import interpret, naming_the_line, read_text
 from .yaml_patch import Values, patch_yaml, write_yaml
 from .yaml_tree import LineError
-
-_PASSES = 2  # a change to an anchored value also changes its aliases, which the second pass writes out
 
 
 def previous_copy(path: Path) -> Path:
@@ -47,8 +47,16 @@ class ConfigFile:
         """A copy, as plain data with only the keys that are written. Numbers and truth values are text in it."""
         return copy.deepcopy(self._values)
 
-    def save(self, values: Values, check: Callable[[Config], object] = lambda config: None) -> Config:
-        """Nothing is written unless the values make a config, and `check` lets it pass."""
+    def save(
+        self,
+        values: Values,
+        check: Callable[[Config], object] = lambda config: None,
+        use: Callable[[], object] = lambda: None,
+    ) -> Config:
+        """Nothing is written unless the values make a config, and `check` lets it pass.
+
+        `use` is called once it is written. If that raises, the file and its copy are put back as they were.
+        """
         try:
             wanted, config = interpret(write_yaml(values), self.path)
         except LineError as error:
@@ -57,8 +65,11 @@ class ConfigFile:
         text, said = self._patched(values, wanted or {}, config)
         if len(text.encode()) > MAX_CONFIG_BYTES:
             raise SettingError(f"the config would be over {MAX_CONFIG_BYTES // 1024} kB, which is its limit")
-        if text != self._found:
-            self._write(text, is_secret=holds_secrets(config) and not holds_secrets(self.config))
+        with ExitStack() as undo:
+            if text != self._found:
+                self._write(text, holds_secrets(config) and not holds_secrets(self.config), undo)
+            use()
+            undo.pop_all()
         self._found = self.text = text
         self._values, self.config = said, config
         return config
@@ -66,23 +77,23 @@ class ConfigFile:
     def _patched(self, values: Values, wanted: Values, config: Config) -> tuple[str, dict[str, Any]]:
         """The new text, and its values in its own order."""
         newline = "\r\n" if "\r\n" in self.text else "\n"
-        text, said = self.text.removeprefix("\N{BYTE ORDER MARK}").replace("\r\n", "\n"), self._values
-        text += "\n" if text and not text.endswith("\n") else ""
-        with suppress(LineError):
-            for _ in range(_PASSES):
-                text = patch_yaml(text, said, _as_given(values, wanted, said))
+        old = re.sub("\r\n?", "\n", self.text.removeprefix("\N{BYTE ORDER MARK}"))
+        old += "\n" if old and not old.endswith("\n") else ""
+        for keep_aliases in (True, False):  # they cannot stay if their anchor is changed, moved or removed
+            with suppress(LineError):
+                text = patch_yaml(old, self._values, _as_given(values, wanted, self._values), keep_aliases)
                 said, made = interpret(text, self.path)
                 if (said := said or {}) == wanted and repr(made) == repr(config):  # `repr` minds the order
                     return text.replace("\n", newline), said
-        raise SettingError(f"this part of {self.path.name} is tied to another by & and *, so change it in the file")
+        raise SettingError(f"{self.path.name} is written in a way that Kettleon cannot change; tell whoever wrote it")
 
-    def _write(self, text: str, is_secret: bool) -> None:
+    def _write(self, text: str, is_secret: bool, undo: ExitStack) -> None:
         with _locked(self.path.resolve().parent):
             if self._read() != self._found:
                 raise ChangedMeanwhileError(f"{self.path} was changed meanwhile, so nothing was written")
             if self._found is not None:
-                _replace(previous_copy(self.path), self._found, self.path)
-            _replace(self.path, text, self.path, hide=is_secret)
+                _replace(previous_copy(self.path), self._found.encode(), self.path, undo=undo)
+            _replace(self.path, text.encode(), self.path, is_secret, undo)
 
     def _read(self) -> str | None:
         return read_text(self.path) if os.path.lexists(self.path) else None
@@ -112,13 +123,16 @@ def _locked(folder: Path) -> Iterator[None]:
         os.close(descriptor)
 
 
-def _replace(path: Path, text: str, like: Path, hide: bool = False) -> None:
+def _replace(path: Path, content: bytes, like: Path, hide: bool = False, undo: ExitStack | None = None) -> None:
     """With the owner and mode of `like`, so that root's edit does not lock the service out."""
     with replacing(path) as draft:
+        old = path.read_bytes() if os.access(path, os.R_OK) else None
         draft.touch(mode=0o600)
-        draft.write_bytes(text.encode())
+        draft.write_bytes(content)
         if like.exists():
             about = like.stat()
             with suppress(PermissionError):
                 os.chown(draft, about.st_uid, about.st_gid)
             draft.chmod(stat.S_IMODE(about.st_mode) & ~(stat.S_IRWXO if hide else 0))
+    if undo:
+        undo.callback(path.unlink if old is None else partial(_replace, path, old, like))

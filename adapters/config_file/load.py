@@ -34,7 +34,8 @@ def load_config(path: Path) -> Config:
     with naming_the_line(path):
         values, config = interpret(read_text(path), path)
     if values is None:
-        raise ConfigError(f"{path} is empty; remove it to set up in a browser, or `kettleon init` writes a config")
+        advice = "remove it to set up in a browser, or `kettleon init` writes a config"
+        raise ConfigError(f"{path} is empty", at_terminal=advice)
     return config
 
 

@@ -108,19 +108,19 @@ class _Composer(Composer):
             return super().compose_node(parent, index)
         if event.anchor not in self.anchors or self.anchors[event.anchor].end_mark is None:  # or is within itself
             raise LineError(line, "'*' refers to no '&' above; put quotes round a value that begins with it")
-        return _Alias(super().compose_node(parent, index), event.start_mark, event.end_mark)
+        return Alias(super().compose_node(parent, index), event.start_mark, event.end_mark)
 
 
-class _Alias(NamedTuple):
+class Alias(NamedTuple):
     node: nodes.Node
     start_mark: Any
     end_mark: Any
 
 
-def _node(node: nodes.Node | _Alias, counter: Iterator[int], depth: int = 0, used_on: int = 0) -> Node:
+def _node(node: nodes.Node | Alias, counter: Iterator[int], depth: int = 0, used_on: int = 0) -> Node:
     """Writes aliases out, within the limits. Within one, `used_on` is the line that brings it in."""
     line = node.start_mark.line + 1
-    if isinstance(node, _Alias):
+    if isinstance(node, Alias):
         return _node(node.node, counter, depth, used_on or line)._replace(line=line)
     if next(counter) > MAX_CONFIG_VALUES:
         raise LineError(used_on or line, f"more than {MAX_CONFIG_VALUES:,} values, with aliases written out")

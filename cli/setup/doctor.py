@@ -16,6 +16,7 @@ from ...home.check import Check, guarded
 from ...home.clock import DAY, HOUR
 from ...home.config import Config
 from ...home.errors import ConfigError
+from ...home.phrases import capital
 from ...recognition.models import registry
 from ...sensors.placement import weakest_room
 from ...store.backup import backup_folder, nightly_backups
@@ -39,7 +40,9 @@ def examine(path: Path | None, database: Path | None) -> Iterator[Check]:
     yield Check("ok", "config", f"Residents: {len(config.residents)}. Sensors: {len(config.sensors)}.")
     yield from guarded("config", _in_use(config, database))
     if problem := registry.missing_extra(config.recognition.model):
-        yield Check("FAILED", "model", f"Labels teach nothing: {problem}.")
+        yield Check(
+            "FAILED", "model", "Labels teach nothing, since a library is not installed.", f"{capital(problem)}."
+        )
     yield from _secrecy(config, path, database)
     yield from guarded("connection", examine_home_assistant(config, settings, database))
     yield from guarded("alerts", _delivery(config))

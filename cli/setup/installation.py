@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import os
 import threading
 import time
 from abc import ABC, abstractmethod
@@ -18,6 +19,7 @@ from ...adapters.home_assistant.client import HomeAssistant, TokenRejectedError
 from ...adapters.home_assistant.offers import Reservation, add_offers, find_offers, new_rooms
 from ...adapters.home_assistant.survey import Survey, survey
 from ...adapters.home_assistant.tokens import checked_token, is_supervisor
+from ...adapters.notifiers.heartbeat import ping
 from ...adapters.private_file import write_private
 from ...adapters.settled_sensors import read_settled
 from ...daemon.alert_sender import Directory, send_test
@@ -121,7 +123,7 @@ class BaseInstallation(ABC):
         return check_in.play(self._home_assistant(), config.check_in, TEST_WORDS)
 
     def _save(self, file: ConfigFile, values: Values, token: str | None) -> None:
-        before, old, token_file = file.values(), file.config, self._token_file
+        old, token_file = file.config, self._token_file
         if token:
             values["home_assistant"]["token_file"] = token_file.name
         with ExitStack() as undo:
@@ -129,14 +131,15 @@ class BaseInstallation(ABC):
             def check(config: Config) -> None:
                 if _sees_people(old) and not _sees_people(config):
                     raise SettingError("no sensor would be left that tells of people, so nobody could be watched")
+                if config.notify.heartbeat_url != old.notify.heartbeat_url:
+                    _try_heartbeat(config)
                 if token:
                     self._try_token(config, token)
-                    undo.callback(_put_back, token_file, token_file.read_text() if token_file.exists() else None)
+                    earlier = token_file.read_text() if os.access(token_file, os.R_OK) else None
                     write_private(token_file, [token, "\n"])
+                    undo.callback(_put_back, token_file, earlier)
 
-            file.save(values, check)
-            undo.callback(file.save, before)
-            self._take_up()
+            file.save(values, check, self._take_up)
             undo.pop_all()
         self._surveyed = None
 
@@ -225,6 +228,15 @@ class RunningInstallation(BaseInstallation):
 
 def _sees_people(config: Config) -> bool:
     return any(map(tells_of_people, config.sensors.values()))
+
+
+def _try_heartbeat(config: Config) -> None:
+    """A service that has never been called does not miss the calls, so a mistyped address would go unnoticed."""
+    try:
+        if address := config.notify.heartbeat_url:
+            ping(address.get_secret_value())
+    except KettleonError as error:
+        raise SettingError(str(error), "notify", "heartbeat_url") from None
 
 
 def _put_back(path: Path, text: str | None) -> None:

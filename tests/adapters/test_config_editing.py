@@ -62,6 +62,7 @@ def test_entries_change_places_with_their_comments(tmp_path):
         ("residents:\n- mum # ours\n- dad\n", "# ours\nresidents:\n  mum: {}\n  dad: {}\n  no: {name: Nora}\n"),
         ("\ufeffResidents:\r\n    010:\r\n", "Residents:\r\n    010:\r\n    no: {name: Nora}\r\n"),
         ("---\nresidents: {mum:, dad:}\n...\n", "---\nresidents:\n  mum: {}\n  dad: {}\n  no: {name: Nora}\n...\n"),
+        ("pets: [cat]\rresidents:\r", "pets: [cat]\nresidents:\n  no: {name: Nora}\n"),
         ('{"pets": ["cat"]}', "pets: [cat]\n\nresidents:\n  no: {name: Nora}\n"),
     ],
 )
@@ -80,11 +81,31 @@ def test_a_change_to_an_anchored_value_leaves_its_aliases_as_they_were(tmp_path)
     ]
 
 
-def test_an_anchor_in_use_is_not_removed(tmp_path):
-    text = "sensors:\n  a: &motion {kind: motion}\n  b: *motion\n"
-    with pytest.raises(SettingError, match="change it in the file"):
-        edited(tmp_path, text, lambda values: values["sensors"].pop("a"))
-    assert (tmp_path / "config.yaml").read_text() == text
+def test_an_anchor_in_use_can_be_removed_or_moved_below_its_alias(tmp_path):
+    text = "sensors:\n  a: &motion {kind: motion}\n  b: *motion # same\n"
+    left = "sensors:\n  b: {kind: motion} # same\n"
+    assert edited(tmp_path, text, lambda values: values["sensors"].pop("a")) == left
+    moved = edited(tmp_path, text, lambda values: values["sensors"].update(a=values["sensors"].pop("a")))
+    assert moved == f"{left}  a: &motion {{kind: motion}}\n"
+
+
+@pytest.mark.parametrize(
+    "before",
+    [
+        "pets: # ours\n  - cat\n",
+        "pets: [ # ours\n  cat]\n",
+        "pets: [cat,\n  # ours\n  ]\n",
+        "pets: > # ours\n  cat #1\n",
+    ],
+)
+def test_a_comment_within_a_changed_value_is_kept(tmp_path, before):
+    assert edited(tmp_path, before, lambda values: values.update(pets=["dog"])) == "# ours\npets: [dog]\n"
+
+
+def test_a_file_that_cannot_be_patched_is_left_alone(tmp_path):
+    with pytest.raises(SettingError, match="cannot change"):
+        edited(tmp_path, "? name\n: Old\n", lambda values: values.update(pets=["cat"]))
+    assert (tmp_path / "config.yaml").read_text() == "? name\n: Old\n"
 
 
 def test_sections_that_are_filled_in_one_by_one_stay_in_their_places(tmp_path):

@@ -1,6 +1,8 @@
 """The settings pages over a real config file and service, whose jobs are not started."""
 
-from contextlib import ExitStack
+import re
+import sys
+from contextlib import ExitStack, closing
 from types import SimpleNamespace
 
 import pytest
@@ -8,6 +10,7 @@ import pytest
 from kettleon.adapters.config_file import load_config
 from kettleon.cli.service_config import ConfigWatch
 from kettleon.cli.setup.installation import RunningInstallation
+from kettleon.daemon import config_in_use
 from kettleon.daemon.service import open_service
 from kettleon.home.errors import ConfigError
 from kettleon.store.database import Store
@@ -94,6 +97,7 @@ def test_no_page_shows_a_secret_and_saving_each_as_it_is_changes_nothing(home):
         ("limits", None, "overstay_minutes", "2", "5"),
         ("limits", None, "night_from", "05:00", "“Night ends” are the same time"),
         ("delivery", None, "heartbeat_url", "healthchecks", "https://"),
+        ("delivery", None, "heartbeat_url", "http://127.0.0.1:9/mistyped", "could not be reached"),
         ("caregivers", "anna", "url", "nothing://known", "cannot be used"),
         ("caregivers", "anna", "channels", [], "at least one way"),
         ("missed", "pills", "days", [], "at least one"),
@@ -156,9 +160,16 @@ def test_a_test_message_says_which_channel_failed(home):
     assert len(hook.requests) == 2
 
 
+def test_a_heartbeat_that_answers_is_saved(home):
+    with webhook() as hook:
+        assert "Saved" in home.open("delivery").send(heartbeat_url=f"http://{hook.address}/beat").text
+    assert hook.requests == [("/beat", None)]
+
+
 def test_quiet_hours_go_off_and_on_again(home):
     home.open("delivery").send(quiet=[], start="21:00")
     assert home.in_use().notify.quiet_hours is None
+    assert "no effect" in home.open("delivery").send(start="21:00").errors["quiet"]
     home.open("delivery").send(quiet="true")
     assert str(home.in_use().notify.quiet_hours.start) == "22:00:00"
 
@@ -222,9 +233,11 @@ def test_a_change_that_the_service_refuses_is_taken_back(home):
     def refuse(*_):
         raise ConfigError("it will not do")
 
-    home.take_up = refuse
+    home.open("home").send(name="Elm Road")
+    before, home.take_up = home.path.read_text(), refuse
+    assert "It will not do" in home.open("residents", key="mum").send(do="remove").text
     assert "It will not do" in home.open("connection").send(token=home.server.user_token).text
-    assert load_config(home.path) == home.in_use()
+    assert (home.path.read_text(), home.path.with_name("config.yaml.previous").read_text()) == (before, home.text)
     assert not home.path.with_suffix(".token").exists()
 
 
@@ -280,3 +293,17 @@ def test_hundreds_of_sensors_can_be_added_at_once(home):
         home.server.add(key, device_class="motion")
     home.open("found").send({f"use {key}": "true" for key in keys})
     assert len(home.in_use().sensors) == 202
+
+
+def test_no_page_tells_anyone_to_run_a_command(home, monkeypatch):
+    monkeypatch.setattr(config_in_use, "TIMEOUT", 0)
+    monkeypatch.setitem(sys.modules, "pycrfsuite", None)
+    home.path.write_text(home.text.replace("port: 0", "password_file: lost") + "recognition: {model: crf}\n")
+    with closing(config_in_use.ConfigInUse(home.in_use().database)) as in_use:
+        in_use.record(home.in_use())
+        said = home.open("checks").text + home.open("home").send(name="Elm Road").text
+    home.path.write_text("")
+    with pytest.raises(ConfigError, match="is empty") as emptied:  # which becomes a problem on Now
+        load_config(home.path)
+    assert all(words in said for words in ("a different config", "cannot read", "Labels teach nothing"))
+    assert not re.search(r"kettleon [a-z]|pip install", said + str(emptied.value))

@@ -32,12 +32,13 @@ class PasswordHash(NamedTuple):
 
     @classmethod
     def read(cls, path: Path) -> PasswordHash:
+        advice = "`kettleon password` writes it"
         try:
             found = _LINE.fullmatch(path.read_bytes())
         except OSError as error:
-            raise ConfigError(f"cannot read {path}: {error.strerror}; `kettleon password` writes it") from error
+            raise ConfigError(f"cannot read {path}: {error.strerror}", at_terminal=advice) from error
         if not found:
-            raise ConfigError(f"{path} holds no password hash; `kettleon password` writes one")
+            raise ConfigError(f"{path} holds no password hash", at_terminal=advice)
         return cls(*(bytes.fromhex(part.decode()) for part in found.groups()))
 
     def line(self) -> str:

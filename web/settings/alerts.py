@@ -113,6 +113,8 @@ def delivery(ctx: SettingsView) -> Form:
 
     def finish(values: Values, changed: Answers) -> None:
         notify = values["notify"] = find(values, ("notify",))
+        if not is_quiet and "quiet" not in changed and changed.keys() & {"start", "end"}:
+            raise SettingError("tick this, or the hours below would have no effect", "quiet")
         if not changed.get("quiet", is_quiet):
             notify["quiet_hours"] = None
         elif "quiet" in changed and not notify.get("quiet_hours"):
