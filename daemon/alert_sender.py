@@ -19,6 +19,7 @@ from ..home.config import Config
 from ..home.errors import InputError, KettleonError, StoreError, log_failure
 from ..home.messages import EVENT_BUS, Attempt, Button, Message, Step, recipient_code
 from ..home.people import LONGEST_NAME, LONGEST_NOTE
+from ..home.renames import renamed_caregivers
 from ..rules.delivery.daily_note import daily_note, notes_owed
 from ..rules.delivery.escalation import NextTry, Notification, is_stranded, next_try
 from ..rules.delivery.notifications import REMEMBERED, History, caregivers, first_due, notifications_for
@@ -115,12 +116,15 @@ class AlertSender:
             self._report("The heartbeat", None)
 
     def _latest_directory(self) -> Directory:
-        """A channel that the config has dropped or changed is no longer said to be failing."""
+        """A dropped or changed channel is no longer said to be failing, and a renamed caregiver keeps their past."""
         new = self.directory
         if self._used is not new:
             old = self._used or new
+            renamed = renamed_caregivers(old.config, new.config)
             with suppress(StoreError):  # a full disk must not hold up a message
                 with self._store.writing() as connection:
+                    for names in renamed.items():
+                        outbox.rename_caregiver(connection, *names)
                     unchanged = [step for step in new.channels if new.address(step) == old.address(step)]
                     outbox.set_failures_aside(connection, unchanged)
                 self._used = new

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from concurrent.futures import Future, InvalidStateError
 from contextlib import closing, contextmanager, suppress
-from queue import Empty, SimpleQueue
 
 from pydantic import ValidationError
 
@@ -35,7 +35,7 @@ class Overview:
         self.config, self._store, self._failures, self.now = config, store, failures, now
         self._sender = AlertSender(Directory.of(config.as_config, None), store)
         self._reports = {home_id: HomeReport(home_id) for home_id in config.homes}  # paho's thread alone writes them
-        self._replies: dict[tuple[str, str | None], SimpleQueue[Reply]] = {}  # that are awaited, by home and ticket
+        self._awaited: dict[tuple[str, str | None], tuple[RemoteAnswer, Future[Reply]]] = {}  # by home and ticket
         self._silent_since: dict[str, float] = {}  # by the topic of the alert that it would become
         topics = [topic("+", name) for name in ("status", "measures", "availability", "reply")]
         self._connection = BrokerConnection(config.mqtt, topics, self._receive, is_home=False)
@@ -53,17 +53,20 @@ class Overview:
         return [self._judged(report, now) for report in self._reports.values()]
 
     def answer(self, home_id: str, answer: RemoteAnswer) -> None:
-        """Returns once the home has stored it."""
-        key, replies = (home_id, answer.ticket), SimpleQueue[Reply]()
-        if self._replies.setdefault(key, replies) is not replies:
-            raise InputError("an answer to that alert is already on its way")
+        """Returns once the home has stored it. A second tap waits for the reply to the first."""
+        key = (home_id, answer.ticket)
+        first, awaited = self._awaited.setdefault(key, (answer, Future[Reply]()))
+        if first != answer:
+            raise InputError("another answer to that alert is already on its way")
         try:
-            self._connection.send(topic(home_id, "answer"), answer.model_dump_json())
-            reply = replies.get(timeout=REPLY_TIMEOUT)
-        except Empty:
+            if first is answer:
+                self._connection.send(topic(home_id, "answer"), answer.model_dump_json())
+            reply = awaited.result(REPLY_TIMEOUT)
+        except TimeoutError:
             raise InputError("the home has not confirmed your answer, so take it as not given") from None
         finally:
-            del self._replies[key]
+            if first is answer:
+                del self._awaited[key]
         if reply.error:
             raise InputError(f"the home refused your answer: {reply.error}")
 
@@ -124,9 +127,9 @@ class Overview:
         if report is None:
             return
         if name == "reply":
-            with suppress(ValidationError, KeyError):
+            with suppress(ValidationError, KeyError, InvalidStateError):
                 reply = Reply.model_validate_json(message.payload)
-                self._replies[home_id, reply.ticket].put(reply)
+                self._awaited[home_id, reply.ticket][1].set_result(reply)
         else:
             self._reports[home_id] = _updated(report, name, message, self.now())
 

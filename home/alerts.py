@@ -50,6 +50,14 @@ def passed_on_topic(source: Source, subject: str) -> str:
     return f"{source}:{subject}"
 
 
+def missed_topic(rule: str) -> str:
+    return f"missed:{rule}"
+
+
+def visit_topic(visit: str) -> str:
+    return f"visit:{visit}"
+
+
 class Resolution(NamedTuple):
     """The end of a topic's episode."""
 

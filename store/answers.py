@@ -116,6 +116,12 @@ def closing_answers(connection: Connection) -> dict[int, Answer]:
     return {number: Answer(*answer) for number, *answer in rows}
 
 
+def rename_topic(connection: Connection, old: str, new: str) -> None:
+    """So that an open alert is not raised again, and can still end, and an excuse still holds."""
+    for rows in (alert_rows, answer_rows):  # the new topic may have an open alert of its own
+        connection.execute(rows.update().prefix_with("OR IGNORE").where(rows.c.topic == old).values(topic=new))
+
+
 def checked_end(end: float, now: float) -> float:
     """For the end that someone gives a mode, an absence, a pause or an answer."""
     if not now < end <= now + LONGEST_DAYS * DAY:

@@ -10,6 +10,8 @@ from sqlalchemy import Column, Connection, Table, Text, select
 from ..home.clock import DAY, local
 from ..home.config import Home
 from ..home.errors import StoreError
+from ..home.renames import renamed_topics
+from .answers import rename_topic
 from .database import clustered, metadata
 from .moments import Moment
 from .residents import describe_residents
@@ -36,6 +38,8 @@ def read_home(connection: Connection) -> Home:
 
 
 def save_home(connection: Connection, home: Home) -> None:
+    for old, new in renamed_topics(find_home(connection) or home, home).items():
+        rename_topic(connection, old, new)
     connection.execute(description.delete())
     connection.execute(description.insert(), {"home": home.model_dump_json(exclude_defaults=True)})
     describe_residents(connection, home)

@@ -87,6 +87,15 @@ def set_failures_aside(connection: Connection, unchanged: Collection[Step]) -> N
     connection.execute(attempt_rows.update().where(gone, attempt_rows.c.error.is_not(None)).values(moot=True))
 
 
+def rename_caregiver(connection: Connection, old: str, new: str) -> None:
+    """So that nothing is sent to them again. The key of a message for one person ends in their name."""
+    theirs, letter = attempt_rows.c.caregiver == old, attempt_rows.c.letter
+    stem = func.substr(letter, 1, func.length(letter) - len(old), type_=Text)
+    is_personal = (stem + old == letter) & stem.like("%:%:")
+    connection.execute(attempt_rows.update().where(theirs, is_personal).values(letter=stem + new))
+    connection.execute(attempt_rows.update().where(theirs).values(caregiver=new))
+
+
 def add_attempt(connection: Connection, attempt: Attempt) -> None:
     row = attempt._asdict()
     connection.execute(attempt_rows.insert(), {"alert": row.pop("alert_id"), **row.pop("step")._asdict(), **row})

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any, NamedTuple, Protocol
+from typing import Any, Literal, NamedTuple, Protocol
 
 from pydantic import BaseModel
 from pydantic_core import to_json
@@ -15,7 +15,7 @@ from starlette.routing import Route
 from ..home.errors import InputError
 from ..home.messages import StoredAlert
 from ..home.overview import OF_THE_BROKER, HomeReport, OverviewConfig, offline_topic
-from ..home.people import User
+from ..home.people import LONGEST_NOTE, User, one_line
 from ..home.shared_status import RemoteAnswer, SharedAlert
 from ..store.answers import answer_alert
 from ..store.database import Store
@@ -34,6 +34,8 @@ from .wording import Formatter
 
 # In order of need.
 NEEDS = ("urgent", "silent", "urgent_answered", "impaired", "notice", "attention", "changed", "reduced", "fine")
+
+Outcome = Literal["given", "noted", "outdated"]  # of an answer
 
 
 class Homes(Protocol):
@@ -143,39 +145,43 @@ async def _answer(request: Request) -> Response:
     user, form = require(request, "answer"), parse(AcknowledgeForm, await read_form(request))
     state = request.app.state
     if form.home is None:
-        is_given = await run_in_threadpool(_answer_own, state.own_store, user, form, state.overview.now())
+        done = await run_in_threadpool(_answer_own, state.own_store, user, form, state.overview.now())
     else:
-        is_given = await run_in_threadpool(_pass_on, state.overview, user, form)
+        done = await run_in_threadpool(_pass_on, state.overview, user, form)
     onward = f"./#home-{form.home}" if form.home else "./"  # the card itself shows the answer
-    return RedirectResponse(onward if is_given else link("./", done="outdated"), 303)
+    return RedirectResponse(onward if done == "given" else link("./", done=done), 303)
 
 
-def _pass_on(homes: Homes, user: User, form: AcknowledgeForm) -> bool:
+def _pass_on(homes: Homes, user: User, form: AcknowledgeForm) -> Outcome:
     report = next((each for each in homes.reports() if each.id == form.home and user.sees(each.id)), None)
     if report is None:
         raise InputError("that is not one of your homes")
     alerts = report.status.alerts if report.status else ()
-    alert = next((each for each in alerts if _is_meant(each, form)), None)
+    alert = next((each for each in alerts if _outcome(each, form) != "outdated"), None)
     if alert is None:
-        return False
+        return "outdated"
     if alert.ticket is None:
         raise InputError("this home takes no answers from here")
     answer = RemoteAnswer(alert=alert.id, ticket=alert.ticket, answer="acknowledge", by=user.name or "", note=form.note)
     homes.answer(report.id, answer)
-    return True
+    return _outcome(alert, form)
 
 
-def _answer_own(store: Store, user: User, form: AcknowledgeForm, now: float) -> bool:
+def _answer_own(store: Store, user: User, form: AcknowledgeForm, now: float) -> Outcome:
+    """The alert of a lost broker is about every home, so only a login that has them all may silence it."""
     with store.writing() as connection:
         for stored in recent_alerts(connection, now):
-            home_id = stored.alert.topic.partition(":")[2]
-            if _is_meant(SharedAlert.of(stored), form) and (not home_id or user.sees(home_id)):
+            outcome = _outcome(SharedAlert.of(stored), form)
+            if outcome != "outdated" and user.sees(stored.alert.topic.partition(":")[2]):
                 answer_alert(connection, stored.id, "acknowledge", now, author=user.name, note=form.note)
-                return True
-    return False
+                return outcome
+    return "outdated"
 
 
-def _is_meant(alert: SharedAlert, form: AcknowledgeForm) -> bool:
-    """One that someone else has taken on meanwhile is not, or the page would say that it was the user's."""
-    is_waiting = alert.acknowledged_at is None and alert.resolved_at is None
-    return is_waiting and (alert.id, int(alert.raised_at)) == (form.alert, form.raised_at)
+def _outcome(alert: SharedAlert, form: AcknowledgeForm) -> Outcome:
+    """One that someone has taken on meanwhile stays theirs, and takes only a note."""
+    if alert.resolved_at is not None or (alert.id, int(alert.raised_at)) != (form.alert, form.raised_at):
+        return "outdated"
+    if alert.acknowledged_at is None:
+        return "given"
+    return "noted" if one_line(form.note, "the note", LONGEST_NOTE) not in (None, alert.note) else "outdated"

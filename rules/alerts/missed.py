@@ -7,7 +7,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from ...home.absences import marked_away
-from ...home.alerts import LAPSED, Alert, Resolution
+from ...home.alerts import LAPSED, Alert, Resolution, missed_topic
 from ...home.clock import DAY, EPOCH_DAY, MINUTE, TICK
 from ...home.config import Home
 from ...home.day_parts import DayPart
@@ -36,7 +36,7 @@ class Missed(Rule):
         self._window: int | None = None  # counted in days
         self._windows, self._uses, self._excuses, self._unseen = Stopwatch(), Stopwatch(), Stopwatch(), Stopwatch()
         self._due_before = Previous(False)
-        self.episodes = [Episode(f"missed:{name}", excusable=True)]
+        self.episodes = [Episode(missed_topic(name), excusable=True)]
 
     def check(self, state: Occupancy) -> Iterator[Alert | Resolution]:
         frame, hours = state.frame, DayPart.between(self._rule.after, self._rule.by)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ...home.alerts import Alert, Resolution
+from ...home.alerts import Alert, Resolution, visit_topic
 from ...home.clock import DAY, HOUR, MINUTE
 from ...home.config import Home
 from ...home.phrases import capital
@@ -21,7 +21,7 @@ class MissedVisit(Rule):
         self._name, self._column = name, [*home.visits, None].index(name)
         self._resident = home.visits[name].resident if name else None
         self._last_missed = Latest()
-        self.episodes = [Episode(f"visit:{name}" if name else "regular_visit", excusable=True)]
+        self.episodes = [Episode(visit_topic(name) if name else "regular_visit", excusable=True)]
 
     def check(self, state: Occupancy) -> Iterator[Alert | Resolution]:
         visits, ends = state.visits, state.frame.ends

@@ -7,7 +7,7 @@ from kettleon.home.errors import ConfigError, StoreError
 from kettleon.store.answers import answer_alert
 from kettleon.store.database import Store
 from kettleon.store.service import read_service
-from support.live import BATHROOM, HALL, HOME, live_home  # noqa: F401
+from support.live import BATHROOM, DOOR, HALL, HOME, KITCHEN, live_home  # noqa: F401
 from support.pipeline import rows
 
 LANDING = "binary_sensor.landing_motion"
@@ -48,6 +48,46 @@ def test_new_sensors_and_residents_are_taken_up_and_an_alert_is_neither_lost_nor
     home.move(LANDING)
     assert len(home.events(LANDING)) == 2
     assert (home.gaps(), home.status().problems) == ([], [])
+
+
+def test_a_renamed_caregiver_is_sent_nothing_twice_and_still_hears_of_the_end(home):
+    def rename(name):
+        home.reconfigure(
+            notify={"caregivers": {name: {"channels": ["notify.mobile_app_phone"], "daily_note": "07:10"}}}
+        )
+        home.wait(2)
+
+    home.start()
+    rename("1")
+    home.move(HALL, BATHROOM)
+    home.wait(47)
+    assert len(phones(home)) == 2  # the note and the alert
+    rename("Anna: B")
+    assert len(phones(home)) == 2
+    home.move(HALL, DOOR, KITCHEN, HALL)
+    home.wait(4)
+    assert (len(phones(home)), home.status().verdict) == (3, "fine")
+    rename("Anna")
+    assert len(phones(home)) == 3
+
+
+@pytest.mark.parametrize("is_restarted", [False, True])
+def test_the_alert_of_a_renamed_rule_is_not_raised_again_and_ends_when_it_is_done(home, is_restarted):
+    rule = {"sensors": [DOOR], "after": "07:05", "by": "07:10", "severity": "urgent"}
+    home.settings["alerts"] = {"missed": {"milk": rule}}
+    home.start()
+    home.wait(12)
+    if is_restarted:
+        home.stop()
+        home.settings["alerts"] = {"missed": {"Take the milk in": rule}}
+        home.start()
+    else:
+        home.reconfigure(alerts={"missed": {"Take the milk in": rule}})
+    home.wait(2)
+    assert (home.alerts(), len(phones(home))) == ([("missed", "07:10")], 1)
+    home.move(DOOR)
+    home.wait(2)
+    assert home.status().verdict == "fine"
 
 
 def test_the_entity_of_a_resident_who_has_left_is_withdrawn_and_the_others_stay(home):

@@ -118,7 +118,7 @@ def test_what_is_typed_in_the_set_up_outlasts_a_wait_and_a_visit_to_another_app(
         page.get_by_label("Your name").fill("Anna")
         tap(page, "Log in")
         page.get_by_label("Its address").fill("http://127.0.0.1:9")
-        page.evaluate("window.asked = []; window.fetch = (address) => asked.push(address)")
+        page.evaluate("() => { window.asked = []; window.fetch = (address) => asked.push(address) }")
         page.clock.fast_forward(31_000)
         page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
         assert page.evaluate("asked") == []  # any other page leads back to this one, afresh

@@ -1,6 +1,7 @@
 """The overview beside a real Mosquitto. Homes are simulated, except where the fixture `home` is one."""
 
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from playwright.sync_api import expect
@@ -91,6 +92,41 @@ def test_an_answer_reaches_the_home_once_and_everyone_sees_who_gave_it(calling, 
     assert "nothing was changed" in desk.post("answer", **calling).text  # from a stale tab
     assert rows(home.path, "SELECT author, note FROM answer_rows") == [("Priya (Sunrise Care)", "On my way")]
     assert rows(desk.store.path, "SELECT * FROM alerts") == []
+
+
+def test_a_note_from_a_stale_tab_is_kept_and_the_alert_stays_the_first_ones(calling, desk, home):
+    desk.join("Priya")
+    desk.post("answer", **calling)
+    desk.join("Tom")
+    assert "only your note was saved" in desk.post("answer", **calling, note="She is at the dentist").text
+    said = "SELECT answered_by, note FROM alerts WHERE kind = 'automation'"
+    assert rows(home.path, said) == [("Priya (Sunrise Care)", "She is at the dentist")]
+
+
+def test_a_second_tap_while_the_home_is_slow_gets_the_reply_to_the_first(desk, broker, monkeypatch):
+    client, taps, answer = broker.client(), [], desk.overview.answer
+    monkeypatch.setattr(overview, "REPLY_TIMEOUT", 60)
+    monkeypatch.setattr(desk.overview, "answer", lambda *given: (taps.append(given), answer(*given)))
+    client.publish(ELM, status("Elm Road", "urgent", said := alert()))
+    desk.until("elm", "urgent")
+    with ThreadPoolExecutor() as fingers:
+        replies = [fingers.submit(desk.post, "answer", **form_for(said, home="elm")) for _ in range(2)]
+        wait_until(lambda: len(taps) == 2)
+        desk.homes()  # by the time that this is served, both are waiting
+        client.publish("kettleon/elm/reply", {"ticket": "t"})
+    assert [reply.result().status_code for reply in replies] == [200, 200]
+
+
+def test_only_a_login_with_every_home_can_silence_the_alert_of_a_lost_broker(desk, broker):
+    broker.stop()
+    wait_until(lambda: not desk.is_connected)
+    desk.wait(6)
+    form = form_for(desk.client.get("homes.json").json()["broker_alert"])
+    desk.join("Olga", homes=["oak"])
+    assert "I will deal with it" not in desk.post("answer", **form).text
+    desk.join("Tom")
+    desk.post("answer", **form)
+    assert rows(desk.store.path, "SELECT author FROM answer_rows") == [("Tom",)]
 
 
 def test_an_answer_that_the_home_does_not_confirm_is_not_called_given(desk, broker, monkeypatch):
