@@ -12,6 +12,11 @@ from numpy.typing import NDArray
 from .clock import DAY, TICK
 
 
+def ticks_since(start: int, times: NDArray[np.float64]) -> NDArray[np.intp]:
+    """The tick in which each time falls, from `start` on. Whole numbers are divided many times faster."""
+    return (times - start).astype(np.intp) // TICK
+
+
 @dataclass(frozen=True)
 class Edges:
     """Each moment at which a sensor went on or off, with thresholds and inversion applied.
@@ -27,18 +32,21 @@ class Edges:
         return len(self.time)
 
     def __getitem__(self, rows: slice | NDArray[np.bool_] | NDArray[np.intp]) -> Edges:
+        if isinstance(rows, np.ndarray) and rows.dtype == bool:
+            (rows,) = rows.nonzero()  # once, for all three
         return Edges(self.time[rows], self.sensor[rows], self.on[rows])
 
     @classmethod
     def join(cls, parts: Sequence[Edges]) -> Edges:
-        return cls(*(np.concatenate([getattr(part, field.name) for part in parts]) for field in fields(cls)))
+        return cls(*map(np.concatenate, zip(*((part.time, part.sensor, part.on) for part in parts), strict=True)))
 
 
 @dataclass(frozen=True)
 class Frame:
     """Row `i` covers `start + i * TICK` up to, but without, `ends[i]`; what it shows is known at `ends[i]`.
 
-    Columns are in the order of `Home.sensors`.
+    Columns are in the order of `Home.sensors`. Each lies together in memory, since NumPy is slow on short rows; a table
+    that is made beside them is fastest in the same order, as `np.zeros_like` gives it.
     """
 
     start: int
@@ -75,7 +83,7 @@ class Frame:
     @cached_property
     def edge_ticks(self) -> NDArray[np.intp]:
         """The row in which each edge falls."""
-        return ((self.edges.time - self.start) // TICK).astype(np.intp)
+        return ticks_since(self.start, self.edges.time)
 
     @property
     def last_movements(self) -> NDArray[np.float64]:
@@ -87,7 +95,7 @@ class Frame:
         if start <= self.start and end >= self.end:
             return self
         first, last = (int(min(max(moment - self.start, 0), len(self) * TICK) // TICK) for moment in (start, end))
-        low, high = np.searchsorted(self.edges.time, [self.start + first * TICK, self.start + last * TICK])
+        low, high = self.edges.time.searchsorted([self.start + first * TICK, self.start + last * TICK])
         columns = (getattr(self, name)[first:last] for name in _PER_TICK)
         return Frame(self.start + first * TICK, self.edges[low:high], *columns)
 

@@ -17,7 +17,8 @@ UNSEEN_SHARE = 2 / 3  # with this share of its sensors unavailable, a home's sil
 
 def is_unseen(available: NDArray[np.bool_], tells: NDArray[np.bool_]) -> NDArray[np.bool_]:
     """`available` is (..., sensors), and `tells` marks the sensors that tell of people."""
-    return (~available[..., tells]).sum(axis=-1) >= UNSEEN_SHARE * tells.sum()
+    lost = np.add.reduce(~available.T.compress(tells, 0), dtype=np.int16)
+    return lost >= UNSEEN_SHARE * np.count_nonzero(tells)
 
 
 class Outages:

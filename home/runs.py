@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 def runs(mask: NDArray[np.bool_], bridge: int = 0) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
     """Where each run of true values starts and ends. Runs at most `bridge` apart are one."""
-    rows = np.flatnonzero(mask)
+    (rows,) = mask.nonzero()
     if not len(rows):
         return rows, rows
     breaks = rows[1:] - rows[:-1] > bridge + 1

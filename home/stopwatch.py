@@ -6,15 +6,34 @@ import numpy as np
 from numpy.typing import NDArray
 
 
+def carry_on(values: NDArray, marked: NDArray[np.bool_], before: float | NDArray) -> NDArray:
+    """(ticks, columns): each marked value, until its column's next. Until the first, what it had `before`.
+
+    With few marks, this is many times faster than a running maximum.
+    """
+    ticks, columns = marked.shape
+    begins = np.ones(ticks * columns + 1, bool)  # column after column, and the end
+    begins[:-1].reshape(columns, ticks)[:, 1:] = marked[1:].T
+    (bounds,) = begins.nonzero()
+    starts = bounds[:-1]
+    carried = values.ravel("F")[starts]
+    carried[starts.searchsorted(np.arange(0, ticks * columns, ticks))] = np.where(marked[0], values[0], before)
+    return carried.repeat(bounds[1:] - starts).reshape(columns, ticks).T
+
+
 class Latest:
     """For each tick, the greatest value so far, such as the time of the latest event."""
 
     def __init__(self, initial: float | NDArray[np.float64] = -np.inf) -> None:
-        self.value = np.asarray(initial, np.float64)
+        self.value = np.asarray(initial, np.float64)[()]  # a scalar where it can be, since those are faster
 
     def run(self, values: NDArray, where: NDArray[np.bool_]) -> NDArray[np.float64]:
         """Takes the `values` (ticks, ...) that `where` marks."""
-        latest = np.maximum.accumulate(np.where(where, np.maximum(values, self.value), self.value), axis=0)
+        if where.ndim == 1 and not np.count_nonzero(where):
+            return self.value.repeat(len(where))
+        latest = np.where(where, values, self.value)
+        latest[0] = np.maximum(latest[0], self.value) if latest.ndim > 1 else max(latest[0], self.value)
+        np.maximum.accumulate(latest, out=latest)
         self.value = latest[-1].copy()
         return latest
 
@@ -28,19 +47,27 @@ class Stopwatch:
     def run(self, steps: NDArray, reset: NDArray[np.bool_]) -> NDArray[np.int64]:
         """The reading (ticks, ...) after each tick, which is 0 at a reset. `steps` are never negative."""
         if not np.count_nonzero(steps) and not np.count_nonzero(self.reading):
-            return np.zeros(reset.shape, np.int64)
-        readings = steps.astype(np.int64)
+            return np.zeros_like(reset, np.int64)
+        readings = (steps * ~reset).astype(np.int64, copy=False)
         readings[0] += self.reading
-        np.add.accumulate(readings, axis=0, out=readings)
-        readings -= np.maximum.accumulate(readings * reset, axis=0)
+        np.add.accumulate(readings, out=readings)
+        if reset.ndim == 1:
+            readings -= np.maximum.accumulate(readings * reset)
+        else:  # the total stands still during a reset, so only the first tick of each need be looked at
+            begins = reset.copy("K")
+            begins[1:] &= ~reset[:-1]
+            readings -= carry_on(readings, begins, 0)
         self.reading = readings[-1].copy()
         return readings
 
     def laps(self, steps: NDArray, reset: NDArray[np.bool_]) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
         """Like `run`, and also the reading that each reset wiped out, which is 0 at other ticks."""
-        before = self.reading[None]
+        wiped = np.empty_like(reset, np.int64)
+        wiped[0] = self.reading
         readings = self.run(steps, reset)
-        return readings, np.concatenate([before, readings[:-1]]) * reset
+        wiped[1:] = readings[:-1]
+        wiped *= reset
+        return readings, wiped
 
 
 class Previous:

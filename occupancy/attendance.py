@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import reduce
 from math import inf
 from typing import NamedTuple
 
@@ -79,7 +80,7 @@ class AttendanceReader:
     def _last_vouched(self, life: SignsOfLife, last_counted: NDArray[np.float64]) -> NDArray[np.float64]:
         """A pet can make up the count, but does not use the things of someone whose bed has a mat."""
         sleepers = [own for own in self._own if self._roles.wary_of_pets and (own & self._roles.beds).any()]
-        return np.min([last_counted, *map(life.last_of, sleepers)], axis=0)
+        return reduce(np.minimum, map(life.last_of, sleepers), last_counted)
 
     def _all_shown(
         self, ends: NDArray[np.int64], life: SignsOfLife, proved: Mask, came_in: Mask, may_have_left: Mask
@@ -93,7 +94,7 @@ class AttendanceReader:
 
     def _each_used(self, life: SignsOfLife, things: Mask) -> NDArray[np.float64]:
         """(ticks,): the time since which every resident has used one of these that is their own."""
-        return np.min([life.last_of(own & things) for own in self._own], axis=0)
+        return reduce(np.minimum, (life.last_of(own & things) for own in self._own))
 
 
 class _AbsenceTally:
@@ -111,7 +112,7 @@ class _AbsenceTally:
         at_a_door = doors.came_in | (doors.ways_out > 0)
         # Away from the doors, a tick that shows just what the one before did changes nothing.
         shown = np.where(at_a_door, -1, 4 * indoors + 2 * alive + anyone_left)
-        rows = np.flatnonzero(at_a_door | ((indoors > 0) | anyone_left) & (np.diff(shown, prepend=-1) != 0))
+        rows = np.flatnonzero(at_a_door | ((indoors > 0) | anyone_left) & (shown != np.append(-1, shown[:-1])))
         columns = (ends, doors.came_in, doors.ways_out, indoors, alive, anyone_left)
         ticks = zip(*(column[rows].tolist() for column in columns), strict=True)
         bounds = np.array([self._out, *(self._step(*tick) for tick in ticks)])

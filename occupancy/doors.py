@@ -44,31 +44,32 @@ class DoorReader:
         self._today, self._lately = np.zeros((2, len(roles.exits)), np.int64), np.zeros((2, len(roles.exits)))
 
     def read(self, frame: Frame, life: SignsOfLife) -> Doors:
-        roles, away = self._roles, self._leading_away
-        opened, came_in = np.zeros(frame.level.shape, np.intp), np.zeros(frame.level.shape, bool)
-        back_indoors = np.empty((len(frame), len(self._directions)), bool)
+        roles, exits = self._roles, self._roles.exits
+        away, trusted = self._leading_away[exits], frame.trusted[:, exits]  # the tables here are (ticks, outer doors)
+        opened, came_in, back_indoors = np.zeros_like(trusted, np.intp), np.zeros_like(trusted), np.empty_like(trusted)
         all_in_bed = all_of(frame.level & frame.trusted, roles.beds_in_use) & roles.all_have_beds
         for number, direction in enumerate(self._directions):
             back_indoors[:, number] = self._shown_inside(life, direction.door) | all_in_bed
             for time, arrival in direction.openings(frame):
-                cell = int(time - frame.start) // TICK, direction.door
+                cell = int(time - frame.start) // TICK, number
                 opened[cell] += 1
                 came_in[cell] |= arrival
         after_stillness = (opened > 0) & life.arrived[:, None]
-        arrivals = np.where(roles.watching.any(axis=1), came_in, after_stillness)
-        self._today += [arrivals.sum(axis=0), opened.sum(axis=0)]
+        arrivals = np.where(roles.watching[exits].any(axis=1), came_in, after_stillness)
+        self._today[:, exits] += [arrivals.sum(axis=0), opened.sum(axis=0)]
         homecoming = self._out_before.run(life.out) & life.arrived
         came_in |= (opened > 0) & homecoming[:, None]
-        moved = (frame.rises + frame.falls > 0) & frame.trusted
+        moved = (frame.rises[:, exits] + frame.falls[:, exits] > 0) & trusted
+        stands_open = (frame.held[:, exits] >= 1) & roles.stateful[exits]
         return Doors(
-            moved=moved[:, roles.exits],
-            used=any_of(moved, roles.exits),
-            watched=all_of(frame.trusted, roles.exits),
+            moved=moved,
+            used=np.logical_or.reduce(moved, axis=1),
+            watched=all_of(frame.trusted, exits),
             homecoming=homecoming,
             back_indoors=back_indoors,
             came_in=any_of(came_in, away),
             ways_out=(opened - came_in) @ away,
-            unguarded=any_of((frame.held >= 1) & roles.stateful | ~frame.trusted, away) | (not away.any()),
+            unguarded=any_of(stands_open | ~trusted, away) | (not away.any()),
         )
 
     def close_day(self) -> None:
@@ -81,7 +82,7 @@ class DoorReader:
     def _shown_inside(self, life: SignsOfLife, door: int) -> Mask:
         """The sensors beside a door may trail it as someone goes out."""
         roles, last_used = self._roles, life.latest[:, door]
-        beside = (roles.rooms == roles.rooms[door]) & roles.motion
+        beside = roles.same_room[door] & roles.motion
         further = ~(beside | roles.beds) & (np.arange(len(beside)) != door)
         return (life.last_of(further) > last_used) | (life.last_of(beside) > last_used + DOORSTEP)
 
@@ -99,7 +100,7 @@ class DoorDirection:
     def openings(self, frame: Frame) -> Iterator[tuple[float, bool]]:
         """When each was understood, and whether someone came in by it."""
         edges = frame.edges
-        near = self._watching[edges.sensor] | (edges.sensor == self.door) & edges.on
+        (near,) = (self._watching[edges.sensor] | (edges.sensor == self.door) & edges.on).nonzero()
         columns = (column[near].tolist() for column in (edges.time, frame.last_movements, edges.sensor, edges.on))
         for time, last_movement, sensor, on in zip(*columns, strict=True):
             yield from self._give_up(time)

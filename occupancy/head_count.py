@@ -72,7 +72,7 @@ class HeadCounter:
     def _borne_out(self, frame: Frame, life: SignsOfLife) -> Mask:
         """(ticks, sensors): the signs of life, but for motion in a room that has been still, which may be a stray."""
         lately = _before(self._last_stirred, frame, self._in_rooms(life.signs)) > frame.ends[:, None] - AGAIN_WITHIN
-        return life.signs & (~self._roles.motion | (lately @ self._rooms.T > 0))
+        return life.signs & (~self._roles.motion | (self._rooms @ lately.T.astype(np.float32) > 0).T)
 
     def _unreached(self, frame: Frame, life: SignsOfLife, signs: Mask) -> Mask:
         """(ticks,): after a still minute one room stirs, and someone was last seen in another."""
@@ -86,9 +86,12 @@ class HeadCounter:
 
     def _in_rooms(self, sensors: Mask) -> Mask:
         """From (ticks, sensors) to (ticks, rooms)."""
-        return sensors @ self._rooms > 0
+        return (self._rooms.T @ sensors.T.astype(np.float32) > 0).T
 
 
 def _before(latest: Latest, frame: Frame, rooms: Mask) -> NDArray[np.float64]:
     """(ticks, rooms): the end of the last earlier tick in which each room was marked."""
-    return np.vstack([latest.value, latest.run(frame.ends[:, None], rooms)[:-1]])
+    before = np.empty_like(rooms, np.float64)
+    before[0] = latest.value
+    before[1:] = latest.run(frame.ends[:, None], rooms)[:-1]
+    return before

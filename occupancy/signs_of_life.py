@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from ..home.clock import HOUR, MINUTE, TICK
 from ..home.frame import Edges, Frame
 from ..home.outages import is_unseen
-from ..home.stopwatch import Latest, Previous
+from ..home.stopwatch import Latest, Previous, carry_on
 from ..sensors.roles import Mask, Roles, all_of, any_of, held
 from .event_filter import DOORSTEP, EventFilter
 
@@ -40,10 +40,10 @@ class SignsOfLife(NamedTuple):
     distrusted: Mask  # (ticks,): enough are available, but too few are believed for this time to teach anything
 
     def last_of(self, sensors: Mask) -> NDArray[np.float64]:
-        return self.latest.T[sensors].max(axis=0, initial=-np.inf)
+        return np.maximum.reduce(self.latest.T.compress(sensors, 0), initial=-np.inf)
 
     def last_stir(self, sensors: Mask) -> NDArray[np.float64]:
-        return self.stirs.T[sensors].max(axis=0, initial=-np.inf)
+        return np.maximum.reduce(self.stirs.T.compress(sensors, 0), initial=-np.inf)
 
 
 class SignReader:
@@ -55,26 +55,27 @@ class SignReader:
         self._sign_before = Previous()
 
     def read(self, frame: Frame) -> SignsOfLife:
-        roles, ticks = self._roles, np.arange(len(frame))
-        stirring = roles.stirring(frame)
-        evidence = self._weigh(frame, stirring)
+        roles = self._roles
+        (stirring,) = roles.stirring(frame).nonzero()
+        rows = frame.edge_ticks[stirring]
+        evidence = self._weigh(frame, rows, frame.edges.sensor[stirring])
         credible = np.ones(len(frame), bool)
-        credible[frame.edge_ticks[stirring]] = evidence[frame.edge_ticks[stirring]] >= -np.log(FALSE_SIGNS * BORNE_OUT)
-        stirring &= credible[frame.edge_ticks]
-        edges, rows = frame.edges[stirring], frame.edge_ticks[stirring]
-        handovers = rows[np.diff(edges.sensor, prepend=self._filter.previous_stir[1]) != 0]
-        counts, arrived_at = self._filter.apply(frame, edges, rows)
+        credible[rows] = believable = evidence[rows] >= -np.log(FALSE_SIGNS * BORNE_OUT)
+        edges, rows = frame.edges[stirring[believable]], rows[believable]
+        handovers = rows[edges.sensor != np.concatenate([[self._filter.previous_stir[1]], edges.sensor])[:-1]]
+        is_sign, arrived_at = self._filter.apply(frame, edges, rows)
         latest = stirs = _latest(self._stirs, edges, rows, len(frame))
-        if not counts.all() or (self._latest != self._stirs).any():
-            edges, rows = edges[counts], rows[counts]
+        if not is_sign.all() or (self._latest != self._stirs).any():
+            edges, rows = edges[is_sign], rows[is_sign]
             latest = _latest(self._latest, edges, rows, len(frame))
         self._latest, self._stirs = latest[:, -1].copy(), stirs[:, -1].copy()
-        signs = np.zeros(frame.level.shape, bool)
+        signs = np.zeros_like(frame.level)
         signs[rows, edges.sensor] = True
 
         sensor = np.concatenate([[self._last_sensor], edges.sensor])
         self._last_sensor = int(sensor[-1])
-        newest = np.searchsorted(rows, ticks, side="right")  # 0 until this frame has a sign
+        counts = np.bincount(rows, minlength=len(frame))
+        newest = counts.cumsum()  # 0 until this frame has a sign
         last_exit = latest[roles.exits].max(axis=0, initial=-np.inf)
         last_indoors = latest[~roles.exits].max(axis=0, initial=-np.inf)
         last_sign = np.maximum(last_exit, last_indoors)
@@ -82,15 +83,16 @@ class SignReader:
         # Mats are read as the last sign is given: doubting one later does not take its occupant out of the house.
         went = (last_indoors < last_exit + DOORSTEP) & (last_indoors < arrived_at) & ~held(frame, roles.mats)
         # Nobody leaves by a watched door without being seen to go to it, so the door alone changes nothing.
-        watched = (frame.trusted[rows] & roles.watching[edges.sensor]).any(axis=1)
-        decisive = rows[~(watched & (went & (arrived_at < np.inf))[rows])]
-        went = np.concatenate([[self._went], went[decisive]])[np.searchsorted(decisive, ticks, side="right")]
+        moot = (went & (arrived_at < np.inf))[rows]
+        moot[moot] = (frame.trusted[rows[moot]] & roles.watching[edges.sensor[moot]]).any(axis=1)
+        decisive = np.bincount(rows[~moot], minlength=len(frame)) > 0
+        went = np.concatenate([[self._went], went[decisive]])[decisive.cumsum()]
         self._went = bool(went[-1])
         return SignsOfLife(
             signs=signs,
             latest=latest.T,  # stored sensor by sensor, which is how it is read
             stirs=stirs.T,
-            alive=np.bincount(rows, minlength=len(frame)) > 0,
+            alive=counts > 0,
             credible=credible,
             confirmed=self._confirmed(frame, signs, latest, stirs)
             & (evidence >= -np.log(FALSE_ALL_CLEARS * BORNE_OUT)),
@@ -104,16 +106,19 @@ class SignReader:
             distrusted=is_unseen(frame.trusted, roles.telling) & ~unseen,
         )
 
-    def _weigh(self, frame: Frame, stirring: Mask) -> NDArray[np.float64]:
+    def _weigh(self, frame: Frame, rows: NDArray[np.intp], sensors: NDArray[np.intp]) -> NDArray[np.float64]:
         """(ticks,): the log of how much likelier the last minutes' firings are from a person than from the background.
 
         A person would set a sensor off about once in that time, so a firing's weight is the log of that rate over the
         sensor's own. One that never fires by itself is enough alone.
         """
-        window, cells = BORNE_OUT // TICK, (frame.edge_ticks[stirring], frame.edges.sensor[stirring])
-        weights = np.zeros(frame.level.shape, np.int64)  # in thousandths, which add up alike in any batches
-        weights[cells] = -1000 * np.log((window * frame.background[cells]).clip(1e-3, 1))
-        recent = np.concatenate([self._recent_weights, weights.sum(axis=1)])
+        window, fired = BORNE_OUT // TICK, np.zeros(frame.level.size, bool)
+        fired[sensors * len(frame) + rows] = True  # each sensor counts once in a tick
+        (cells,) = fired.nonzero()
+        chances = (window * frame.background.ravel("F")[cells]).clip(1e-3, 1)
+        weights = (-1000 * np.log(chances)).astype(np.int64)  # in thousandths, which add up alike in any batches
+        by_tick = np.bincount(cells % len(frame), weights, len(frame)).astype(np.int64)
+        recent = np.concatenate([self._recent_weights, by_tick])
         self._recent_weights, totals = recent[len(frame) :], recent.cumsum()
         return (totals[window:] - totals[: len(frame)]) / 1000
 
@@ -126,7 +131,12 @@ class SignReader:
         if roles.telling.sum() < FEWEST_TO_VARY:
             return signs.any(axis=1) & (self._sign_before.run(latest.max(axis=0, initial=-np.inf)) >= since)
         distinct = (frame.background < 1).T
-        agree, stirred = (((times >= since) & distinct).sum(axis=0) > 1 for times in (latest, stirs))
+
+        def two_in(times: NDArray[np.float64]) -> Mask:
+            return ((times >= since.astype(np.float64)) & distinct).sum(axis=0, dtype=np.int16) > 1
+
+        agree = two_in(latest)
+        stirred = agree if stirs is latest else two_in(stirs)
         return signs.any(axis=1) & agree | any_of(signs, roles.worked_by_hand) & stirred
 
     def _tags_left(self, frame: Frame, last_sign: NDArray[np.float64], last_exit: NDArray[np.float64]) -> Mask:
@@ -144,6 +154,7 @@ class SignReader:
 
 def _latest(before: NDArray[np.float64], edges: Edges, rows: NDArray[np.intp], ticks: int) -> NDArray[np.float64]:
     """(sensors, ticks): the time of each sensor's latest edge."""
-    latest = np.repeat(before[:, None], ticks, axis=1)
-    np.maximum.at(latest, (edges.sensor, rows), edges.time)
-    return np.maximum.accumulate(latest, axis=1, out=latest)
+    times = np.full(len(before) * ticks, -np.inf)
+    np.maximum.at(times, edges.sensor * ticks + rows, edges.time)
+    times = times.reshape(len(before), ticks).T
+    return carry_on(times, times > -np.inf, before).T

@@ -105,7 +105,7 @@ class OccupancyReader:
     ) -> Occupancy:
         if absent != self._absent:
             self._regroup(absent)
-        away, visitors, paused = (np.broadcast_to(mode, len(frame)) for mode in (away, visitors, paused))
+        away, visitors, paused = (np.full(len(frame), mode) for mode in (away, visitors, paused))
         today = local(frame.start, self._zone).date()
         begins_day, self._day = self._day is not None and today > self._day, max(today, self._day or today)
         if begins_day:

@@ -9,6 +9,7 @@
 
 from __future__ import annotations
 
+import math
 from collections import deque
 from itertools import pairwise
 
@@ -44,30 +45,39 @@ class Background:
         self._handled = roles.telling & ~(roles.motion | roles.exits)
         # Where there are few sensors, two of them are someone who stayed at home.
         self._most_straying = np.clip(self._judged.sum() // 3, 1, MOST_STRAYING)
-        alike = (roles.rooms[:, None] == roles.rooms) & (roles.motion[:, None] == roles.motion)
+        alike = roles.same_room & (roles.motion[:, None] == roles.motion)
         self._may_be_twins = np.triu(alike & (roles.mats[:, None] == roles.mats) & np.outer(*[roles.telling] * 2), 1)
         self._today: list[Frame] = []
         self._rates: deque[NDArray[np.float64]] = deque(maxlen=DAYS)  # (bands, sensors), NaN where too little was seen
-        self._fired: deque[NDArray[np.uint8]] = deque(maxlen=DAYS)  # (packed minutes, sensors)
+        self._fired: deque[NDArray[np.uint8]] = deque(maxlen=DAYS)  # (sensors, packed minutes)
         self._firings, self._together = np.zeros(count), np.zeros((count, count))
         self._since_door: Mask | None = None  # (ticks, sensors): what has fired since an outer door was last used
         self._outings: deque[NDArray[np.int64]] = deque(maxlen=OUTINGS)  # see `_learn_from_outings`
         self._idle, self._cleaning, self._last_cleaning = Stopwatch(count), Stopwatch(), Latest()
         self._vacuums, self._motion = roles.vacuums, roles.motion
         self.per_hour, self._in_burst = np.zeros((2, count))  # the second is a chance for each tick
-        self.schedule = np.zeros((_MINUTES, count), bool)
+        self.schedule = np.zeros((_MINUTES, count), bool, order="F")
         self.twin_of = np.full(count, -1)  # an earlier sensor that says the same
 
     def chances(self, frame: Frame) -> NDArray[np.float32]:
         """(ticks, sensors): that each would fire in each tick with nobody there, or beside its twin."""
         self._today.append(frame)
-        explained = self.schedule[frame.time_of_day // TICK] | frame.trusted[:, self.twin_of] & (self.twin_of >= 0)
-        cleaning = held(frame, self._vacuums)
-        cleaning &= self._cleaning.run(cleaning, ~cleaning) <= LONGEST_CLEANING
-        explained |= np.outer(self._last_cleaning.run(frame.ends, cleaning) > frame.ends - SETTLING, self._motion)
-        idle, before = self._idle.laps(np.ones(frame.rises.shape, bool), frame.rises > 0)
-        chances = np.maximum(self.per_hour * (TICK / HOUR), self._in_burst * (idle + before < BURST))
-        return np.where(explained, 1, chances).astype(np.float32)
+        fired = frame.rises > 0
+        chances = np.full_like(fired, self.per_hour * (TICK / HOUR), np.float32)
+        if self._in_burst.any():
+            idle, before = self._idle.laps(np.ones_like(fired), fired)
+            np.maximum(chances, self._in_burst * (idle + before < BURST), out=chances)
+        else:  # only the last ticks can matter to the next frame
+            self._idle.run(~fired[-BURST:], fired[-BURST:])
+        if self.schedule.any():
+            chances[self.schedule[frame.time_of_day // TICK]] = 1
+        if self.twin_of.max(initial=-1) >= 0:
+            chances[frame.trusted[:, self.twin_of] & (self.twin_of >= 0)] = 1
+        if self._vacuums.any():
+            cleaning = held(frame, self._vacuums)
+            cleaning &= self._cleaning.run(cleaning, ~cleaning) <= LONGEST_CLEANING
+            chances[np.outer(self._last_cleaning.run(frame.ends, cleaning) > frame.ends - SETTLING, self._motion)] = 1
+        return chances
 
     def close_day(self) -> None:
         frame, self._today = Frame.join(self._today), []
@@ -79,7 +89,7 @@ class Background:
 
     def _learn_rates(self, frame: Frame, fired: Mask) -> None:
         near = _within(fired & self._judged, ALONE, ALONE)
-        exposed = (near.sum(axis=1, keepdims=True) - near == 0) & frame.available
+        exposed = (near.sum(axis=1, keepdims=True, dtype=np.int16) == near) & frame.available
         in_band = (frame.time_of_day // BAND == np.arange(DAY // BAND)[:, None]).astype(np.float32)
         exposure, firings = in_band @ exposed, in_band @ (exposed & fired)
         self._rates.append(np.where(exposure >= LEAST_EXPOSURE, firings / np.maximum(exposure, 1), np.nan))
@@ -113,11 +123,12 @@ class Background:
     def _learn_schedule(self, frame: Frame, fired: Mask) -> None:
         by_minute = np.zeros_like(self.schedule)
         by_minute[frame.time_of_day // TICK] = _within(fired, 1, 1)
-        self._fired.append(np.packbits(by_minute, axis=0))
+        self._fired.append(np.packbits(by_minute.T, axis=1))
         if len(self._fired) >= SCHEDULE_DAYS:
-            share = np.unpackbits(np.array(self._fired), axis=1).sum(axis=0, dtype=np.uint8) / len(self._fired)
-            regular = (share >= ON_SCHEDULE) & self._judged
+            days = np.unpackbits(np.array(self._fired), axis=2).sum(axis=0, dtype=np.uint8).T
+            regular = (days >= math.ceil(ON_SCHEDULE * len(self._fired))) & self._judged
             if regular.any():
+                share = np.divide(days, len(self._fired), order="C")
                 hourly = share.reshape(DAY // HOUR, HOUR // TICK, -1).mean(axis=1)
                 around = (hourly + np.roll(hourly, 1, axis=0) + np.roll(hourly, -1, axis=0)) / 3
                 regular &= (around < ROUND_ABOUT).repeat(HOUR // TICK, axis=0)
@@ -142,8 +153,8 @@ class Background:
         self._firings = self._firings * (1 - 1 / DAYS) + np.bincount(edges.sensor, minlength=len(self._firings))
         self._together *= 1 - 1 / DAYS
         for lag in (1, 2, 3):  # a few others may fall between the two
-            close = edges.time[lag:] - edges.time[:-lag] <= TOGETHER
-            np.add.at(self._together, (edges.sensor[lag:][close], edges.sensor[:-lag][close]), 1)
+            (close,) = (edges.time[lag:] - edges.time[:-lag] <= TOGETHER).nonzero()
+            np.add.at(self._together, (edges.sensor[close + lag], edges.sensor[close]), 1)
         busier = np.maximum.outer(self._firings, self._firings)
         level = np.minimum.outer(self._firings, self._firings) >= TWIN_SHARE * busier
         twins = self._may_be_twins & level & (self._together + self._together.T >= TWIN_SHARE * busier)
@@ -153,7 +164,7 @@ class Background:
 
 def _within(marked: Mask, before: int, after: int) -> Mask:
     """(ticks, sensors): marked in this tick, or within so many before or after it."""
-    totals = np.zeros((before + 1 + len(marked) + after, marked.shape[1]), np.int16)
+    totals = np.zeros((before + 1 + len(marked) + after, marked.shape[1]), np.int16, order="F")
     totals[before + 1 :][: len(marked)] = marked
     np.add.accumulate(totals, axis=0, dtype=np.int16, out=totals)
     return totals[before + after + 1 :] > totals[: len(marked)]

@@ -29,12 +29,15 @@ class Frozen:
 
     def check(self, frame: Frame, still: NDArray[np.int64], strays_an_hour: NDArray[np.float64]) -> Suspicion:
         """`still` is (ticks, sensors): the ticks since each last changed."""
-        heard = self._heard | np.logical_or.accumulate(still == 0, axis=0)
-        self._heard, known = heard[-1], heard & frame.available & self._indoors
-        frozen = known & (still >= FROZEN_FOR)
-        count = frozen.sum(axis=1)
+        heard_before, changed = self._heard, still == 0
+        self._heard = heard_before | changed.any(axis=0)
         fired = np.concatenate([self._recent, any_of(frame.rises > 0, self._indoors & (strays_an_hour < STRAYING))])
-        self._recent, totals = fired[len(frame) :], fired.cumsum()
+        self._recent, frozen = fired[len(frame) :], (still >= FROZEN_FOR) & self._indoors
+        if np.count_nonzero(frozen.any(axis=0)) < FEWEST:
+            return Suspicion(never := np.zeros_like(frozen), never, still)
+        known = (heard_before | np.logical_or.accumulate(changed)) & frame.available & self._indoors
+        frozen &= known
+        count, totals = frozen.sum(axis=1), fired.cumsum()
         in_use = totals[FROZEN_FOR:] - totals[: len(frame)] >= IN_USE
         frozen &= ((count >= FEWEST) & (count >= UNSEEN_SHARE * known.sum(axis=1)) & in_use)[:, None]
         return Suspicion(frozen, frozen, still)

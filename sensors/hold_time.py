@@ -6,7 +6,7 @@ is about the shortest time for which it is ever on.
 
 from __future__ import annotations
 
-from bisect import bisect_left, insort
+from bisect import bisect_right
 from collections import deque
 from collections.abc import Iterator
 
@@ -17,6 +17,7 @@ from ..home.clock import MINUTE
 from ..home.config import Home
 from ..home.frame import Frame
 from ..home.roles import Role, role_of
+from .by_sensor import BySensor
 
 ASSUMED_HOLD, LONGEST_HOLD = 2 * MINUTE, 5 * MINUTE
 REMEMBERED = 400  # times on: a week or so, after which a changed setting has been learned
@@ -27,36 +28,43 @@ class HoldTimes:
     def __init__(self, home: Home) -> None:
         sensors = list(home.sensors.values())
         self._is_motion = np.array([role_of(sensor) is Role.MOTION for sensor in sensors], bool)
-        self._is_pulse = [sensor.reports == "pulse" for sensor in sensors]
-        self._seconds = np.where(self._is_motion & ~np.array(self._is_pulse, bool), ASSUMED_HOLD, 0).astype(np.float32)
-        self._on_since = [np.nan] * len(sensors)
-        self._in_order: list[deque[float]] = [deque() for _ in sensors]
-        self._by_length: list[list[float]] = [[] for _ in sensors]
+        self._is_pulse = np.array([sensor.reports == "pulse" for sensor in sensors], bool)
+        self._seconds = np.where(self._is_motion & ~self._is_pulse, ASSUMED_HOLD, 0).astype(np.float32)
+        self._on_since = np.full(len(sensors), np.nan)
+        self._shortest = [_Shortest() for _ in sensors]
 
     def learn(self, frame: Frame) -> NDArray[np.float32]:
         """(ticks, sensors): the seconds, as known when each tick ends."""
-        edges, rows = frame.edges, frame.edge_ticks
-        holds, is_trusted = np.tile(self._seconds, (len(frame), 1)), frame.trusted[rows, edges.sensor]
-        heard = np.bincount(edges.sensor, minlength=len(self._seconds)) > 0
-        for sensor in np.flatnonzero(self._is_motion & heard).tolist():
-            own = np.flatnonzero(edges.sensor == sensor)
-            time, on, trusted = edges.time[own], edges.on[own], is_trusted[own]
-            since = np.concatenate([[self._on_since[sensor]], np.where(on & trusted, time, np.nan)])
-            lengths, self._on_since[sensor] = time - since[:-1], since[-1]
-            whole = trusted & (on == self._is_pulse[sensor]) & (lengths >= 0)
-            for row, seconds in self._changes(sensor, rows[own[whole]].tolist(), lengths[whole].tolist()):
-                holds[row:, sensor] = self._seconds[sensor] = seconds
+        holds = np.full_like(frame.trusted, self._seconds, np.float32)
+        grouped = BySensor(frame.edges.sensor, self._is_motion[frame.edges.sensor])
+        edges, rows = frame.edges[grouped.rows], frame.edge_ticks[grouped.rows]
+        trusted = frame.trusted[rows, edges.sensor]
+        lengths = edges.time - grouped.previous(np.where(edges.on & trusted, edges.time, np.nan), self._on_since)
+        for sensor, own in grouped.among(trusted & (edges.on == self._is_pulse[edges.sensor]) & (lengths >= 0)):
+            for number, seconds in self._shortest[sensor].changes(lengths[own].tolist()):
+                holds[rows[own[number]] :, sensor] = self._seconds[sensor] = min(seconds, LONGEST_HOLD)
         return holds
 
-    def _changes(self, sensor: int, rows: list[int], lengths: list[float]) -> Iterator[tuple[int, float]]:
-        """Takes in these times on, and gives each new hold with its row."""
-        in_order, by_length = self._in_order[sensor], self._by_length[sensor]
-        hold = by_length[GLITCHES] if len(by_length) > GLITCHES else None
-        for row, length in zip(rows, lengths, strict=True):
-            in_order.append(length)
-            insort(by_length, length)
-            if len(in_order) > REMEMBERED:
-                del by_length[bisect_left(by_length, in_order.popleft())]
-            if len(by_length) > GLITCHES and by_length[GLITCHES] != hold:
-                hold = by_length[GLITCHES]
-                yield row, min(hold, LONGEST_HOLD)
+
+class _Shortest:
+    """The shortest of one sensor's last times on, but for the glitches."""
+
+    def __init__(self) -> None:
+        self._lengths: deque[float] = deque()
+        self._shortest, self._as_short = np.inf, 0  # and how many of the lengths are no longer
+
+    def changes(self, later: list[float]) -> Iterator[tuple[int, float]]:
+        """Takes in these times on, and gives each new answer with the position of the time that led to it."""
+        lengths, shortest, as_short = self._lengths, self._shortest, self._as_short
+        for number, length in enumerate(later):
+            lengths.append(length)
+            if length <= shortest:
+                as_short += 1
+            if len(lengths) > REMEMBERED and lengths.popleft() <= shortest:
+                as_short -= 1
+            if (length < shortest or as_short <= GLITCHES) and len(lengths) > GLITCHES:
+                ranked = sorted(lengths)
+                if ranked[GLITCHES] != shortest:
+                    yield number, (shortest := ranked[GLITCHES])
+                as_short = bisect_right(ranked, shortest)
+        self._shortest, self._as_short = shortest, as_short

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from functools import reduce
+from operator import or_
 
 import numpy as np
 
@@ -54,13 +56,13 @@ class Monitor:
         for start, end in cut_at_reviews(frame.start, frame.end, self._zone):
             part = frame.between(start, end)
             suspicions = self._suspect(part)
-            trusted.append(part.trusted & ~np.any([suspicion.doubted for suspicion in suspicions], axis=0))
+            trusted.append(part.trusted & ~reduce(or_, (suspicion.doubted for suspicion in suspicions)))
             background.append(self.background.chances(replace(part, trusted=trusted[-1])))
             changes += self._changes(part, suspicions)
             self.doubts = {
                 self._sensors[column]: Doubt(fault, end - TICK * int(suspicion.age[-1, column]))
                 for fault, suspicion in zip(_FAULTS[1:], suspicions, strict=True)
-                for column in np.flatnonzero(suspicion.doubted[-1] & part.available[-1])
+                for column in (suspicion.doubted[-1] & part.available[-1]).nonzero()[0]
                 if fault
             }
             if end == next_review(start, self._zone) and local(end, self._zone).hour < 12:
@@ -72,17 +74,21 @@ class Monitor:
     def _suspect(self, frame: Frame) -> tuple[Suspicion, ...]:
         """In the order of _FAULTS."""
         changed = (frame.rises > 0) | (frame.falls > 0)
-        still = self._still.run(np.ones(changed.shape, bool), changed)
+        still = self._still.run(np.ones_like(changed), changed)
         stuck, flapping = self._stuck.check(frame, changed), self._chatter.check(frame, still)
         silent = self._silent.check(frame, still, frame.trusted & ~stuck.doubted & ~flapping.doubted)
         # When most sensors go at once, the fault lies with the hub or the network, and is none of theirs.
-        alone = ~frame.available & (frame.available[:, self._judged].mean(axis=1) > 1 / 3)[:, None]
+        alone = ~frame.available
+        if alone.any():
+            alone &= (frame.available[:, self._judged].mean(axis=1) > 1 / 3)[:, None]
         lost = self._unavailable.run(alone, frame.available)
         frozen = self._frozen.check(frame, still, self.background.per_hour)
         return silent, frozen, Suspicion(~frame.available, lost >= UNAVAILABLE_SURE, lost), stuck, flapping
 
     def _changes(self, frame: Frame, suspicions: tuple[Suspicion, ...]) -> list[FaultChange]:
-        fault = np.zeros((len(frame) + 1, len(self._sensors)), np.int8)
+        if not any(map(np.count_nonzero, (self._fault, *(suspicion.sure for suspicion in suspicions)))):
+            return []
+        fault = np.zeros((len(frame) + 1, len(self._sensors)), np.int8, order="F")
         fault[0] = self._fault
         for position, suspicion in enumerate(suspicions, start=1):
             fault[1:][suspicion.sure] = position

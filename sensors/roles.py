@@ -38,6 +38,7 @@ class Roles:
         self.hall, self.living = among(keys.hall), among(keys.living)
         self.stateful = np.array([sensor.reports == "state" for sensor in sensors], bool)
         self.rooms = np.array([sensor.room or "" for sensor in sensors], str)
+        self.same_room = self.rooms[:, None] == self.rooms  # (sensors, sensors)
         self.room_kinds = np.array([home.room_kind(sensor) for sensor in sensors], str)
         sensed = self.rooms[~self.hazards]
         self.bathrooms = [key for key, room in home.rooms.items() if room.kind == "bathroom" and key in sensed]
@@ -45,7 +46,7 @@ class Roles:
         kinds = np.array([sensor.kind for sensor in sensors], str)
         self.appliances = kinds == "appliance"
         # (sensors, sensors): for an outer door, the sensors that would see someone walk up to it
-        self.watching = (self.rooms[:, None] == self.rooms) & np.outer(self.exits, self.motion & self.stateful)
+        self.watching = self.same_room & np.outer(self.exits, self.motion & self.stateful)
 
         plumbing = np.isin(self.objects, _OUT_OF_A_PETS_WAY)
         self.released_by_hand = np.isin(kinds, ("door", "pressure", "item"))  # the others go off by themselves
@@ -93,12 +94,12 @@ def believed(frame: Frame) -> Mask:
 
 def any_of(table: Mask, sensors: Mask) -> Mask:
     """(ticks,): the table, which is (ticks, sensors), holds for one of these sensors."""
-    return np.logical_or.reduce(table[:, sensors], axis=1)
+    return np.logical_or.reduce(table.T.compress(sensors, 0))
 
 
 def all_of(table: Mask, sensors: Mask) -> Mask:
     """(ticks,): it holds for each of them, and there is at least one."""
-    return ~any_of(~table, sensors) & sensors.any()
+    return np.logical_and.reduce(table.T.compress(sensors, 0), initial=np.count_nonzero(sensors) > 0)
 
 
 def held(frame: Frame, sensors: Mask) -> Mask:

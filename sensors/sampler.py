@@ -9,15 +9,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..home.alerts import Doubt
-from ..home.clock import MINUTE, TICK, local
+from ..home.clock import DAY, TICK, local
 from ..home.config import Home
 from ..home.events import Events, Gap, State
-from ..home.frame import Edges, Frame
+from ..home.frame import Edges, Frame, ticks_since
 from ..home.gap_reasons import OUTAGES
 from ..home.roles import senses_hazards, thermometers
 from ..home.temperature import CELSIUS, UNITS, Unit
-
-_OFFSET_STEP = 15 * MINUTE  # clocks change only on a quarter hour
+from .by_sensor import BySensor
+from .roles import any_of
 
 
 class Sampler:
@@ -59,41 +59,43 @@ class Sampler:
         """
         events = events.between(start, end)
         column = np.array([self._columns.get(name.casefold(), -1) for name in events.names], np.intp)[events.sensor]
-        by_sensor = np.argsort(column.astype(np.int16), kind="stable")  # so few bits get a radix sort
-        by_sensor = by_sensor[np.count_nonzero(column < 0) :]
-        events, sensor = events[by_sensor], column[by_sensor]
+        grouped = BySensor(column, column >= 0)
+        events, sensor = events[grouped.rows], grouped.sensor
         state, reading = events.state, events.reading
+        threshold, inverted = self._threshold[sensor], self._inverted[sensor]
+        ordinary, stateful = self._ordinary[sensor], ~self._pulse[sensor]
 
-        numeric = (state == State.READING) | (state == State.FOUND_READING)
-        reachable = state != State.UNAVAILABLE
-        metered = numeric & np.isnan(self._threshold[sensor])
-        on = np.where(numeric, reading > self._threshold[sensor], (state == State.ON) | (state == State.FOUND_ON))
-        on = (on ^ self._inverted[sensor]) & reachable & ~metered & self._ordinary[sensor]
-        level = on & ~self._pulse[sensor]
+        numeric = (state == State.READING.value) | (state == State.FOUND_READING.value)
+        reachable = state != State.UNAVAILABLE.value
+        metered = numeric & np.isnan(threshold)
+        on = np.where(numeric, reading > threshold, (state == State.ON.value) | (state == State.FOUND_ON.value))
+        on = (on ^ inverted) & reachable & ~metered & ordinary
+        level = on & stateful
 
         level_before, available_before = self._level.copy(), self._available.copy()
-        level_step = level.astype(np.float64) - _previous(level, sensor, self._level)
-        available_step = reachable.astype(np.float64) - _previous(reachable, sensor, self._available)
+        level_step = level.astype(np.float64) - grouped.previous(level, self._level)
+        available_step = reachable.astype(np.float64) - grouped.previous(reachable, self._available)
         np.maximum.at(self._lost_at, sensor[available_step < 0], events.time[available_step < 0])
         temperatures = self._temperatures(events, sensor, start, end)
-        last_reading = _previous(reading, sensor, self._reading)
+        last_reading = grouped.previous(reading, self._reading)
 
-        was_on = (last_reading > self._threshold[sensor]) ^ self._inverted[sensor]
+        was_on = (last_reading > threshold) ^ inverted
         used = metered & (reading != last_reading) & ~np.isnan(last_reading)
         crossed = numeric & ~metered & (on != (was_on & ~np.isnan(last_reading)))
-        is_edge = (state <= State.READING) & (~numeric | used | crossed) & (on | used | ~self._pulse[sensor])
-        is_edge &= self._ordinary[sensor]
+        is_edge = (state <= State.READING.value) & (~numeric | used | crossed) & (on | used | stateful) & ordinary
         on |= used
 
         ticks = (end - start) // TICK
-        row, into_tick = np.divmod(events.time - start, TICK)
-        cell = row.astype(np.intp) * len(self._level) + sensor
+        row = ticks_since(start, events.time)
+        cell, into_tick = sensor * ticks + row, events.time - (start + TICK * row)
 
-        def per_tick(weights: NDArray) -> NDArray:
-            return np.bincount(cell, weights, ticks * len(self._level)).reshape(ticks, len(self._level))
+        def per_tick(cells: NDArray[np.intp], weights: NDArray | None = None) -> NDArray:
+            return np.bincount(cells, weights, len(self._level) * ticks).reshape(len(self._level), ticks).T
 
-        levels = level_before + per_tick(level_step).cumsum(axis=0)
-        available = available_before + per_tick(available_step).cumsum(axis=0) > 0
+        levels = level_before + per_tick(cell, level_step).cumsum(axis=0)
+        available = np.full(levels.shape, available_before, order="F")
+        if available_step.any():
+            available = available_before + per_tick(cell, available_step).cumsum(axis=0) > 0
         # In an outage the events say which sensors are lost, and the others still see.
         available[ticks_in((gap for gap in gaps if gap.reason not in OUTAGES), start, end)] = False
         in_time = np.flatnonzero(is_edge)[np.argsort(events.time[is_edge], kind="stable")]
@@ -101,16 +103,16 @@ class Sampler:
         return Frame(
             start=start,
             edges=Edges(events.time[in_time], sensor[in_time], on[in_time]),
-            rises=per_tick(is_edge & on).astype(np.int32),
-            falls=per_tick(is_edge & ~on).astype(np.int32),
-            held=(levels - per_tick(level_step * into_tick / TICK)).clip(0, 1).astype(np.float32),
+            rises=per_tick(cell[is_edge & on]).astype(np.int32),
+            falls=per_tick(cell[is_edge & ~on]).astype(np.int32),
+            held=(levels - per_tick(cell, level_step * into_tick / TICK)).clip(0, 1).astype(np.float32),
             level=levels > 0,
             available=available,
             trusted=available & self._ordinary,
-            blind=available[:, self._ordinary | ~self._ordinary.any()].sum(axis=1) == 0,
+            blind=~any_of(available, self._ordinary | ~self._ordinary.any()),
             wall_clock=_wall_clock(np.arange(start + TICK, end + 1, TICK), self._zone),
-            hold=np.zeros(available.shape, np.float32),
-            background=np.zeros(available.shape, np.float32),
+            hold=np.zeros_like(available, np.float32),
+            background=np.zeros_like(available, np.float32),
             reading=temperatures,
             unit=np.tile(unit, (ticks, 1)),
         )
@@ -134,16 +136,12 @@ def ticks_in(gaps: Iterable[Gap], start: int, end: int) -> NDArray[np.bool_]:
     return inside
 
 
-def _previous(values: NDArray, sensor: NDArray[np.intp], memory: NDArray) -> NDArray:
-    """For events grouped by sensor, the value of that sensor's event before. Brings `memory` up to date."""
-    first = np.diff(sensor, prepend=-1) != 0
-    last = np.diff(sensor, append=-1) != 0
-    before = np.where(first, memory[sensor], np.roll(values, 1))
-    memory[sensor[last]] = values[last]
-    return before
-
-
 def _wall_clock(moments: NDArray[np.int64], zone: tzinfo) -> NDArray[np.int64]:
-    steps, step_of = np.unique(moments // _OFFSET_STEP, return_inverse=True)
-    offsets = [local(step * _OFFSET_STEP, zone).utcoffset() for step in steps.tolist()]
-    return moments + np.array([offset.total_seconds() if offset else 0 for offset in offsets], np.int64)[step_of]
+    """The time is halved until no change of the clocks lies within. They never change twice in a day."""
+    if not len(moments):
+        return moments
+    start, end = int(moments[0]), int(moments[-1])
+    offset = local(start, zone).utcoffset()
+    if end - start <= DAY and local(end, zone).utcoffset() == offset:
+        return moments + (int(offset.total_seconds()) if offset else 0)
+    return np.concatenate([_wall_clock(half, zone) for half in np.array_split(moments, 2)])

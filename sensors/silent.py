@@ -63,7 +63,7 @@ class Silent:
             changed = still[slot_ends] < SLOT // TICK
             active, known = changed | frame.level[slot_ends], sound[slot_ends]
             accounts = np.concatenate([accounts, self._settle(changed, active, known, sure_from)])
-        doubted, sure = np.zeros((2, *still.shape), bool)
+        doubted, sure = np.zeros_like(sound), np.zeros_like(sound)
         if self._usual.days >= DOUBT_DAYS:
             for column in np.flatnonzero((accounts >= doubt_from).any(axis=0)):
                 account = accounts[slot_ends.cumsum(), column]

@@ -20,6 +20,7 @@ from ..home.config import Home
 from ..home.day_parts import SMALL_HOURS, WAKING_HOURS
 from ..home.frame import Edges, Frame
 from .background import Background
+from .by_sensor import BySensor
 from .roles import Mask, Roles
 
 KEPT = 0.98  # of the evidence, from one review to the next: it halves in two and a half weeks
@@ -56,11 +57,14 @@ class Wiring:
         roles = self._roles = Roles(home)
         # Inner doors, televisions and phones stay on for hours by right.
         self._judged = roles.stateful & roles.telling & ~(roles.doors | (roles.objects == "tv"))
+        # (sensors, sensors): the first shows someone in another room than that of the second.
+        self._apart = ~roles.same_room & roles.activity[:, None]
         # With these, staying on is what an alert has to tell.
         self._may_be_left = roles.exits | ~roles.motion & (roles.objects == "fridge")
         self._edges_only, self._inverted = (np.isin(np.arange(len(roles.exits)), found) for found in findings)
-        self.home = self._described()
-        self._last_edge = [(-np.inf, False)] * len(roles.exits)
+        self.home, self._described_by = self._described(), self.findings
+        self._last_edge, self._is_on = np.full(len(roles.exits), -np.inf), np.zeros(len(roles.exits), bool)
+        self._stuck_after = np.where(roles.mats, STUCK_MAT, STUCK_AFTER)
         self._spells: list[deque[float]] = [deque(maxlen=RECENT_SPELLS) for _ in roles.exits]  # the latest times on
         self._counted_stuck = np.zeros(len(roles.exits), bool)  # the spell under way
         self._dropouts, self._lying, self._stickings, self._breaks = np.zeros((4, len(roles.exits)))
@@ -73,7 +77,7 @@ class Wiring:
 
     @property
     def findings(self) -> Findings:
-        return Findings(*(tuple(np.flatnonzero(found).tolist()) for found in (self._edges_only, self._inverted)))
+        return Findings(*(tuple(found.nonzero()[0].tolist()) for found in (self._edges_only, self._inverted)))
 
     def profiles(self, background: Background) -> dict[str, SensorProfile]:
         """All that has been learned of each sensor."""
@@ -106,7 +110,9 @@ class Wiring:
         self._count_levels(frame)
         self._inverted = self._is_inverted() & self._judged
         self._edges_only = self._has_no_level() & self._judged & ~self._inverted & ~self._may_be_left
-        before, self.home = self.home, self._described()
+        if self.findings == self._described_by:
+            return False
+        before, self.home, self._described_by = self.home, self._described(), self.findings
         return self.home != before
 
     def recheck_inversion(self, frame: Frame) -> None:
@@ -138,7 +144,7 @@ class Wiring:
         # Someone may all but live in their chair, but they cannot sit in it while they are in another room.
         seat = (always > 0.5) & (beside_others > mostly) & (at_night > mostly) & roles.lives_alone
         thing = (always > mostly) & ~roles.motion & ~roles.appliances
-        return np.select([roles.beds, roles.seats], [bed, seat], thing).astype(bool) & self._has_settled
+        return np.where(roles.beds, bed, np.where(roles.seats, seat, thing)) & self._has_settled
 
     @property
     def _share(self) -> NDArray[np.float64]:
@@ -150,43 +156,40 @@ class Wiring:
         return (self._seen[0] * TICK >= SETTLED_IN) & (self._breaks >= 2)
 
     def _count_levels(self, frame: Frame) -> None:
-        rooms, clock = self._roles.rooms, frame.time_of_day
-        heard = np.array([time > -np.inf for time, _ in self._last_edge], bool) & frame.available
-        apart = (rooms[:, None] != rooms) & self._roles.activity[:, None]
-        elsewhere = (frame.rises > 0) @ apart.astype(np.float32) > 0
+        clock, heard = frame.time_of_day, (self._last_edge > -np.inf) & frame.available
+        elsewhere = (self._apart.T.astype(np.float32) @ (frame.rises > 0).T > 0).T
         hours = np.array([np.ones(len(frame)), SMALL_HOURS.holds(clock), WAKING_HOURS.holds(clock)], np.float32)
         for tally, counted in ((self._seen, heard), (self._on, heard & frame.level)):
-            tally += np.vstack([hours @ counted, hours[0] @ (counted & elsewhere)])
+            tally[:3] += hours @ counted.astype(np.float32)
+            tally[3] += hours[0] @ (counted & elsewhere).astype(np.float32)
 
     def _count_spells(self, frame: Frame) -> None:
-        edges, roles = frame.edges, self._roles
-        for sensor in np.flatnonzero(self._judged).tolist():
-            own = np.flatnonzero(edges.sensor == sensor)
-            last_time, was_on = self._last_edge[sensor]
-            time, on = np.concatenate([[last_time], edges.time[own]]), np.concatenate([[was_on], edges.on[own]])
-            if not (len(own) or was_on):
-                continue
-            self._last_edge[sensor], lengths = (float(time[-1]), bool(on[-1])), time[1:] - time[:-1]
-            spells, gaps = lengths[on[:-1] & ~on[1:]], ~on[:-1] & on[1:]
-            self._breaks[sensor] += np.count_nonzero(gaps & (lengths < DAY))
-            self._spells[sensor].extend(spells[-RECENT_SPELLS:].tolist())
-            if roles.mats[sensor]:
-                others = edges.time[edges.on & (roles.activity & (roles.rooms != roles.rooms[sensor]))[edges.sensor]]
-                alone = np.diff(others.searchsorted(time)) == 0
-                self._dropouts[sensor] += lengths[gaps & alone & (lengths < DROPOUT) & (time[:-1] > frame.start)].sum()
-                self._lying[sensor] += np.minimum(spells, LONGEST_LIE).sum()
-            if len(self._spells[sensor]) >= FEWEST_SPELLS:
-                self._count_stickings(frame, sensor, spells)
+        grouped = BySensor(frame.edges.sensor, self._judged[frame.edges.sensor])
+        edges, mats = frame.edges[grouped.rows], self._roles.mats
+        since, was_on = grouped.previous(edges.time, self._last_edge), grouped.previous(edges.on, self._is_on)
+        lengths, spells, gaps = edges.time - since, was_on & ~edges.on, edges.on & ~was_on
+        self._breaks += np.bincount(edges.sensor, gaps & (lengths < DAY), len(mats))
+        self._lying += mats * np.bincount(edges.sensor, np.minimum(lengths, LONGEST_LIE) * spells, len(mats))
+        rises = frame.edges[frame.edges.on]
+        for mat, own in grouped.among(gaps & mats[edges.sensor] & (lengths < DROPOUT) & (since > frame.start)):
+            others = rises.time[self._apart[:, mat][rises.sensor]]
+            alone = others.searchsorted(since[own]) == others.searchsorted(edges.time[own])
+            self._dropouts[mat] += lengths[own[alone]].sum()
+        for sensor, own in grouped.among(spells):
+            self._spells[sensor].extend(lengths[own[-RECENT_SPELLS:]].tolist())
+        long = spells & (lengths > self._stuck_after[edges.sensor])
+        self._count_stickings(frame, edges.sensor[long], lengths[long])
 
-    def _count_stickings(self, frame: Frame, sensor: int, spells: NDArray[np.float64]) -> None:
-        since, is_on = self._last_edge[sensor]
-        under_way = frame.end - since if is_on else 0
-        limit = STUCK_MAT if self._roles.mats[sensor] else STUCK_AFTER
-        if spells.max(initial=under_way) <= limit:  # as nearly always, so the usual length is seldom needed
-            self._counted_stuck[sensor] = False
-            return
-        if not self._roles.mats[sensor]:
-            limit = max(limit, STUCK_RATIO * median(self._spells[sensor]))
-        lasting = under_way > limit and frame.available[:, sensor].all()
-        self._stickings[sensor] += max(np.count_nonzero(spells > limit) + lasting - self._counted_stuck[sensor], 0)
-        self._counted_stuck[sensor] = lasting
+    def _count_stickings(self, frame: Frame, sensors: NDArray[np.intp], spells: NDArray[np.float64]) -> None:
+        """From the few spells that were long enough to be in question, and those under way."""
+        under_way = np.where(self._is_on, frame.end - self._last_edge, 0)
+        counted, self._counted_stuck = self._counted_stuck, np.zeros_like(self._counted_stuck)
+        for sensor in {*sensors.tolist(), *(under_way > self._stuck_after).nonzero()[0].tolist()}:
+            if len(self._spells[sensor]) < FEWEST_SPELLS:
+                continue
+            limit = self._stuck_after[sensor]
+            if not self._roles.mats[sensor]:
+                limit = max(limit, STUCK_RATIO * median(self._spells[sensor]))
+            lasting = self._counted_stuck[sensor] = under_way[sensor] > limit and frame.available[:, sensor].all()
+            ended = np.count_nonzero(spells[sensors == sensor] > limit)
+            self._stickings[sensor] += max(ended + int(lasting) - int(counted[sensor]), 0)

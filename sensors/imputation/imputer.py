@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from ...home.clock import DAY
 from ...home.config import Home
 from ...home.frame import Edges, Frame
+from ..by_sensor import BySensor
 from ..roles import Roles
 from .change_point import OPPOSITE, REPEAT, UNHEARD, Silences, chance_of_change
 from .spell_hazards import Spells, hour_of
@@ -53,11 +54,12 @@ class Imputer:
     def learn(self, now: float) -> None:
         edges, successors = self._edges, self._successors()
         ends = np.append(edges.time, now)[successors]
-        new = (successors >= 0) & (ends >= self._learned_until)
-        whole, on = new & (edges.on[successors] != edges.on), edges.on.astype(np.intp)
-        self._repeats = LOSS_MEMORY * self._repeats + np.bincount(on[new & ~whole], minlength=2)
-        self._heard = LOSS_MEMORY * self._heard + np.count_nonzero(new)
-        self._spells.learn(edges.sensor[whole], on[whole], edges.time[whole], ends[whole], self.loss)
+        (new,) = ((successors >= 0) & (ends >= self._learned_until)).nonzero()
+        is_whole = edges.on[successors[new]] != edges.on[new]
+        self._repeats = LOSS_MEMORY * self._repeats + np.bincount(edges.on[new[~is_whole]], minlength=2)
+        self._heard = LOSS_MEMORY * self._heard + len(new)
+        whole = edges[new[is_whole]]
+        self._spells.learn(whole.sensor, whole.on.astype(np.intp), whole.time, ends[new[is_whole]], self.loss)
         self._learned_until, self._edges = now, edges[ends >= now - DAY]
 
     def mend(self, frame: Frame, hindsight: bool) -> Frame:
@@ -88,8 +90,7 @@ class Imputer:
 
     def _successors(self) -> NDArray[np.intp]:
         """For each edge the position of that sensor's next, or -1."""
-        order = np.argsort(self._edges.sensor.astype(np.int16), kind="stable")  # so few bits get a radix sort
-        same = np.diff(self._edges.sensor[order]) == 0
-        successors = np.full(len(self._edges), -1)
-        successors[order[:-1][same]] = order[1:][same]
-        return successors
+        grouped = BySensor(self._edges.sensor, np.ones(len(self._edges), bool))
+        successors = np.full(len(self._edges) + 1, -1)  # each sensor's first edge succeeds the spare place at the end
+        successors[grouped.previous(grouped.rows, np.full(len(self._has_level), -1))] = grouped.rows
+        return successors[:-1]

@@ -64,8 +64,10 @@ class Spells:
             weight /= 1 + loss**2 * np.exp(self.hazards().up_to(sensor, on, end - start))
         for tally in (self._lengths, self._endings, self._seconds):
             tally *= MEMORY
-        np.add.at(self._lengths, (sensor, on, np.searchsorted(_BOUNDS[:-1], end - start)), weight)
-        sensor, on, start, end, weight = (column[end - start > LASTING] for column in (sensor, on, start, end, weight))
+        bins = (2 * sensor + on) * len(_BOUNDS) + _BOUNDS[:-1].searchsorted(end - start)
+        np.add.at(self._lengths.reshape(-1), bins, weight)  # which is far faster with one index than with three
+        (lasting,) = (end - start > LASTING).nonzero()
+        sensor, on, start, end, weight = sensor[lasting], on[lasting], start[lasting], end[lasting], weight[lasting]
         np.add.at(self._endings, (sensor, on, hour_of(end)), weight)
         seconds = _seconds_by_hour(end) - _seconds_by_hour(start + LASTING)
         np.add.at(self._seconds, (sensor, on), weight[:, None] * seconds)

@@ -1,6 +1,7 @@
 import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
+from hypothesis.extra.numpy import arrays
 
 from kettleon.home.stopwatch import Latest, Previous, Stopwatch
 from kettleon.home.usual import MEMORY_DAYS, Usual
@@ -17,6 +18,14 @@ def test_they_agree_with_a_plain_loop_in_any_batches(batches):
             total, lap, highest = (0, total, max(highest, step)) if mark else (total + step, 0, highest)
             assert row == (total, lap, highest, before)
             before = step
+
+
+@given(arrays(np.int64, (12, 3), elements=st.integers(0, 5)), arrays(bool, (12, 3)), st.integers(1, 11))
+def test_each_column_of_a_table_is_timed_as_it_would_be_alone(steps, resets, cut):
+    stopwatch = Stopwatch(3)
+    found = np.hstack([stopwatch.laps(steps[rows], resets[rows]) for rows in (slice(cut), slice(cut, None))])
+    for column in range(3):
+        np.testing.assert_array_equal(found[..., column], Stopwatch().laps(steps[:, column], resets[:, column]))
 
 
 def test_the_usual_counts_from_tomorrow_needs_two_alarms_and_forgets():
