@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import cache
 from operator import itemgetter
 from typing import Any, NamedTuple
 
@@ -142,14 +143,14 @@ def _splice(
 
     A joined span keeps the details of its first part, so they do not depend on how often it was revised.
     """
-    start = stretch.start
+    start, key_of = stretch.start, itemgetter(*identity)
     spans = [{**row._mapping, "ended_at": min(row.ended_at or start, start)} for row in heads]
-    latest = {tuple(span[name] for name in identity): span for span in spans}
+    latest = {key_of(span): span for span in spans}
     for row, limit in sorted(rows, key=lambda pair: pair[0]["started_at"]):
         began, end = max(row["started_at"], start), min(row["ended_at"], limit)
         if began >= end:
             continue
-        key = tuple(row[name] for name in identity)
+        key = key_of(row)
         if key in latest and latest[key]["ended_at"] >= began:
             latest[key]["ended_at"] = max(end, latest[key]["ended_at"])
         else:
@@ -164,12 +165,18 @@ def _splice(
 
 
 def _replace_rows(connection: Connection, table: Table, rows: Sequence[dict[str, Any]]) -> None:
-    """Converts a column at a time, which takes half as long as SQLAlchemy does row by row."""
+    """Converts a column at a time, which takes a fraction of the time that SQLAlchemy does row by row."""
     columns = []
     for column in table.c:
-        values = map(itemgetter(column.name), rows)
-        convert = column.type.dialect_impl(connection.dialect).bind_processor(connection.dialect)
-        columns.append(map(convert, values) if convert else values)
+        values = list(map(itemgetter(column.name), rows))
+        if isinstance(column.type, Moment):
+            texts = times_as_text(np.array([value or 0 for value in values], np.float64))
+            values = [None if value is None else text for value, text in zip(values, texts, strict=True)]
+        elif convert := column.type.dialect_impl(connection.dialect).bind_processor(connection.dialect):
+            if isinstance(column.type, JSON):  # lists of sensors, of which the same few come again and again
+                convert, values = cache(convert), map(tuple, values)
+            values = map(convert, values)
+        columns.append(values)
     statement = f"REPLACE INTO {table.name} ({','.join(table.c.keys())}) VALUES ({','.join('?' * len(columns))})"
     connection.exec_driver_sql(statement, list(zip(*columns, strict=True)))
 
@@ -180,7 +187,7 @@ def _replace_causes(
     kept = [(account.edges.time >= stretch.start) & (account.edges.time < end) for account, end in parts]
     edges = Edges.join([account.edges[rows] for (account, _), rows in zip(parts, kept, strict=True)])
     cause = np.concatenate([account.causes[rows] for (account, _), rows in zip(parts, kept, strict=True)])
-    order = np.argsort(edges.sensor, kind="stable")
+    order = np.argsort(edges.sensor.astype(np.int16), kind="stable")  # so few bits get a radix sort
     edges, cause = edges[order], cause[order]
     new_run = (np.diff(edges.sensor, prepend=-1) != 0) | (np.diff(cause, prepend=-2) != 0)
 

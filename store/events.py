@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from itertools import pairwise
-from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
-from sqlalchemy import Column, Connection, Float, ForeignKey, Integer, func, or_, select
+from sqlalchemy import Column, Connection, Float, ForeignKey, Integer, bindparam, func, or_, select
 
 from ..home.events import Events, State
 from .database import clustered
@@ -26,7 +24,16 @@ event_rows = clustered(
     Column("reading", Float),
 )
 
-_WITHOUT_ZONE = "S26"  # a stored time, as bytes, less its "Z"
+_BETWEEN, _IN_ORDER = "FROM event_rows WHERE time >= ? AND time < ?", "ORDER BY time, sensor, turn"
+_TIME = np.dtype([("time", "S26"), ("zone", "S1")])  # as it is stored
+_DIGITS = np.array([b"%03d" % number for number in range(1000)])
+_MINUTES, _SECONDS = (np.array([form % number for number in range(60)]) for form in (b"%02d:", b"%02d."))
+_SEEN = (
+    sensor_rows.update()
+    .where(sensor_rows.c.id == bindparam("number"))
+    .where(or_(sensor_rows.c.last_seen.is_(None), sensor_rows.c.last_seen < bindparam("time")))
+    .values(last_seen=bindparam("time"))
+)
 _BATCH = 50_000  # events converted at a time, to bound memory
 _ROWS_A_STATEMENT = 100  # several rows a statement halve the cost of an insert
 
@@ -42,15 +49,22 @@ def add_events(connection: Connection, events: Events) -> int:
 def read_events(connection: Connection, start: float, end: float) -> Events:
     """Those from `start` up to, but without, `end`; levels and `unavailable` included."""
     keys = sensor_keys(connection)
-    cursor = connection.exec_driver_sql(
-        "SELECT time, sensor, state, reading FROM event_rows WHERE time >= ? AND time < ? ORDER BY time, sensor, turn",
-        (to_text(start), to_text(end)),
-    ).cursor
-    layout = [("time", _WITHOUT_ZONE), ("sensor", np.int32), ("state", np.int8), ("reading", np.float64)]
-    rows = np.fromiter(cast(Iterable[Any], cursor), layout)  # the driver's own tuples, with no Row in between
+    bounds = to_text(start), to_text(end)
+    # SQLite joins a column into one text in a quarter of the time that the driver takes to make a tuple of each row.
+    # It keeps the subquery's order for that. Readings would lose digits as text, so they are fetched apart.
+    times, codes = connection.exec_driver_sql(
+        "SELECT CAST(group_concat(time, '') AS BLOB), group_concat(code)"
+        f" FROM (SELECT time, 256 * sensor + 2 * state + (reading NOTNULL) AS code {_BETWEEN} {_IN_ORDER})",
+        bounds,
+    ).one()
+    times = np.frombuffer(times or b"", _TIME)["time"].astype("datetime64[us]").view(np.int64) / 1e6
+    codes = np.fromstring(codes or "", np.int32, sep=",")
+    readings, has_reading = np.full(len(codes), np.nan), codes % 2 > 0
+    if has_reading.any():
+        found = connection.exec_driver_sql(f"SELECT reading {_BETWEEN} AND reading NOTNULL {_IN_ORDER}", bounds)
+        readings[has_reading] = np.fromiter(found.scalars(), np.float64)
     names = tuple(keys.get(number, "") for number in range(max(keys, default=0) + 1))
-    times = rows["time"].astype("datetime64[us]").astype(np.int64) / 1e6
-    return Events(names, times, rows["sensor"], rows["state"], rows["reading"])
+    return Events(names, times, codes // 256, (codes % 256 // 2).astype(np.int8), readings)
 
 
 def time_of_nth_event(connection: Connection, start: float, number: int) -> float | None:
@@ -71,8 +85,15 @@ def times_as_text(times: NDArray[np.float64]) -> list[str]:
     """`moments.to_text` for a whole column."""
     fraction, whole = np.modf(times)
     microseconds = whole.astype(np.int64) * 1_000_000 + np.rint(fraction * 1e6).astype(np.int64)
-    texts = microseconds.astype("datetime64[us]").astype(_WITHOUT_ZONE)
-    return np.strings.add(texts, b"Z ").tobytes().decode().split()
+    # NumPy is slow to write a time, so it writes only each run of one hour, and the digits after that are looked up.
+    hours, rest = np.divmod(microseconds, 3_600_000_000)
+    is_new = np.diff(hours, prepend=hours[:1] - 1) != 0
+    texts = np.empty(len(times), "S14, S3, S3, S3, S3, S2")
+    hour, minute, second, milli, micro, end = (texts[name] for name in texts.dtype.names or ())
+    hour[:] = np.strings.add(hours[is_new].astype("datetime64[h]").astype("S13"), b":")[is_new.cumsum() - 1]
+    minute[:], second[:] = _MINUTES[rest // 60_000_000], _SECONDS[rest // 1_000_000 % 60]
+    milli[:], micro[:], end[:] = _DIGITS[rest // 1000 % 1000], _DIGITS[rest % 1000], b"Z "
+    return texts.tobytes().decode().split()
 
 
 def _add_batch(connection: Connection, events: Events, ids: NDArray[np.int64]) -> int:
@@ -99,10 +120,12 @@ def _add_batch(connection: Connection, events: Events, ids: NDArray[np.int64]) -
     if added:
         mark_changed(connection, float(events.time[0]))
         happened = events.state <= State.READING
-        numbers, newest = np.unique(sensor[happened][::-1], return_index=True)
-        for number, time in zip(numbers.tolist(), events.time[happened][::-1][newest].tolist(), strict=True):
-            newer = or_(sensor_rows.c.last_seen.is_(None), sensor_rows.c.last_seen < time)
-            connection.execute(sensor_rows.update().where(sensor_rows.c.id == number, newer), {"last_seen": time})
+        newest = np.full(ids.max() + 1, -np.inf)
+        np.maximum.at(newest, sensor[happened], events.time[happened])
+        (numbers,) = (newest > -np.inf).nonzero()
+        seen = [{"number": number, "time": newest.item(number)} for number in numbers.tolist()]
+        if seen:
+            connection.execute(_SEEN, seen)
     return added
 
 

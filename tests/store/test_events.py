@@ -43,6 +43,20 @@ def test_on_off_and_on_again_at_one_instant_keep_their_order(store):
         assert read_events(connection, NOON, NOON + 1).rows() == events
 
 
+def test_readings_come_back_to_the_last_digit_among_other_events(store):
+    events = [
+        Event(NOON + 0.25, "meter", State.READING, 0.1 + 0.2),
+        Event(NOON + 1, "Front_Door", State.UNAVAILABLE),
+        Event(NOON + 2, "meter", State.FOUND_READING, 0),
+        Event(NOON + 3, "meter", State.READING, -1e-300),
+    ]
+    add(store, *events)
+    with store.reading() as connection:
+        assert read_events(connection, NOON, NOON + 4).rows() == events
+        assert read_events(connection, NOON + 1, NOON + 3).rows() == events[1:3]
+        assert read_events(connection, NOON + 4, NOON + 5).rows() == []
+
+
 def test_the_view_spells_sensors_as_the_config_does_and_gives_local_time(store):
     add(store, Event(NOON + 0.25, "FRONT_DOOR", State.ON), Event(NOON + 1, "kettle", State.READING, 1800.5))
     assert rows(store.path, "SELECT time, sensor, room, value, local_time FROM events") == [
@@ -89,6 +103,6 @@ def test_the_database_keeps_the_description_of_the_home(store):
         assert read_home(connection) == HOME
 
 
-@given(st.floats(0, 4e9))
-def test_a_column_of_times_is_spelled_as_one_time_is(moment):
-    assert times_as_text(np.array([moment])) == [to_text(moment)]
+@given(st.lists(st.floats(0, 4e9)))
+def test_a_column_of_times_is_spelled_as_one_time_is(moments):
+    assert times_as_text(np.array(moments, np.float64)) == list(map(to_text, moments))
