@@ -69,19 +69,20 @@ def search_levelwise(items: int, still_open: Callable[[NDArray[np.intp]], NDArra
     for length in range(1, LONGEST + 1):
         is_open = still_open(candidates)
         if length < LONGEST:
-            candidates = _extend(candidates[is_open], items)
+            candidates = _extend(candidates.T.compress(is_open, 1).T, items)
 
 
 def _extend(open_patterns: NDArray[np.intp], items: int) -> NDArray[np.intp]:
     """The patterns one item longer, all of whose parts are among these."""
-    length = open_patterns.shape[1]
+    length, parts = open_patterns.shape[1], tuple(open_patterns.T)
     is_open = np.zeros((items,) * length, bool)
-    is_open[tuple(open_patterns.T)] = True
+    is_open[parts] = True
     allowed = np.arange(items) > open_patterns[:, -1:]
     for left_out in range(length):
-        allowed &= is_open[tuple(np.delete(open_patterns, left_out, axis=1).T)]
-    pattern, item = np.nonzero(allowed)
-    return np.column_stack([open_patterns[pattern], item])
+        allowed &= is_open[(*parts[:left_out], *parts[left_out + 1 :])]
+    cells = np.flatnonzero(allowed)  # far faster than `nonzero` is on a table
+    pattern = cells // items
+    return np.array([*(part[pattern] for part in parts), cells - pattern * items]).T
 
 
 def _bits(rows: NDArray[np.bool_]) -> NDArray[np.uint64]:

@@ -35,7 +35,7 @@ class Baseline(NamedTuple):
     @classmethod
     def of(cls, days: Sequence[DailyValue], criteria: Criteria) -> Baseline:
         """A winsorised mean and deviation, which unlike the median's do not collapse on small counts."""
-        scores, values = sorted(day.score for day in days), sorted(day.value for day in days)
+        scores, values = sorted([day.score for day in days]), sorted([day.value for day in days])
         cut = int(len(days) * (1 - USUAL_SHARE) / 2 + 0.25)
         tamed = [scores[cut]] * cut + scores[cut : len(days) - cut] + [scores[-1 - cut]] * cut
         # Dividing makes up for the tails that were cut. A measure that has none would be given too much.

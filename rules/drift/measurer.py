@@ -106,7 +106,7 @@ class Measurer:
     def _measurement(
         self, period: Period, reading: Reading, baselines: SensorBaselines, unusual: Circumstances
     ) -> Measurement:
-        coverage = baselines.coverage_of_those_in_use(reading.sensors, period.seen)
+        of_all, coverage = baselines.coverage(reading.sensors, period.seen)
         gone = unusual.empty or reading.resident in {*self._nights_away, *period.marked_away}
         seen_out = reading.name == "time_out" and reading.value
         if coverage < SHOWN or period.cut_short or (gone and not seen_out):
@@ -117,7 +117,7 @@ class Measurer:
         # A guess at guests does not outweigh a bed sensor, or recognition could hide a change by taking it for one.
         guests = unusual.set_aside or (unusual.crowded and not (reading.sensors & self._roles.beds).any())
         ordinary = bool(seen and not (gone or skewed or guests))
-        return Measurement(reading, baselines.coverage(reading.sensors, period.seen), ordinary)
+        return Measurement(reading, of_all, ordinary)
 
     def _is_short_handed(self, period: Period) -> bool:
         return bool(period.marked_away) or any(nights <= LONGEST_ABSENCE for nights in self._nights_away.values())

@@ -15,7 +15,7 @@ from ...home.alerts import MeasureName
 from ...home.beliefs import NOBODY, Hindsight
 from ...home.clock import DAY, EPOCH_DAY, HOUR, TICK
 from ...home.day_parts import NIGHT
-from ...home.frame import Edges
+from ...home.frame import ticks_since
 from ...occupancy.beds import LONGEST_SLEEP
 from ...occupancy.hindsight import PastOccupancy
 from ...occupancy.state import Occupancy
@@ -46,7 +46,7 @@ class MinuteLog:
 
     @classmethod
     def of(cls, occupancy: Occupancy, roles: Roles) -> MinuteLog:
-        frame = occupancy.frame
+        frame, shape = occupancy.frame, (len(occupancy.frame), len(roles.residents))
         # Motion that may be a pet's is no sign of life, but a home with a pet has little else to measure by.
         fired = (frame.rises > 0) & frame.trusted & (occupancy.life.signs | ~roles.human)
         lifeless = (occupancy.still > LONGEST_SLEEP) & ~occupancy.life.out  # a fault or an emergency, but no habit
@@ -56,13 +56,13 @@ class MinuteLog:
             trusted=frame.trusted & ~lifeless[:, None],
             lost=~frame.trusted & (~frame.available | frame.level | (frame.rises > 0)) | lifeless[:, None],
             noisy=frame.background > 0,
-            came_from=np.full(fired.shape, -1, np.int16),
+            came_from=np.full_like(fired, -1, np.int16),
             occupied=occupancy.beds.taken & ~occupancy.beds.left_on[:, roles.beds],
             door_used=occupancy.doors.used,
-            doing=np.full((len(frame), len(roles.residents)), CATEGORIES.index(Category.UNKNOWN), np.int8),
+            doing=np.full(shape, CATEGORIES.index(Category.UNKNOWN), np.int8, "F"),
             wall_clock=frame.wall_clock - TICK,
             set_aside=~occupancy.ordinary,
-            absent=np.tile(np.array([key in occupancy.absent for key in roles.residents], bool), (len(frame), 1)),
+            absent=np.full(shape, [key in occupancy.absent for key in roles.residents], bool, "F"),
             crowded=np.zeros(len(frame), bool),
         )
 
@@ -85,18 +85,19 @@ class MinuteLog:
 
     def revise(self, hindsight: Hindsight, roles: Roles) -> None:
         """Writes in recognition's latest account of who did what."""
-        edges = hindsight.edges
-        named = edges.on & (hindsight.causes != NOBODY) & (edges.time >= self.start)
-        rows, sensors = ((edges.time[named] - self.start) // TICK).astype(np.intp), edges.sensor[named]
-        revised = self._rows(hindsight.start, hindsight.end)
+        edges, revised = hindsight.edges, self._rows(hindsight.start, hindsight.end)
         np.minimum(self.causes[revised], NOBODY, out=self.causes[revised])
-        fired = self.causes[rows, sensors] != STILL
-        self.causes[rows[fired], sensors[fired]] = hindsight.causes[named][fired]
-        self._note_walks(edges[edges.on & (edges.time >= self.start)], roles)
+        (rises,) = (edges.on & (edges.time >= self.start)).nonzero()
+        rows, sensors = ticks_since(self.start, edges.time[rises]), edges.sensor[rises]
+        (fired,) = (self.causes[rows, sensors] != STILL).nonzero()
+        rows, sensors, causes = rows[fired], sensors[fired], hindsight.causes[rises[fired]]
+        (named,) = (causes != NOBODY).nonzero()
+        self.causes[rows[named], sensors[named]] = causes[named]
+        self._note_walks(rows, sensors, roles)
+        doing, start = dict(zip(roles.residents, self.doing.T, strict=True)), self.start
         for span in hindsight.spans:
-            if span.resident in roles.owned:
-                column = roles.residents.index(span.resident)
-                self.doing[self._rows(span.start, span.end), column] = CATEGORIES.index(span.category)
+            if span.resident in doing:
+                doing[span.resident][_rows(start, span.start, span.end)] = CATEGORIES.index(span.category)
         self.crowded[revised] = False
         for start, end in hindsight.visitors:
             self.crowded[self._rows(start, end)] = True
@@ -124,17 +125,19 @@ class MinuteLog:
         """(ticks, residents)."""
         return self.doing == CATEGORIES.index(category)
 
-    def _note_walks(self, edges: Edges, roles: Roles) -> None:
-        rows = ((edges.time - self.start) // TICK).astype(np.intp)
-        in_a_room = roles.activity & ~roles.exits & (roles.rooms != "")
-        counts = in_a_room[edges.sensor] & (self.causes[rows, edges.sensor] != STILL)
-        rows, sensors = rows[counts], edges.sensor[counts]
-        rooms = roles.rooms[sensors]
-        walked = (rooms[1:] != rooms[:-1]) & (np.diff(rows) <= ONE_MOVE)
-        self.came_from[rows[1:][walked], sensors[1:][walked]] = sensors[:-1][walked]
+    def _note_walks(self, rows: NDArray[np.intp], sensors: NDArray[np.intp], roles: Roles) -> None:
+        """From each time that a sensor went on, in order."""
+        (counted,) = (roles.activity & ~roles.exits & (roles.rooms != ""))[sensors].nonzero()
+        rows, sensors = rows[counted], sensors[counted]
+        (left,) = (~roles.same_room[sensors[1:], sensors[:-1]] & (rows[1:] - rows[:-1] <= ONE_MOVE)).nonzero()
+        self.came_from[rows[left + 1], sensors[left + 1]] = sensors[left]
 
     def _rows(self, start: float, end: float) -> slice:
-        return slice(max(int(start - self.start) // TICK, 0), max(int(end - self.start) // TICK, 0))
+        return _rows(self.start, start, end)
+
+
+def _rows(first: int, start: float, end: float) -> slice:
+    return slice(max(int(start - first) // TICK, 0), max(int(end - first) // TICK, 0))
 
 
 _PER_TICK = [field.name for field in fields(MinuteLog) if field.name != "end"]
@@ -184,5 +187,5 @@ class Period(PastOccupancy):
         return any_of(self._fired_by[resident] if resident else self.fired, sensors)
 
     def can_name(self, sensors: Mask) -> bool:
-        causes = self.log.causes[:, sensors][self.fired[:, sensors]]
-        return bool(np.count_nonzero(causes > NOBODY) >= SURE_SHARE * len(causes))
+        named = self.fired & (self.log.causes > NOBODY) & sensors
+        return bool(np.count_nonzero(named) >= SURE_SHARE * self.activity[sensors].sum())

@@ -76,13 +76,15 @@ class SensorBaselines:
         self._missing = np.where(seen > 1 - WHOLE, 0, self._missing + whole.any())
         return given_up != (self._missing >= GIVEN_UP_AFTER)
 
-    def coverage(self, sensors: Mask, seen: NDArray[np.float64]) -> float:
-        """The share of a measure's usual signs that could be seen. Its beds and its other sensors are both needed."""
-        return self._coverage(sensors, seen, self._weights)
+    def coverage(self, sensors: Mask, seen: NDArray[np.float64]) -> tuple[float, float]:
+        """The share of a measure's usual signs that could be seen. Its beds and its other sensors are both needed.
 
-    def coverage_of_those_in_use(self, sensors: Mask, seen: NDArray[np.float64]) -> float:
-        """The same, leaving out the sensors that have been given up on."""
-        return self._coverage(sensors, seen, np.where(self._missing >= GIVEN_UP_AFTER, 1e-6, self._weights))
+        The second figure leaves out the sensors that have been given up on.
+        """
+        of_all, given_up = self._coverage(sensors, seen, self._weights), sensors & (self._missing >= GIVEN_UP_AFTER)
+        if not np.count_nonzero(given_up):
+            return of_all, of_all
+        return of_all, self._coverage(sensors, seen, np.where(given_up, 1e-6, self._weights))
 
     def _coverage(self, sensors: Mask, seen: NDArray[np.float64], weights: NDArray[np.float64]) -> float:
         return min(float(weights[group] @ seen[group] / weights[group].sum()) for group in self._groups(sensors))
@@ -102,4 +104,4 @@ class SensorBaselines:
         return self._activity + LEAST_WEIGHT
 
     def _groups(self, sensors: Mask) -> list[Mask]:
-        return [group for group in (sensors & self._roles.beds, sensors & ~self._roles.beds) if group.any()]
+        return [group for group in (sensors & self._roles.beds, sensors & ~self._roles.beds) if np.count_nonzero(group)]

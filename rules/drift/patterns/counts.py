@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date
+from functools import lru_cache
 from itertools import compress
 from typing import Literal, NamedTuple
 
@@ -30,6 +31,13 @@ class Occurrence(NamedTuple):
 
 
 VISITORS = Occurrence("visitors")
+MOST_SHARED = 4096  # occurrences, which is more than a large home has
+
+
+@lru_cache(MOST_SHARED)
+def _shared(what: Occurrence) -> Occurrence:
+    """One object for all the days that held it, which is quicker to look up and to pickle."""
+    return what
 
 
 @dataclass(frozen=True)
@@ -45,7 +53,9 @@ class DayCounts:
     def of(cls, home: Home, day: Period) -> DayCounts:
         roles, hour = day.roles, day.hours.astype(np.intp).clip(0, 23)
         occurrences, ticks = zip(*_occurrences(home, day), strict=True)
-        counts = np.array(ticks, np.float32) @ np.eye(24, dtype=np.float32)[hour]
+        firsts = np.flatnonzero(np.diff(hour, prepend=-1))
+        by_run = np.add.reduceat(np.array(ticks).view(np.uint8), firsts, axis=1, dtype=np.uint8)
+        counts = by_run @ np.eye(24, dtype=np.float32)[hour[firsts]]
         seen = np.logical_or.reduce(counts, axis=1)
         # A sensor that was doubted for its silence, and spoke all the same, has missed nothing. A silent pillbox is
         # worth a word whether it is the box or the habit that has failed.
@@ -53,7 +63,8 @@ class DayCounts:
         working = roles.telling & (day.log.lost.mean(axis=0) < 1 - WHOLE) & believed
         places = np.where(roles.activity & ~roles.exits, roles.rooms, "")
         rooms = {key: room for key, room, works in zip(home.sensors, places.tolist(), working, strict=True) if works}
-        return cls(day.day, rooms, list(compress(occurrences, seen)), counts[seen].astype(np.uint8).tobytes().hex())
+        held = list(map(_shared, compress(occurrences, seen.tolist())))
+        return cls(day.day, rooms, held, counts[seen].astype(np.uint8).tobytes().hex())
 
     def table(self) -> NDArray[np.uint8]:
         """(occurrences, 24)"""
@@ -64,14 +75,16 @@ def _occurrences(home: Home, day: Period) -> Iterator[tuple[Occurrence, Mask]]:
     """Each with the ticks that count for it."""
     roles, keys = day.roles, list(home.sensors)
     indoors = roles.activity & ~roles.exits
-    rooms = {room: indoors & (roles.rooms == room) for room in home.rooms if room in roles.rooms[indoors]}
+    sensed = set(roles.rooms[indoors].tolist())
+    rooms = {room: indoors & (roles.rooms == room) for room in home.rooms if room in sensed}
     named = () if roles.lives_alone else roles.residents
+    active = {room: {who: day.active(sensors, who) for who in (None, *named)} for room, sensors in rooms.items()}
     for resident in (None, *named):
         yield Occurrence("anywhere", resident=resident), day.active(roles.activity, resident)
-        for room, sensors in rooms.items():
-            yield Occurrence("room", room, resident=resident), day.active(sensors, resident)
+        for room in rooms:
+            yield Occurrence("room", room, resident=resident), active[room][resident]
     for room, sensors in rooms.items():
-        yield from _ways_into(room, sensors, day, named)
+        yield from _ways_into(room, sensors, day, active[room])
     for column in np.flatnonzero(roles.activity & (~roles.motion | (roles.objects != "") | (roles.rooms == ""))):
         yield Occurrence("object", keys[column]), day.fired[:, column]
         for number, resident in enumerate(named):
@@ -97,17 +110,20 @@ def _between_calls(day: Period) -> Mask:
     return calls
 
 
-def _ways_into(room: str, sensors: Mask, day: Period, named: tuple[str, ...]) -> Iterator[tuple[Occurrence, Mask]]:
-    active = day.active(sensors)
+def _ways_into(
+    room: str, sensors: Mask, day: Period, activity: dict[str | None, Mask]
+) -> Iterator[tuple[Occurrence, Mask]]:
+    active = activity[None]
     visits, stays = np.zeros_like(active), np.zeros_like(active)
-    for start, end in zip(*runs(active, ONE_MOVE), strict=True):
+    for start, end in zip(*(bounds.tolist() for bounds in runs(active, ONE_MOVE)), strict=True):
         visits[start] = stays[start + LONG_STAY : end] = True
-    for resident in (None, *named):
-        own = day.active(sensors, resident)
+    for resident, own in activity.items():
         yield Occurrence("room", room, "visit", resident=resident), visits & own
         yield Occurrence("room", room, "stay", resident=resident), stays & own
-    before = day.log.came_from[:, sensors]
-    rows, columns = np.nonzero(before >= 0)
-    origins = day.roles.rooms[before[rows, columns]]
+    before = day.log.came_from.T[sensors].ravel()
+    cells = np.flatnonzero(before >= 0)
+    rows, origins = cells % len(active), day.roles.rooms[before[cells]]
     for origin in sorted(set(origins.tolist())):
-        yield Occurrence("room", room, "walk", origin), np.bincount(rows[origins == origin], minlength=len(active)) > 0
+        walked = np.zeros_like(active)
+        walked[rows[origins == origin]] = True
+        yield Occurrence("room", room, "walk", origin), walked

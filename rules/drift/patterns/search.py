@@ -9,8 +9,11 @@ from the usual ones. The miner extends only patterns that have not, so what it f
 from __future__ import annotations
 
 import math
+from collections import defaultdict
 from collections.abc import Sequence
 from datetime import date
+from functools import lru_cache
+from itertools import chain, count
 from typing import NamedTuple
 
 import numpy as np
@@ -21,13 +24,14 @@ from ....home.pattern_mining import search_levelwise
 from ....sensors.roles import Mask
 from .. import priors
 from ..mean_shift import SIGN
-from .counts import DayCounts, Occurrence
+from .counts import MOST_SHARED, DayCounts, Occurrence
 
 ALL_DAY = (0, 24)
 # Each as its first hour and its length. One that passes midnight takes both ends of the same day.
 BANDS = [ALL_DAY, *((start, length) for length, step in priors.BANDS for start in range(0, 24, step))]
 _HOURS = np.array([(np.arange(24) - start) % 24 < length for start, length in BANDS], np.float32)
-_DIRECTIONS = list(SIGN)
+_DIRECTIONS, _SIGNS = list(SIGN), np.array(list(SIGN.values()), np.int8)
+_spelt = lru_cache(MOST_SHARED)(repr)
 
 
 class Pattern(NamedTuple):
@@ -46,41 +50,50 @@ class SupportTable:
     """The support of every pattern on each of these days, of which the last is today."""
 
     def __init__(self, days: Sequence[DayCounts]) -> None:
-        self._days, self._same_sensors = days, [day.working == days[-1].working for day in days]
-        listed = [what for day in days for what in day.occurrences]
-        self._rows = rows = {what: row for row, what in enumerate(sorted(set(listed), key=repr))}
-        hourly = np.zeros((len(days), len(rows), 24), np.float32)
+        # Most days had the same sensors as another, so one of each kind stands for the rest. Today is the first.
+        self._days, self._unlike, self._kinds = days, [days[-1].working], []
+        for day in days:
+            if day.working not in self._unlike:
+                self._unlike.append(day.working)
+            self._kinds.append(self._unlike.index(day.working))
+        numbers: defaultdict[Occurrence, int] = defaultdict(count().__next__)
+        listed = np.fromiter(map(numbers.__getitem__, chain.from_iterable(day.occurrences for day in days)), np.intp)
+        self._rows = rows = {what: row for row, what in enumerate(sorted(numbers, key=_spelt))}
+        hourly = np.zeros((len(days), len(rows), 24), np.uint8)
         on_day = np.arange(len(days)).repeat([len(day.occurrences) for day in days])
-        hourly[on_day, np.fromiter(map(rows.__getitem__, listed), np.intp)] = np.vstack([day.table() for day in days])
-        self._support = np.tensordot(hourly, _HOURS, (2, 1))  # (days, occurrences, bands)
-        alike = {scope: self._alike(scope) for scope in set(map(_scope, rows))}
-        self._comparable = np.array([alike[_scope(what)] for what in rows], bool).reshape(-1, len(days)).T
+        hourly[on_day, np.array([rows[what] for what in numbers], np.intp)[listed]] = np.concatenate(
+            [day.table() for day in days]
+        )
+        self._support = np.tensordot(hourly.astype(np.float32), _HOURS, (2, 1))  # (days, occurrences, bands)
+        scopes: defaultdict[tuple[str, str], int] = defaultdict(count().__next__)
+        scope_of = [scopes[_scope(what)] for what in rows]
+        self._comparable = np.array(list(map(self._alike, scopes)), bool).reshape(-1, len(days))[scope_of].T
 
     def sensors(self, what: Occurrence) -> list[str]:
         """Those that show it today."""
-        sensors = _within(self._days[-1], _scope(what))
+        sensors = _within(self._days[-1].working, _scope(what))
         return [key for key, room in sensors.items() if what.manner != "walk" or room in (what.name, what.origin)]
 
     def daily(self, pattern: Pattern) -> dict[date, int]:
         """Its support on each day that was seen by the same sensors as today."""
         row, alike = self._rows.get(pattern.what), self._alike(_scope(pattern.what))
         support = [0] * len(alike) if row is None else self._support[:, row, BANDS.index(pattern.band)].tolist()
-        return {day.day: round(count) for day, count, counts in zip(self._days, support, alike, strict=True) if counts}
+        return {day.day: round(times) for day, times, counts in zip(self._days, support, alike, strict=True) if counts}
 
     def strength(self, pattern: Pattern, direction: Direction, window: int) -> float:
         """In standard errors, however little it has moved."""
         if pattern.what not in self._rows:
             return 0
         cell = np.array([self._rows[pattern.what]]), np.array([BANDS.index(pattern.band)])
-        return float(self._strengths(*cell, window)[_DIRECTIONS.index(direction), 0])
+        return float(self._strengths(*cell, SIGN[direction], window)[0])
 
     def strongest_of_sensors(self, band: tuple[int, int], window: int) -> float:
         """In these hours, either way, of all that owes nothing to recognition."""
         plain = [
             row for what, row in self._rows.items() if not (what.resident or what.kind in ("activity", "visitors"))
         ]
-        bands = np.full(len(plain), BANDS.index(band))
-        return float(self._strengths(np.array(plain, np.intp), bands, window).max(initial=0))
+        cells = np.array(plain, np.intp), np.full(len(plain), BANDS.index(band))
+        return max(float(self._strengths(*cells, sign, window).max(initial=0)) for sign in SIGN.values())
 
     def mine(self, per_month: float, by_the_clock: bool = True) -> list[EmergedPattern]:
         """`per_month` is how often a home in which nothing has changed may give any. Bands need `by_the_clock`."""
@@ -89,42 +102,48 @@ class SupportTable:
             return []
         # Items are numbered attribute by attribute. Each attribute's value 0 stands for having no item of it.
         parts = [(what[:2], what[2:4], what.resident) for what in occurrences]
-        blanks = (None, ("", ""), None)
-        values = [
-            list(dict.fromkeys([blank, *own])) for blank, own in zip(blanks, zip(*parts, strict=True), strict=True)
-        ]
-        row_of = np.full([len(own) for own in values], -1)
-        for what, part in zip(occurrences, parts, strict=True):
-            row_of[tuple(own.index(value) for own, value in zip(values, part, strict=True))] = self._rows[what]
+        places = []
+        for blank, own in zip((None, ("", ""), None), zip(*parts, strict=True), strict=True):
+            numbers = {value: number for number, value in enumerate(dict.fromkeys([blank, *own]))}
+            places.append([numbers[value] for value in own])
+        row_of = np.full([max(own) + 1 for own in places], -1)
+        row_of[tuple(places)] = [self._rows[what] for what in occurrences]
+        # A pattern is a cell of the table (*row_of.shape, bands), and each of its items is a step towards that cell.
         sizes = [*row_of.shape, len(BANDS)]
-        items = np.concatenate([np.outer(np.arange(1, n), np.eye(4, dtype=np.intp)[a]) for a, n in enumerate(sizes)])
-        attribute, everything, found = items.argmax(axis=1), list(self._rows), []
-        growths = [self._has_grown(window) for window in priors.WINDOWS]
+        steps = np.concatenate([np.arange(1, size) * math.prod(sizes[a + 1 :]) for a, size in enumerate(sizes)])
+        attribute, everything, found = np.arange(4).repeat(np.subtract(sizes, 1)), list(self._rows), []
+        strengths = np.concatenate([self._strengths_if_grown(window) for window in priors.WINDOWS])
+        strongest = strengths.max(axis=0)
 
         def still_open(candidates: NDArray[np.intp]) -> Mask:
-            chosen = np.ascontiguousarray(candidates.T)  # ascending, so items of one attribute lie side by side
-            is_open = np.diff(attribute[chosen], axis=0).all(axis=0)  # nothing is in two rooms, or two bands
-            subject, manner, resident, band = items.take(chosen, axis=0).max(axis=0).T
-            rows, tested = row_of[subject, manner, resident], np.flatnonzero(is_open & (subject > 0))
+            chosen = attribute[candidates.T]  # ascending, so a subject leads, and items of one attribute adjoin
+            is_open = (chosen[1:] != chosen[:-1]).all(axis=0)  # nothing is in two rooms, or two bands
+            (tested,) = (is_open & (chosen[0] == 0)).nonzero()
             is_open[tested] = False
-            tested = tested[(rows[tested] >= 0) & ((band[tested] == 0) | by_the_clock)]
-            rows, band = rows[tested], band[tested]
-            strengths = np.zeros((len(priors.WINDOWS), len(SIGN), len(tested)))
-            for own, window, growth in zip(strengths, priors.WINDOWS, growths, strict=True):
-                grown = growth[:, rows, band]
-                some = np.flatnonzero(grown.any(axis=0))
-                own[:, some] = self._strengths(rows[some], band[some], window) * grown[:, some]
-            margins = np.concatenate(strengths) - threshold(per_month, len(tested))
-            emerged = margins.max(axis=0) >= 0
-            for column in np.flatnonzero(emerged):
-                window, direction = divmod(int(margins[:, column].argmax()), len(_DIRECTIONS))
-                pattern, margin = Pattern(everything[rows[column]], BANDS[band[column]]), margins[:, column].max()
-                found.append(EmergedPattern(pattern, _DIRECTIONS[direction], priors.WINDOWS[window], float(margin)))
+            occurrence, band = np.divmod(steps[candidates.T.take(tested, 1)].sum(axis=0), len(BANDS))
+            rows = row_of.take(occurrence)
+            (kept,) = ((rows >= 0) & ((band == 0) | by_the_clock)).nonzero()
+            tested, rows, band, needed = tested[kept], rows[kept], band[kept], threshold(per_month, len(kept))
+            emerged = strongest[rows, band] >= needed
+            for row, number in zip(rows[emerged].tolist(), band[emerged].tolist(), strict=True):
+                margins, pattern = strengths[:, row, number] - needed, Pattern(everything[row], BANDS[number])
+                window, direction = divmod(int(margins.argmax()), len(_DIRECTIONS))
+                found.append(
+                    EmergedPattern(pattern, _DIRECTIONS[direction], priors.WINDOWS[window], float(margins.max()))
+                )
             is_open[tested] = ~emerged
             return is_open
 
-        search_levelwise(len(items), still_open)
+        search_levelwise(len(steps), still_open)
         return found
+
+    def _strengths_if_grown(self, window: int) -> NDArray[np.float64]:
+        """(directions, occurrences, bands), and 0 where the growth rate is too low."""
+        grown = self._has_grown(window)
+        directions, rows, bands = np.unravel_index(cells := np.flatnonzero(grown), grown.shape)
+        strengths = np.zeros(grown.shape)
+        strengths.put(cells, self._strengths(rows, bands, _SIGNS[directions], window))
+        return strengths
 
     def _has_grown(self, window: int) -> Mask:
         """(directions, occurrences, bands): the growth rate is enough."""
@@ -135,15 +154,18 @@ class SupportTable:
         )
         return np.array([now >= priors.LEAST_GROWTH * before, before >= priors.LEAST_GROWTH * now]) & (now != before)
 
-    def _strengths(self, rows: NDArray[np.intp], bands: NDArray[np.intp], window: int) -> NDArray[np.float64]:
-        """(directions, patterns): of a change, in standard errors.
+    def _strengths(
+        self, rows: NDArray[np.intp], bands: NDArray[np.intp], signs: NDArray | int, window: int
+    ) -> NDArray[np.float64]:
+        """(patterns,): of a change that way, in standard errors.
 
         On the scale of roots, the spread of a count hardly depends on its size. No day counts for more than the fourth
         most extreme, so a weekend cannot carry a change.
         """
         days = slice(-window - priors.BASELINE_DAYS, None)
-        support = np.ascontiguousarray(self._support[days, rows, bands])  # in this order, sums over days are faster
-        counted, score = np.ascontiguousarray(self._comparable[days, rows]), np.sqrt(support)
+        support = self._support[days]  # `take` lays the patterns side by side, so that sums over days are faster
+        score = np.sqrt(support.reshape(len(support), -1).take(rows * len(BANDS) + bands, axis=1))
+        counted = self._comparable[days].take(rows, axis=1)
         usual, last = slice(-window), slice(-window, None)
         usual_days, last_days = (np.maximum(counted[part].sum(axis=0), 1) for part in (usual, last))
 
@@ -152,20 +174,18 @@ class SupportTable:
 
         centre = total(score[usual], usual) / usual_days
         variance = total((score[usual] - centre) ** 2, usual) / np.maximum(usual_days - 1, 1)
-        sizes = (score[last] - centre) / np.sqrt(variance + priors.LEAST_PATTERN_SPREAD**2)
+        sizes = signs * (score[last] - centre) / np.sqrt(variance + priors.LEAST_PATTERN_SPREAD**2)
         error = np.sqrt(1 / last_days + 1 / usual_days + priors.PATTERN_WANDER**2)
         enough = (usual_days >= priors.FEWEST_USUAL_DAYS) & (last_days >= priors.PATTERN_DAYS)
-        strengths = []
-        for sign in SIGN.values():
-            own = np.where(counted[last], sign * sizes, (sign * sizes).min(axis=0))
-            capped = np.minimum(own, np.sort(own, axis=0)[-priors.PATTERN_DAYS])
-            strengths.append(total(capped, last) / last_days / error * enough)
-        return np.array(strengths)
+        own = np.where(counted[last], sizes, sizes.min(axis=0))
+        capped = np.minimum(own, np.sort(own, axis=0)[-priors.PATTERN_DAYS])
+        return total(capped, last) / last_days / error * enough
 
     def _alike(self, scope: tuple[str, str]) -> list[bool]:
         """(days,). Other sensors give other counts, so a day is compared only with those that had the same."""
-        today, days = _within(self._days[-1], scope), zip(self._days, self._same_sensors, strict=True)
-        return [bool(today) and (is_same or _within(day, scope) == today) for day, is_same in days]
+        seen = [_within(working, scope) for working in self._unlike]
+        alike = [bool(seen[0]) and sensors == seen[0] for sensors in seen]
+        return [alike[kind] for kind in self._kinds]
 
 
 def threshold(per_month: float, patterns: int) -> float:
@@ -187,6 +207,6 @@ def _scope(what: Occurrence) -> tuple[str, str]:
     return ("room", what.name) if what.kind == "room" and what.manner != "walk" else ("home", "")
 
 
-def _within(day: DayCounts, scope: tuple[str, str]) -> dict[str, str]:
+def _within(working: dict[str, str], scope: tuple[str, str]) -> dict[str, str]:
     kind, name = scope
-    return {key: room for key, room in day.working.items() if kind == "home" or name == (room, key)[kind == "sensor"]}
+    return {key: room for key, room in working.items() if kind == "home" or name == (room, key)[kind == "sensor"]}
