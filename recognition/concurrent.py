@@ -9,13 +9,13 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ..home.activities import Category, Span
 from ..home.clock import MINUTE, TICK
 from ..home.config import COOKERS, Home, Sensor
 from ..home.frame import Frame
 from ..home.roles import Role, role_of
+from ..home.runs import runs
 from .activity.activity_states import USED_FOR
 
 RESUMABLE = (Category.COOKING, Category.EATING, Category.RELAXING, Category.WORKING, Category.OTHER)
@@ -34,7 +34,7 @@ def find_concurrent(home: Home, frame: Frame, spans: Sequence[Span]) -> list[Spa
     in_use = ((frame.held > 0) | (frame.rises > 0)) & frame.trusted
     for column, (key, sensor) in enumerate(home.sensors.items()):
         if sensor.object in LEAST_TICKS and role_of(sensor) is not Role.MOTION:
-            for start, end in (frame.start + TICK * _runs(in_use[:, column])).tolist():
+            for start, end in (frame.start + TICK * np.array(runs(in_use[:, column])).T).tolist():
                 if end - start >= LEAST_TICKS[sensor.object] * TICK:
                     during = [span for span in spans if span.start < end and span.end > start]
                     found += _beside(key, sensor, home.owner(sensor), start, end, during)
@@ -91,11 +91,6 @@ def _last_cook(cooking: Sequence[Span], span: Span) -> str | None:
     """Whose the pot is during `span`: theirs who last stood at it, unless somebody still does."""
     latest = max((cook for cook in cooking if cook.start < span.end), key=lambda cook: cook.end, default=None)
     return latest.resident if latest and latest.end <= span.start else None
-
-
-def _runs(flags: NDArray[np.bool_]) -> NDArray[np.intp]:
-    """(runs, 2): where each run of true values starts and ends."""
-    return np.flatnonzero(np.diff(flags, prepend=False, append=False)).reshape(-1, 2)
 
 
 def _merged(spans: Sequence[Span]) -> list[Span]:

@@ -84,11 +84,11 @@ class OccupancyEvidence(NamedTuple):
         for key, room in occupancy.bathrooms.items() if roles.lives_alone else ():
             inside = room.seated | room.not_seen_out & BathroomLayout(roles, key).is_watched
             in_bathroom |= inside & room.seen & ~occupancy.visitors
-        last_used = np.full((len(out), len(roles.owned)), np.inf)
+        last_used = np.full((len(out), len(roles.owned)), np.inf, order="F")
         for resident, own in enumerate(roles.owned.values()):
             if (own & roles.human).any():
                 last_used[:, resident] = life.last_of(own)
-        absent = np.tile(np.array([key in occupancy.absent for key in roles.residents], bool), (len(out), 1))
+        absent = np.full_like(last_used, [key in occupancy.absent for key in roles.residents], bool)
         last_used[absent] = -np.inf
         return cls(
             doors_moved=doors.moved,
@@ -130,10 +130,13 @@ class OccupancyEvidence(NamedTuple):
         mistaken, stillness = leeway or Leeway.none(len(membership))
         chances = chances.astype(np.float64)
         for (plain, category), share in zip(self.plain, mistaken, strict=True):
-            chances[plain] = _within(chances[plain], membership, category, share)
+            if plain.any():
+                chances[plain] = _within(chances[plain], membership, category, share)
         if self.absent.any():
             chances = np.where(self.absent[:, :, None], np.eye(chances.shape[2])[_AWAY], chances)
-        rows = self.still > FADES_FROM
+        (rows,) = (self.still > FADES_FROM).nonzero()
+        if not len(rows):
+            return chances
         still, beds_empty = self.still[rows, None], self.beds_empty[rows, None]
         credible = np.interp(still - np.maximum(stillness, FADES_FROM), (0, FADED_BY - FADES_FROM), (1, 0))
         may_sleep = np.interp(still, (LONGEST_SLEEP - FADES_FROM, LONGEST_SLEEP), (1, 0))

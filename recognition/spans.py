@@ -9,9 +9,11 @@ from ..home.activities import CATEGORIES, DOOR_REACH, Category, Span
 from ..home.beliefs import NOBODY
 from ..home.clock import TICK
 from ..home.config import Home
-from ..home.frame import Frame
+from ..home.frame import Frame, ticks_since
+from ..home.stopwatch import carry_on
 from ..sensors.roles import Mask, Roles
 from .activity import SmoothedBeliefs
+from .hmm.factorial import differs
 from .supervised.vocabulary import Vocabulary
 
 UNSURE = 0.25  # when no category is likelier than this, the answer is `unknown`
@@ -19,7 +21,9 @@ MOST_EVIDENCE = 3
 UNCLAIMED = 0.3  # the weight of a sensor in the resident's room that nobody is known to have set off
 FAINT = 0.1  # of the strongest evidence; anything weaker is left out
 
-_UNKNOWN = CATEGORIES.index(Category.UNKNOWN)
+_UNKNOWN, _AWAY = CATEGORIES.index(Category.UNKNOWN), CATEGORIES.index(Category.AWAY)
+_UNTOUCHED = NOBODY - 1  # the sensor did not go on in this tick
+_CLAIMS = np.array([0, UNCLAIMED, 1])  # the weights of a sensor that is idle, in use near them, and in their hands
 
 
 def decide(vocabulary: Vocabulary, chances: NDArray[np.float64]) -> tuple[NDArray[np.intp], NDArray[np.float64]]:
@@ -27,9 +31,9 @@ def decide(vocabulary: Vocabulary, chances: NDArray[np.float64]) -> tuple[NDArra
     activity = chances.argmax(axis=2)
     confidence = np.take_along_axis(chances, activity[:, :, None], axis=2)[:, :, 0]  # thrice as fast as `max`
     doubtful = confidence < UNSURE
-    activity[doubtful] = np.where(
-        (chances[doubtful] @ vocabulary.membership).max(axis=1).round(6) < UNSURE, _UNKNOWN, activity[doubtful]
-    )
+    if doubtful.any():
+        of_likeliest_category = (chances[doubtful] @ vocabulary.membership).max(axis=1).round(6)
+        activity[doubtful] = np.where(of_likeliest_category < UNSURE, _UNKNOWN, activity[doubtful])
     return activity, np.where(activity == _UNKNOWN, 0, confidence)
 
 
@@ -49,21 +53,22 @@ def to_spans(
     spans = []
     for position, resident in enumerate(home.residents):
         actor = _actor(position, past.categories[ticks, :, categories[:, position]])
-        starts = np.flatnonzero(np.diff(activity[:, position], prepend=-1))
-        lengths = np.diff(starts, append=len(frame))
-        away = np.array([vocabulary.categories[name] is Category.AWAY for name in activity[starts, position]])
+        is_new = differs(activity[:, position])
+        (starts,), in_span = is_new.nonzero(), is_new.cumsum() - 1
+        lengths, away = np.bincount(in_span), categories[starts, position] == _AWAY
+        cells = in_span * len(rooms) + past.rooms[ticks, actor] % len(rooms)  # of (spans, rooms), where -1 is the last
         columns = (
             activity[starts, position].tolist(),
             (frame.start + starts * TICK).tolist(),
-            (lengths * TICK).tolist(),
+            (frame.start + (starts + lengths) * TICK).tolist(),
             (np.add.reduceat(confidence[:, position], starts) / lengths).round(2).tolist(),
             sensors.evidence(position, actor, categories[:, position], starts, away),
-            np.add.reduceat(np.eye(len(rooms))[past.rooms[ticks, actor]], starts).argmax(axis=1).tolist(),
+            np.bincount(cells, minlength=len(starts) * len(rooms)).reshape(-1, len(rooms)).argmax(axis=1).tolist(),
             (np.add.reduceat(past.together[:, position], starts, dtype=np.intp) * 2 > lengths).tolist(),
         )
-        for name, start, seconds, sure, evidence, room, together in zip(*columns, strict=True):
+        for name, start, end, sure, evidence, room, together in zip(*columns, strict=True):
             category = vocabulary.categories[name]
-            span = resident, vocabulary.names[name], category, start, start + seconds, sure
+            span = resident, vocabulary.names[name], category, start, end, sure
             if category is Category.UNKNOWN:
                 spans.append(Span(*span))
             elif category is Category.AWAY:
@@ -78,8 +83,10 @@ def _actor(resident: int, seen: NDArray[np.float64]) -> NDArray[np.intp]:
 
     It is another resident where labels have taught that the label-free model mixes the two up.
     """
-    mistaken = (seen[:, resident] < FAINT) & (seen.max(axis=1) > 0.5)
-    return np.where(mistaken, seen.argmax(axis=1), resident)
+    actor, doubted = np.full(len(seen), resident), seen[:, resident] < FAINT
+    if doubted.any():
+        actor[doubted] = np.where(seen[doubted].max(axis=1) > 0.5, seen[doubted].argmax(axis=1), resident)
+    return actor
 
 
 class _SupportingSensors:
@@ -90,7 +97,7 @@ class _SupportingSensors:
         sensors, residents, rooms = list(home.sensors.values()), list(home.residents), list(home.rooms)
         self._names = np.array(list(home.sensors), object)
         self._rooms, self._seen, self._signs = past.rooms, past.categories, past.signs
-        self._room = np.array([rooms.index(sensor.room) if sensor.room else len(rooms) for sensor in sensors])
+        self._room = np.array([rooms.index(sensor.room) if sensor.room else len(rooms) for sensor in sensors], np.int16)
         owners = [home.owner(sensor) for sensor in sensors]
         self._owner = np.array([residents.index(owner) if owner in residents else NOBODY for owner in owners])
         self._active = ((frame.held > 0) | (frame.rises > 0)) & frame.trusted
@@ -101,9 +108,9 @@ class _SupportingSensors:
 
         # Whoever last turned a sensor on is taken to be the one who keeps it on.
         on = np.flatnonzero(past.edges.on)
-        latest = np.full(frame.held.shape, -1)
-        latest[((past.edges.time[on] - frame.start) // TICK).astype(np.intp), past.edges.sensor[on]] = on
-        self._holder = np.append(past.causes, NOBODY)[np.maximum.accumulate(latest, axis=0)]
+        holder = np.full_like(frame.level, _UNTOUCHED, np.int8)
+        holder[ticks_since(frame.start, past.edges.time[on]), past.edges.sensor[on]] = past.causes[on]
+        self._holder = carry_on(holder, holder != _UNTOUCHED, NOBODY)
 
     def evidence(
         self,
@@ -114,25 +121,27 @@ class _SupportingSensors:
         away: NDArray[np.bool_],
     ) -> list[tuple[str, ...]]:
         """For the spans that begin at the rows `starts`. `actor` and `category` are (ticks,)."""
-        own = self._owner == resident
-        room = np.take_along_axis(self._rooms, actor[:, None], axis=1)
-        nearby = own | ((room == self._room) & (self._owner == NOBODY))
+        own, rows = self._owner == resident, np.arange(len(actor))
+        in_their_room = np.equal(self._rooms[rows, actor, None].astype(np.int16), self._room, order="F")
+        nearby = own | (in_their_room & (self._owner == NOBODY))
         is_free = (self._holder == NOBODY) | ~self._mats  # a seat holds one, but two may use a room or a thing
-        is_used, is_held = self._active & ~self._tags, self._holder == actor[:, None]
-        used = np.maximum(is_used & is_held, UNCLAIMED * (is_used & nearby & is_free))
+        is_used, is_held = self._active & ~self._tags, self._holder == actor.astype(np.int8)[:, None]
+        used = np.maximum((is_used & is_held).view(np.uint8) * 2, is_used & nearby & is_free)  # a place in `_CLAIMS`
         used[1:] = np.maximum(used[1:], used[:-1])  # an instant is judged by the ticks on both sides of it
         # Where a taught model overrules the label-free one, it has gone by the sensors that misled that one.
-        seen, rows = self._seen[np.arange(len(actor)), actor], np.arange(len(actor))
-        category = np.where(seen[rows, category] < FAINT, seen.argmax(axis=1), category)
-        strength = np.add.reduceat(used * self._signs[actor, category], starts)
+        overruled, category = self._seen[rows, actor, category] < FAINT, category.copy()
+        category[overruled] = self._seen[overruled, actor[overruled]].argmax(axis=1)
+        strength = np.add.reduceat(_CLAIMS.take(used) * self._signs[actor, category], starts)
 
         ticks = len(self._active)
         before = np.maximum(starts[away] - DOOR_REACH // TICK, 0)
         after = np.minimum(np.append(starts[1:], ticks)[away] + DOOR_REACH // TICK, ticks)
-        strength[away] = np.add.reduceat(self._trusted & ~self._active & self._tags & own, starts)[away]
+        strength[away] = 0
+        if (tags := self._tags & own).any():
+            strength[np.ix_(away, tags)] = np.add.reduceat((self._trusted & ~self._active)[:, tags], starts)[away]
         strength[np.ix_(away, self._exits)] = self._door_uses[after] > self._door_uses[before]
 
         strongest = np.argsort(-strength, axis=1, kind="stable")[:, :MOST_EVIDENCE]
-        top = np.take_along_axis(strength, strongest, axis=1)
+        top = strength[np.arange(len(starts))[:, None], strongest]
         kept = np.count_nonzero(top > FAINT * top[:, :1], axis=1).tolist()
         return [tuple(names[:count]) for names, count in zip(self._names[strongest].tolist(), kept, strict=True)]

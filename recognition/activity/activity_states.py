@@ -179,12 +179,17 @@ class StateSpace:
         owners = {channel.owner for channel in self.channels}
         nameless = np.array([resident not in owners for resident in home.residents])
         alike = np.outer(nameless, nameless) | np.eye(len(nameless), dtype=bool)
-        self.alike = alike / alike.sum(axis=1)
+        self.alike, self._any_alike = alike / alike.sum(axis=1), bool(nameless.sum() > 1)
+
+    def pooled(self, beliefs: NDArray) -> NDArray[np.float64]:
+        """(ticks, residents, anything), shared out among those who are alike."""
+        return self.alike @ beliefs if self._any_alike else beliefs.astype(np.float64, copy=False)
 
     def occupied(self, active: NDArray[np.bool_]) -> tuple[NDArray[np.float32], NDArray[np.bool_]]:
         """For (ticks, rooms other than halls): how many mats are pressed, and whether there is motion with none."""
-        seated = (active & self.is_mat) @ self._lived_in
-        return seated, ((active & self.is_motion) @ self._lived_in > 0) & (seated == 0)
+        channels = active.T.astype(np.float32)
+        seated, moving = ((self._lived_in.T * kind @ channels).T for kind in (self.is_mat, self.is_motion))
+        return seated, (moving > 0) & (seated == 0)
 
     def _all(self) -> list[ActivityState]:
         return [state for own in self.states for state in own]

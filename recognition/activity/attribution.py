@@ -22,6 +22,8 @@ SURE, SURE_OF_A_TRACK = 0.6, 0.75  # below this nobody is named: a wrong name is
 MAIN_USE = 0.5  # of the chance that a thing is used in the activity that uses it most
 UNPLACED_SHARE = 0.5  # being in no room in particular is the vaguer answer, and must be the likelier by far
 
+_IS_SOCIABLE = np.array([category in SOCIABLE for category in CATEGORIES])
+
 
 def hints(space: StateSpace, tracked: LocationEstimate) -> NDArray[np.float64]:
     """(ticks, residents, states), in nats: how well each agrees with where the resident was tracked."""
@@ -55,7 +57,7 @@ def causes(
         shares[tracked.followed] = tracked.who
     if tracked and space.shape[0] >= priors.CROWD:
         shares += priors.SECOND_OPINION * (_shares(space, emissions, history, history.filtered(slice(None))) - shares)
-    return shares @ space.alike * history.believable[:, None]
+    return (space.alike.T @ shares.T * history.believable).T
 
 
 def signs(space: StateSpace, emissions: NoisyOr) -> NDArray[np.float64]:
@@ -77,7 +79,10 @@ def signs(space: StateSpace, emissions: NoisyOr) -> NDArray[np.float64]:
 
 def named(shares: NDArray[np.float64], tracked: bool) -> NDArray[np.intp]:
     """For each edge, the position of the resident who caused it, or NOBODY."""
-    return np.where(shares.max(axis=1) > (SURE_OF_A_TRACK if tracked else SURE), shares.argmax(axis=1), NOBODY)
+    causes = np.full(len(shares), NOBODY)
+    for resident, own in enumerate(shares.T):  # to be sure takes more than half, so at most one is
+        causes = np.where(own > (SURE_OF_A_TRACK if tracked else SURE), resident, causes)
+    return causes
 
 
 def places(space: StateSpace, beliefs: NDArray[np.float64]) -> NDArray[np.float64]:
@@ -92,14 +97,14 @@ def rooms(places: NDArray[np.float64], blind: NDArray[np.bool_]) -> NDArray[np.i
     best[blind] = -1
     placed = best < places.shape[2] - 2
     last = np.maximum.accumulate(np.arange(len(best))[:, None] * placed)
-    return np.take_along_axis(np.where(placed, best, -1), last, axis=0)
+    return np.where(placed, best, -1)[last, np.arange(best.shape[1])]
 
 
 def together(categories: NDArray[np.float64], rooms: NDArray[np.intp]) -> NDArray[np.bool_]:
     """(ticks, residents): doing the same as another resident, in the same room."""
     doing = categories.argmax(axis=2)
-    same = (doing[:, :, None] == doing[:, None]) & (rooms[:, :, None] == rooms[:, None])
-    return (same.sum(axis=2) > 1) & (rooms >= 0) & np.array([category in SOCIABLE for category in CATEGORIES])[doing]
+    both = np.ascontiguousarray((rooms * len(CATEGORIES) + doing).T)
+    return ((both[:, None] == both).sum(axis=1) > 1).T & (rooms >= 0) & _IS_SOCIABLE[doing]
 
 
 def _shares(
@@ -107,5 +112,6 @@ def _shares(
 ) -> NDArray[np.float64]:
     """`causes`, by the activity model alone."""
     channel, count = space.channel_of[history.edges.sensor], len(space.channels)
-    rates = project(beliefs, emissions.caused[:, :, :count])[history.edge_ticks, :, channel]
-    return rates / (rates.sum(axis=1) + emissions.uncaused[channel])[:, None]
+    by_resident = project(beliefs, emissions.caused[:, :, :count]).swapaxes(0, 1)
+    rates = by_resident.reshape(len(by_resident), -1).take(history.edge_ticks * count + channel, axis=1)
+    return (rates / (rates.sum(axis=0) + emissions.uncaused[channel])).T  # NumPy is slow on short rows

@@ -76,7 +76,7 @@ class Cues(NamedTuple):
     @property
     def fresh(self) -> NDArray[np.bool_]:
         """(ticks, channels): it has just become active, or lately gone idle."""
-        return (_of(self.yes, Cue.STARTS) | _of(self.asked, Cue.RESUMES) | self.denied(Cue.GOES_ON)) > 0
+        return (_of(self.yes, Cue.STARTS) | _of(self.asked, Cue.RESUMES) | self.denied(Cue.GOES_ON)).astype(bool)
 
     def denied(self, cue: Cue) -> NDArray[np.bool_]:
         """(ticks, channels): asked, and answered no."""
@@ -89,35 +89,37 @@ def _of(answers: NDArray, cue: Cue) -> NDArray:
 
 
 class CueReader:
+    """It works on (channels, ticks), so each cue lies together in memory, as each sensor does in a frame."""
+
     def __init__(self, channels: tuple[SensorChannel, ...], channel_of: NDArray[np.intp]) -> None:
         self._members = np.eye(len(channels), dtype=np.float32)[channel_of]
-        self._mat = np.array([channel.mat is not None for channel in channels], bool)
-        self._absence = np.array([channel.tells_absence for channel in channels], bool)
-        self._exit = np.array([channel.role is Role.EXIT for channel in channels], bool)
-        self._mat_sensors = self._mat[channel_of]
-        self._history = np.zeros((LEFT_ON_TICKS, 3, len(channels)), bool)  # of being active, idle, and rising
+        self._mat = np.array([channel.mat is not None for channel in channels], bool)[:, None]
+        self._absence = np.array([channel.tells_absence for channel in channels], bool)[:, None]
+        self._exit = np.array([channel.role is Role.EXIT for channel in channels], bool)[:, None]
+        self._mat_sensors = self._mat[channel_of, 0]
+        self._history = np.zeros((3, len(channels), LEFT_ON_TICKS), bool)  # of being active, idle, and rising
 
     def read(self, frame: Frame) -> Cues:
         """The cues of the next frame. Outer doors have none: they constrain the transitions."""
         trusted = self._any(frame.trusted) & ~self._exit
         rose = self._any((frame.rises > 0) & frame.trusted)
-        on = np.where(self._mat_sensors, frame.held > WEIGHT_ON_MAT, frame.level)
+        on = self._mat_sensors & (frame.held > WEIGHT_ON_MAT) | ~self._mat_sensors & frame.level
         active = ((self._any(on & frame.trusted) | (rose & ~self._mat)) ^ self._absence) & trusted
-        history = np.concatenate([self._history, np.stack([active, ~active, rose], axis=1)])
-        self._history, was = history[len(frame) :].copy(), history[LEFT_ON_TICKS - 1 : -1, 0]
-        totals = np.zeros((len(history) + 1, *history.shape[1:]), np.int8)  # they may wrap round; differences hold
-        np.add.accumulate(history.view(np.int8), dtype=np.int8, out=totals[1:])
+        history = np.concatenate([self._history, [active, ~active, rose]], axis=2)
+        self._history, was = history[..., len(frame) :].copy(), history[0, :, LEFT_ON_TICKS - 1 : -1]
+        totals = np.zeros((*history.shape[:2], history.shape[2] + 1), np.int8)  # they may wrap round; differences hold
+        np.add.accumulate(history.view(np.int8), axis=2, dtype=np.int8, out=totals[..., 1:])
 
         def within(ticks: int, thing: int) -> NDArray[np.bool_]:
             """It happened in so many ticks before each."""
-            return totals[LEFT_ON_TICKS:-1, thing] != totals[LEFT_ON_TICKS - ticks : -1 - ticks, thing]
+            return totals[thing, :, LEFT_ON_TICKS:-1] != totals[thing, :, LEFT_ON_TICKS - ticks : -1 - ticks]
 
         goes_on = was & (self._mat | self._absence | within(LEFT_ON_TICKS, 1))
         resumes, stays, stirred = ~was & within(RECENT_TICKS, 0), active & was & self._mat, within(RECENT_TICKS, 2)
-        asked = np.hstack([~was & ~resumes, resumes, goes_on, stays & ~stirred, stays & stirred]) & np.tile(
-            trusted, len(Cue)
-        )
-        return Cues(asked, asked & np.hstack([active, active, active, rose, rose]))
+        asked = np.array([~was & ~resumes, resumes, goes_on, stays & ~stirred, stays & stirred]) & trusted
+        yes = asked & [active, active, active, rose, rose]
+        return Cues(*(answers.reshape(len(Cue) * len(active), len(frame)).T for answers in (asked, yes)))
 
     def _any(self, of_sensors: NDArray[np.bool_]) -> NDArray[np.bool_]:
-        return of_sensors.astype(np.float32) @ self._members > 0
+        """(channels, ticks), from (ticks, sensors)."""
+        return self._members.T @ of_sensors.T.astype(np.float32) > 0

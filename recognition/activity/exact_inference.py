@@ -18,15 +18,16 @@ WORST_FIT = -30.0  # nats below the best pair; it bounds what one tick can do, s
 class ExactInference:
     def __init__(self, emissions: NoisyOr, coupling: NDArray[np.float64]) -> None:
         self._residents, self._size, _ = emissions.caused.shape
-        grid = np.indices((self._size,) * self._residents).reshape(self._residents, -1)
         self._telling = np.flatnonzero(emissions.caused.any(axis=(0, 1)))  # other cues fit every pair alike
-        spared = (1 - emissions.caused[:, :, self._telling]).astype(np.float32)
-        silent = spared[np.arange(self._residents)[:, None], grid].prod(axis=0) * (
-            1 - emissions.uncaused[self._telling]
-        )
-        silent = silent.clip(1e-6, 1 - 1e-6).T.astype(np.float32)
-        pairs = np.sum([coupling[a, b][grid[a], grid[b]] for a in range(self._residents) for b in range(a + 1)], axis=0)
-        self._weights = grained(np.vstack([TEMPER * np.log(silent), TEMPER * np.log(1 / silent - 1), pairs]))
+        spared = (1 - emissions.caused.transpose(0, 2, 1)[:, self._telling]).astype(np.float32, order="C")
+        by_all = spared[0, :, :, None] * spared[1, :, None] if self._residents == 2 else spared[0]
+        silent = by_all.reshape(-1, self._size**self._residents) * (1 - emissions.uncaused[self._telling, None])
+        silent = silent.clip(1e-6, 1 - 1e-6, out=silent).astype(np.float32)
+        pairs = coupling[0, 0].diagonal()
+        if self._residents == 2:
+            pairs = pairs[:, None] + coupling[1, 0].T + coupling[1, 1].diagonal()
+        parts = TEMPER * np.log(silent), TEMPER * np.log(1 / silent - 1), pairs.reshape(1, -1)
+        self._weights = np.concatenate([grained(part) for part in parts])
 
     def begin(self, beliefs: NDArray[np.float64]) -> NDArray[np.float64]:
         """The state of a filter that believes (residents, states)."""
@@ -49,10 +50,14 @@ class ExactInference:
         return marginals(states)
 
     def _fits(self, steps: Steps, hints: NDArray[np.float64] | None = None) -> StepLikelihoods:
-        asked, yes = (answers.take(self._telling, axis=1) for answers in steps.cues)
-        answers = np.column_stack([asked, yes, steps.lengths.astype(np.int8)])
+        asked, yes = (answers.T[self._telling] for answers in steps.cues)
+        answers = np.concatenate([asked, yes, steps.lengths[None]], dtype=np.int8, casting="unsafe")
+        # Most answers stay the same for hours. Their part is worked out once, and weighted by a row of ones.
+        varies = (answers != answers[:, :1]).any(axis=1)
+        weights = np.vstack([self._weights[varies], (answers[:, 0] * ~varies).astype(np.float32) @ self._weights])
+        answers = np.vstack([answers[varies], np.ones(len(steps.lengths), np.int8)]).T
         first, which = distinct(answers)
-        log_fits = answers[first].astype(np.float32) @ self._weights
+        log_fits = answers[first].astype(np.float32) @ weights
         if hints is not None:
             of_pairs = hints[:, 0, :, None] + hints[:, 1, None, :] if self._residents == 2 else hints
             log_fits = log_fits[which] + of_pairs.reshape(len(which), -1)

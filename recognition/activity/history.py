@@ -13,8 +13,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...home.clock import TICK
-from ...home.frame import Edges, Frame
-from ..hmm.factorial import StepTransitions
+from ...home.frame import Edges, Frame, ticks_since
+from ..hmm.factorial import StepTransitions, differs, distinct
 from ..tracking import SensorWindow
 from .channels import Cues
 from .transition_constraints import TransitionConstraints
@@ -57,7 +57,7 @@ class FilterHistory:
 
     @cached_property
     def edge_ticks(self) -> NDArray[np.intp]:
-        return ((self.edges.time - self.start) // TICK).astype(np.intp)
+        return ticks_since(self.start, self.edges.time)
 
     @property
     def believable(self) -> NDArray[np.bool_]:
@@ -88,7 +88,7 @@ class FilterHistory:
 
 
 def _answers(cues: Cues) -> NDArray[np.int8]:
-    return cues.asked.astype(np.int8) + cues.yes
+    return np.add(cues.asked, cues.yes, dtype=np.int8)
 
 
 _PER_TICK = [field.name for field in fields(FilterHistory)[2:]]
@@ -115,28 +115,26 @@ class Steps(NamedTuple):
     ) -> Steps:
         """A step also begins at each tick that `breaks` flags."""
         cues, ticks = history.cues, np.arange(len(history))
-        new = differs(cues.active) | differs(history.kinds[:, None]) | differs(history.blind[:, None]) | breaks
+        new = differs(cues.active) | differs(history.kinds) | differs(history.blind) | breaks
         first = np.flatnonzero((ticks - np.maximum.accumulate(ticks * new)) % LONGEST_TICKS == 0)
-        lengths = np.diff(first, append=len(history))
+        bounds = np.append(first, len(history))
+        lengths = bounds[1:] - first
         # People change state only as a step begins, and then stay. A step that merely goes on from the last
         # makes up for the chances to change that were passed over.
         moves = constraints.moves(changes, history.kinds[first], cues.at(first))
-        table = moves.table[moves.order]
+        unlike, order = distinct(np.array([moves.order, new[first], lengths]).T)
+        table = moves.table[moves.order[unlike]]
         stays = np.einsum("srkk->srk", table).copy()
-        table[~new[first]] *= LONGEST_TICKS
+        table[~new[first[unlike]]] *= LONGEST_TICKS
         np.einsum("srkk->srk", table)[:] = stays
-        table *= (stays ** (lengths - 1)[:, None, None])[:, :, None]
-        counts = (_counted(answers, first, lengths) for answers in cues)
-        return cls(first, lengths, Cues(*counts), StepTransitions(table, np.arange(len(first))), history.missed[first])
+        table *= (stays ** (lengths[unlike] - 1)[:, None, None])[:, :, None]
+        counts = (_counted(answers, bounds) for answers in cues)
+        return cls(first, lengths, Cues(*counts), StepTransitions(table, order), history.missed[first])
 
 
-def _counted(flags: NDArray[np.bool_], first: NDArray[np.intp], lengths: NDArray[np.intp]) -> NDArray[np.int8]:
+def _counted(flags: NDArray[np.bool_], bounds: NDArray[np.intp]) -> NDArray[np.int8]:
     """`np.add.reduceat`, which is slow for so many short runs. The totals may wrap round; their differences hold."""
-    totals = np.zeros((len(flags) + 1, flags.shape[1]), np.int8)
-    np.add.accumulate(flags.view(np.int8), axis=0, dtype=np.int8, out=totals[1:])
-    return totals[first + lengths] - totals[first]
-
-
-def differs(rows: NDArray) -> NDArray[np.bool_]:
-    """Whether each row is unlike the one before."""
-    return np.append(True, (rows[1:] != rows[:-1]).any(axis=1))
+    totals = np.zeros((flags.shape[1], len(flags) + 1), np.int8)
+    np.add.accumulate(flags.T.view(np.int8), axis=1, dtype=np.int8, out=totals[:, 1:])
+    at_bounds = totals.T[bounds]
+    return np.subtract(at_bounds[1:], at_bounds[:-1], order="C")

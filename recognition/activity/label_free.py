@@ -20,6 +20,8 @@ from ...home.beliefs import NOBODY
 from ...home.clock import DAY, HOUR, TICK
 from ...home.config import Home, Resident
 from ...home.frame import Edges, Frame
+from ...home.runs import runs
+from ..hmm.factorial import differs
 from ..occupancy_evidence import OccupancyEvidence
 from ..tracking import IncrementalTracker, LocationEstimate, Tracker, TrackingTrace
 from . import attribution, visitors
@@ -28,7 +30,7 @@ from .channels import CueReader
 from .coupling import coupling
 from .exact_inference import ExactInference
 from .factored_inference import FactoredInference
-from .history import FilterHistory, Steps, differs
+from .history import FilterHistory, Steps
 from .noisy_or import NoisyOr
 from .novelty import NoveltyDetector, misfit
 from .transition_constraints import SLOTS, TransitionConstraints
@@ -102,12 +104,12 @@ class LabelFree:
         self._state, beliefs = self._compiled.engine.filter(self._state, ticks, frame.start // TICK)
         latest = FilterHistory.of(frame, cues, kinds, missed, beliefs)
         self._history = latest if self._history is None else self._history.then(latest)
-        return self._reported(project(self._space.alike @ beliefs, self._space.in_category), frame.blind)
+        return self._reported(project(self._space.pooled(beliefs), self._space.in_category), frame.blind)
 
     def rooms(self, categories: NDArray[np.intp]) -> tuple[str | None, ...]:
         """Where each resident is now, given that they are doing this. None unless one room has most of that belief."""
         space, rooms = self._space, []
-        (beliefs,) = space.alike @ self._past.filtered(slice(-1, None))
+        (beliefs,) = space.pooled(self._past.filtered(slice(-1, None)))
         for resident, category in enumerate(categories):
             doing = beliefs[resident] * space.in_category[resident, :, category]
             is_there = doing @ space.in_room[resident] > doing.sum() / 2
@@ -158,11 +160,14 @@ class LabelFree:
 
     def _posterior(self, history: FilterHistory, tracked: LocationEstimate | None) -> _Posterior:
         space = self._space
-        moved = differs(tracked.places.argmax(axis=2)) if tracked else np.zeros(len(history), bool)
-        steps = Steps.of(history, self._constraints, self._compiled.changes, breaks=moved | np.roll(moved, -1))
+        breaks = np.zeros(len(history), bool)
+        if tracked:
+            moved = differs(tracked.places.argmax(axis=2))
+            breaks = moved | np.roll(moved, -1)
+        steps = Steps.of(history, self._constraints, self._compiled.changes, breaks)
         hints = np.add.reduceat(attribution.hints(space, tracked), steps.first) if tracked else None
         (first,) = history.filtered(slice(1))
-        of_steps = space.alike @ self._compiled.engine.smooth(first, steps, hints)
+        of_steps = space.pooled(self._compiled.engine.smooth(first, steps, hints))
         of_ticks = of_steps.repeat(steps.lengths, axis=0)
         surprise, surplus = misfit(space, self._emissions, steps, of_steps)
         staying = any(arrival <= history.start < leaving for arrival, leaving in self._visits)
@@ -174,7 +179,7 @@ class LabelFree:
         space, (history, tracked, _, _, of_ticks, visited, surprise, afoot) = self._space, posterior
         first, first_edge = (start - history.start) // TICK, np.searchsorted(history.edges.time, start)
         at_instants = (1 - LEADING) * of_ticks + LEADING * np.vstack([of_ticks[:1], of_ticks[:-1]])
-        places = space.alike @ tracked.places if tracked else attribution.places(space, at_instants)
+        places = space.pooled(tracked.places) if tracked else attribution.places(space, at_instants)
         doing = project(at_instants, space.in_category)
         categories = self._reported(attribution.doubted(doing, places) if tracked else doing, history.blind)[first:]
         rooms = attribution.rooms(places, history.blind)[first:, : self._residents]
@@ -206,8 +211,8 @@ class LabelFree:
         steady = self._background * (self._background < 1)  # what is certain to fire is not listened to
         self._emissions.expect(np.bincount(self._space.channel_of, steady, len(self._space.channels)))
         self._background = np.ones_like(steady)
-        before = self._space.alike @ history.filtered(ticks - 1)
-        flows = expected_changes(steps.moves.table[rows], before, beliefs[rows])
+        before = self._space.pooled(history.filtered(ticks - 1))
+        flows = expected_changes(steps.moves.table[steps.moves.order[rows]], before, beliefs[rows])
         self._transitions.learn(history.kinds[ticks] % SLOTS, flows, beliefs[rows] * steps.lengths[rows, None, None])
         self._learned_until, self._visits = until, _stretches(history.start, visited)
         del self._compiled
@@ -220,5 +225,5 @@ class LabelFree:
 
 def _stretches(start: int, flags: NDArray[np.bool_]) -> list[tuple[float, float]]:
     """The runs of flagged ticks, as times."""
-    bounds = (start + TICK * np.flatnonzero(np.diff(flags, prepend=False, append=False))).tolist()
-    return list(zip(bounds[::2], bounds[1::2], strict=True))
+    starts, ends = runs(flags)
+    return list(zip((start + TICK * starts).tolist(), (start + TICK * ends).tolist(), strict=True))

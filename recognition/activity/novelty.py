@@ -66,7 +66,10 @@ def misfit(space: StateSpace, emissions: NoisyOr, steps: Steps, beliefs: NDArray
 def _sustained(values: NDArray, ticks: int, mean: float) -> NDArray[np.bool_]:
     """The ticks in any window of `ticks` whose values exceed `mean` on average, without the lower ones at the ends."""
     window = np.ones(ticks)
-    inside = np.convolve(np.convolve(values, window) > mean * ticks, window, "valid") > 0
+    exceeds = np.convolve(values, window) > mean * ticks
+    if not exceeds.any():
+        return np.zeros(len(values), bool)
+    inside = np.convolve(exceeds, window, "valid") > 0
     high_nearby = np.convolve(inside & (values > mean), window) > 0
     return inside & high_nearby[: len(values)] & high_nearby[ticks - 1 :]
 

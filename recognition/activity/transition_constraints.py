@@ -39,7 +39,7 @@ _UNWATCHED = len(_THROUGH_DOORS) - 1
 
 def may_have_opened(kinds: NDArray[np.intp]) -> NDArray[np.bool_]:
     """For each tick: an outer door was used, or is not watched."""
-    return _THROUGH_DOORS[kinds // SLOTS, 1] >= 1
+    return (_THROUGH_DOORS[:, 1] >= 1)[kinds // SLOTS]
 
 
 class TransitionConstraints:
@@ -78,13 +78,14 @@ class TransitionConstraints:
         # A sensor that only says ON rests for minutes after it has, and misses whoever passes then. A door is
         # given those minutes too, since it moves a while before someone lies down.
         idle = cues.denied(Cue.STARTS) | (cues.denied(Cue.RESUMES) & ~self._pulse)
-        noticed = (~idle).astype(np.float32) @ self._watchers > 0
+        noticed = (self._watchers.T @ (~idle).T.astype(np.float32) > 0).T
         quiet = ~cues.fresh.any(axis=1) & ~may_have_opened(kinds) & self._sits_or_rises.any()
-        first, order = distinct(np.column_stack([kinds.astype(np.uint8), quiet, np.packbits(noticed, axis=1)]))
+        first, order = distinct(np.vstack([kinds.astype(np.uint8), quiet, noticed.T]).T)
         doors, slot = np.divmod(kinds[first], SLOTS)
         at_rooms = np.where(noticed[first], priors.NOTICED, priors.UNNOTICED)
         odds = np.where(self._in_room, at_rooms[:, None, None], 1.0).prod(axis=3)
         table = changes[slot] * self._doors[doors, None]
-        np.multiply(table, odds[..., None] * odds[:, :, None], out=table, where=self._changes_room)
-        np.multiply(table, priors.UNMARKED, out=table, where=quiet[first, None, None, None] & self._sits_or_rises)
+        if self._watchers.size:
+            table *= np.where(self._changes_room, odds[..., None] * odds[:, :, None], 1)
+        table[quiet[first]] *= np.where(self._sits_or_rises, priors.UNMARKED, 1)
         return StepTransitions(table, order)

@@ -7,6 +7,7 @@ have their own hours, and borrow a little from the other's.
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -83,24 +84,36 @@ class TransitionModel:
 
     def changes(self) -> NDArray[np.float64]:
         """(SLOTS, residents, before, after): the chance in a tick of each change, and of none."""
-        changes = self._usual * self._follows.rate * self._begins.rate[:, :, None] * self._ends.rate[..., None]
-        changes /= np.maximum(changes.sum(axis=3, keepdims=True) / MOST_CHANGE, 1)
-        return changes + np.eye(changes.shape[3]) * (1 - changes.sum(axis=3, keepdims=True))
+        changes = self._usual * self._follows.rate
+        changes *= self._begins.rate[:, :, None]
+        changes *= self._ends.rate[..., None]
+        leaving = changes.sum(axis=3)
+        hasty = (leaving > MOST_CHANGE).nonzero()
+        changes[hasty] /= leaving[hasty][:, None] / MOST_CHANGE
+        leaving[hasty] = changes[hasty].sum(axis=1)
+        np.einsum("srkk->srk", changes)[:] += 1 - leaving
+        return changes
 
     def learn(self, slots: NDArray[np.intp], flows: NDArray[np.float64], spent: NDArray[np.float64]) -> None:
         """From the changes (steps, residents, before, after) made, and ticks (steps, residents, states) spent."""
         passed, slots = np.unique(slots, return_inverse=True)  # only a few of the slots have anything to teach
         in_slot, alike = np.eye(len(passed))[slots].T, _ALIKE[:, passed]
-        made = np.tensordot(in_slot, flows, 1) * (self._usual[passed] > 0)
-        usual = np.tensordot(in_slot, spent, 1)[..., None] * self._usual[passed]
+        usual = self._usual[passed]
+        made, usual = _mixed(in_slot, flows) * (usual > 0), _mixed(in_slot, spent)[..., None] * usual
         self._follows.add(*(self._pooled(counts.sum(axis=0, keepdims=True))[0] for counts in (made, usual)))
         usual *= self._follows.rate
         for tally, summed in ((self._begins, "srij->srj"), (self._ends, "srij->sri")):
-            tally.add(*(self._pooled(np.tensordot(alike, np.einsum(summed, counts), 1)) for counts in (made, usual)))
+            tally.add(*(self._pooled(_mixed(alike, np.einsum(summed, counts))) for counts in (made, usual)))
 
     def _pooled(self, counts: NDArray[np.float64]) -> NDArray[np.float64]:
         """Residents are on the second axis, and states on the last."""
-        return self._personal * counts + (1 - self._personal) * counts.mean(axis=1, keepdims=True)
+        return self._personal * counts + (1 - self._personal) * (counts.sum(axis=1, keepdims=True) / counts.shape[1])
+
+
+def _mixed(weights: NDArray, tables: NDArray[np.float64]) -> NDArray[np.float64]:
+    """`np.tensordot(weights, tables, 1)`, without its overhead."""
+    shape = tables.shape[1:]
+    return weights.dot(tables.reshape(len(tables), math.prod(shape))).reshape(len(weights), *shape)
 
 
 def expected_changes(moves: NDArray, before: NDArray[np.float64], after: NDArray[np.float64]) -> NDArray[np.float64]:

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from ..tracking import LocationEstimate
 from . import priors
-from .activity_states import StateSpace, project
+from .activity_states import StateSpace
 from .history import FilterHistory
 from .transition_constraints import may_have_opened
 
@@ -28,7 +28,7 @@ def visited(
     """
     seated, afoot = space.occupied(history.cues.active)
     people = seated.sum(axis=1) + np.maximum(afoot.sum(axis=1) - len(space.home.pets), 0)
-    crowded = people > project(beliefs, space.at_home).sum(axis=(1, 2)) + 0.5
+    crowded = people > beliefs.reshape(len(beliefs), -1) @ space.at_home.ravel().astype(np.float64) + 0.5
     evidence = priors.CROWDED * crowded + priors.LIVELIER * surplus.clip(-1, 1) + priors.EVERY_TICK
     if tracked:
         evidence += priors.UNEXPLAINED * tracked.unexplained.clip(0, 1)
@@ -37,15 +37,15 @@ def visited(
 
 def _best_stretches(evidence: NDArray[np.float64], doors: NDArray[np.intp], staying: bool) -> NDArray[np.bool_]:
     """Viterbi over two states that change only at `doors`. Each stretch has a cost, and the last may be open."""
-    so_far, found = np.append(0, evidence.cumsum()).tolist(), np.zeros(len(evidence), bool)
+    turns, found = np.append(doors, len(evidence)), np.zeros(len(evidence), bool)
     alone: tuple[float, tuple[int, ...]] = 0, ()  # the best score with nobody there, and where its stretches turn
     # The same with visitors, less the evidence so far.
     in_company: tuple[float, tuple[int, ...]] = 0 if staying else -np.inf, (0,)
-    for tick in [*doors.tolist(), len(evidence)]:
-        if in_company[0] + so_far[tick] > alone[0]:
-            alone = in_company[0] + so_far[tick], (*in_company[1], tick)
-        if alone[0] - priors.ENOUGH - so_far[tick] > in_company[0]:
-            in_company = alone[0] - priors.ENOUGH - so_far[tick], (*alone[1], tick)
+    for tick, so_far in zip(turns.tolist(), np.append(0, evidence.cumsum())[turns].tolist(), strict=True):
+        if in_company[0] + so_far > alone[0]:
+            alone = in_company[0] + so_far, (*in_company[1], tick)
+        if alone[0] - priors.ENOUGH - so_far > in_company[0]:
+            in_company = alone[0] - priors.ENOUGH - so_far, (*alone[1], tick)
     for start, end in zip(alone[1][::2], alone[1][1::2], strict=True):
         found[start:end] = True
     return found

@@ -85,11 +85,20 @@ def chain_sums(pairs: Array) -> Array:
 
 def distinct(rows: NDArray) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
     """Where each distinct row first comes, and which of those each row is. Far faster than `unique` along an axis."""
-    as_text = np.ascontiguousarray(rows).view(f"S{rows.shape[1] * rows.itemsize}").ravel()
-    is_new = np.ones(len(rows), bool)  # most rows repeat the one before, and need no sorting
-    is_new[1:] = as_text[1:] != as_text[:-1]
-    _, first, which = np.unique(as_text[is_new], return_index=True, return_inverse=True)
-    return np.flatnonzero(is_new)[first], which[is_new.cumsum() - 1]
+    is_new = differs(rows)  # most rows repeat the one before, and need no sorting
+    (new,) = is_new.nonzero()
+    as_text = np.ascontiguousarray(rows[new]).view(f"S{rows.shape[1] * rows.itemsize}").ravel()
+    order = as_text.argsort(kind="stable")
+    is_first, which = differs(as_text[order]), np.empty_like(order)
+    which[order] = is_first.cumsum() - 1
+    return new[order[is_first]], which[is_new.cumsum() - 1]
+
+
+def differs(rows: NDArray) -> NDArray[np.bool_]:
+    """Whether each row, or each value, is unlike the one before."""
+    found, unlike = np.ones(len(rows), bool), rows[1:] != rows[:-1]
+    found[1:] = unlike.any(axis=1) if rows.ndim > 1 else unlike
+    return found
 
 
 def _each_step(table: list, order: NDArray[np.intp]) -> list:

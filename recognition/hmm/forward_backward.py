@@ -41,18 +41,20 @@ class Trellis(ABC):
     def forward(self, belief: NDArray) -> NDArray:
         """(steps, *belief.shape): the belief in each step given those so far, from the one before them all."""
         beliefs = np.empty((self.steps, *belief.shape), belief.dtype)
+        multiply, every, due = np.multiply, self.normalise_every, -self.elapsed % self.normalise_every
         for step, filtered in enumerate(beliefs):
-            belief = np.multiply(self.push(step, belief), self.likelihood(step), filtered)
-            if (self.elapsed + step) % self.normalise_every == 0:
+            belief = multiply(self.push(step, belief), self.likelihood(step), filtered)
+            if step % every == due:
                 self.normalise(belief)
         return beliefs
 
     def backward(self, beliefs: NDArray) -> None:
         """Turns what `forward` gave, in place, into the beliefs given all the steps, each up to a factor."""
         future = np.ones(beliefs.shape[1:], beliefs.dtype)
+        every, due = self.normalise_every, -self.elapsed % self.normalise_every
         for step, earlier in zip(range(self.steps - 1, 0, -1), beliefs[-2::-1], strict=True):
             future *= self.likelihood(step)
-            if (self.elapsed + step) % self.normalise_every == 0:
+            if step % every == due:
                 self.normalise(future)
             future = self.pull(step, future)
             earlier *= future
