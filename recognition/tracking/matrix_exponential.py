@@ -1,6 +1,6 @@
 """Carries a continuous-time chain over each step: the matrix exponential, by repeated squaring.
 
-Squaring the matrix of half a second gives those of 1, 2, 4 and so on, and each step takes the nearest of these levels.
+Squaring the matrix of one second gives those of 2, 4, 8 and so on, and each step takes the nearest of these levels.
 Steps in which the same sensor groups are masked share them. Going back down the levels gives the exponential's
 gradient, and so the expected moves and times that EM needs (Ryden 1996), including moves that nothing saw.
 """
@@ -15,7 +15,8 @@ from numpy.typing import NDArray
 from ..hmm.factorial import StepTransitions
 
 LEAST = np.float32(1e-16)  # keeps every product clear of denormal numbers, which are slow
-BASE_SECONDS = 0.5
+BASE_SECONDS = 1
+MOST_LEAVE = 0.9  # the chance of leaving a state within that time, however high the rate that was learned
 
 
 class MatrixExponential:
@@ -34,17 +35,24 @@ class MatrixExponential:
         self._rank = tallest.argsort()
         self._bounds = np.append(0, (top >= np.arange(top.max() + 1)[:, None]).sum(axis=1).cumsum()).tolist()
 
-        table = np.empty((self._bounds[-1], *moves.shape), np.float32)
+        table = np.zeros((self._bounds[-1], *moves.shape), np.float32)
         self.moves = StepTransitions(table, np.take(self._bounds, level) + self._rank[kind])
-        levels = self._levels(table)
-        half = np.exp(-(moves.sum(axis=2) + seen[tallest]) * BASE_SECONDS / 2).astype(np.float32)
-        np.multiply((half * leaves[tallest, None] * BASE_SECONDS)[..., None], moves, out=levels[0], casting="same_kind")
-        levels[0] *= half[:, :, None]
-        levels[0] += LEAST
-        np.einsum("kpss->kps", levels[0])[:] = half**2
-        for lower, higher in pairwise(levels):
-            np.matmul(lower[: len(higher)], lower[: len(higher)], out=higher)
-            higher += LEAST
+        # The first level has room for one move, halfway. Its chance is the rate, which gets the mean stay right.
+        unseen = np.exp(-seen[tallest] * BASE_SECONDS / 2).astype(np.float32)
+        leaving = unseen * leaves[tallest, None].astype(np.float32)
+        chances = moves * BASE_SECONDS
+        chances /= np.maximum(chances.sum(axis=2, keepdims=True) / MOST_LEAVE, 1)
+        for person, own in enumerate(chances.astype(np.float32)):
+            used = slice(np.argwhere(own).max() + 1)  # pets have only the first few states
+            levels = self._levels(table[:, person, used, used])
+            np.einsum(
+                "ka,ab,kb->kab", leaving[:, person, used], own[used, used], unseen[:, person, used], out=levels[0]
+            )
+            levels[0] += LEAST
+            np.einsum("kss->ks", levels[0])[:] = unseen[:, person, used] ** 2 * (1 - own[used].sum(axis=1))
+            for lower, higher in pairwise(levels):
+                np.matmul(lower[: len(higher)], lower[: len(higher)], out=higher)
+                higher += LEAST
 
     def expected(self, steps: NDArray[np.intp], before: NDArray, after: NDArray) -> tuple[NDArray, NDArray]:
         """The moves (people, states, states) made in these steps, and the seconds (kinds, people, states) spent.
@@ -75,4 +83,4 @@ class MatrixExponential:
         return made, BASE_SECONDS * (flows @ ones + ones @ flows)[self._rank].astype(np.float64) / 2
 
     def _levels(self, table: NDArray) -> list[NDArray]:
-        return np.split(table, self._bounds[1:-1])
+        return [table[first:end] for first, end in pairwise(self._bounds)]
