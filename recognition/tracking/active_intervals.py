@@ -34,7 +34,7 @@ class SensorWindow(NamedTuple):
         return self.start + len(self.level) * TICK
 
     def ticks(self, times: NDArray[np.float64]) -> NDArray[np.intp]:
-        return ((times - self.start) // TICK).astype(np.intp).clip(0, len(self.level) - 1)
+        return np.minimum(np.maximum(times - self.start, 0).astype(np.intp) // TICK, len(self.level) - 1)
 
     def between(self, start: int, end: int) -> SensorWindow:
         """Some of its ticks."""
@@ -65,7 +65,8 @@ def active_intervals(window: SensorWindow, modality: Modality, sensors: Mapping[
             stuck = (lengths > priors.STUCK_HOLDS * max(hold, 1)) & (len(sensors) > 1)
             own[:, 1] = np.where(stuck, own[:, 0], np.maximum(own[:, 0], own[:, 1] - hold))
             holds.append(hold)
-        intervals.append(own[window.trusted[window.ticks(own), number].any(axis=1)])
+        trusted = window.trusted[:, number]
+        intervals.append(own if trusted.all() else own[trusted[window.ticks(own)].any(axis=1)])
         rests.append(rest)
     first, last = np.concatenate(intervals).T
     return ActiveIntervals(first, last, max(holds), min(rests))

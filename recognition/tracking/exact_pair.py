@@ -2,7 +2,7 @@
 
 The third is the state of a couple's pets, or else which of the two last used a bathroom. The latter carries names
 across time spent on one sofa: whoever has just been is seldom the next to go. Beliefs are (third, first's states,
-second's states), so that each one's moves are a plain product. They are single precision, which is twice as fast.
+second's states). They are single precision, which is twice as fast.
 """
 
 from __future__ import annotations
@@ -16,7 +16,9 @@ from .problem import TrackingProblem, TrackPosterior
 
 Floats = NDArray[np.float32]
 
-LEAST = np.array(1e-18, np.float32)  # of any joint state, so that nothing underflows between two normalisings
+# What a belief sums to when normalised, and the least of any joint state. They leave room for three steps that fit very
+# badly, and for the product of two beliefs.
+TOTAL, LEAST = np.float32(1e14), np.array(1e-4, np.float32)
 
 
 def track_pair(problem: TrackingProblem, again: dict[int, float]) -> TrackPosterior:
@@ -31,7 +33,7 @@ def track_pair(problem: TrackingProblem, again: dict[int, float]) -> TrackPoster
     expected = (by_neither[:, :, None] + rates[:, None, 0])[..., None] + rates[:, None, 1, None, :]
 
     trellis = _PairTrellis(problem, expected, again)
-    beliefs = trellis.forward(np.multiply.outer(third, np.outer(*start[:2])).astype(np.float32) + LEAST)
+    beliefs = trellis.forward(np.multiply.outer(third, np.outer(*start[:2])).astype(np.float32) * TOTAL + LEAST)
     filtered = _track_sums(beliefs, len(start))
     trellis.backward(beliefs)
     smoothed = _track_sums(beliefs, len(start))
@@ -64,22 +66,30 @@ def _visit_transition(caused: NDArray[np.float64], expected: Floats, odds: float
 
 
 class _PairTrellis(Trellis):
+    normalise_every = 3
+
     def __init__(self, problem: TrackingProblem, expected: Floats, again: dict[int, float]) -> None:
         start, (table, order), detection, caused, _, soft_evidence = problem
+        shape = thirds, states, _ = 2 if again else expected.shape[1], *expected.shape[2:]
         self.steps, self._order = len(order), order.tolist()
-        pets = table[:, 2, :PET_STATES, :PET_STATES].copy() if len(start) > 2 else [None] * len(table)
-        self._moves = list(zip(table[:, 0], table[:, 1], pets, strict=True))
+        stays = [np.eye(thirds, dtype=np.float32)] * len(table)
+        third = table[:, 2, :thirds, :thirds].copy() if len(start) > 2 else stays
+        self._moves = list(zip(table[:, 0], table[:, 1], third, strict=True))
         fits = np.negative(expected)
         np.negative(np.expm1(fits, out=fits), out=fits)
         if soft_evidence is not None:
             fits *= soft_evidence[:, None, 0, :, None] * soft_evidence[:, None, 1, None, :]
         self._fits = list(fits)
 
-        shape = 2 if again else expected.shape[1], *expected.shape[2:]
-        self._one, self._other, self._with_pets = (np.empty(shape, np.float32) for _ in range(3))
-        self._tall = self._one.reshape(-1, shape[2]), self._other.reshape(-1, shape[2])
-        self._wide = self._other.reshape(shape[0], -1), self._with_pets.reshape(shape[0], -1)
-        self._ones = np.ones(self._one.size, np.float32)
+        self._moved, self._shares = np.empty(shape, np.float32), np.full(shape, 1 / TOTAL).ravel()
+        once, twice = np.empty((2, states, thirds * states), np.float32)
+        self._views = (
+            once,
+            once.reshape(-1, states).T,
+            twice,
+            twice.reshape(-1, thirds).T,
+            self._moved.reshape(thirds, -1),
+        )
         self._visits = {
             step: _visit_transition(caused[detection[step]], expected[step, 0], odds) for step, odds in again.items()
         }
@@ -87,13 +97,8 @@ class _PairTrellis(Trellis):
         self.repeated: dict[int, NDArray] = {}
 
     def push(self, step: int, belief: Floats) -> Floats:
-        first, second, pets = self._moves[self._order[step]]
-        np.matmul(first.T, belief, self._one)
-        self._tall[0].dot(second, self._tall[1])
-        if pets is not None:
-            pets.T.dot(*self._wide)
-            return self._with_pets
-        moved = self._other
+        first, second, third = self._moves[self._order[step]]
+        moved = self._apply(first.T, second.T, third.T, belief)
         if step in self._visits:
             again = moved * np.einsum("jjab->jab", self._visits[step])
             moved[:] = np.einsum("jab,jkab->kab", moved, self._visits[step])
@@ -103,17 +108,20 @@ class _PairTrellis(Trellis):
     def pull(self, step: int, future: Floats) -> Floats:
         if step in self._visits:
             future[:] = np.einsum("kab,jkab->jab", future, self._visits[step])
-        first, second, pets = self._moves[self._order[step]]
-        np.matmul(first, future, self._one)
-        self._tall[0].dot(second.T, self._tall[1])
-        if pets is None:
-            return self._other
-        pets.dot(*self._wide)
-        return self._with_pets
+        first, second, third = self._moves[self._order[step]]
+        return self._apply(first, second, third, future)
 
     def likelihood(self, step: int) -> Floats:
         return self._fits[step]
 
     def normalise(self, values: Floats) -> None:
-        values *= 1 / self._ones.dot(values.ravel())
+        values /= self._shares.dot(values.ravel())
         values += LEAST
+
+    def _apply(self, first: Floats, second: Floats, third: Floats, values: Floats) -> Floats:
+        """Each matrix along its axis. Each product takes the last axis to the front, so three restore the order."""
+        once, once_by_first, twice, twice_by_third, thrice = self._views
+        second.dot(values.reshape(-1, len(second)).T, once)
+        first.dot(once_by_first, twice)
+        third.dot(twice_by_third, thrice)
+        return self._moved

@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ...home.config import Home
+from ...home.config import Home, Sensor
 from ..hmm.factorial import distinct
 from . import priors
 from .active_intervals import ActiveIntervals, SensorWindow, active_intervals
@@ -40,33 +40,45 @@ class ObservationSteps(NamedTuple):
         return after - ((self.time[after] - instants > JUST_BEFORE) & (self.within[after] == INSTANT) & (after > 0))
 
 
-_STEP = np.dtype([("time", "f8"), ("group", np.intp), ("within", "f8")])
+class _Steps(NamedTuple):
+    """Some that differ only in their time."""
+
+    time: NDArray[np.float64]
+    group: int = NO_GROUP
+    within: float = 0
 
 
 def observation_steps(
     window: SensorWindow, home: Home, groups: Sequence[SensorGroup], group_of: NDArray[np.intp]
 ) -> ObservationSteps:
-    sensors, intervals, coarseness = list(home.sensors.values()), [], 1
-    for number, group in enumerate(groups):
-        members = {member: sensors[member] for member in np.flatnonzero(group_of == number).tolist()}
-        intervals.append(active_intervals(window, group.modality, members))
+    members: list[dict[int, Sensor]] = [{} for _ in groups]
+    for number, (sensor, group) in enumerate(zip(home.sensors.values(), group_of.tolist(), strict=True)):
+        if group != NO_GROUP:
+            members[group][number] = sensor
+    intervals = [active_intervals(window, group.modality, own) for group, own in zip(groups, members, strict=True)]
+    coarseness = 1
     while True:
         parts = [_of_group(number, groups[number], own, coarseness) for number, own in enumerate(intervals)]
-        steps = np.concatenate([own for own, _ in parts])
-        if len(steps) <= MOST_STEPS:
+        steps = [some for own, _ in parts for some in own]
+        counts = [len(some.time) for some in steps]
+        if sum(counts) <= MOST_STEPS:
             break
         coarseness *= 2
+    times, numbers, withins = zip(*steps, strict=True)
+    time, group, within = np.concatenate(times), np.repeat(numbers, counts), np.repeat(withins, counts)
     trusted = window.trusted.astype(np.float32) @ (group_of[:, None] == np.arange(len(groups))) > 0
-    inside = (steps["time"] > window.start) & (steps["time"] < window.end - priors.SLACK_SECONDS)
-    steps = steps[inside & (trusted[window.ticks(steps["time"]), steps["group"]] | (steps["group"] == NO_GROUP))]
+    inside = (time > window.start) & (time < window.end - priors.SLACK_SECONDS)
+    kept = inside & (trusted[window.ticks(time), group] | (group == NO_GROUP))
 
-    bounds = np.concatenate([[window.start], np.sort(steps["time"]), [window.end]])
-    steps = np.append(steps, _steps(np.append(_between(bounds[:-1], bounds[1:], LONGEST_STEP), window.end)))
-    steps = steps[steps["time"].argsort(kind="stable")]
-    time, group, within = (steps[name].copy() for name in ("time", "group", "within"))
+    bounds = np.concatenate([[window.start], np.sort(time[kept]), [window.end]])
+    silent = np.append(_between(bounds[:-1], bounds[1:], LONGEST_STEP), window.end)
+    time = np.append(time[kept], silent)
+    order = time.argsort(kind="stable")
+    group = np.append(group[kept], np.full(len(silent), NO_GROUP))[order]
+    time, within = time[order], np.append(within[kept], np.zeros(len(silent)))[order]
     seconds = np.diff(time, prepend=window.start)
     middle = time - seconds / 2
-    on = np.column_stack([masked.searchsorted(middle) % 2 == 1 for _, masked in parts])
+    on = np.column_stack([masked.searchsorted(middle) for _, masked in parts]) & 1 == 1
     return ObservationSteps(time, group, within, seconds, on, trusted[window.ticks(middle)])
 
 
@@ -89,42 +101,38 @@ def step_kinds(observed: ObservationSteps, most: int) -> tuple[NDArray[np.intp],
 
 def _of_group(
     number: int, group: SensorGroup, intervals: ActiveIntervals, coarseness: int
-) -> tuple[NDArray, NDArray[np.float64]]:
+) -> tuple[list[_Steps], NDArray[np.float64]]:
     """Its steps, and the moments at which its mask goes on and off, in turn."""
     pause = coarseness * (priors.JOIN_MAT_SECONDS if group.modality is Modality.MAT else priors.JOIN_SECONDS)
     first, end = _joined(intervals, pause)
     last = np.maximum(first, end - priors.SLACK_SECONDS) if group.modality is Modality.MOTION else end
-    steps = [_steps(first, number, INSTANT), _steps(last[last > first + 1], number, INSTANT)]
+    steps = [_Steps(first, number, INSTANT), _Steps(last[last > first + 1], number, INSTANT)]
     if group.modality is Modality.MOTION:
         within = max(intervals.hold, pause)
-        steps.append(_steps(_between(first, last, within), number, within))
+        steps.append(_Steps(_between(first, last, within), number, within))
     elif group.modality is Modality.MAT:
         apart = coarseness * (priors.STILL_IN_BED_SECONDS if group.is_bed else priors.STILL_SEATED_SECONDS)
-        steps.append(_steps(_between(first, last, apart), number, priors.STILL_THERE_WEIGHT))
+        steps.append(_Steps(_between(first, last, apart), number, priors.STILL_THERE_WEIGHT))
     elif group.modality is Modality.SCREEN:
         steps.append(
-            _steps(_between(first, last, coarseness * priors.STILL_WATCHING_SECONDS), number, priors.STILL_THERE_WEIGHT)
+            _Steps(_between(first, last, coarseness * priors.STILL_WATCHING_SECONDS), number, priors.STILL_THERE_WEIGHT)
         )
     elif group.modality is Modality.THING:  # it is used too seldom for its mask to matter
-        return np.concatenate(steps), np.zeros(0)
+        return steps, np.zeros(0)
     rest = priors.THROUGH_THE_DOOR_SECONDS if group.modality is Modality.EXIT else intervals.rest
-    end = np.minimum(end + rest, np.append(first[1:], np.inf))
+    end = end + rest
+    end[:-1] = np.minimum(end[:-1], first[1:])
     lingers = end > last + priors.SLACK_SECONDS + 1  # else the end of the mask is not worth a step of its own
-    return np.concatenate([*steps, _steps(end[lingers])]), np.column_stack([first, end]).ravel()
-
-
-def _steps(time: NDArray[np.float64], group: int = NO_GROUP, within: float = 0) -> NDArray:
-    steps = np.empty(len(time), _STEP)
-    steps["time"], steps["group"], steps["within"] = time, group, within
-    return steps
+    return [*steps, _Steps(end[lingers])], np.array([first, end]).T.ravel()
 
 
 def _joined(intervals: ActiveIntervals, pause: float) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
     """The first and last moment of each run of intervals with no longer pause between them."""
     order = intervals.first.argsort(kind="stable")
     first, last = intervals.first[order], np.maximum.accumulate(intervals.last[order])
-    begins = np.flatnonzero(first > np.append(-np.inf, last[:-1]) + pause)
-    return first[begins], last[np.roll(begins, -1) - 1]
+    apart = np.ones(len(first) + 1, bool)  # before each, and after the last
+    apart[1:-1] = first[1:] > last[:-1] + pause
+    return first[apart[:-1]], last[apart[1:]]
 
 
 def _between(starts: NDArray[np.float64], ends: NDArray[np.float64], longest: float) -> NDArray[np.float64]:
