@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,11 +19,14 @@ class FactoredChains(Trellis):
     """
 
     def __init__(
-        self, moves: StepTransitions, fits: NDArray, interact: Callable[[int, NDArray, NDArray, NDArray], None]
+        self,
+        moves: StepTransitions,
+        fits: Sequence[NDArray],
+        interact: Callable[[int, NDArray, NDArray, NDArray], None],
     ) -> None:
-        self.steps, self._fits, self._interact = len(fits), list(fits), interact
+        self.steps, self._fits, self._interact = len(fits), fits, interact
         self._table, self._order = list(moves.table), moves.order.tolist()
-        self._ones = np.ones((fits.shape[2], 1), fits.dtype)
+        self._ones = np.ones((moves.table.shape[-1], 1), moves.table.dtype)
 
     def push(self, step: int, belief: NDArray) -> NDArray:
         expected = (belief[:, None] @ self._table[self._order[step]])[:, 0]
