@@ -36,31 +36,34 @@ class Shortlist:
 
         self._shows = np.array([[shows(group, state) for group in groups] for state in states])
         self._unwelcome = intruding * np.where([state.in_bed for state in states], -np.log(priors.USES_ANOTHERS), 1)
+        self._unwelcome += 1e-9 * np.arange(len(states))  # with no ties, the fastest sort gives one order everywhere
 
     def states(self, observed: ObservationSteps, rates: NDArray[np.float64]) -> NDArray[np.intp]:
-        """(steps, tracks, listed), from the rates (tracks, states, groups) of detection. The pets keep their first."""
+        """(steps, residents, listed), from the rates (tracks, states, groups) of detection."""
         residents, states = self._unwelcome.shape
         shown = (rates[:residents] * self._shows).reshape(residents * states, -1)
         against = ((_silences(observed) + GRACE) @ shown.T).reshape(-1, residents, states) + self._unwelcome
         plausible = np.sort((against < PLAUSIBLE).sum(axis=2), axis=None)
         count = max(plausible[int((1 - BUSIEST) * len(plausible))], min(states, FEWEST))
-        listed = np.tile(np.arange(count), (len(against), len(rates), 1))
-        listed[:, :residents] = against.argsort(axis=2, kind="stable")[:, :, :count]
-        return listed
+        return against.argsort(axis=2)[:, :, :count]
 
 
 def infer_among(
     listed: NDArray[np.intp], problem: TrackingProblem, infer: Callable[[TrackingProblem], TrackPosterior]
 ) -> TrackPosterior:
-    """Solves the problem as if only the states `listed` (steps, tracks, listed) could be."""
+    """Solves the problem as if only the states `listed` (steps, residents, listed) could be. Pets keep their first."""
     start, (table, order), detection, caused, uncaused, soft_evidence = problem
     (tracks, states), steps = start.shape, np.arange(len(order))
-    cells = listed + states * np.arange(tracks)[:, None]  # within (tracks, states)
+    _, residents, count = listed.shape
+    cells = np.tile(np.arange(count), (len(steps), tracks, 1))  # within (tracks, states)
+    cells[:, :residents] = listed
+    cells += states * np.arange(tracks)[:, None]
     in_steps = cells + start.size * steps[:, None, None]
-    rows = cells[np.maximum(steps - 1, 0)] + start.size * order[:, None, None]
-    moves = np.empty((*listed.shape, listed.shape[2]), table.dtype)
+    rows = states * (cells[np.maximum(steps - 1, 0), :residents] + start.size * order[:, None, None])
+    moves = np.empty((*cells.shape, count), table.dtype)
+    moves[:, residents:] = table[order, residents:, :count, :count]
     for block in (slice(first, first + BLOCK) for first in range(0, len(steps), BLOCK)):
-        moves[block] = table.take(states * rows[block, :, :, None] + listed[block, :, None])
+        moves[block, :residents] = table.take(rows[block, :, :, None] + listed[block, :, None])
     narrowed = TrackingProblem(
         start.take(cells[0]) + LEAST,
         StepTransitions(moves, steps),
@@ -70,10 +73,13 @@ def infer_among(
         None if soft_evidence is None else soft_evidence.take(in_steps),
     )
     filtered, smoothed, causing, who, repeats = infer(narrowed)
-    widened = np.zeros((3, len(steps) * start.size), np.float32)
-    widened[:, in_steps] = filtered, smoothed, causing
-    filtered, smoothed, causing = widened.reshape(3, len(steps), tracks, states)
-    return TrackPosterior(filtered, smoothed, causing, who, repeats)
+
+    def widened(beliefs: NDArray) -> NDArray[np.float32]:
+        whole = np.zeros(len(steps) * start.size, np.float32)
+        whole[in_steps] = beliefs
+        return whole.reshape(len(steps), tracks, states)
+
+    return TrackPosterior(widened(filtered), widened(smoothed), widened(causing), who, repeats)
 
 
 def _silences(observed: ObservationSteps) -> NDArray[np.float64]:
