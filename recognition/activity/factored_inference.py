@@ -64,7 +64,8 @@ class FactoredInference:
         fits = np.exp(silence + steps.lengths[:, None, None] * self._own_terms + (0 if hints is None else hints))
         eventful, places = np.nonzero(yes @ self._places.T)
         cues = steps.cues.yes[eventful] * self._places[places]
-        first, which = distinct(cues)  # the same few things keep happening in each place
+        # The same few things keep happening. The spare column is for a home with no sensors, whose rows are empty.
+        first, which = distinct(np.pad(cues, ((0, 0), (0, 1))))
         alone = np.exp(cues[first].astype(np.float32) @ self._alone, dtype=np.float64) + LEAST_FIT
         uncaused = np.minimum(alone[:, -1:], MOST_UNCAUSED)
         alone = ((alone[:, :-1] - uncaused) / (1 - uncaused)).reshape(len(first), 1, *self._shape)[which]
