@@ -37,6 +37,8 @@ MOST_STATES = 100
 MOST_FOR_PARTICLES = 4  # residents. More have too many namings for particles to keep.
 MOST_LISTED_MOVES = 5_000_000  # in all steps together. It bounds the memory, as when sensors flap in a large home.
 MOST_CELLS = 1_500_000  # in each level of the matrix exponential
+SETTLED_AFTER = 14  # windows, or a week of reviews. Rates then change little, and are costly to learn.
+THEN_EVERY = 3  # windows, of which one is learned from. It is odd, so that days and nights take turns.
 SURELY = 50  # so many expected detections that a step with no group fits everybody alike
 
 
@@ -88,6 +90,7 @@ class Tracker:
         rests = np.array([*(lasting for _ in home.residents), *(pet.start for pet in self._pets)])
         self._anywhere: NDArray[np.float64] = rests / rests.sum(axis=1, keepdims=True)
         self._carried = 0, self._anywhere
+        self._windows = 0  # that it has been given to learn from
 
     @staticmethod
     def suits(home: Home) -> bool:
@@ -135,20 +138,26 @@ class Tracker:
 
     def learn(self, trace: TrackingTrace, usable: NDArray[np.bool_], next_start: int) -> None:
         """Adapts to the ticks that are `usable`, and keeps its place for a window that will begin at `next_start`."""
-        window, observed, masked, exponential, problem, (filtered, smoothed, causing, who, repeats) = trace
         self._carried = next_start, trace.belief(next_start)
-        steps = 1 + np.flatnonzero(usable[window.ticks(observed.time[1:])])
-        self._alternation.learn(observed, repeats, steps)
+        steps = 1 + np.flatnonzero(usable[trace.window.ticks(trace.observed.time[1:])])
+        self._alternation.learn(trace.observed, trace.posterior.repeats, steps)
+        self._windows += 1
+        if self._windows <= SETTLED_AFTER or self._windows % THEN_EVERY == 0:
+            self._learn_rates(trace, steps)
+
+    def _learn_rates(self, trace: TrackingTrace, steps: NDArray[np.intp]) -> None:
+        _, observed, masked, exponential, problem, (filtered, smoothed, causing, who, _) = trace
         filtered, smoothed, causing = (beliefs[:, self._residents] for beliefs in (filtered, smoothed, causing))
         made, seconds = exponential.expected(steps, filtered[steps - 1], smoothed[steps])
         self.rates.learn_moves(made, seconds.sum(axis=0))
 
         steps = steps[observed.group[steps] != NO_GROUP]
-        by, within = np.eye(len(self._groups))[observed.group[steps]], observed.within[steps]
+        by, within = np.eye(len(self._groups), dtype=np.float32)[observed.group[steps]], observed.within[steps]
         expected = problem.caused[:, self._residents] + 1e-12
-        times = (expected / -np.expm1(-expected))[problem.detection[steps]]  # given that it was at least once
-        exposed = np.tensordot(seconds, ~masked, (0, 0)) + np.tensordot(smoothed[steps], by * within[:, None], (0, 0))
-        caused = np.tensordot(causing[steps] * times, by, (0, 0))
+        times = (expected / -np.expm1(-expected)).astype(np.float32)  # given that it was at least once
+        exposed = np.tensordot(seconds, ~masked, (0, 0)).astype(np.float64)
+        exposed += np.tensordot(smoothed[steps], by * within[:, None].astype(np.float32), (0, 0))
+        caused = np.tensordot(causing[steps] * times[problem.detection[steps]], by, (0, 0))
         self.rates.learn_detections(caused, exposed)
         uncaused = (1 - who[steps].sum(axis=1)) * (within == INSTANT)
         self.rates.learn_noise(uncaused @ by, exposed[0].sum(axis=0))
@@ -159,7 +168,7 @@ class Tracker:
         if residents > MOST_FOR_PARTICLES:
             return track_factored(problem)
         listed = self._shortlist.states(observed, rates)
-        if listed.size * listed.shape[2] > MOST_LISTED_MOVES:
+        if len(listed) * len(rates) * listed.shape[2] ** 2 > MOST_LISTED_MOVES:
             return track_with_particles(problem)
         if residents > 2:
             return infer_among(listed, problem, track_with_particles)
@@ -173,11 +182,10 @@ class Tracker:
 
     def _steps_of(self, edges: Edges, observed: ObservationSteps) -> NDArray[np.intp]:
         """For each edge, its group's last step or -1. So an OFF belongs to whoever was there last."""
-        steps, group_of = np.full(len(edges), -1), self._group_of[edges.sensor]
-        for group in range(len(self._groups)):
-            own, rows = np.flatnonzero(observed.group == group), group_of == group
-            steps[rows] = np.append(-1, own)[observed.time[own].searchsorted(edges.time[rows], "right")]
-        return steps
+        group, by_group = self._group_of[edges.sensor], observed.group.argsort(kind="stable")
+        keys = observed.group + 1j * observed.time  # complex numbers are ordered by their real part first
+        steps = np.append(-1, by_group)[keys[by_group].searchsorted(group + 1j * edges.time, "right")]
+        return np.where((observed.group[steps] == group) & (group != NO_GROUP), steps, -1)
 
     def _detections(self, observed: ObservationSteps, rates: NDArray) -> tuple[NDArray[np.intp], NDArray, NDArray]:
         """`detection`, `caused` and `uncaused` of the problem."""

@@ -18,6 +18,16 @@ def test_two_and_a_pet_are_tracked_exactly():
     np.testing.assert_allclose(posterior.who, who, atol=1e-5)
 
 
+def test_a_run_of_detections_that_nobody_could_cause_does_not_underflow():
+    problem = puzzle(2)
+    problem = problem._replace(caused=problem.caused * 1e-8, uncaused=np.full(STATES, 1e-8))
+    posterior, usual = (
+        track_pair(problem, {}),
+        problem._replace(caused=problem.caused * 1e4, uncaused=problem.uncaused * 1e4),
+    )
+    np.testing.assert_allclose(posterior.smoothed, flattened(usual)[0], atol=1e-3)
+
+
 def test_the_odds_on_a_turn_weigh_each_pair_of_causes():
     """Against the sum over who caused two detections, written out."""
     problem, (before, after), odds = puzzle(2)._replace(uncaused=np.zeros(STATES)), (5, 15), 0.2

@@ -27,4 +27,11 @@ def test_its_gradient_counts_moves_and_time_that_nothing_saw():
     made, seconds = exponential.expected(np.array([0]), np.eye(3)[None, :1], np.eye(3)[None, 2:])
     np.testing.assert_allclose(made, moves > 0, atol=0.01)
     assert seconds.sum() == pytest.approx(64, rel=0.01)
-    assert seconds[0, 0, 1] == pytest.approx(2, rel=0.25)
+    assert seconds[0, 0, 1] == pytest.approx(2, rel=0.05)
+
+
+def test_nobody_is_lost_however_fast_they_move():
+    moves = np.array([[[0, 5, 0], [0.2, 0, 0.2], [0.01, 0, 0]]])
+    table, _ = MatrixExponential(moves, np.zeros((1, 1, 3)), np.ones((1, 3)), np.array([0]), np.array([64.0])).moves
+    assert table.min() > 0
+    np.testing.assert_allclose(table.sum(axis=3), 1, atol=1e-4)
