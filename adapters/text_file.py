@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import gzip
 import io
+import math
 import re
 import zlib
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from ..home.errors import InputError
@@ -27,11 +29,21 @@ Progress = Callable[[float], object]  # is given the share that is done, from 0 
 
 def check_length(paths: Sequence[Path], encoding: str) -> None:
     """Refuses files that hold too much, before any memory is spent on them. A pipe can only be checked as it comes."""
-    lines = 0
-    for path in filter(Path.is_file, paths):
+    files, lines = list(filter(Path.is_file, paths)), 0
+    if sum(map(_most_lines, files)) <= MAX_LINES:
+        return
+    for path in files:
         for block in _texts(path, encoding):
             lines += block.count("\n")
             check_lines(path, lines)
+
+
+def _most_lines(path: Path) -> float:
+    """As far as can be told without reading it all: one for each byte, unless it is packed."""
+    with suppress(OSError), path.open("rb") as raw:
+        if raw.read(len(_GZIP_MAGIC)) != _GZIP_MAGIC:
+            return path.stat().st_size
+    return math.inf
 
 
 def check_lines(path: Path, lines: int) -> None:

@@ -122,8 +122,8 @@ class _LineScanner:
             remarks[row] = remark
         if len(timed):
             texts: defaultdict[str, int] = defaultdict(count().__next__)
-            rests = [line[length:] for line, length in zip(lines, lengths.tolist(), strict=True) if length]
-            text_of = np.fromiter(map(texts.__getitem__, rests), np.intp, len(rests))
+            numbers = [texts[line[length:]] for line, length in zip(lines, lengths.tolist(), strict=True) if length]
+            text_of = np.fromiter(numbers, np.intp, len(numbers))
             remark, *columns = zip(*map(parse, texts), strict=True)
             line = timed // each if layout.has_spells else timed
             np.maximum.at(remarks, line, np.array(remark, np.int8)[text_of])

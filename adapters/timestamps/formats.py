@@ -134,8 +134,8 @@ def _times(spelling: _Spelling, characters: NDArray[np.uint8], starts: NDArray[n
     """The times of lines of one spelling, read day first and month first."""
     field = dict.fromkeys(_NUMBERS, np.zeros(1, np.int64)) | {"month": np.full(len(starts), spelling.month)}
     for name, first, last in spelling.fields:
-        number = np.zeros(len(starts), np.int64)
-        for place in range(first, last):
+        number = (characters[first:].take(starts) & 0x0F).astype(np.int64)
+        for place in range(first + 1, last):
             number *= 10
             number += characters[place:].take(starts) & 0x0F
         field[name] = number * (MICRO // 10 ** (last - first)) if name == "fraction" else number
