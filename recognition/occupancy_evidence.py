@@ -128,7 +128,7 @@ class OccupancyEvidence(NamedTuple):
         `chances` are (ticks, residents, names). `membership` is the vocabulary's, which begins with the categories.
         """
         mistaken, stillness = leeway or Leeway.none(len(membership))
-        chances = chances.astype(np.float64)
+        chances = chances.astype(np.float64, order="C")
         for (plain, category), share in zip(self.plain, mistaken, strict=True):
             if plain.any():
                 chances[plain] = _within(chances[plain], membership, category, share)

@@ -22,6 +22,7 @@ UNCLAIMED = 0.3  # the weight of a sensor in the resident's room that nobody is 
 FAINT = 0.1  # of the strongest evidence; anything weaker is left out
 
 _UNKNOWN, _AWAY = CATEGORIES.index(Category.UNKNOWN), CATEGORIES.index(Category.AWAY)
+_NOWHERE = {Category.UNKNOWN, Category.AWAY}
 _UNTOUCHED = NOBODY - 1  # the sensor did not go on in this tick
 _CLAIMS = np.array([0, UNCLAIMED, 1])  # the weights of a sensor that is idle, in use near them, and in their hands
 
@@ -29,7 +30,7 @@ _CLAIMS = np.array([0, UNCLAIMED, 1])  # the weights of a sensor that is idle, i
 def decide(vocabulary: Vocabulary, chances: NDArray[np.float64]) -> tuple[NDArray[np.intp], NDArray[np.float64]]:
     """(ticks, residents) activities and the probability of each, from (ticks, residents, names) `chances`."""
     activity = chances.argmax(axis=2)
-    confidence = np.take_along_axis(chances, activity[:, :, None], axis=2)[:, :, 0]  # thrice as fast as `max`
+    confidence = chances[np.arange(len(chances))[:, None], np.arange(chances.shape[1]), activity]  # `max` is slower
     doubtful = confidence < UNSURE
     if doubtful.any():
         of_likeliest_category = (chances[doubtful] @ vocabulary.membership).max(axis=1).round(6)
@@ -69,12 +70,12 @@ def to_spans(
         for name, start, end, sure, evidence, room, together in zip(*columns, strict=True):
             category = vocabulary.categories[name]
             span = resident, vocabulary.names[name], category, start, end, sure
-            if category is Category.UNKNOWN:
-                spans.append(Span(*span))
+            if category not in _NOWHERE:
+                spans.append(Span(*span, evidence, rooms[room], together))
             elif category is Category.AWAY:
                 spans.append(Span(*span, evidence))
             else:
-                spans.append(Span(*span, evidence, rooms[room], together))
+                spans.append(Span(*span))
     return spans
 
 

@@ -78,6 +78,10 @@ def _settled(
 ) -> NDArray[np.float64]:
     """Held to what occupancy shows, rounded, and `unknown` while blind."""
     vocabulary, leeway = (model.vocabulary, model.leeway) if model else (BASIC, None)
-    chances = scene.occupancy.at(scene.ticks).constrain(chances, vocabulary.membership, leeway).round(DECIMALS)
+    # A slice copies nothing, and serves unless the first instant is the frame's very start.
+    evidence = scene.occupancy.at(
+        slice(scene.first - 1, scene.first - 1 + len(chances)) if scene.first else scene.ticks
+    )
+    chances = evidence.constrain(chances, vocabulary.membership, leeway).round(DECIMALS)
     chances[blind] = [name == Category.UNKNOWN for name in vocabulary.names]
     return chances

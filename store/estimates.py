@@ -96,7 +96,7 @@ def _revise_stretch(
     start = stretch.start
     latest = select(estimates).where(estimates.c.started_at < start).order_by(estimates.c.started_at.desc()).limit(1)
     heads = [row for key in home.residents for row in connection.execute(latest.where(estimates.c.resident == key))]
-    rows = [(_span_row(span), end) for account, end in parts for span in account.spans]
+    rows = [(_span_row(span), end) for account, end in parts for span in account.spans if span.start < end]
     _splice(connection, estimates, ("resident", "activity"), heads, rows, stretch)
 
     rows = [(_span_row(span), end) for account, end in parts for span in account.concurrent]

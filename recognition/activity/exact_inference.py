@@ -8,7 +8,7 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import NDArray
 
-from ..hmm.factorial import ChainPair, StepLikelihoods, distinct, marginals
+from ..hmm.factorial import ChainPair, StepLikelihoods, differs, marginals
 from .history import Steps
 from .noisy_or import TEMPER, NoisyOr, grained
 
@@ -52,16 +52,13 @@ class ExactInference:
     def _fits(self, steps: Steps, hints: NDArray[np.float64] | None = None) -> StepLikelihoods:
         asked, yes = (answers.T[self._telling] for answers in steps.cues)
         answers = np.concatenate([asked, yes, steps.lengths[None]], dtype=np.int8, casting="unsafe")
-        # Most answers stay the same for hours. Their part is worked out once, and weighted by a row of ones.
-        varies = (answers != answers[:, :1]).any(axis=1)
-        weights = np.vstack([self._weights[varies], (answers[:, 0] * ~varies).astype(np.float32) @ self._weights])
-        answers = np.vstack([answers[varies], np.ones(len(steps.lengths), np.int8)]).T
-        first, which = distinct(answers)
-        log_fits = answers[first].astype(np.float32) @ weights
+        is_new = differs(answers.T)  # most ticks repeat the one before; to find other repeats costs more than it saves
+        log_fits = answers.compress(is_new, axis=1).T.astype(np.float32) @ self._weights
+        which = is_new.cumsum() - 1
         if hints is not None:
             of_pairs = hints[:, 0, :, None] + hints[:, 1, None, :] if self._residents == 2 else hints
             log_fits = log_fits[which] + of_pairs.reshape(len(which), -1)
             which = np.arange(len(which))
-        log_fits -= log_fits.max(axis=1, keepdims=True)
-        np.exp(np.maximum(log_fits, WORST_FIT, out=log_fits), out=log_fits)
-        return StepLikelihoods(log_fits.astype(np.float64).reshape(len(log_fits), self._size, -1), which)
+        log_fits -= log_fits[np.arange(len(log_fits)), log_fits.argmax(axis=1), None]
+        np.exp(log_fits.clip(WORST_FIT, 0, out=log_fits), out=log_fits)  # `clip` is thrice as fast as `maximum`
+        return StepLikelihoods(log_fits.astype(np.float64, copy=False).reshape(len(log_fits), self._size, -1), which)

@@ -22,7 +22,7 @@ from .transition_constraints import TransitionConstraints
 _WHOLE = np.iinfo(np.uint16).max
 _LEAST_BELIEF = 1e-7
 
-LONGEST_TICKS = 10
+LONGEST_TICKS = 10  # of a step; `_counted` needs it to be under 16
 
 
 @dataclass(frozen=True)
@@ -128,13 +128,16 @@ class Steps(NamedTuple):
         table[~new[first[unlike]]] *= LONGEST_TICKS
         np.einsum("srkk->srk", table)[:] = stays
         table *= (stays ** (lengths[unlike] - 1)[:, None, None])[:, :, None]
-        counts = (_counted(answers, bounds) for answers in cues)
-        return cls(first, lengths, Cues(*counts), StepTransitions(table, order), history.missed[first])
+        return cls(first, lengths, _counted(cues, bounds), StepTransitions(table, order), history.missed[first])
 
 
-def _counted(flags: NDArray[np.bool_], bounds: NDArray[np.intp]) -> NDArray[np.int8]:
-    """`np.add.reduceat`, which is slow for so many short runs. The totals may wrap round; their differences hold."""
-    totals = np.zeros((flags.shape[1], len(flags) + 1), np.int8)
-    np.add.accumulate(flags.T.view(np.int8), axis=1, dtype=np.int8, out=totals[:, 1:])
+def _counted(cues: Cues, bounds: NDArray[np.intp]) -> Cues:
+    """`np.add.reduceat`, which is slow for so many short runs. The totals may wrap round; their differences hold.
+
+    No step has 16 ticks, so one byte counts both.
+    """
+    totals = np.zeros((cues.yes.shape[1], len(cues.yes) + 1), np.uint8)
+    np.add.accumulate((cues.asked + np.uint8(16) * cues.yes).T, axis=1, dtype=np.uint8, out=totals[:, 1:])
     at_bounds = totals.T[bounds]
-    return np.subtract(at_bounds[1:], at_bounds[:-1], order="C")
+    counts = np.subtract(at_bounds[1:], at_bounds[:-1], order="C")
+    return Cues((counts & 15).view(np.int8), (counts >> 4).view(np.int8))

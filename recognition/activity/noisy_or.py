@@ -57,13 +57,15 @@ class NoisyOr:
         """
         residents, states, cues = self.caused.shape
         flat = beliefs.reshape(-1, residents * states) @ self.caused.reshape(residents * states, cues)
-        return np.minimum(flat + self.uncaused, 1)
+        flat += self.uncaused
+        return flat.clip(0, 1, out=flat)
 
     def learn(self, cues: Cues, beliefs: NDArray[np.float64]) -> None:
         credit, by_state = cues.yes / self.expected(beliefs), beliefs.transpose(1, 2, 0)
-        counts = self.caused * (by_state @ credit), by_state @ cues.asked.astype(np.float64)
+        asked = cues.asked.astype(np.float64)
+        counts = self.caused * (by_state @ credit), by_state @ asked
         self._caused.add(*(np.where(self._common, count.sum(axis=0), count) for count in counts))
-        self._uncaused.add(self.uncaused * credit.sum(axis=0), cues.asked.sum(axis=0))
+        self._uncaused.add(self.uncaused * credit.sum(axis=0), np.ones(len(asked)) @ asked)
 
     def expect(self, background: NDArray) -> None:
         """Takes the chance (channels,) that each fires with nobody there as the least of its noise."""

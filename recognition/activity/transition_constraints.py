@@ -55,7 +55,7 @@ class TransitionConstraints:
         gated = (space.watched | space.room_of[doors].any(axis=0)) & space.in_room.any(axis=(0, 1))
         self._watchers = (space.room_of & (space.is_motion | doors)[:, None])[:, gated].astype(np.float32)
         self._pulse = np.array([channel.pulse for channel in space.channels], bool) | doors
-        self._in_room = space.in_room[:, :, gated]
+        self._room = space.in_room[:, :, gated] @ np.arange(1, gated.sum() + 1) - 1  # (residents, states), or -1
         unwatched = np.array([s.kind is StateKind.UNWATCHED for s in space.states[0]])
         self._sits_or_rises = unwatched[:, None] != unwatched
         self._changes_room = ~(space.in_room @ space.in_room.swapaxes(1, 2) | np.eye(len(out), dtype=bool))
@@ -82,10 +82,12 @@ class TransitionConstraints:
         quiet = ~cues.fresh.any(axis=1) & ~may_have_opened(kinds) & self._sits_or_rises.any()
         first, order = distinct(np.vstack([kinds.astype(np.uint8), quiet, noticed.T]).T)
         doors, slot = np.divmod(kinds[first], SLOTS)
-        at_rooms = np.where(noticed[first], priors.NOTICED, priors.UNNOTICED)
-        odds = np.where(self._in_room, at_rooms[:, None, None], 1.0).prod(axis=3)
-        table = changes[slot] * self._doors[doors, None]
+        table = changes[slot]
+        table *= self._doors[doors, None]
         if self._watchers.size:
+            at_rooms = np.ones((len(first), noticed.shape[1] + 1))  # the last is for the states in none of them
+            at_rooms[:, :-1] = np.where(noticed[first], priors.NOTICED, priors.UNNOTICED)
+            odds = at_rooms[:, self._room]
             table *= np.where(self._changes_room, odds[..., None] * odds[:, :, None], 1)
         table[quiet[first]] *= np.where(self._sits_or_rises, priors.UNMARKED, 1)
         return StepTransitions(table, order)

@@ -96,8 +96,8 @@ class TransitionModel:
 
     def learn(self, slots: NDArray[np.intp], flows: NDArray[np.float64], spent: NDArray[np.float64]) -> None:
         """From the changes (steps, residents, before, after) made, and ticks (steps, residents, states) spent."""
-        passed, slots = np.unique(slots, return_inverse=True)  # only a few of the slots have anything to teach
-        in_slot, alike = np.eye(len(passed))[slots].T, _ALIKE[:, passed]
+        (passed,) = np.bincount(slots).nonzero()  # only a few of the slots have anything to teach
+        in_slot, alike = np.equal(passed[:, None], slots, order="F").astype(np.float64), _ALIKE[:, passed]
         usual = self._usual[passed]
         made, usual = _mixed(in_slot, flows) * (usual > 0), _mixed(in_slot, spent)[..., None] * usual
         self._follows.add(*(self._pooled(counts.sum(axis=0, keepdims=True))[0] for counts in (made, usual)))
