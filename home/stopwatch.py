@@ -5,6 +5,8 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import NDArray
 
+FEW_CELLS = 4000  # in a smaller table, `carry_on` costs more than it saves
+
 
 def carry_on(values: NDArray, marked: NDArray[np.bool_], before: float | NDArray) -> NDArray:
     """(ticks, columns): each marked value, until its column's next. Until the first, what it had `before`.
@@ -48,10 +50,11 @@ class Stopwatch:
         """The reading (ticks, ...) after each tick, which is 0 at a reset. `steps` are never negative."""
         if not np.count_nonzero(steps) and not np.count_nonzero(self.reading):
             return np.zeros_like(reset, np.int64)
-        readings = (steps * ~reset).astype(np.int64, copy=False)
+        is_small = reset.ndim == 1 or reset.size < FEW_CELLS
+        readings = (steps if is_small else steps * ~reset).astype(np.int64)
         readings[0] += self.reading
         np.add.accumulate(readings, out=readings)
-        if reset.ndim == 1:
+        if is_small:
             readings -= np.maximum.accumulate(readings * reset)
         else:  # the total stands still during a reset, so only the first tick of each need be looked at
             begins = reset.copy("K")

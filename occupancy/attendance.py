@@ -114,8 +114,7 @@ class _AbsenceTally:
         shown = np.where(at_a_door, -1, 4 * indoors + 2 * alive + anyone_left)
         rows = np.flatnonzero(at_a_door | ((indoors > 0) | anyone_left) & (shown != np.append(-1, shown[:-1])))
         columns = (ends, doors.came_in, doors.ways_out, indoors, alive, anyone_left)
-        ticks = zip(*(column[rows].tolist() for column in columns), strict=True)
-        bounds = np.array([self._out, *(self._step(*tick) for tick in ticks)])
+        bounds = np.array([self._out, *map(self._step, *(column[rows].tolist() for column in columns))])
         return bounds[rows.searchsorted(np.arange(len(ends)), side="right")]
 
     def _step(self, now: int, came_in: bool, ways_out: int, indoors: int, alive: bool, anyone_left: bool) -> int:

@@ -103,7 +103,8 @@ class DoorDirection:
         (near,) = (self._watching[edges.sensor] | (edges.sensor == self.door) & edges.on).nonzero()
         columns = (column[near].tolist() for column in (edges.time, frame.last_movements, edges.sensor, edges.on))
         for time, last_movement, sensor, on in zip(*columns, strict=True):
-            yield from self._give_up(time)
+            if self._awaited_until < time:
+                yield self._give_up()
             awaiting = self._awaited_until < inf
             if sensor != self.door:
                 self._follow(time if on else last_movement, sensor, on)
@@ -115,7 +116,8 @@ class DoorDirection:
                     self._awaited_until = time + DOORSTEP
                 else:
                     yield time, False
-        yield from self._give_up(frame.end)
+        if self._awaited_until < frame.end:
+            yield self._give_up()
 
     def _follow(self, time: float, sensor: int, on: bool) -> None:
         if on:
@@ -123,7 +125,6 @@ class DoorDirection:
         elif (since := self._on_since.pop(sensor, None)) is not None:
             self._moved = max(self._moved, since, time)
 
-    def _give_up(self, now: float) -> Iterator[tuple[float, bool]]:
-        if self._awaited_until < now:
-            yield self._awaited_until, False
-            self._awaited_until = inf
+    def _give_up(self) -> tuple[float, bool]:
+        opening, self._awaited_until = (self._awaited_until, False), inf
+        return opening

@@ -44,11 +44,11 @@ class EventFilter:
         followed = time[1:] < time[:-1] + FOLLOWS
         if roles.lives_alone and roles.sure_of_doors:  # had they stayed in, they would have been seen sooner
             followed &= ~((time[:-1] < last_exit[1:] + DOORSTEP) & (time > last_exit + APPROACH)[1:])
-        seconded = np.concatenate([[False], followed & (np.diff(sensor) != 0) | ~roles.motion[edges.sensor]])
+        seconded = np.concatenate([[False], followed & (sensor[1:] != sensor[:-1]) | ~roles.motion[edges.sensor]])
         last_firm = self._last_firm.run(time, at_exit | seconded)
-        clock = frame.time_of_day[rows]
+        clock = frame.time_of_day
         # At night a door may have been the last thing used on the way to bed. Whoever has just used one is up.
-        by_day = np.where((time < last_exit + HOUR)[1:], ~NIGHT.holds(clock), WAKING_HOURS.holds(clock))
+        by_day = np.where((time < last_exit + HOUR)[1:], ~NIGHT.holds(clock)[rows], WAKING_HOURS.holds(clock)[rows])
         doubtful = (by_day & ~followed & roles.sure_of_doors) | (time > last_firm + ABSENCE)[1:]
         stray = doubtful & ((last_firm < last_exit + DOORSTEP) & (time > last_firm))[1:]
         coming_in = arrived & (time < last_exit + DOORSTEP)  # then even motion is a person's

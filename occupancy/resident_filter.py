@@ -109,7 +109,7 @@ class ResidentFilter:
         chances = self._chances[:, bands]
         unable, able = np.where(hidden, 1, np.where(cues, chances, 1 - chances))
         fits = np.where(self._able, able[:, None], unable[:, None]).prod(axis=2) ** TEMPERING
-        beliefs = np.array([self._step(*each) for each in zip(fits, way_out.tolist(), empty.tolist(), strict=True)])
+        beliefs = np.array(list(map(self._step, fits, way_out.tolist(), empty.tolist())))
 
         well = beliefs * (self._well > 0)
         weights = np.stack([_totals(well, ~self._able), _totals(well, self._able)], axis=1)

@@ -164,7 +164,7 @@ class Background:
 
 def _within(marked: Mask, before: int, after: int) -> Mask:
     """(ticks, sensors): marked in this tick, or within so many before or after it."""
-    totals = np.zeros((before + 1 + len(marked) + after, marked.shape[1]), np.int16, order="F")
+    totals = np.zeros((before + 1 + len(marked) + after, marked.shape[1]), np.int8, order="F")
     totals[before + 1 :][: len(marked)] = marked
-    np.add.accumulate(totals, axis=0, dtype=np.int16, out=totals)
-    return totals[before + after + 1 :] > totals[: len(marked)]
+    np.add.accumulate(totals, axis=0, dtype=np.int8, out=totals)  # they may wrap round; their differences hold
+    return totals[before + after + 1 :] != totals[: len(marked)]

@@ -100,6 +100,7 @@ class Sampler:
         available[ticks_in((gap for gap in gaps if gap.reason not in OUTAGES), start, end)] = False
         in_time = np.flatnonzero(is_edge)[np.argsort(events.time[is_edge], kind="stable")]
         unit = np.array([UNITS.index(units.get(key, given)) for key, given in self._units.items()], np.int8)
+        unlearned = np.zeros_like(available, np.float32)  # the monitor replaces both, and one is less to store
         return Frame(
             start=start,
             edges=Edges(events.time[in_time], sensor[in_time], on[in_time]),
@@ -111,8 +112,8 @@ class Sampler:
             trusted=available & self._ordinary,
             blind=~any_of(available, self._ordinary | ~self._ordinary.any()),
             wall_clock=_wall_clock(np.arange(start + TICK, end + 1, TICK), self._zone),
-            hold=np.zeros_like(available, np.float32),
-            background=np.zeros_like(available, np.float32),
+            hold=unlearned,
+            background=unlearned,
             reading=temperatures,
             unit=np.tile(unit, (ticks, 1)),
         )

@@ -39,12 +39,13 @@ class Limit:
             return running
         readings, laps = self._stopwatch.laps(running, reset)
         limit = self.seconds
-        if np.count_nonzero(laps):
-            laps, teaches = laps * TICK, teaches & state.ordinary
-            self.usual.note((laps * (teaches & (laps < limit))).max())
-            for row in np.flatnonzero(laps >= limit):
-                self._last_excess = float(laps[row])
-                self.usual.note(self._last_excess * teaches[row], alarming=True)
+        (ended,) = (laps > 0).nonzero()
+        if len(ended):
+            laps, teaches = laps[ended] * TICK, (teaches & state.ordinary)[ended]
+            self.usual.note(max(laps[teaches & (laps < limit)].tolist(), default=0))
+            for lap in (laps >= limit).nonzero()[0]:
+                self._last_excess = float(laps[lap])
+                self.usual.note(self._last_excess * teaches[lap], alarming=True)
         return readings >= limit / TICK
 
     def accept(self) -> None:

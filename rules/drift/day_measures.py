@@ -200,7 +200,7 @@ class DayShape:
     def _shape(self, day: Period) -> NDArray[np.float64] | None:
         """(PLACES * BLOCKS,): sums to one."""
         roles, who = day.roles, self._resident if self._inferred else None
-        block = (day.hours // BLOCK).astype(np.intp).clip(0, BLOCKS - 1)
+        block = (day.hours.astype(np.intp) // BLOCK).clip(0, BLOCKS - 1)
         places = (roles.kitchen, roles.bathroom, roles.bedroom, roles.living, roles.hall)
         minutes = np.concatenate([np.bincount(block[day.active(place, who)], minlength=BLOCKS) for place in places])
         return minutes / minutes.sum() if minutes.any() else None

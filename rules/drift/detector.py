@@ -111,10 +111,10 @@ class DriftDetector(Detector):
         ]
 
     def _record(self, taken: Measurements, now: int) -> Iterator[Finding]:
-        updated, slack = [], self._clock_change(now)
+        updated, slack, any_swapped = [], self._clock_change(now), taken.swapped.any()
         for reading, coverage, ordinary in taken.entries:
             series = self._tests.series_of(reading)
-            share = taken.baselines.share(taken.swapped, reading.sensors) if taken.swapped.any() else 0
+            share = taken.baselines.share(taken.swapped, reading.sensors) if any_swapped else 0
             if 1 - series.criteria.coverage < share < 1:  # other sensors give other figures
                 yield from self._withdraw(series, date.min, now, SENSORS_CHANGED)
             elif ordinary and reading.value is not None:

@@ -99,8 +99,8 @@ class ShiftTest(NamedTuple):
 
     def _sizes(self, days: Sequence[DailyValue], baseline: Baseline) -> list[float]:
         """How far each day went in this direction, in spreads."""
-        scale = SIGN[self.direction] / baseline.spread
-        return [max((day.score - baseline.centre) * scale, -CLIP) for day in days]
+        centre, scale = baseline.centre, SIGN[self.direction] / baseline.spread
+        return [size if (size := (day.score - centre) * scale) > -CLIP else -CLIP for day in days]
 
     def _without_wild(self, sizes: Sequence[float]) -> Sequence[float]:
         """Else two wild days and two that were a little off by chance would pass for four."""

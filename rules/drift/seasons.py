@@ -26,9 +26,13 @@ def with_day(weeks: Sequence[WeeklyLevel], day: DailyValue) -> list[WeeklyLevel]
     return [*(each for each in weeks if each.week >= now - YEARS_KEPT * YEAR - SEASON), WeeklyLevel(now, day.score, 1)]
 
 
+def knows_seasons(weeks: Sequence[WeeklyLevel]) -> bool:
+    return len(weeks) > YEAR // 2
+
+
 def seasonal_change(weeks: Sequence[WeeklyLevel], start: date, end: date) -> float:
     """How far the score moved between these two times of year, in the past. It is 0 until both have been seen."""
-    if len(weeks) <= YEAR // 2:
+    if not knows_seasons(weeks):
         return 0.0
     past = [each for each in weeks if each.week <= _week(end) - YEAR // 2]
     before, after = (

@@ -22,7 +22,7 @@ from .priors import (
     SLOW_DAYS,
     SUDDEN_DAYS,
 )
-from .seasons import WeeklyLevel, seasonal_change, with_day
+from .seasons import WeeklyLevel, knows_seasons, seasonal_change, with_day
 
 
 @dataclass
@@ -194,6 +194,8 @@ class MeasureSeries:
 
     def _in_season(self, baseline: Baseline, days: Sequence[DailyValue], direction: Direction) -> Baseline:
         """`days` end with those of the baseline. The season may excuse a change, but never makes one."""
+        if not knows_seasons(self.weeks):
+            return baseline
         start, sign, tested = days[-1 - baseline.days // 2].date, SIGN[direction], self._days[-SLOW_DAYS:]
         excused = max(sign * seasonal_change(self.weeks, start, day.date) for day in (tested[0], tested[-1]))
         return baseline._replace(centre=baseline.centre + sign * excused) if excused > 0 else baseline

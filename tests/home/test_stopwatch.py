@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
-from kettleon.home.stopwatch import Latest, Previous, Stopwatch
+from kettleon.home.stopwatch import FEW_CELLS, Latest, Previous, Stopwatch
 from kettleon.home.usual import MEMORY_DAYS, Usual
 
 
@@ -22,7 +22,8 @@ def test_they_agree_with_a_plain_loop_in_any_batches(batches):
 
 @given(arrays(np.int64, (12, 3), elements=st.integers(0, 5)), arrays(bool, (12, 3)), st.integers(1, 11))
 def test_each_column_of_a_table_is_timed_as_it_would_be_alone(steps, resets, cut):
-    stopwatch = Stopwatch(3)
+    steps, resets = (np.tile(table, FEW_CELLS // 12) for table in (steps, resets))  # a few rows of it are still small
+    stopwatch = Stopwatch(steps.shape[1])
     found = np.hstack([stopwatch.laps(steps[rows], resets[rows]) for rows in (slice(cut), slice(cut, None))])
     for column in range(3):
         np.testing.assert_array_equal(found[..., column], Stopwatch().laps(steps[:, column], resets[:, column]))

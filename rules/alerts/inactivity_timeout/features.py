@@ -52,14 +52,14 @@ class Context:
 
     def onsets(self, frame: Frame, life: SignsOfLife, rows: NDArray[np.intp]) -> Onsets:
         """Takes in the frame, and describes the silences that would follow the signs in `rows`."""
-        activity = np.r_[self._recent, life.alive]
+        activity = np.concatenate([self._recent, life.alive])
         self._recent = activity[-_WINDOWS[-1] :].copy()
         active = np.flatnonzero(life.alive)
         if not len(active):
             return Onsets(rows.astype(np.int64), rows, np.empty((0, 0)))
 
         times = (frame.start + TICK * (active + 1))[:, None]
-        pauses = np.diff(times, axis=0, prepend=self._last_alive)
+        pauses = times - np.concatenate([[[self._last_alive]], times[:-1]])
         self._last_alive = float(times[-1, 0])
         chosen = np.searchsorted(active, rows)
         since_place = (times - self._last_in.run(times, life.signs[active] @ self._places > 0))[chosen]

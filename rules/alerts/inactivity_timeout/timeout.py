@@ -63,7 +63,7 @@ class InactivityTimeout:
         shortest = LEAST_ASKED_WAIT - ASKING_TIME if self._asks else LEAST_WAIT
         chosen = (np.diff(active, append=np.inf) > shortest / TICK) & ~state.life.out[active]
         onsets = self.follow(state, rows := active[chosen])
-        waits = np.tile(_NOT_WORKED_OUT, (len(active) + 1, 1))
+        waits = np.full((len(active) + 1, 3), _NOT_WORKED_OUT)
         waits[0] = self._waits
         if chosen.any():
             survival = (self._hazard or prior()).survival(*describe(onsets, self.life_tables))
@@ -73,7 +73,7 @@ class InactivityTimeout:
                 asking = self._asking(state, rows, check_in)
                 waits[where, 1:] = np.transpose(best_waits_with_asking(survival, price, unasked, *asking))
         self._waits = waits[-1].copy()
-        return Waits(*waits[state.life.alive.cumsum()].T)
+        return Waits(*waits.T.take(state.life.alive.cumsum(), axis=1))
 
     def may_ask(self, state: Occupancy) -> Mask:
         """(ticks,). Nobody is asked in bed, nor at night unless they were last seen in the bathroom."""

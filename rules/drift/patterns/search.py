@@ -64,7 +64,7 @@ class SupportTable:
         hourly[on_day, np.array([rows[what] for what in numbers], np.intp)[listed]] = np.concatenate(
             [day.table() for day in days]
         )
-        self._support = np.tensordot(hourly.astype(np.float32), _HOURS, (2, 1))  # (days, occurrences, bands)
+        self._support = hourly.astype(np.float32) @ _HOURS.T  # (days, occurrences, bands)
         scopes: defaultdict[tuple[str, str], int] = defaultdict(count().__next__)
         scope_of = [scopes[_scope(what)] for what in rows]
         self._comparable = np.array(list(map(self._alike, scopes)), bool).reshape(-1, len(days))[scope_of].T
