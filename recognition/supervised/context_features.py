@@ -97,19 +97,16 @@ def _looking_back(
     was shut on the way in, though all happened within a tick.
     """
     active = (seconds > 0) | (edges > 0)
-    ticks = np.arange(len(active), dtype=np.int32)[:, None]
-
-    def since(happened: NDArray[np.bool_]) -> NDArray[np.int32]:
-        latest = np.maximum.accumulate(np.where(happened, ticks, -_REACH_TICKS), axis=0)
-        return np.minimum(ticks[rows] - latest[rows], _REACH_TICKS)
 
     def mean(values: NDArray, window: int) -> NDArray[np.floating]:
         total = np.zeros((window + len(values), values.shape[1]), np.int32)  # whole numbers keep the sums exact
         np.cumsum(values, axis=0, out=total[window:])
         return (total[rows + window] - total[rows]).astype(np.float32) / window
 
-    silence, unchanged = since(active), since(edges > 0)
-    age = np.minimum(unchanged * TICK + lag[np.maximum(ticks[rows] - unchanged, 0), np.arange(lag.shape[1])], REACH)
+    lasted = np.minimum(_since(np.diff(active, axis=0, prepend=active[:1]), rows) + 1, _REACH_TICKS)
+    silence, spell = lasted * ~active[rows], lasted * active[rows]
+    unchanged = _since(edges > 0, rows)
+    age = np.minimum(unchanged * TICK + np.take_along_axis(lag, np.maximum(rows[:, None] - unchanged, 0), 0), REACH)
     behind = np.where(age < REACH, age - age.min(axis=1, keepdims=True), REACH)  # the sensor that spoke last
     return [
         level[rows],
@@ -117,10 +114,21 @@ def _looking_back(
         _BUSY[edges[rows]],
         _JUST_NOW[silence],
         1 - _LENGTH[silence],
-        _LENGTH[since(~active)],
+        _LENGTH[spell],
         mean(seconds, 8) / TICK,
         np.sqrt(mean(active, 40)),
         np.sqrt(mean(np.minimum(edges, 4), 12) / 4),
         1 - np.log1p(age) / np.log1p(REACH),
         1 - np.log1p(behind) / np.log1p(REACH),
     ]
+
+
+def _since(happened: NDArray[np.bool_], rows: NDArray[np.intp]) -> NDArray[np.intp]:
+    """(rows, sensors): the ticks since it last happened, up to the reach. It is seldom, so only those ticks are read."""
+    ticks, sensors = happened.shape
+    marked = happened.T.copy()
+    marked[:, 0] = True
+    places = np.flatnonzero(marked)
+    latest = np.where(happened.T.flat[places], places % ticks, -_REACH_TICKS).astype(np.int32)
+    latest = latest.repeat(np.diff(places, append=marked.size)).reshape(sensors, ticks)
+    return np.minimum(rows[:, None] - latest.T[rows], _REACH_TICKS)

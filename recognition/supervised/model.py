@@ -83,8 +83,8 @@ class View:
     def opinions(self, scene: Scene) -> Array:
         """(2, instants, residents, names): the networks', and the trees' or, if there are none, the same again."""
         # Live, double precision keeps rounded results the same however many ticks come at once.
-        inputs = context_features(scene).astype(np.float32 if scene.hindsight else np.float64, copy=False)
-        networks = np.array([network.predict(inputs) for network in self.networks], np.float64).mean(axis=0)
+        inputs, precision = context_features(scene), np.float32 if scene.hindsight else np.float64
+        networks = np.array([network.predict(inputs, precision) for network in self.networks], np.float64).mean(axis=0)
         return np.array([networks, self.trees.predict(inputs) if self.trees else networks])
 
 
@@ -123,17 +123,16 @@ def fit_personal_model(training: TrainingSet, serial: int) -> tuple[PersonalMode
 
     def fit_view(hindsight: bool, effort: int) -> tuple[View, View]:
         steps = int(np.clip(effort * count_labels(training.label) ** 0.5, FEWEST_STEPS, MOST_STEPS))
-        balanced, rows = draw(training, hindsight, BALANCE, random)
+        (balanced, plain), rows = draw(training, hindsight, (BALANCE, 0), random)
         networks = [train(balanced, steps, random) for _ in range(NETWORKS)]
         if not training.well_labelled:  # trees would only copy the label-free model, and outvote the corrections
             view = View(networks, None, Weights())
             return view, view
-        plain, plain_rows = draw(training, hindsight, 0, random)
         if not training.held_out:
             view = View(networks, grow(plain, TREES, random), Weights())
             return view, view
         network = train(balanced._replace(chances=balanced.chances * rest[rows]), steps, random)
-        trees = grow(plain._replace(chances=plain.chances * rest[plain_rows]), TRIAL_TREES, random)
+        trees = grow(plain._replace(chances=plain.chances * rest[rows]), TRIAL_TREES, random)
         trial = View([network], trees, Weights())
         weights = _weigh(training, hindsight, trial, *trial_parts)
         return View(networks, grow(plain, TREES, random) if weights.trees else None, weights), trial

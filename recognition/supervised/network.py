@@ -35,20 +35,23 @@ class Examples(NamedTuple):
     chances: NDArray[np.float64]  # (examples,): how often to draw each, in proportion
     sources: NDArray[np.intp]  # (inputs,): inputs with the same number fail together; negative ones never fail
     hints: int  # so many inputs, the last, come from another model, which may be wrong
+    used: NDArray[np.intp]  # the inputs to learn from, in order. The hints are among them.
 
 
 @dataclass(frozen=True)
 class Network:
-    centre: Floats  # (inputs,)
-    into: Floats  # (inputs, HIDDEN)
+    used: NDArray[np.intp]  # among the inputs
+    centre: Floats  # (used,)
+    into: Floats  # (used, HIDDEN)
     hidden_bias: Floats  # (HIDDEN,)
     out: Floats  # (HIDDEN, residents * activities)
     bias: Floats  # (residents, activities)
 
-    def predict(self, inputs: Floats) -> Floats:
-        """(rows, residents, activities), in the precision of `inputs`. A missing input counts as its usual value."""
-        hidden = np.maximum(np.where(np.isnan(inputs), 0, inputs - self.centre) @ self.into + self.hidden_bias, 0)
-        return self.answer(hidden)
+    def predict(self, inputs: Floats, precision: type[np.floating] = np.float32) -> Floats:
+        """(rows, residents, activities). A missing input counts as its usual value."""
+        seen = np.subtract(inputs.take(self.used, axis=1), self.centre, dtype=precision)
+        seen[np.isnan(seen)] = 0
+        return self.answer(np.maximum(seen @ self.into + self.hidden_bias, 0))
 
     def answer(self, hidden: Floats) -> Floats:
         scores = (hidden @ self.out).reshape(len(hidden), *self.bias.shape) + self.bias
@@ -61,9 +64,9 @@ def normalised(weights: NDArray) -> NDArray:
 
 
 def train(examples: Examples, steps: int, random: np.random.Generator) -> Network:
-    inputs, targets, chances, sources, hints = examples
-    chances = normalised(chances)
-    network = _untrained(examples, chances.astype(np.float32), random)
+    inputs, targets, chances, sources, hints, used = examples
+    inputs, chances, sources = inputs.take(used, axis=1), normalised(chances), sources[used]
+    network = _untrained(examples._replace(inputs=inputs), chances.astype(np.float32), random)
     inputs = np.where(np.isnan(inputs), network.centre, inputs)
     alive = _survivors(sources, DEAD_SHARE, random)
     shown = _survivors(sources, UNTRUSTED_SHARE, random) * _dropout(len(sources), INPUT_DROPOUT, random)
@@ -105,6 +108,7 @@ def _untrained(examples: Examples, chances: Floats, random: np.random.Generator)
     centre = chances @ np.where(known, examples.inputs, 0) / (np.einsum("e,ei->i", chances, known) + 1e-6)
     usual = np.tensordot(chances, examples.targets, 1)
     return Network(
+        used=examples.used,
         centre=centre,
         into=random.standard_normal((len(centre), HIDDEN), np.float32) / len(centre) ** 0.5,
         hidden_bias=np.zeros(HIDDEN, np.float32),

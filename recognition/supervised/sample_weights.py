@@ -7,12 +7,15 @@ contradict even a good model every time. They show themselves by agreeing too se
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 import numpy as np
 from numpy.typing import NDArray
 
 from ...home.activities import CATEGORIES, Category
 from ...home.clock import DAY, TICK
 from .context_features import MEASURES
+from .feature_selection import select_inputs
 from .network import Examples
 from .training_set import TrainingSet
 from .vocabulary import PLAIN
@@ -29,6 +32,7 @@ HALF_LIFE = 14 * DAY  # of a label's weight, so that new habits outvote old ones
 REMEMBERED_TICKS = 60  # however old its labels, an activity keeps the weight of this many, or of all that it has
 MOST_STAND_INS = 4000  # instants, beside scattered labels; neighbouring ones say much the same
 MOST_VALUES = 6_000_000  # in the table of inputs: it bounds a fit's memory, whatever the days and sensors
+MOST_MEASURES = 200  # of the sensors, for each direction in time, that the networks and trees are shown
 
 
 def stand_in_weights(training: TrainingSet) -> NDArray[np.float64]:
@@ -112,11 +116,11 @@ def _thinned(
 
 
 def draw(
-    training: TrainingSet, hindsight: bool, balance: float, random: np.random.Generator
-) -> tuple[Examples, NDArray[np.intp]]:
-    """A sample of the instants, and the row of `training` that each came from."""
-    weights = weigh(training, balance)
-    need = weights.mean(axis=1)
+    training: TrainingSet, hindsight: bool, balances: Sequence[float], random: np.random.Generator
+) -> tuple[list[Examples], NDArray[np.intp]]:
+    """A sample of the instants, weighed for each of `balances`, and the row of `training` that each came from."""
+    weighings = [weigh(training, balance) for balance in balances]
+    need = weighings[0].mean(axis=1)
     sensors = training.days[0].live.frame.held.shape[1]
     per_sensor, beliefs = MEASURES * (1 + hindsight), training.beliefs[0].size
     most = MOST_VALUES // (sensors * per_sensor + beliefs)
@@ -128,12 +132,20 @@ def draw(
     parts = np.split(rows, np.searchsorted(rows, [day.rows.start for day in training.days[1:]]))
     days = zip(training.days, parts, strict=True)
     inputs = np.concatenate([day.inputs(hindsight, own - day.rows.start, keep=is_thinned) for day, own in days])
+    sources = np.full(inputs.shape[1], -1)
+    sources[: sensors * per_sensor] = np.repeat(np.arange(sensors), per_sensor)
 
     names = len(training.vocabulary.names)
     guessed = np.pad(training.beliefs[rows], [(0, 0), (0, 0), (0, names - len(CATEGORIES))])
-    targets = np.where(training.labelled[rows, :, None], np.eye(names)[training.activity[rows]], guessed)
-    targets *= (weights[rows] / need[rows, None])[:, :, None]
+    answers = np.where(training.labelled[rows, :, None], np.eye(names)[training.activity[rows]], guessed)
+    drawn = [weights[rows] * (chances / need[rows])[:, None] for weights in weighings]
+    measures = inputs[:, : sensors * per_sensor]
+    selected = select_inputs(measures, answers * drawn[0][:, :, None], MOST_MEASURES * (1 + hindsight))
+    used = np.append(selected, np.flatnonzero(sources < 0))
 
-    sources = np.full(inputs.shape[1], -1)
-    sources[: sensors * per_sensor] = np.repeat(np.arange(sensors), per_sensor)
-    return Examples(inputs, targets.astype(np.float32), chances.astype(np.float64), sources, beliefs), rows
+    def examples(weights: NDArray[np.float64]) -> Examples:
+        chances = weights.mean(axis=1)
+        targets = answers * (weights / chances[:, None])[:, :, None]
+        return Examples(inputs, targets.astype(np.float32), chances, sources, beliefs, used)
+
+    return list(map(examples, drawn)), rows

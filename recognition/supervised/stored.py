@@ -24,7 +24,7 @@ from .network import Network
 from .trees import Trees
 from .vocabulary import Vocabulary
 
-VERSION = 3  # version 1 is as 2, with the positions of the outer doors, which are no longer read
+VERSION = 4  # version 1 is as 2, with the positions of the outer doors, which are no longer read
 _MEASURES_OF_2, _CLOCK_INPUTS_OF_2 = 9, 6
 
 
@@ -57,11 +57,13 @@ def decode(version: int, content: bytes) -> PersonalModel:
         arrays = dict(file)
     if version < 3:
         arrays |= _lacking_in_2(arrays)
+    if version < 4:
+        arrays |= _lacking_in_3(arrays)
 
     def view(name: str) -> View:
         networks = map(Network, *(arrays[f"{name}.{field.name}"] for field in fields(Network)))
         keys = [f"{name}.trees.{field.name}" for field in fields(Trees)]
-        trees = Trees(*(arrays[key] for key in keys)) if keys[0] in arrays else None
+        trees = Trees(*(arrays[key] for key in keys)) if keys[-1] in arrays else None
         return View(list(networks), trees, Weights(*arrays[f"{name}.weights"].tolist()))
 
     return PersonalModel(
@@ -86,4 +88,13 @@ def _lacking_in_2(arrays: dict[str, Any]) -> dict[str, Any]:
         measures = arrays[f"{name}.centre"].shape[1] - others
         places = np.arange(_MEASURES_OF_2, measures + 1, _MEASURES_OF_2).repeat(MEASURES - _MEASURES_OF_2)
         added |= {key: np.insert(arrays[key], places, 0, axis=1) for key in (f"{name}.centre", f"{name}.into")}
+    return added
+
+
+def _lacking_in_3(arrays: dict[str, Any]) -> dict[str, Any]:
+    """It used every input."""
+    added: dict[str, Any] = {}
+    for name in ("live", "later"):
+        networks, inputs = arrays[f"{name}.centre"].shape
+        added |= {f"{name}.used": [np.arange(inputs)] * networks, f"{name}.trees.used": np.arange(inputs)}
     return added

@@ -16,7 +16,7 @@ from .network import DEAD_SHARE, UNTRUSTED_SHARE, Examples, Floats, normalised
 from .sample_weights import resample
 
 MOST_LEAVES, SMALLEST_LEAF = 512, 3
-TRIED_SHARE, MOST_TRIED = 0.15, 48  # of the inputs, at each split
+TRIED_SHARE, MOST_TRIED = 0.15, 24  # of the inputs, at each split
 MOST_EXAMPLES = 12_000
 DAMAGED_SHARE = 0.3  # of the examples, in which sensors fail as they do for the networks
 MISSING = -0.1  # just below every measure: cuts fall at random, and few should be spent on setting it apart
@@ -29,6 +29,7 @@ WHOLE = 255  # a leaf's shares are kept in so many parts
 class Trees:
     """The nodes of all trees, in one list. A leaf is its own child."""
 
+    used: NDArray[np.intp]  # among the inputs
     sensors: NDArray[np.intp]  # (sensors, frequencies): the inputs that say how much each is in use
     profiles: Floats  # (sensors, activities of each resident in turn): the share of each in a sensor's use
     roots: NDArray[np.int32]  # (trees,)
@@ -40,7 +41,7 @@ class Trees:
 
     def predict(self, inputs: Floats) -> NDArray[np.float64]:
         """(rows, residents, activities)"""
-        features = _features(inputs, self.sensors, self.profiles)
+        features = _features(inputs, self.used, self.sensors, self.profiles)
         rows, nodes = np.arange(len(features)), np.repeat(self.roots[:, None], len(features), axis=1)
         while (self.children[nodes, 0] != nodes).any():
             nodes = self.children[nodes, (features[rows, self.feature[nodes]] > self.threshold[nodes]).view(np.int8)]
@@ -55,7 +56,7 @@ def grow(examples: Examples, count: int, random: np.random.Generator) -> Trees:
     sensors = _frequency_inputs(examples.sources)
     profiles = _profiles(np.nan_to_num(inputs[:, sensors[:, 0]]), targets)
     _damage(inputs, examples.sources, random)
-    features = _features(inputs, sensors, profiles)
+    features = _features(inputs, examples.used, sensors, profiles)
     del inputs
     names = targets.argmax(axis=2)
     tried: Any = min(int(TRIED_SHARE * features.shape[1]), MOST_TRIED)  # the library is typed as taking only a name
@@ -81,6 +82,7 @@ def grow(examples: Examples, count: int, random: np.random.Generator) -> Trees:
     for reached in (grown.apply(features) + roots).T:
         np.add.at(totals, leaf[reached], targets)
     return Trees(
+        examples.used,
         sensors,
         profiles,
         roots.astype(np.int32),
@@ -104,19 +106,19 @@ def _profiles(use: Floats, targets: Floats) -> Floats:
     return normalised(mean + 1e-9)[:, seen >= FEWEST_SIGHTINGS]
 
 
-def _features(inputs: Floats, sensors: NDArray[np.intp], profiles: Floats) -> Floats:
-    """The inputs, and for each activity the share of the sensors' recent use that is typical of it."""
+def _features(inputs: Floats, used: NDArray[np.intp], sensors: NDArray[np.intp], profiles: Floats) -> Floats:
+    """The inputs that are used, and for each activity the share of the sensors' recent use that is typical of it."""
     use = np.nan_to_num(inputs[:, sensors.T], copy=False).astype(np.float64)
     typical = use @ profiles
     typical /= use.sum(axis=2, keepdims=True) + FAINT_USE
-    features = np.hstack([inputs, typical.reshape(len(inputs), -1)], dtype=np.float32)
+    features = np.hstack([inputs.take(used, axis=1), typical.reshape(len(inputs), -1)], dtype=np.float32)
     features[np.isnan(features)] = MISSING
     return features
 
 
 def _damage(inputs: Floats, sources: NDArray[np.intp], random: np.random.Generator) -> None:
     """In place, since the table is large."""
-    luck = random.random((len(inputs), sources.max() + 1), np.float32)
-    luck[random.random(len(inputs)) >= DAMAGED_SHARE] = 1
-    inputs *= (luck >= UNTRUSTED_SHARE + DEAD_SHARE)[:, sources] | (sources < 0)
-    inputs[(luck < UNTRUSTED_SHARE)[:, sources] & (sources >= 0)] = np.nan
+    rows = np.flatnonzero(random.random(len(inputs)) < DAMAGED_SHARE)
+    luck = random.random((len(rows), sources.max() + 1), np.float32)
+    factor = np.where(luck < UNTRUSTED_SHARE, np.float32(np.nan), luck >= UNTRUSTED_SHARE + DEAD_SHARE)
+    inputs[rows] *= np.pad(factor, [(0, 0), (0, 1)], constant_values=1)[:, sources]
