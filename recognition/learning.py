@@ -39,14 +39,18 @@ def is_due(
     )
 
 
-def is_outdated(home: Home, taught_with: Findings, findings: Findings, age: float) -> bool:
-    """Whether to fit again only because sensors are now read in another way. Until then the model does without them.
+def can_wait(home: Home, taught_with: Findings, findings: Findings) -> bool:
+    """Whether a model can do without the sensors that are now read in another way, for the time being.
 
     In a home full of motion sensors one or another is found out on most days, and the rest can stand in for a few.
     """
     sensors, hidden = list(home.sensors.values()), taught_with.differences(findings)
-    can_wait = all(sensors[column].kind == "motion" for column in hidden) and len(hidden) < DISPENSABLE * len(sensors)
-    return bool(hidden) and (age >= LONGEST_WAIT or not can_wait)
+    return all(sensors[column].kind == "motion" for column in hidden) and len(hidden) < DISPENSABLE * len(sensors)
+
+
+def is_outdated(home: Home, taught_with: Findings, findings: Findings, age: float) -> bool:
+    """Whether to fit again only because sensors are now read in another way."""
+    return taught_with != findings and (age >= 2 * LONGEST_WAIT or not can_wait(home, taught_with, findings))
 
 
 def fit(

@@ -21,9 +21,9 @@ def rescaled(log_likelihoods: Array) -> Array:
 class _Homogeneous(Trellis):
     """The same transitions lead into every step but the first, which the prior is already about."""
 
-    def __init__(self, transitions: Transitions, likelihoods: Array) -> None:
+    def __init__(self, transitions: Transitions, likelihoods: Array, normalise_every: int) -> None:
         self.steps, self._transitions, self._likelihoods = len(likelihoods), transitions, list(likelihoods)
-        self._ones = np.ones(likelihoods.shape[1])
+        self._ones, self.normalise_every = np.ones(likelihoods.shape[1]), normalise_every
 
     def push(self, step: int, belief: Array) -> Array:
         return self._transitions.push(belief) if step else belief
@@ -38,18 +38,22 @@ class _Homogeneous(Trellis):
         values *= 1 / self._ones.dot(values)
 
 
-def forward(transitions: Transitions, prior: Array, likelihoods: Array) -> tuple[Array, Array]:
+def forward(transitions: Transitions, prior: Array, likelihoods: Array, normalise_every: int = 1) -> tuple[Array, Array]:
     """(steps, states) beliefs given the observations so far, and the prior with which to carry on."""
-    beliefs = _Homogeneous(transitions, likelihoods).forward(prior)
+    beliefs = _normalised(_Homogeneous(transitions, likelihoods, normalise_every).forward(prior))
     return beliefs, transitions.push(beliefs[-1]) if len(beliefs) else prior
 
 
-def smooth(transitions: Transitions, prior: Array, likelihoods: Array) -> Array:
+def smooth(transitions: Transitions, prior: Array, likelihoods: Array, normalise_every: int = 1) -> Array:
     """(steps, states) beliefs given all the observations."""
-    trellis = _Homogeneous(transitions, likelihoods)
+    trellis = _Homogeneous(transitions, likelihoods, normalise_every)
     beliefs = trellis.forward(prior)
     trellis.backward(beliefs)
-    beliefs *= 1 / (beliefs @ np.ones((len(prior), 1)))
+    return _normalised(beliefs)
+
+
+def _normalised(beliefs: Array) -> Array:
+    beliefs *= 1 / (beliefs @ np.ones((beliefs.shape[1], 1)))
     return beliefs
 
 

@@ -22,6 +22,7 @@ from .training_set import TrainingSet
 TEMPERING = 0.8  # neighbouring ticks repeat much the same evidence
 DOOR_TICKS = 2  # how long before or after an outer door someone may be said to have left or come home
 DOOR_SHUT = 0.01  # how much less likely leaving or arriving is at other times, if the doors are watched
+NORMALISE_EVERY = 8  # ticks: no activity is ever ruled out, so none shrinks the belief by more than about 1e-15
 PRIOR_MOVES = 3.0
 PRIOR_TICKS = (3.0, 30.0)  # one imagined brief and one lasting spell of every activity
 
@@ -47,9 +48,9 @@ class Durations:
         priors = normalised(np.ones_like(likelihoods[:, 0])) if state is None else state
         residents = zip(self.chains, priors, likelihoods, strict=True)
         if scene.hindsight:
-            beliefs, state = [inference.smooth(*resident) for resident in residents], None
+            beliefs, state = [inference.smooth(*resident, NORMALISE_EVERY) for resident in residents], None
         else:
-            beliefs, onward = zip(*(inference.forward(*resident) for resident in residents), strict=True)
+            beliefs, onward = zip(*(inference.forward(*resident, NORMALISE_EVERY) for resident in residents), strict=True)
             state = np.array(onward)
         brief, lasting, doorway = np.split(np.stack(beliefs, axis=1), [activities, 2 * activities], axis=2)
         return brief + lasting + doorway.sum(axis=2, keepdims=True) * chances, state

@@ -26,9 +26,10 @@ from .trees import Trees, grow
 from .vocabulary import Vocabulary
 
 NETWORKS = 2  # in each view; their answers are averaged
-TREES, TRIAL_TREES = 24, 8
+TREES, TRIAL_TREES = 16, 5
+FEWEST_EXAMPLES, EXAMPLES_A_LABEL, MOST_EXAMPLES = 1500, 10, 12_000  # for trees: a label's instants are much alike
 BALANCE = 0.4  # the networks look out for rare activities, and the trees take them as often as they come
-FEWEST_STEPS, MOST_STEPS = 280, 1000  # even with one label, the networks have the label-free model to learn
+FEWEST_STEPS, MOST_STEPS = 200, 1500  # even with one label, the networks have the label-free model to learn
 LIVE_STEPS, HINDSIGHT_STEPS = 10, 14  # times the root of the number of labels
 # In labels: what it costs to move each weight by one from its usual value.
 CAUTION = Weights(label_free=30, durations=30, sharpness=30, trees=5)
@@ -120,22 +121,24 @@ def fit_personal_model(training: TrainingSet, serial: int) -> tuple[PersonalMode
     for day in training.held_out:
         rest[day.rows] = False
     parts, trial_parts = ((Fusion.learn(training, rows), Durations.learn(training, rows)) for rows in (every, rest))
+    labels = count_labels(training.label)
+    size = int(np.clip(EXAMPLES_A_LABEL * labels, FEWEST_EXAMPLES, MOST_EXAMPLES))
 
     def fit_view(hindsight: bool, effort: int) -> tuple[View, View]:
-        steps = int(np.clip(effort * count_labels(training.label) ** 0.5, FEWEST_STEPS, MOST_STEPS))
+        steps = int(np.clip(effort * labels**0.5, FEWEST_STEPS, MOST_STEPS))
         (balanced, plain), rows = draw(training, hindsight, (BALANCE, 0), random)
         networks = [train(balanced, steps, random) for _ in range(NETWORKS)]
         if not training.well_labelled:  # trees would only copy the label-free model, and outvote the corrections
             view = View(networks, None, Weights())
             return view, view
         if not training.held_out:
-            view = View(networks, grow(plain, TREES, random), Weights())
+            view = View(networks, grow(plain, TREES, size, random), Weights())
             return view, view
         network = train(balanced._replace(chances=balanced.chances * rest[rows]), steps, random)
-        trees = grow(plain._replace(chances=plain.chances * rest[rows]), TRIAL_TREES, random)
+        trees = grow(plain._replace(chances=plain.chances * rest[rows]), TRIAL_TREES, size, random)
         trial = View([network], trees, Weights())
         weights = _weigh(training, hindsight, trial, *trial_parts)
-        return View(networks, grow(plain, TREES, random) if weights.trees else None, weights), trial
+        return View(networks, grow(plain, TREES, size, random) if weights.trees else None, weights), trial
 
     (live, trial_live), (later, trial_later) = fit_view(False, LIVE_STEPS), fit_view(True, HINDSIGHT_STEPS)
     head = training.vocabulary, serial, training.taught_until, training.findings, training.leeway

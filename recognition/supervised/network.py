@@ -6,6 +6,8 @@ numpy because it needs soft and missing targets and whole sensors dropped, and s
 
 from __future__ import annotations
 
+import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -13,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 HIDDEN = 96
-BATCH = 192
+BATCH = 128
 LEARNING_RATE = 0.01
 WARM_UP_STEPS = 20
 WEIGHT_DECAY = 0.5
@@ -23,7 +25,7 @@ UNTRUSTED_SHARE = 0.1  # of the sensors in an example, hidden as if known to be 
 DEAD_SHARE = 0.04  # silenced as if they had died unnoticed
 MISLED_SHARE = 0.1  # of the examples, shown another example's hints
 MIXUP = 0.5  # the largest share of another example that is blended in
-_MOMENTUM, _VARIANCE_MEMORY = 0.9, 0.99
+_MOMENTUM, _VARIANCE_MEMORY, _EPSILON = 0.9, 0.99, 1e-3
 _MASKS = 1024  # drawn once and reused: random numbers would cost more than the gradients
 
 Floats = NDArray[np.floating]  # single precision throughout training
@@ -54,8 +56,15 @@ class Network:
         return self.answer(np.maximum(seen @ self.into + self.hidden_bias, 0))
 
     def answer(self, hidden: Floats) -> Floats:
-        scores = (hidden @ self.out).reshape(len(hidden), *self.bias.shape) + self.bias
-        return normalised(np.exp(scores - scores.max(axis=2, keepdims=True)))
+        return _softmax((self.out.T @ hidden.T).reshape(*self.bias.shape, -1) + self.bias[:, :, None]).transpose(2, 0, 1)
+
+
+def _softmax(scores: Floats) -> Floats:
+    """Of (residents, activities, rows), in place. With the rows last, numpy's inner loops are long."""
+    scores -= scores.max(axis=1, keepdims=True)
+    np.exp(scores, out=scores)
+    scores /= scores.sum(axis=1, keepdims=True)
+    return scores
 
 
 def normalised(weights: NDArray) -> NDArray:
@@ -73,32 +82,47 @@ def train(examples: Examples, steps: int, random: np.random.Generator) -> Networ
     alive, offset = alive * shown, network.centre * shown
     awake = _dropout(HIDDEN, HIDDEN_DROPOUT, random)
     misled = int(MISLED_SHARE * BATCH)
-    weights = (network.into, network.hidden_bias, network.out, network.bias)
-    moments = [(np.zeros_like(weight), np.zeros_like(weight)) for weight in weights]
+    # Each of the weights and gradients is a view of one array, so that a step of AdamW is a few calls in all.
+    shapes = [part.shape for part in (network.into, network.out, network.hidden_bias, network.bias)]
+    weights = np.concatenate([network.into, network.out, network.hidden_bias, network.bias], axis=None)
+    gradient, mean, variance = np.zeros((3, len(weights)), np.float32)
+    into, out, hidden_bias, bias = _parts(weights, shapes)
+    for_into, for_out, for_hidden_bias, for_bias = _parts(gradient, shapes)
+    network = Network(used, network.centre, into, hidden_bias, out, bias)
+    decaying, ones, answering = weights[: into.size + out.size], np.ones(BATCH, np.float32), targets.sum(axis=2)
 
-    for step, rows in enumerate(random.choice(len(inputs), (steps, BATCH), p=chances), 1):
-        first = random.integers(_MASKS - BATCH)
+    drawn = random.permutation(np.repeat(np.arange(len(inputs)), random.multinomial(steps * BATCH, chances)))
+    blends = MIXUP * random.random((steps, BATCH, 1), np.float32) ** 3
+    firsts = random.integers(_MASKS - BATCH, size=steps).tolist()
+    for step, (rows, blend, first) in enumerate(zip(drawn.reshape(steps, BATCH), blends, firsts, strict=True), 1):
         masks = slice(first, first + BATCH)
-        blend = MIXUP * random.random(BATCH, np.float32)[:, None] ** 3
-        batch = inputs[rows]
+        batch = inputs.take(rows, axis=0)
         batch[:misled, -hints:] = batch[misled : 2 * misled, -hints:]
         seen = _mixed(batch, blend)
         seen *= alive[masks]
         seen -= offset[masks]
-        wanted = _mixed(targets[rows], blend[:, :, None])
-        hidden = np.maximum(seen @ network.into + network.hidden_bias, 0) * awake[masks]
-        error = network.answer(hidden) * wanted.sum(axis=2, keepdims=True) - wanted
-        flat = error.reshape(BATCH, -1)
-        blame = flat @ network.out.T * awake[masks] * (hidden > 0)
-        gradients = (seen.T @ blame, blame.sum(axis=0), hidden.T @ flat, error.sum(axis=0))
+        hidden = seen @ into
+        hidden += hidden_bias
+        slope = awake[masks] * (hidden > 0)
+        hidden *= slope
+        error = network.answer(hidden) * _mixed(answering[rows], blend)[:, :, None]
+        error = error.reshape(BATCH, -1) - _mixed(targets.take(rows, axis=0).reshape(BATCH, -1), blend)
+        blame = error @ out.T
+        blame *= slope
+        np.matmul(seen.T, blame, for_into)
+        np.matmul(hidden.T, error, for_out)
+        np.matmul(ones, blame, for_hidden_bias)
+        np.matmul(ones, error, for_bias.reshape(-1))
 
         rate = LEARNING_RATE * min(step / WARM_UP_STEPS, 1) * (1 - step / steps)
-        for weight, gradient, (mean, variance) in zip(weights, gradients, moments, strict=True):
-            mean += (1 - _MOMENTUM) * (gradient - mean)
-            variance += (1 - _VARIANCE_MEMORY) * (gradient * gradient - variance)
-            weight -= rate * (1 - _VARIANCE_MEMORY**step) ** 0.5 * mean / (np.sqrt(variance) + 1e-4)
-        for weight in (network.into, network.out):
-            weight *= 1 - rate * WEIGHT_DECAY
+        mean *= _MOMENTUM  # both moments are kept as sums, which saves a pass over each
+        mean += gradient
+        variance *= _VARIANCE_MEMORY
+        variance += np.square(gradient, gradient)
+        change = np.divide(mean, np.add(np.sqrt(variance, gradient), _EPSILON, gradient), gradient)
+        change *= rate * (1 - _MOMENTUM) * ((1 - _VARIANCE_MEMORY**step) / (1 - _VARIANCE_MEMORY)) ** 0.5
+        weights -= change
+        decaying *= 1 - rate * WEIGHT_DECAY
     return network
 
 
@@ -115,6 +139,11 @@ def _untrained(examples: Examples, chances: Floats, random: np.random.Generator)
         out=np.zeros((HIDDEN, usual.size), np.float32),
         bias=np.log(usual + 1e-5),
     )
+
+
+def _parts(values: Floats, shapes: Sequence[tuple[int, ...]]) -> list[Floats]:
+    parts = np.split(values, np.cumsum([math.prod(shape) for shape in shapes[:-1]]))
+    return [part.reshape(shape) for part, shape in zip(parts, shapes, strict=True)]
 
 
 def _mixed(batch: Floats, blend: Floats) -> Floats:

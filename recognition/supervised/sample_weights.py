@@ -31,7 +31,7 @@ FAIR_COVER = 0.3  # labels of this share of the time are a sample, whatever they
 HALF_LIFE = 14 * DAY  # of a label's weight, so that new habits outvote old ones
 REMEMBERED_TICKS = 60  # however old its labels, an activity keeps the weight of this many, or of all that it has
 MOST_STAND_INS = 4000  # instants, beside scattered labels; neighbouring ones say much the same
-MOST_VALUES = 6_000_000  # in the table of inputs: it bounds a fit's memory, whatever the days and sensors
+MOST_VALUES = 4_000_000  # in the table of inputs: it bounds a fit's memory, whatever the days and sensors
 MOST_MEASURES = 200  # of the sensors, for each direction in time, that the networks and trees are shown
 
 

@@ -17,7 +17,6 @@ from .sample_weights import resample
 
 MOST_LEAVES, SMALLEST_LEAF = 512, 3
 TRIED_SHARE, MOST_TRIED = 0.15, 24  # of the inputs, at each split
-MOST_EXAMPLES = 12_000
 DAMAGED_SHARE = 0.3  # of the examples, in which sensors fail as they do for the networks
 MISSING = -0.1  # just below every measure: cuts fall at random, and few should be spent on setting it apart
 FEWEST_SIGHTINGS = 10  # of an activity, for it to have frequency features
@@ -42,16 +41,24 @@ class Trees:
     def predict(self, inputs: Floats) -> NDArray[np.float64]:
         """(rows, residents, activities)"""
         features = _features(inputs, self.used, self.sensors, self.profiles)
-        rows, nodes = np.arange(len(features)), np.repeat(self.roots[:, None], len(features), axis=1)
-        while (self.children[nodes, 0] != nodes).any():
-            nodes = self.children[nodes, (features[rows, self.feature[nodes]] > self.threshold[nodes]).view(np.int8)]
-        return normalised(self.shares[self.leaf[nodes]].sum(axis=0, dtype=np.int32) + 1e-3)
+        nodes = np.repeat(self.roots, len(features))  # each tree's for every row in turn
+        walking = np.arange(len(nodes))
+        while len(walking):
+            at = nodes[walking]
+            is_over = features[walking % len(features), self.feature[at]] > self.threshold[at]
+            nodes[walking] = onward = self.children[at, is_over.view(np.int8)]
+            walking = walking[onward != at]
+        reached = self.leaf[nodes].reshape(len(self.roots), len(features))
+        return normalised(self.shares[reached].sum(axis=0, dtype=np.int32) + 1e-3)
 
 
-def grow(examples: Examples, count: int, random: np.random.Generator) -> Trees:
-    from sklearn.ensemble import ExtraTreesClassifier  # slow to load, and large: only training pays for it
+def grow(examples: Examples, count: int, size: int, random: np.random.Generator) -> Trees:
+    """So many trees, from a sample of that `size`."""
+    # These are slow to load, and large: only training pays for them.
+    from scipy.sparse import csc_array
+    from sklearn.ensemble import ExtraTreesClassifier
 
-    rows, counts = resample(examples.chances, MOST_EXAMPLES, random)
+    rows, counts = resample(examples.chances, size, random)
     inputs, targets = examples.inputs[rows], examples.targets[rows] * counts[:, None, None].astype(np.float32)
     sensors = _frequency_inputs(examples.sources)
     profiles = _profiles(np.nan_to_num(inputs[:, sensors[:, 0]]), targets)
@@ -67,7 +74,7 @@ def grow(examples: Examples, count: int, random: np.random.Generator) -> Trees:
         min_samples_leaf=SMALLEST_LEAF,
         max_features=tried,
         random_state=int(random.integers(2**31)),
-    ).fit(features, names if names.shape[1] > 1 else names[:, 0], counts)
+    ).fit(np.asfortranarray(features), names if names.shape[1] > 1 else names[:, 0], counts)
 
     trees = [estimator.tree_ for estimator in grown.estimators_]
     sizes = [tree.node_count for tree in trees]
@@ -78,9 +85,9 @@ def grow(examples: Examples, count: int, random: np.random.Generator) -> Trees:
     children[is_leaf] = np.flatnonzero(is_leaf)[:, None]
     leaf = np.maximum(is_leaf.cumsum() - 1, 0)
     # The library takes only hard labels and one weight an example, so the leaves are filled from the real targets.
-    totals = np.zeros((is_leaf.sum(), *targets.shape[1:]), np.float32)
-    for reached in (grown.apply(features) + roots).T:
-        np.add.at(totals, leaf[reached], targets)
+    reached = leaf[grown.apply(features) + roots].ravel()
+    in_leaves = csc_array((np.ones(len(reached), np.float32), reached, count * np.arange(len(rows) + 1)))
+    totals = (in_leaves @ targets.reshape(len(rows), -1)).reshape(-1, *targets.shape[1:])
     return Trees(
         examples.used,
         sensors,
