@@ -278,7 +278,7 @@ class Pipeline:
 
     def _model(self, models: Models | None) -> Model | None:
         model = models.get(self._fit) if models and self._fit else None
-        return model and without_misread(model, self._wiring.findings, len(self.home.sensors))
+        return model and without_misread(model, self._wiring.findings, self.home)
 
     def _mode(self, mode: AnswerKind, frame: Frame, answers: Sequence[Answer]) -> NDArray[np.bool_]:
         on = frame.ends <= self._mode_ends[mode]

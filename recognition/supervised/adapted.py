@@ -78,13 +78,16 @@ class OutdatedModel(Rewired):
         return self.model.recognise(scene._replace(frame=rearranged(scene.frame, self.stand_ins)), state)
 
 
-def without_misread(model: Model, findings: Findings, sensors: int) -> Model:
-    """For frames that are read with `findings`: hides each sensor that was read otherwise when `model` was taught."""
-    if model.findings == findings:
-        return model
-    stand_ins = np.arange(sensors)
-    stand_ins[model.findings.differences(findings)] = UNMATCHED
-    return OutdatedModel(model, stand_ins)
+def without_misread(model: Model, findings: Findings, home: Home) -> Model:
+    """For frames that are read with `findings`: hides each sensor that was read otherwise when `model` was taught.
+
+    A motion sensor is still shown, since it says most by its edges, and those are read as before.
+    """
+    kinds = [sensor.kind for sensor in home.sensors.values()]
+    hidden = [column for column in model.findings.differences(findings) if kinds[column] != "motion"]
+    stand_ins = np.arange(len(kinds))
+    stand_ins[hidden] = UNMATCHED
+    return OutdatedModel(model, stand_ins) if hidden else model
 
 
 def adapt(model: Model, sensors: Sequence[str], residents: Sequence[str], home: Home) -> Model | None:
