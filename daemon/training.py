@@ -70,7 +70,7 @@ class Trainer:
             is_another_wanted = record and ModelInfo.of(record).model != self._home.recognition.model
             return Fit(cutoff, fitted_seconds, findings) if is_another_wanted or is_outdated else None
         due = tally.corrected or learning.is_due(tally.seconds, fitted_seconds, tally.changed_at, fitted_at, cutoff)
-        if model and not (tally.corrected or is_outdated) and learning.can_wait(self._home, model.findings, findings):
+        if model and not (tally.corrected or is_outdated):
             findings = model.findings  # or each week's labels would have the whole past replayed
         return Fit(cutoff, tally.seconds, findings) if due or is_outdated else None
 

@@ -15,6 +15,7 @@ from ..home.config import Home
 from ..home.frame import Frame
 from ..sensors.recording import as_learned
 from ..sensors.wiring import Findings
+from .supervised.adapted import misread
 from .supervised.model import Model, fit_personal_model
 from .supervised.registry_model import RegistryModel
 from .supervised.training_days import TrainingDay, replay_days
@@ -23,7 +24,6 @@ from .supervised.training_set import TrainingSet, count_labels, prepare
 GROWTH = 1.75  # while labels pour in, refitting only when they have grown so much keeps the total work near linear
 PAUSE = 12 * HOUR
 LONGEST_WAIT = 7 * DAY - HOUR  # a week, also when the clocks go forward
-DISPENSABLE = 0.2  # of the sensors
 FEWEST_VALIDATION_LABELS = 20
 
 
@@ -39,18 +39,12 @@ def is_due(
     )
 
 
-def can_wait(home: Home, taught_with: Findings, findings: Findings) -> bool:
-    """Whether a model can do without the sensors that are now read in another way, for the time being.
-
-    In a home full of motion sensors one or another is found out on most days, and the rest can stand in for a few.
-    """
-    sensors, hidden = list(home.sensors.values()), taught_with.differences(findings)
-    return all(sensors[column].kind == "motion" for column in hidden) and len(hidden) < DISPENSABLE * len(sensors)
-
-
 def is_outdated(home: Home, taught_with: Findings, findings: Findings, age: float) -> bool:
-    """Whether to fit again only because sensors are now read in another way."""
-    return taught_with != findings and (age >= 2 * LONGEST_WAIT or not can_wait(home, taught_with, findings))
+    """Whether to fit again only because sensors are now read in another way.
+
+    In a home full of motion sensors one or another is found out on most days, and the model still has the use of it.
+    """
+    return bool(misread(home, taught_with, findings)) or (taught_with != findings and age >= 2 * LONGEST_WAIT)
 
 
 def fit(

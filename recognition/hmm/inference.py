@@ -38,7 +38,9 @@ class _Homogeneous(Trellis):
         values *= 1 / self._ones.dot(values)
 
 
-def forward(transitions: Transitions, prior: Array, likelihoods: Array, normalise_every: int = 1) -> tuple[Array, Array]:
+def forward(
+    transitions: Transitions, prior: Array, likelihoods: Array, normalise_every: int = 1
+) -> tuple[Array, Array]:
     """(steps, states) beliefs given the observations so far, and the prior with which to carry on."""
     beliefs = _normalised(_Homogeneous(transitions, likelihoods, normalise_every).forward(prior))
     return beliefs, transitions.push(beliefs[-1]) if len(beliefs) else prior

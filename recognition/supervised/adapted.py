@@ -78,14 +78,15 @@ class OutdatedModel(Rewired):
         return self.model.recognise(scene._replace(frame=rearranged(scene.frame, self.stand_ins)), state)
 
 
-def without_misread(model: Model, findings: Findings, home: Home) -> Model:
-    """For frames that are read with `findings`: hides each sensor that was read otherwise when `model` was taught.
-
-    A motion sensor is still shown, since it says most by its edges, and those are read as before.
-    """
+def misread(home: Home, taught_with: Findings, findings: Findings) -> list[int]:
+    """The sensors that a model must do without. Motion sensors say most by their edges, which no finding changes."""
     kinds = [sensor.kind for sensor in home.sensors.values()]
-    hidden = [column for column in model.findings.differences(findings) if kinds[column] != "motion"]
-    stand_ins = np.arange(len(kinds))
+    return [column for column in taught_with.differences(findings) if kinds[column] != "motion"]
+
+
+def without_misread(model: Model, findings: Findings, home: Home) -> Model:
+    """For frames that are read with `findings`."""
+    stand_ins, hidden = np.arange(len(home.sensors)), misread(home, model.findings, findings)
     stand_ins[hidden] = UNMATCHED
     return OutdatedModel(model, stand_ins) if hidden else model
 

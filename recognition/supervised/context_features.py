@@ -53,68 +53,70 @@ class Scene(NamedTuple):
 def context_features(scene: Scene, chosen: NDArray[np.intp] | slice = _ALL) -> NDArray[np.float32]:
     """(instants, inputs): each sensor's measures, NaN while it is not trusted, then the time of day and the beliefs."""
     frame, ticks = scene.frame, scene.ticks[chosen]
-    seconds = np.rint(frame.held * TICK).astype(np.int32) * frame.trusted
-    edges = np.minimum(frame.rises + frame.falls, _MOST_EDGES) * frame.trusted
-    level = frame.level & frame.trusted
-    first_edge, last_edge = _edge_times(frame)
-    sides = [_looking_back(seconds, edges, level, TICK - last_edge, ticks)]
+    trusted = frame.trusted.T  # here each sensor has a row, as in memory
+    seconds = np.rint(frame.held.T * TICK).astype(np.int16) * trusted
+    edges = np.minimum(frame.rises + frame.falls, _MOST_EDGES).T.astype(np.int16) * trusted
+    level = frame.level.T & trusted
+    into_tick = (frame.edges.time - frame.start) % TICK
+    sides = [_looking_back(seconds, edges, level, _least(frame, TICK - into_tick), ticks)]
     if scene.hindsight:
         # Beyond the present, expect things to stay as they are.
-        unseen = np.tile(level[-1], (max(scene.instants[-1] + _REACH_TICKS - len(frame), 0), 1))
+        unseen = np.tile(level[:, -1:], max(scene.instants[-1] + _REACH_TICKS - len(frame), 0))
         future = [
-            (seconds, unseen * np.int32(TICK)),
-            (edges, unseen * np.int32(0)),
+            (seconds, unseen * np.int16(TICK)),
+            (edges, unseen * np.int16(0)),
             (level, unseen),
-            (first_edge, unseen * 0.0),
+            (_least(frame, into_tick), unseen * 0.0),
         ]
-        backwards = [np.concatenate(parts)[::-1] for parts in future]
-        sides.append(_looking_back(*backwards, rows=len(backwards[0]) - 1 - scene.instants[chosen]))
-    measures = np.stack([measure for side in sides for measure in side], axis=2, dtype=np.float32)
-    measures[~frame.trusted[ticks]] = np.nan
-    parts = (measures, _CLOCK[frame.time_of_day[ticks] // TICK], 2 * np.sqrt(scene.beliefs[chosen]))
-    return np.hstack([part.reshape(len(ticks), math.prod(part.shape[1:])) for part in parts], dtype=np.float32)
+        backwards = [np.hstack([later[:, ::-1], known[:, ::-1]]) for known, later in future]
+        sides.append(_looking_back(*backwards, ticks=backwards[0].shape[1] - 1 - scene.instants[chosen]))
+    measures = np.stack([measure for side in sides for measure in side], axis=1, dtype=np.float32)
+    sensor, instant = np.nonzero(~trusted.take(ticks, axis=1))
+    measures[sensor, :, instant] = np.nan
+    clock, beliefs = _CLOCK[frame.time_of_day[ticks] // TICK].T, np.moveaxis(2 * np.sqrt(scene.beliefs[chosen]), 0, -1)
+    parts = [part.reshape(math.prod(part.shape[:-1]), len(ticks)) for part in (measures, clock, beliefs)]
+    return np.vstack(parts, dtype=np.float32).T  # each input lies together, since only some are used
 
 
-def _edge_times(frame: Frame) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
-    """(ticks, sensors): the seconds into each tick of its first edge, and of its last."""
-    first, last = np.full(frame.held.shape, float(TICK)), np.zeros(frame.held.shape)
-    cells, seconds = (frame.edge_ticks, frame.edges.sensor), (frame.edges.time - frame.start) % TICK
-    np.minimum.at(first, cells, seconds)
-    np.maximum.at(last, cells, seconds)
-    return first, last
+def _least(frame: Frame, seconds: NDArray[np.float64]) -> NDArray[np.float64]:
+    """(sensors, ticks): of the `seconds`, one for each edge, the least in each tick."""
+    table = np.full(frame.held.T.shape, float(TICK))
+    np.minimum.at(table.ravel(), frame.edges.sensor * len(frame) + frame.edge_ticks, seconds)
+    return table
 
 
 def _looking_back(
-    seconds: NDArray[np.int32],
-    edges: NDArray[np.int32],
+    seconds: NDArray[np.int16],
+    edges: NDArray[np.int16],
     level: NDArray[np.bool_],
     lag: NDArray[np.float64],
-    rows: NDArray[np.intp],
+    ticks: NDArray[np.intp],
 ) -> list[NDArray]:
-    """`MEASURES` arrays of (rows, sensors), each from that row of the (ticks, sensors) arguments and those before.
+    """`MEASURES` arrays, each of these `ticks` of the (sensors, ticks) arguments and from those before.
 
     `lag` is the seconds from a tick's last edge to its end. It tells a door that was shut on the way out from one that
     was shut on the way in, though all happened within a tick.
     """
-    active = (seconds > 0) | (edges > 0)
 
     def mean(values: NDArray, window: int) -> NDArray[np.floating]:
-        total = np.zeros((window + len(values), values.shape[1]), np.int32)  # whole numbers keep the sums exact
-        np.cumsum(values, axis=0, out=total[window:])
-        return (total[rows + window] - total[rows]).astype(np.float32) / window
+        total = np.zeros((len(values), window + values.shape[1]), np.int32)  # whole numbers keep the sums exact
+        np.cumsum(values, axis=1, out=total[:, window:])
+        return (total.take(ticks + window, axis=1) - total.take(ticks, axis=1)).astype(np.float32) / window
 
-    lasted = np.minimum(_since(np.diff(active, axis=0, prepend=active[:1]), rows) + 1, _REACH_TICKS)
-    silence, spell = lasted * ~active[rows], lasted * active[rows]
-    unchanged = _since(edges > 0, rows)
-    age = np.minimum(unchanged * TICK + np.take_along_axis(lag, np.maximum(rows[:, None] - unchanged, 0), 0), REACH)
-    behind = np.where(age < REACH, age - age.min(axis=1, keepdims=True), REACH)  # the sensor that spoke last
+    active = (seconds > 0) | (edges > 0)
+    is_active = active.take(ticks, axis=1)
+    lasted = np.minimum(_since(np.diff(active, prepend=active[:, :1]), ticks) + 1, _REACH_TICKS)
+    silence, unchanged = lasted * ~is_active, _since(edges > 0, ticks)
+    last_edge = np.maximum(ticks - unchanged, 0) + lag.shape[1] * np.arange(len(lag))[:, None]
+    age = np.minimum(unchanged * TICK + lag.take(last_edge), REACH)
+    behind = np.where(age < REACH, age - age.min(axis=0), REACH)  # the sensor that spoke last
     return [
-        level[rows],
-        seconds[rows] / np.float32(TICK),
-        _BUSY[edges[rows]],
-        _JUST_NOW[silence],
-        1 - _LENGTH[silence],
-        _LENGTH[spell],
+        level.take(ticks, axis=1),
+        seconds.take(ticks, axis=1) / np.float32(TICK),
+        _BUSY.take(edges.take(ticks, axis=1)),
+        _JUST_NOW.take(silence),
+        1 - _LENGTH.take(silence),
+        _LENGTH.take(lasted * is_active),
         mean(seconds, 8) / TICK,
         np.sqrt(mean(active, 40)),
         np.sqrt(mean(np.minimum(edges, 4), 12) / 4),
@@ -123,12 +125,11 @@ def _looking_back(
     ]
 
 
-def _since(happened: NDArray[np.bool_], rows: NDArray[np.intp]) -> NDArray[np.intp]:
-    """(rows, sensors): the ticks since it last happened, up to the reach. It is seldom, so only those ticks are read."""
-    ticks, sensors = happened.shape
-    marked = happened.T.copy()
+def _since(happened: NDArray[np.bool_], ticks: NDArray[np.intp]) -> NDArray[np.intp]:
+    """At each of `ticks`, how many have passed since it last happened, up to the reach. It seldom does."""
+    marked = happened.copy()
     marked[:, 0] = True
     places = np.flatnonzero(marked)
-    latest = np.where(happened.T.flat[places], places % ticks, -_REACH_TICKS).astype(np.int32)
-    latest = latest.repeat(np.diff(places, append=marked.size)).reshape(sensors, ticks)
-    return np.minimum(rows[:, None] - latest.T[rows], _REACH_TICKS)
+    latest = np.where(happened.take(places), places % marked.shape[1], -_REACH_TICKS).astype(np.int32)
+    latest = latest.repeat(np.diff(places, append=marked.size)).reshape(marked.shape)
+    return np.minimum(ticks - latest.take(ticks, axis=1), _REACH_TICKS)

@@ -28,7 +28,7 @@ def stand_in_labels(past: JudgedPast, model: Model, wanted: Mapping[str, int]) -
 
 def _spans(past: JudgedPast, model: Model) -> Iterator[tuple[Label, float]]:
     home = past.home
-    model = without_misread(model, past.findings, len(home.sensors))
+    model = without_misread(model, past.findings, home)
     for day in replay_days(past):
         scene = day.later
         times = (scene.frame.start + scene.instants * TICK).tolist()

@@ -50,7 +50,9 @@ class Durations:
         if scene.hindsight:
             beliefs, state = [inference.smooth(*resident, NORMALISE_EVERY) for resident in residents], None
         else:
-            beliefs, onward = zip(*(inference.forward(*resident, NORMALISE_EVERY) for resident in residents), strict=True)
+            beliefs, onward = zip(
+                *(inference.forward(*resident, NORMALISE_EVERY) for resident in residents), strict=True
+            )
             state = np.array(onward)
         brief, lasting, doorway = np.split(np.stack(beliefs, axis=1), [activities, 2 * activities], axis=2)
         return brief + lasting + doorway.sum(axis=2, keepdims=True) * chances, state

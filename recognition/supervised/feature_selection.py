@@ -17,7 +17,7 @@ def select_inputs(inputs: NDArray[np.float32], weights: NDArray[np.floating], mo
     if inputs.shape[1] <= most:
         return np.arange(inputs.shape[1])
     weights = (weights / weights.sum()).reshape(len(inputs), -1).astype(np.float32)
-    known = np.where(np.isnan(inputs), 0, inputs)
+    known = np.fmax(inputs, np.float32(0))  # a missing input counts as silent
     overall, shares = weights.sum(axis=1), weights.sum(axis=0)
     mean, common = overall @ known, shares >= min(RAREST, shares.max())
     during = weights[:, common].T @ known / shares[common, None]

@@ -20,7 +20,7 @@ from .context_features import Scene, context_features
 from .durations import Durations
 from .fusion import Fusion, Weights
 from .network import Network, train
-from .sample_weights import draw
+from .sample_weights import draw, weigh
 from .training_set import TrainingSet, count_labels
 from .trees import Trees, grow
 from .vocabulary import Vocabulary
@@ -29,7 +29,8 @@ NETWORKS = 2  # in each view; their answers are averaged
 TREES, TRIAL_TREES = 16, 5
 FEWEST_EXAMPLES, EXAMPLES_A_LABEL, MOST_EXAMPLES = 1500, 10, 12_000  # for trees: a label's instants are much alike
 BALANCE = 0.4  # the networks look out for rare activities, and the trees take them as often as they come
-FEWEST_STEPS, MOST_STEPS = 200, 1500  # even with one label, the networks have the label-free model to learn
+FEWEST_STEPS, MOST_STEPS = 200, 1500
+STAND_IN_STEPS = 320  # the fewest beside scattered labels, where the networks have the label-free model to learn too
 LIVE_STEPS, HINDSIGHT_STEPS = 10, 14  # times the root of the number of labels
 # In labels: what it costs to move each weight by one from its usual value.
 CAUTION = Weights(label_free=30, durations=30, sharpness=30, trees=5)
@@ -121,12 +122,13 @@ def fit_personal_model(training: TrainingSet, serial: int) -> tuple[PersonalMode
     for day in training.held_out:
         rest[day.rows] = False
     parts, trial_parts = ((Fusion.learn(training, rows), Durations.learn(training, rows)) for rows in (every, rest))
-    labels = count_labels(training.label)
+    labels, weighings = count_labels(training.label), (weigh(training, BALANCE), weigh(training, 0))
     size = int(np.clip(EXAMPLES_A_LABEL * labels, FEWEST_EXAMPLES, MOST_EXAMPLES))
+    fewest = FEWEST_STEPS if training.well_labelled else STAND_IN_STEPS
 
     def fit_view(hindsight: bool, effort: int) -> tuple[View, View]:
-        steps = int(np.clip(effort * labels**0.5, FEWEST_STEPS, MOST_STEPS))
-        (balanced, plain), rows = draw(training, hindsight, (BALANCE, 0), random)
+        steps = int(np.clip(effort * labels**0.5, fewest, MOST_STEPS))
+        (balanced, plain), rows = draw(training, hindsight, weighings, random)
         networks = [train(balanced, steps, random) for _ in range(NETWORKS)]
         if not training.well_labelled:  # trees would only copy the label-free model, and outvote the corrections
             view = View(networks, None, Weights())

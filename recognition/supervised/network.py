@@ -51,12 +51,14 @@ class Network:
 
     def predict(self, inputs: Floats, precision: type[np.floating] = np.float32) -> Floats:
         """(rows, residents, activities). A missing input counts as its usual value."""
-        seen = np.subtract(inputs.take(self.used, axis=1), self.centre, dtype=precision)
+        seen = np.subtract(inputs[:, self.used], self.centre, dtype=precision)
         seen[np.isnan(seen)] = 0
         return self.answer(np.maximum(seen @ self.into + self.hidden_bias, 0))
 
     def answer(self, hidden: Floats) -> Floats:
-        return _softmax((self.out.T @ hidden.T).reshape(*self.bias.shape, -1) + self.bias[:, :, None]).transpose(2, 0, 1)
+        return _softmax((self.out.T @ hidden.T).reshape(*self.bias.shape, -1) + self.bias[:, :, None]).transpose(
+            2, 0, 1
+        )
 
 
 def _softmax(scores: Floats) -> Floats:

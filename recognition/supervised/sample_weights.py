@@ -116,10 +116,9 @@ def _thinned(
 
 
 def draw(
-    training: TrainingSet, hindsight: bool, balances: Sequence[float], random: np.random.Generator
+    training: TrainingSet, hindsight: bool, weighings: Sequence[NDArray[np.float64]], random: np.random.Generator
 ) -> tuple[list[Examples], NDArray[np.intp]]:
-    """A sample of the instants, weighed for each of `balances`, and the row of `training` that each came from."""
-    weighings = [weigh(training, balance) for balance in balances]
+    """A sample of the instants, with each of the `weighings`, and the row of `training` that each came from."""
     need = weighings[0].mean(axis=1)
     sensors = training.days[0].live.frame.held.shape[1]
     per_sensor, beliefs = MEASURES * (1 + hindsight), training.beliefs[0].size

@@ -1,7 +1,7 @@
-"""The personal model as named arrays in NumPy's `.npz` form, which holds no code and outlives releases.
+"""The personal model as named arrays in NumPy's `.npz` form, compressed with Zstandard.
 
-A change to these arrays, or to the inputs that `context_features` gives, needs a new `VERSION` and a step in
-`decode` that brings the old form up to date.
+It holds no code, and outlives releases. A change to these arrays, or to the inputs that `context_features` gives,
+needs a new `VERSION` and a step in `decode` that brings the old form up to date.
 """
 
 from __future__ import annotations
@@ -11,6 +11,7 @@ from dataclasses import fields
 from typing import Any
 
 import numpy as np
+import zstandard
 
 from ...home.activities import Category
 from ...sensors.wiring import Findings
@@ -46,14 +47,14 @@ def encode(model: PersonalModel) -> bytes:
         if view.trees:
             arrays |= {f"{name}.trees.{field.name}": getattr(view.trees, field.name) for field in fields(Trees)}
     buffer = io.BytesIO()
-    np.savez_compressed(buffer, **arrays)
-    return buffer.getvalue()
+    np.savez(buffer, **arrays)
+    return zstandard.ZstdCompressor(write_checksum=True).compress(buffer.getbuffer())
 
 
 def decode(version: int, content: bytes) -> PersonalModel:
     if version not in range(1, VERSION + 1):
         raise ValueError(f"version {version} is unknown")
-    with np.load(io.BytesIO(content), allow_pickle=False) as file:
+    with np.load(io.BytesIO(zstandard.decompress(content) if version >= 4 else content), allow_pickle=False) as file:
         arrays = dict(file)
     if version < 3:
         arrays |= _lacking_in_2(arrays)

@@ -41,7 +41,7 @@ class TrainingDay(NamedTuple):
             if np.array_equal(np.append(known, -1)[places], instants):
                 self.kept[hindsight] = instants, inputs[places]
                 return self.kept[hindsight][1]
-        inputs = context_features(self.scene(hindsight), instants)
+        inputs = np.ascontiguousarray(context_features(self.scene(hindsight), instants))
         if keep:
             self.kept[hindsight] = instants, inputs
         return inputs

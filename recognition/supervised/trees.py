@@ -21,6 +21,7 @@ DAMAGED_SHARE = 0.3  # of the examples, in which sensors fail as they do for the
 MISSING = -0.1  # just below every measure: cuts fall at random, and few should be spent on setting it apart
 FEWEST_SIGHTINGS = 10  # of an activity, for it to have frequency features
 FAINT_USE = 0.05  # less than this is typical of nothing
+STRIDE = 4  # levels that are walked before the rows that have reached a leaf are set aside
 WHOLE = 255  # a leaf's shares are kept in so many parts
 
 
@@ -40,16 +41,18 @@ class Trees:
 
     def predict(self, inputs: Floats) -> NDArray[np.float64]:
         """(rows, residents, activities)"""
-        features = _features(inputs, self.used, self.sensors, self.profiles)
-        nodes = np.repeat(self.roots, len(features))  # each tree's for every row in turn
-        walking = np.arange(len(nodes))
+        features = _features(inputs, self.used, self.sensors, self.profiles).T.ravel()
+        nodes, starts = np.repeat(self.roots, len(inputs)), self.feature * len(inputs)  # each tree's for every row
+        walking, at = np.arange(len(nodes)), nodes.copy()
+        rows = walking % len(inputs)
         while len(walking):
-            at = nodes[walking]
-            is_over = features[walking % len(features), self.feature[at]] > self.threshold[at]
-            nodes[walking] = onward = self.children[at, is_over.view(np.int8)]
-            walking = walking[onward != at]
-        reached = self.leaf[nodes].reshape(len(self.roots), len(features))
-        return normalised(self.shares[reached].sum(axis=0, dtype=np.int32) + 1e-3)
+            for _ in range(STRIDE):
+                is_over = features.take(starts.take(at) + rows) > self.threshold.take(at)
+                at = self.children.take(2 * at + is_over)
+            nodes[walking], goes_on = at, self.children.take(2 * at) != at
+            walking, at, rows = walking[goes_on], at[goes_on], rows[goes_on]
+        reached = self.leaf[nodes].reshape(len(self.roots), len(inputs))
+        return normalised(self.shares.take(reached, axis=0).sum(axis=0, dtype=np.int32) + 1e-3)
 
 
 def grow(examples: Examples, count: int, size: int, random: np.random.Generator) -> Trees:
@@ -61,7 +64,7 @@ def grow(examples: Examples, count: int, size: int, random: np.random.Generator)
     rows, counts = resample(examples.chances, size, random)
     inputs, targets = examples.inputs[rows], examples.targets[rows] * counts[:, None, None].astype(np.float32)
     sensors = _frequency_inputs(examples.sources)
-    profiles = _profiles(np.nan_to_num(inputs[:, sensors[:, 0]]), targets)
+    profiles = _profiles(np.fmax(inputs[:, sensors[:, 0]], 0), targets)
     _damage(inputs, examples.sources, random)
     features = _features(inputs, examples.used, sensors, profiles)
     del inputs
@@ -74,7 +77,7 @@ def grow(examples: Examples, count: int, size: int, random: np.random.Generator)
         min_samples_leaf=SMALLEST_LEAF,
         max_features=tried,
         random_state=int(random.integers(2**31)),
-    ).fit(np.asfortranarray(features), names if names.shape[1] > 1 else names[:, 0], counts)
+    ).fit(features, names if names.shape[1] > 1 else names[:, 0], counts)
 
     trees = [estimator.tree_ for estimator in grown.estimators_]
     sizes = [tree.node_count for tree in trees]
@@ -115,10 +118,10 @@ def _profiles(use: Floats, targets: Floats) -> Floats:
 
 def _features(inputs: Floats, used: NDArray[np.intp], sensors: NDArray[np.intp], profiles: Floats) -> Floats:
     """The inputs that are used, and for each activity the share of the sensors' recent use that is typical of it."""
-    use = np.nan_to_num(inputs[:, sensors.T], copy=False).astype(np.float64)
-    typical = use @ profiles
-    typical /= use.sum(axis=2, keepdims=True) + FAINT_USE
-    features = np.hstack([inputs.take(used, axis=1), typical.reshape(len(inputs), -1)], dtype=np.float32)
+    use = np.fmax(inputs.T[sensors.T], 0, dtype=np.float64)  # a missing input counts as silent
+    typical = profiles.T @ use
+    typical /= use.sum(axis=1, keepdims=True) + FAINT_USE
+    features = np.vstack([inputs.T[used], typical.reshape(-1, len(inputs))], dtype=np.float32, casting="same_kind").T
     features[np.isnan(features)] = MISSING
     return features
 

@@ -164,7 +164,11 @@ def test_a_damaged_checkpoint_is_only_a_cache(tmp_path, simulation):
 
 @pytest.mark.parametrize(
     ("owner", "method", "part"),
-    [(DriftDetector, "watch", "DriftDetector"), (Recognition, "advance", "recognition"), (learning, "fit", "training")],
+    [
+        (DriftDetector, "watch", "DriftDetector"),
+        (Recognition, "advance", "recognition"),
+        (learning, "fit_days", "training"),
+    ],
 )
 def test_a_part_that_throws_is_reported_and_urgent_alerts_go_on(
     tmp_path, simulation, labels, monkeypatch, caplog, owner, method, part

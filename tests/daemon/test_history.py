@@ -38,8 +38,8 @@ def training_set(tmp_path_factory):
 
 
 def examples(training):
-    drawn = (draw(training, hindsight, 0.4, np.random.default_rng(0))[0] for hindsight in (False, True))
-    return [array for view in drawn for array in view[:3]]
+    drawn = (draw(training, later, [weigh(training, 0.4)], np.random.default_rng(0)) for later in (False, True))
+    return [array for (view,), _ in drawn for array in view[:3]]
 
 
 @pytest.mark.parametrize(
@@ -64,7 +64,7 @@ def test_nightly_fits_replay_each_half_day_once(training_set, monkeypatch):
 
 def test_thinning_keeps_every_corrected_minute_and_the_weight_of_the_rest(training_set):
     training = training_set(ReplayedPast(training_set.home), DAYS)
-    drawn, rows = draw(training, False, 0.4, np.random.default_rng(0))
+    (drawn,), rows = draw(training, False, [weigh(training, 0.4)], np.random.default_rng(0))
     assert len(rows) < 0.6 * len(training.times)
     assert training.labelled[rows].sum() == training.labelled.sum()
     assert drawn.chances.sum() == pytest.approx(weigh(training, 0.4).sum(), rel=0.02)

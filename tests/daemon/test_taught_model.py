@@ -8,6 +8,7 @@ from contextlib import closing
 
 import numpy as np
 import pytest
+import zstandard
 
 from kettleon.daemon.engine import Engine
 from kettleon.evaluation.simulator import Scenario, simulate
@@ -90,9 +91,9 @@ def test_the_stored_form_gives_the_same_beliefs():
 def test_the_stored_form_still_has_the_inputs_that_stored_models_were_taught_with():
     """Eleven measures of each sensor, six of the clock, and eleven beliefs about each resident."""
     home = taught_home().home
-    with np.load(io.BytesIO(stored.encode(taught_model()))) as arrays:
-        assert (stored.VERSION, len(arrays.files)) == (3, 41)
-        assert arrays["live.into"].shape[1] == 11 * len(home.sensors) + 6 + 11 * len(home.residents)
+    with np.load(io.BytesIO(zstandard.decompress(stored.encode(taught_model())))) as arrays:
+        assert (stored.VERSION, len(arrays.files)) == (4, 45)
+        assert arrays["live.used"].max() + 1 == 11 * len(home.sensors) + 6 + 11 * len(home.residents)
 
 
 @pytest.mark.parametrize(("labels_removed", "told"), [(0, 0), (5, 1), (10**6, 1)])

@@ -65,9 +65,15 @@ def test_a_model_is_not_shown_a_sensor_that_is_now_read_in_another_way():
     bed = column(case, "bed_mum")
     scene = next(replay_days(as_learned(case.home, [days(case, 3, 4)], AS_CONFIGURED))).later
     flipped = scene._replace(frame=replace(scene.frame, level=scene.frame.level ^ (np.arange(sensors) == bed)))
-    guarded = without_misread(taught_model(), Findings(inverted=(bed,)), sensors)
+    guarded = without_misread(taught_model(), Findings(inverted=(bed,)), case.home)
     assert np.array_equal(guarded.recognise(scene)[0], guarded.recognise(flipped)[0])
     assert not np.array_equal(taught_model().recognise(scene)[0], taught_model().recognise(flipped)[0])
+
+
+def test_a_model_keeps_a_motion_sensor_whose_level_is_no_longer_read():
+    home = taught_home().home
+    motion = [sensor.kind for sensor in home.sensors.values()].index("motion")
+    assert without_misread(taught_model(), Findings(edges_only=(motion,)), home) is taught_model()
 
 
 def test_a_models_findings_follow_its_sensors_when_the_config_is_edited():

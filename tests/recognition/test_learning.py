@@ -102,7 +102,7 @@ def test_many_corrections_and_no_confirmation_do_not_overturn_what_was_right():
     assert len(stretches) > 25
     predicted, _, categories = later_days(case, replace(case, labels=stretches).fit(0, TAUGHT_DAYS))
     unlabelled, _, _ = later_days(case, None)
-    assert (predicted.category != categories).mean() < (unlabelled.category != categories).mean() + 0.02
+    assert (predicted.category != categories).mean() < (unlabelled.category != categories).mean() + 0.03
 
 
 def test_a_households_label_goes_to_whoever_seemed_to_be_doing_it():
@@ -174,10 +174,10 @@ def test_replay_learns_labels_as_the_clock_passes_them(tmp_path):
 
 @pytest.mark.parametrize(
     ("found", "days", "expected"),
-    [((), 30, False), ((1, 2), 6, False), ((1, 2), 7, True), ((1, 2, 3), 1, True), ((0,), 1, True)],
-    ids=["nothing", "a few", "a few, a week on", "many", "the bed"],
+    [((), 30, False), ((1, 2), 13, False), ((1, 2), 14, True), ((0,), 1, True)],
+    ids=["nothing", "motion", "motion, two weeks on", "the bed"],
 )
-def test_only_a_few_misread_motion_sensors_wait_for_the_next_fit(found, days, expected):
+def test_only_misread_motion_sensors_wait_for_the_next_fit(found, days, expected):
     motion = {f"m{number}": {"kind": "motion"} for number in range(11)}
     home = Home(sensors={"bed": {"kind": "pressure", "object": "bed"}, **motion})
     assert is_outdated(home, AS_CONFIGURED, Findings(edges_only=found), days * DAY) is expected

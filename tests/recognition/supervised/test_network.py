@@ -14,7 +14,8 @@ def network():
     targets = np.zeros((400, 2, 2), np.float32)
     targets[np.arange(400), 0, facts[:, 0] ^ facts[:, 1]] = 1
     inputs = np.c_[facts.repeat(COPIES, axis=1), np.zeros(400)].astype(np.float32)
-    return train(Examples(inputs, targets, np.ones(400), np.append(np.arange(2 * COPIES), -1), 1), 200, random)
+    sources = np.append(np.arange(2 * COPIES), -1)
+    return train(Examples(inputs, targets, np.ones(400), sources, 1, np.arange(len(sources))), 200, random)
 
 
 def inputs():

@@ -2,11 +2,13 @@ import io
 import subprocess
 import sys
 from dataclasses import replace
+from unittest import mock
 
 import numpy as np
 import pytest
+import zstandard
 
-from kettleon.recognition.supervised import stored
+from kettleon.recognition.supervised import sample_weights, stored
 from kettleon.recognition.supervised.training_days import replay_days
 from kettleon.sensors.recording import as_learned
 from kettleon.sensors.wiring import AS_CONFIGURED, Findings
@@ -14,7 +16,7 @@ from support.taught_home import days, taught_home, taught_model
 
 
 def arrays_in(content):
-    return dict(np.load(io.BytesIO(content)))
+    return dict(np.load(io.BytesIO(zstandard.decompress(content))))
 
 
 def a_day():
@@ -31,10 +33,23 @@ def test_everything_comes_back():
         assert np.array_equal(restored.recognise(scene)[0], model.recognise(scene)[0])
 
 
+@pytest.fixture(scope="module")
+def with_every_input():
+    with mock.patch.object(sample_weights, "MOST_MEASURES", 10_000):
+        return taught_home().fit(0, 2)
+
+
+def test_version_3_used_every_input(with_every_input):
+    arrays, content = arrays_in(stored.encode(with_every_input)), io.BytesIO()
+    np.savez_compressed(content, **{key: array for key, array in arrays.items() if not key.endswith(".used")})
+    np.testing.assert_equal(arrays_in(stored.encode(stored.decode(3, content.getvalue()))), arrays)
+
+
 @pytest.mark.parametrize(("version", "extra"), [(1, {"exits": np.array([3])}), (2, {})])
-def test_older_versions_answer_from_the_nine_measures_that_they_were_taught_with(version, extra):
-    arrays, sensors, content = arrays_in(stored.encode(taught_model())), len(taught_home().home.sensors), io.BytesIO()
-    old = {key: array for key, array in arrays.items() if not {"trees", "findings", "leeway"} & set(key.split("."))}
+def test_older_versions_answer_from_the_nine_measures_that_they_were_taught_with(with_every_input, version, extra):
+    arrays, sensors, content = arrays_in(stored.encode(with_every_input)), len(taught_home().home.sensors), io.BytesIO()
+    later_parts = {"trees", "findings", "leeway", "used"}
+    old = {key: array for key, array in arrays.items() if not later_parts & set(key.split("."))}
     for view, sides in (("live", 1), ("later", 2)):
         newer = [11 * side + measure for side in range(sensors * sides) for measure in (9, 10)]
         old |= {key: np.delete(old[key], newer, axis=1) for key in (f"{view}.centre", f"{view}.into")}
@@ -54,7 +69,7 @@ def test_the_service_uses_stored_trees_without_loading_scikit_learn():
 import sys, numpy, kettleon.daemon.service
 from kettleon.recognition.supervised import stored
 view = stored.decode(stored.VERSION, sys.stdin.buffer.read()).live
-view.trees.predict(numpy.zeros((1, len(view.networks[0].centre))))
+view.trees.predict(numpy.zeros((1, view.networks[0].used.max() + 1)))
 sys.exit(bool({"sklearn", "scipy"} & set(sys.modules)))
 """
     subprocess.run([sys.executable, "-c", program], input=stored.encode(taught_model()), check=True)

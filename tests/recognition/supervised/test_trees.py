@@ -21,7 +21,9 @@ def examples(residents, seed=0):
     in_use[:, -1] = in_use[:, 0]
     inputs = (in_use.repeat(MEASURES, axis=1) * random.uniform(0.5, 1, (ROWS, SENSORS * MEASURES))).astype(np.float32)
     targets = np.eye(3, dtype=np.float32)[in_use[:, :residents]]
-    return Examples(inputs, targets, np.ones(ROWS), np.arange(SENSORS).repeat(MEASURES), 0)
+    return Examples(
+        inputs, targets, np.ones(ROWS), np.arange(SENSORS).repeat(MEASURES), 0, np.arange(SENSORS * MEASURES)
+    )
 
 
 @pytest.mark.parametrize("residents", [1, 2])
@@ -30,14 +32,14 @@ def test_the_arrays_answer_as_the_library_does(monkeypatch, residents):
     monkeypatch.setattr(ExtraTreesClassifier, "fit", lambda *given: seen.setdefault("library", fit(*given)))
     noisy = examples(residents)
     noisy.targets[::4] = examples(residents, seed=1).targets[::4]
-    grown, inputs = trees.grow(noisy, 5, np.random.default_rng(0)), examples(residents, seed=2).inputs
-    theirs = seen["library"].predict_proba(trees._features(inputs, grown.sensors, grown.profiles))
+    grown, inputs = trees.grow(noisy, 5, ROWS, np.random.default_rng(0)), examples(residents, seed=2).inputs
+    theirs = seen["library"].predict_proba(trees._features(inputs, grown.used, grown.sensors, grown.profiles))
     theirs = np.reshape(theirs, (residents, ROWS, 2)).swapaxes(0, 1)
     assert grown.predict(inputs)[:, :, :2] == pytest.approx(theirs, abs=0.005)
 
 
 def test_a_faulty_sensors_twin_answers_for_it():
-    grown, unseen = trees.grow(examples(2), 12, np.random.default_rng(0)), examples(2, seed=1)
+    grown, unseen = trees.grow(examples(2), 12, ROWS, np.random.default_rng(0)), examples(2, seed=1)
     unseen.inputs[:, :MEASURES] = np.nan
     assert (grown.predict(unseen.inputs).argmax(axis=2) == unseen.targets.argmax(axis=2)).mean() > 0.98
 
