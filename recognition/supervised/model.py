@@ -27,8 +27,7 @@ from .vocabulary import Vocabulary
 
 NETWORKS = 2  # in each view; their answers are averaged
 TREES, TRIAL_TREES = 16, 5
-FEWEST_EXAMPLES, EXAMPLES_A_LABEL, MOST_EXAMPLES = 1500, 10, 12_000  # for trees: a label's instants are much alike
-BALANCE = 0.4  # the networks look out for rare activities, and the trees take them as often as they come
+BALANCE = 0.6  # the networks look out for rare activities, and the trees take them as often as they come
 FEWEST_STEPS, MOST_STEPS = 200, 1500
 STAND_IN_STEPS = 320  # the fewest beside scattered labels, where the networks have the label-free model to learn too
 LIVE_STEPS, HINDSIGHT_STEPS = 10, 14  # times the root of the number of labels
@@ -123,7 +122,6 @@ def fit_personal_model(training: TrainingSet, serial: int) -> tuple[PersonalMode
         rest[day.rows] = False
     parts, trial_parts = ((Fusion.learn(training, rows), Durations.learn(training, rows)) for rows in (every, rest))
     labels, weighings = count_labels(training.label), (weigh(training, BALANCE), weigh(training, 0))
-    size = int(np.clip(EXAMPLES_A_LABEL * labels, FEWEST_EXAMPLES, MOST_EXAMPLES))
     fewest = FEWEST_STEPS if training.well_labelled else STAND_IN_STEPS
 
     def fit_view(hindsight: bool, effort: int) -> tuple[View, View]:
@@ -134,13 +132,13 @@ def fit_personal_model(training: TrainingSet, serial: int) -> tuple[PersonalMode
             view = View(networks, None, Weights())
             return view, view
         if not training.held_out:
-            view = View(networks, grow(plain, TREES, size, random), Weights())
+            view = View(networks, grow(plain, TREES, random), Weights())
             return view, view
         network = train(balanced._replace(chances=balanced.chances * rest[rows]), steps, random)
-        trees = grow(plain._replace(chances=plain.chances * rest[rows]), TRIAL_TREES, size, random)
+        trees = grow(plain._replace(chances=plain.chances * rest[rows]), TRIAL_TREES, random)
         trial = View([network], trees, Weights())
         weights = _weigh(training, hindsight, trial, *trial_parts)
-        return View(networks, grow(plain, TREES, size, random) if weights.trees else None, weights), trial
+        return View(networks, grow(plain, TREES, random) if weights.trees else None, weights), trial
 
     (live, trial_live), (later, trial_later) = fit_view(False, LIVE_STEPS), fit_view(True, HINDSIGHT_STEPS)
     head = training.vocabulary, serial, training.taught_until, training.findings, training.leeway

@@ -17,6 +17,7 @@ from .sample_weights import resample
 
 MOST_LEAVES, SMALLEST_LEAF = 512, 3
 TRIED_SHARE, MOST_TRIED = 0.15, 24  # of the inputs, at each split
+MOST_EXAMPLES = 12_000
 DAMAGED_SHARE = 0.3  # of the examples, in which sensors fail as they do for the networks
 MISSING = -0.1  # just below every measure: cuts fall at random, and few should be spent on setting it apart
 FEWEST_SIGHTINGS = 10  # of an activity, for it to have frequency features
@@ -55,13 +56,12 @@ class Trees:
         return normalised(self.shares.take(reached, axis=0).sum(axis=0, dtype=np.int32) + 1e-3)
 
 
-def grow(examples: Examples, count: int, size: int, random: np.random.Generator) -> Trees:
-    """So many trees, from a sample of that `size`."""
+def grow(examples: Examples, count: int, random: np.random.Generator) -> Trees:
     # These are slow to load, and large: only training pays for them.
     from scipy.sparse import csc_array
     from sklearn.ensemble import ExtraTreesClassifier
 
-    rows, counts = resample(examples.chances, size, random)
+    rows, counts = resample(examples.chances, MOST_EXAMPLES, random)
     inputs, targets = examples.inputs[rows], examples.targets[rows] * counts[:, None, None].astype(np.float32)
     sensors = _frequency_inputs(examples.sources)
     profiles = _profiles(np.fmax(inputs[:, sensors[:, 0]], 0), targets)
