@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from datetime import date
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from sqlalchemy import JSON, Column, Connection, Date, Integer, Table, select
 
-from ..home.brokers import Broker
 from .database import metadata
 from .moments import Moment
+
+if TYPE_CHECKING:  # `status` starts without pydantic
+    from ..home.brokers import Broker
 
 service_row = Table(
     "service_row",

@@ -19,7 +19,7 @@ def load(folder, text):
 
 
 def test_the_example_loads_and_shows_every_section():
-    shown = Config.model_fields.keys() - {"simulated", "mqtt"}  # a copy of it must share nothing by accident
+    shown = Config.model_fields.keys() - {"simulated", "mqtt", "address", "phone"}  # harmful in a careless copy
     assert load_config(ROOT / "example.config.yaml").model_fields_set == shown
 
 

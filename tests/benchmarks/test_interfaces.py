@@ -14,9 +14,12 @@ TIMED = commands.ON_FILES | commands.ON_THE_DATABASE | commands.BESIDE_HOME_ASSI
 
 
 def test_no_command_goes_untimed():
-    """`serve` is timed until it listens, `run` by the topic `service`, and `overview` by its own."""
+    """`serve` is timed until it listens, `run` by the topic `service`, and `overview` by its own.
+
+    `app-backup` is `backup` for the Supervisor.
+    """
     timed = {command.split()[0] for command in TIMED.values()}
-    assert timed | {"serve", "run", "overview"} == set(typer.main.get_command(build_app()).commands)
+    assert timed | {"serve", "run", "overview", "app-backup"} == set(typer.main.get_command(build_app()).commands)
 
 
 def test_timed_commands_never_see_the_users_own_config(monkeypatch):

@@ -74,10 +74,10 @@ def test_the_service_takes_home_assistants_zone_once_it_can_and_tries_a_rejected
     (tmp_path / "token").write_text("mistyped")
     with running(config):
         wait_until(lambda: "rejected the token" in kettleon("status", "--db", database).output, 120, every=0.2)
-        assert "no `timezone`" in kettleon("status", "--db", database).output
+        assert "no timezone" in kettleon("status", "--db", database).output
         assert server.failed_logins == 1
         (tmp_path / "token").write_text(server.token)
-        wait_until(lambda: "no `timezone`" not in kettleon("status", "--db", database).output, 120, every=0.2)
+        wait_until(lambda: "no timezone" not in kettleon("status", "--db", database).output, 120, every=0.2)
         assert ZONE in rows(database, "SELECT home FROM description")[0][0]
 
 

@@ -15,7 +15,7 @@ from kettleon.home.clock import DAY
 from kettleon.store.database import FORMAT, VERSION_TABLE, Store, metadata
 from kettleon.store.description import read_home
 from kettleon.store.migrations import migrate
-from kettleon.store.progress import read_progress
+from kettleon.store.progress import read_home_id, read_progress
 from support.cli import kettleon
 from support.pipeline import rows
 from support.released import FOLDER, digest
@@ -34,8 +34,8 @@ def test_the_migrations_build_the_tables_that_the_code_defines(tmp_path):
 
 def test_a_new_database_is_as_alembic_would_have_made_it(tmp_path):
     def contents(connection):
-        lines = connection.connection.driver_connection.iterdump()
-        return [line for line in lines if not line.startswith(f"CREATE TABLE {VERSION_TABLE}")]
+        lines, random = connection.connection.driver_connection.iterdump(), read_home_id(connection)
+        return [line.replace(random, "") for line in lines if not line.startswith(f"CREATE TABLE {VERSION_TABLE}")]
 
     with Store(tmp_path / "home.db", "create") as store, store.reading() as connection:
         created = contents(connection)

@@ -32,14 +32,14 @@ def test_the_arrays_answer_as_the_library_does(monkeypatch, residents):
     monkeypatch.setattr(ExtraTreesClassifier, "fit", lambda *given: seen.setdefault("library", fit(*given)))
     noisy = examples(residents)
     noisy.targets[::4] = examples(residents, seed=1).targets[::4]
-    grown, inputs = trees.grow(noisy, 5, ROWS, np.random.default_rng(0)), examples(residents, seed=2).inputs
+    grown, inputs = trees.grow(noisy, 5, np.random.default_rng(0)), examples(residents, seed=2).inputs
     theirs = seen["library"].predict_proba(trees._features(inputs, grown.used, grown.sensors, grown.profiles))
     theirs = np.reshape(theirs, (residents, ROWS, 2)).swapaxes(0, 1)
     assert grown.predict(inputs)[:, :, :2] == pytest.approx(theirs, abs=0.005)
 
 
 def test_a_faulty_sensors_twin_answers_for_it():
-    grown, unseen = trees.grow(examples(2), 12, ROWS, np.random.default_rng(0)), examples(2, seed=1)
+    grown, unseen = trees.grow(examples(2), 12, np.random.default_rng(0)), examples(2, seed=1)
     unseen.inputs[:, :MEASURES] = np.nan
     assert (grown.predict(unseen.inputs).argmax(axis=2) == unseen.targets.argmax(axis=2)).mean() > 0.98
 
