@@ -142,14 +142,16 @@ class Tracker:
         steps = 1 + np.flatnonzero(usable[trace.window.ticks(trace.observed.time[1:])])
         self._alternation.learn(trace.observed, trace.posterior.repeats, steps)
         self._windows += 1
-        if self._windows <= SETTLED_AFTER or self._windows % THEN_EVERY == 0:
-            self._learn_rates(trace, steps)
+        weight = 1 if self._windows <= SETTLED_AFTER else THEN_EVERY
+        if self._windows % weight == 0:
+            self._learn_rates(trace, steps, weight)
 
-    def _learn_rates(self, trace: TrackingTrace, steps: NDArray[np.intp]) -> None:
+    def _learn_rates(self, trace: TrackingTrace, steps: NDArray[np.intp], weight: int) -> None:
+        """The window stands for `weight` of them, so that the priors and old habits fade no more slowly."""
         _, observed, masked, exponential, problem, (filtered, smoothed, causing, who, _) = trace
         filtered, smoothed, causing = (beliefs[:, self._residents] for beliefs in (filtered, smoothed, causing))
         made, seconds = exponential.expected(steps, filtered[steps - 1], smoothed[steps])
-        self.rates.learn_moves(made, seconds.sum(axis=0))
+        self.rates.learn_moves(weight * made, weight * seconds.sum(axis=0))
 
         steps = steps[observed.group[steps] != NO_GROUP]
         by, within = np.eye(len(self._groups), dtype=np.float32)[observed.group[steps]], observed.within[steps]
@@ -158,9 +160,9 @@ class Tracker:
         exposed = np.tensordot(seconds, ~masked, (0, 0)).astype(np.float64)
         exposed += np.tensordot(smoothed[steps], by * within[:, None].astype(np.float32), (0, 0))
         caused = np.tensordot(causing[steps] * times[problem.detection[steps]], by, (0, 0))
-        self.rates.learn_detections(caused, exposed)
+        self.rates.learn_detections(weight * caused, weight * exposed)
         uncaused = (1 - who[steps].sum(axis=1)) * (within == INSTANT)
-        self.rates.learn_noise(uncaused @ by, exposed[0].sum(axis=0))
+        self.rates.learn_noise(weight * uncaused @ by, weight * exposed[0].sum(axis=0))
 
     def _infer(self, problem: TrackingProblem, observed: ObservationSteps, rates: NDArray) -> TrackPosterior:
         """By the most faithful method that the size of the problem allows."""
