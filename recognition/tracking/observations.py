@@ -21,7 +21,7 @@ from .sensor_groups import Modality, SensorGroup
 
 NO_GROUP = -1
 INSTANT = 0.01  # the seconds that a first or last moment stands for
-LONGEST_STEP = 600  # seconds
+LONGEST_STEP = 1200  # seconds
 JUST_BEFORE = 10  # seconds before a detection, within which its cause was already on the move
 MOST_STEPS = 8000  # beyond this, as when sensors flap, longer pauses are joined
 

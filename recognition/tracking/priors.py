@@ -55,7 +55,7 @@ RUNS_ON_SECONDS = 10 * MINUTE  # an appliance that comes on again this soon may 
 STUCK_HOLDS = 10  # on for longer, it has probably lost its OFF; if others watch the room, they are believed instead
 
 # A mat or television that stays on says again, so many seconds apart, that somebody is there. Chosen.
-STILL_SEATED_SECONDS, STILL_IN_BED_SECONDS, STILL_WATCHING_SECONDS = 600, 900, 600
+STILL_SEATED_SECONDS, STILL_IN_BED_SECONDS, STILL_WATCHING_SECONDS = 600, 1800, 600
 STILL_THERE_WEIGHT = 10  # the seconds of evidence that each time is worth
 
 # Turns at a shared bathroom. Chosen on simulated homes. The chance is then learned, since it is wrong for twor.2009.
