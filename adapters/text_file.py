@@ -15,7 +15,7 @@ from ..home.errors import InputError
 from ..home.limits import MAX_FILE_BYTES, MAX_LINE_LENGTH, MAX_LINES, MAX_PACKING_RATIO
 
 NOT_TEXT = re.compile("[\0-\b\x0e-\x1f\x7f\N{REPLACEMENT CHARACTER}]")  # the last stands for bytes that did not decode
-_BLOCK = 1 << 19  # characters: enough for numpy to pay, and little memory
+_BLOCK = 1 << 17  # characters: enough for numpy to pay, and few enough to stay in the processor's cache
 _GZIP_MAGIC = b"\x1f\x8b"
 _OTHER_FORMATS = {  # by how they begin
     rb"SQLite format 3\0": "a database; for Home Assistant's recorder use `kettleon import`, on the file unpacked",

@@ -37,7 +37,8 @@ class FirstPass:
     def advance(self, occupancy: Occupancy) -> Scene:
         """The end of each tick, live. Frames follow one another, and none runs past a review."""
         frame, evidence = occupancy.frame, OccupancyEvidence.of(occupancy, self._roles)
-        recent = Frame.join([*self._recent, frame]).between(revised_from(frame.end, self._zone) - REACH, frame.end)
+        since = revised_from(frame.end, self._zone) - REACH
+        recent = Frame.join([part.between(since, frame.end) for part in (*self._recent, frame)])
         kept = OccupancyEvidence.join([*self._evidence, evidence]).at(slice(-len(recent), None))
         self._recent, self._evidence = [recent], [kept]
         self._imputer.note(frame)

@@ -82,6 +82,7 @@ def _settled(
     evidence = scene.occupancy.at(
         slice(scene.first - 1, scene.first - 1 + len(chances)) if scene.first else scene.ticks
     )
-    chances = evidence.constrain(chances, vocabulary.membership, leeway).round(DECIMALS)
+    chances = evidence.constrain(chances, vocabulary.membership, leeway)
+    chances.round(DECIMALS, out=chances)
     chances[blind] = [name == Category.UNKNOWN for name in vocabulary.names]
     return chances

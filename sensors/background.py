@@ -91,7 +91,7 @@ class Background:
         near = _within(fired & self._judged, ALONE, ALONE)
         exposed = (near.sum(axis=1, keepdims=True, dtype=np.int16) == near) & frame.available
         in_band = (frame.time_of_day // BAND == np.arange(DAY // BAND)[:, None]).astype(np.float32)
-        exposure, firings = in_band @ exposed, in_band @ (exposed & fired)
+        exposure, firings = (in_band @ ticks.astype(np.float32) for ticks in (exposed, exposed & fired))
         self._rates.append(np.where(exposure >= LEAST_EXPOSURE, firings / np.maximum(exposure, 1), np.nan))
         rates = np.sort(self._rates, axis=0)  # NaNs go last
         days = np.count_nonzero(~np.isnan(rates), axis=0)

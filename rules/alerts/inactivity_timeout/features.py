@@ -62,8 +62,8 @@ class Context:
         pauses = times - np.concatenate([[[self._last_alive]], times[:-1]])
         self._last_alive = float(times[-1, 0])
         chosen = np.searchsorted(active, rows)
-        since_place = (times - self._last_in.run(times, life.signs[active] @ self._places > 0))[chosen]
-        since_break = (times - self._last_break.run(times, pauses >= _BREAKS))[chosen]
+        since_place = times[chosen] - self._last_in.run(times, life.signs[active] @ self._places > 0)[chosen]
+        since_break = times[chosen] - self._last_break.run(times, pauses >= _BREAKS)[chosen]
         total, now = activity.cumsum(), rows[:, None] + _WINDOWS[-1]
         since_exit = (life.last_sign[rows] - life.last_exit[rows])[:, None]
         context = [
