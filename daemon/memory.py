@@ -36,7 +36,7 @@ def return_large_blocks_at_once() -> None:
 def keep_freed_memory() -> None:
     """For speed: by default, each half day's arrays go back to the kernel, which must clear them for the next."""
     _call("mallopt", _M_MMAP_THRESHOLD, 24 * _MEGABYTE)
-    _call("mallopt", _M_TRIM_THRESHOLD, 48 * _MEGABYTE)
+    _call("mallopt", _M_TRIM_THRESHOLD, 128 * _MEGABYTE)
 
 
 def _call(name: str, *arguments: int) -> None:

@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-HIDDEN = 96
+HIDDEN = 64
 BATCH = 128
 LEARNING_RATE = 0.016
 WARM_UP_STEPS = 20

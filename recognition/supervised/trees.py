@@ -16,7 +16,7 @@ from .network import DEAD_SHARE, UNTRUSTED_SHARE, Examples, Floats, normalised
 from .sample_weights import resample
 
 MOST_LEAVES, SMALLEST_LEAF = 512, 3
-TRIED_SHARE, MOST_TRIED = 0.15, 24  # of the inputs, at each split
+TRIED_SHARE, MOST_TRIED = 0.15, 20  # of the inputs, at each split
 MOST_EXAMPLES = 12_000
 DAMAGED_SHARE = 0.3  # of the examples, in which sensors fail as they do for the networks
 MISSING = -0.1  # just below every measure: cuts fall at random, and few should be spent on setting it apart
