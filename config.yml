@@ -2,7 +2,7 @@
 # The Supervisor builds from the folder that holds it, and takes any file named config.*, so .yml leaves config.yaml free
 # for `kettleon init`.
 name: Kettleon
-version: "0.1.0"
+version: "0.2.0"
 slug: kettleon
 description: Who is doing what in a shared home, and a word when something changes. Not a medical device.
 arch: [aarch64, amd64]

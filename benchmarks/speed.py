@@ -48,7 +48,8 @@ class _Race:
         shutil.unpack_archive(archive, release)
         now.parent.mkdir()
         now.symlink_to(CLONE)
-        self.seconds(*self.written(simulate(Scenario(days=1))))  # this compiles both to bytecode
+        # This compiles both to bytecode, with the libraries that only training loads.
+        self.seconds(*self.written(simulate(Scenario(days=2)), labelled=True))
 
     def written(self, simulation: Simulation, labelled: bool = False) -> list[object]:
         """The arguments with which to replay it."""
@@ -78,18 +79,18 @@ def _simulated(race: _Race) -> Iterator[Figure]:
     for what, scenario in (("a simulated couple", COUPLE), ("six simulated residents", CROWD)):
         simulation = simulate(scenario)
         what += f" and a cat, {scenario.days} days, {len(simulation.events):,} events"
-        yield _beside_release(what, race.seconds(*race.written(simulation), runs=2), 3, 8)
+        yield _beside_release(what, race.seconds(*race.written(simulation), runs=3), 3, 8)
 
 
 def _twor(race: _Race, data: Path) -> Iterator[Figure]:
     log = data.resolve() / "casas" / "twor.2009" / "annotated"
-    yield _beside_release("twor.2009 with its marks", race.seconds(log), 2, 5)
+    yield _beside_release("twor.2009 with its marks", race.seconds(log, runs=2), 2, 5)
 
 
 def _aras(race: _Race, data: Path) -> Iterator[Figure]:
     source, log = data.resolve() / "homes" / "aras-a", race.folder / "repeated.txt"
     what = f"aras-a repeated to {ARAS_DAYS} days, {repeat_log(source / 'events.txt', log, ARAS_DAYS):,} events"
-    release, now = race.seconds(log, "--config", source / "home.yaml", runs=2)
+    release, now = race.seconds(log, "--config", source / "home.yaml", runs=3)
     bare = best_seconds(lambda: parse_and_insert(log, race.folder / "bare.db"), clock=time.process_time)
     yield _beside_release(what, (release, now), 1, round(release / (3 * bare), 1))
     yield Figure(f"{what}: {RELEASE} over a bare parse and insert", release / bare, "times as long")
