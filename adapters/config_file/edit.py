@@ -9,7 +9,6 @@ import re
 import stat
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -134,5 +133,7 @@ def _replace(path: Path, content: bytes, like: Path, hide: bool = False, undo: E
             with suppress(PermissionError):
                 os.chown(draft, about.st_uid, about.st_gid)
             draft.chmod(stat.S_IMODE(about.st_mode) & ~(stat.S_IRWXO if hide else 0))
-    if undo:
-        undo.callback(path.unlink if old is None else partial(_replace, path, old, like))
+    if undo and old is None:
+        undo.callback(path.unlink)
+    elif undo and old is not None:
+        undo.callback(_replace, path, old, like)

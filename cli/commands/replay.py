@@ -31,6 +31,7 @@ def demo(
     import shlex
 
     from ...evaluation.demo import STORY, discard_earlier_demo, simulate_demo
+    from ...home.people import Contact
     from ...home.settings import WebSettings
     from ..replay import replay_and_summarise
     from ..serve import show
@@ -42,7 +43,7 @@ def demo(
     where = f"--db {shlex.quote(str(db))}"
     print(f'\nAsk it something: kettleon sql "SELECT resident, activity, local_since FROM residents" {where}')
     if serve or (serve is None and sys.stdin.isatty() and sys.stdout.isatty()):
-        show(db, WebSettings(port=port))
+        show(db, WebSettings(port=port), Contact())
     else:
         print(f"See the family's page: kettleon serve {where}")
 

@@ -139,9 +139,11 @@ def test_the_demo_never_touches_a_real_home(log, db):
     assert rows(db, "SELECT count(*) FROM events") == [(5,)]
 
 
-def test_the_demo_says_that_it_is_simulated_and_finds_what_its_story_tells(db):
-    done = kettleon("demo", "--db", db)
+def test_the_demo_says_that_it_is_simulated_finds_what_its_story_tells_and_serves_it(db, monkeypatch):
+    monkeypatch.setattr("kettleon.cli.serve.serve", lambda store, *_: print("Serving", store.path))
+    done = kettleon("demo", "--db", db, "--serve")
     assert done.status == 0
+    assert f"Serving {db}" in done.output
     assert "simulated" in done.output
     found = set(rows(db, "SELECT kind, resident, measure, local_date >= '2024-02-11' FROM alerts"))
     assert {

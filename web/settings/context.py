@@ -36,7 +36,7 @@ class SettingsView:
     page: str
     key: str | None  # of the entry that is open; empty for a new one
     faulty: frozenset[str] = frozenset()  # sensors
-    unreachable: str | None = None  # why Home Assistant could not be asked
+    unreachable: str = ""  # why Home Assistant could not be asked
 
     @cached_property
     def found(self) -> Inventory | None:
