@@ -20,7 +20,7 @@ from .network import Examples
 from .training_set import TrainingSet
 from .vocabulary import PLAIN
 
-BESIDE_A_SAMPLE, BESIDE_CORRECTIONS = 0.05, 0.25  # the weight of an unlabelled instant; a labelled one has 1
+BESIDE_A_SAMPLE, BESIDE_CORRECTIONS = 0.05, 0.35  # the weight of an unlabelled instant; a labelled one has 1
 DISTRUST = 3  # how fast that weight falls in the categories where labels contradict it
 PRIOR_AGREEMENTS = 2
 PRIOR_TICKS = 30  # imagined unlabelled in each category, so that one that is hardly seen never counts as fully labelled
