@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import partial
+from itertools import cycle
 from pathlib import Path
 from urllib.parse import urlencode
 from urllib.request import ProxyHandler, Request, build_opener
@@ -52,14 +53,15 @@ def time_pages(sample: SampleHome) -> Iterator[Figure]:
         "report, a year of one resident": "report?days=365&resident=dad",
     }
     with served(sample.database) as address:
-        requests = {name: Request(address + page) for name, page in pages.items()}
-        form = urlencode({**span, "activity": "cooking"}).encode()
-        headers = {"Origin": address.rstrip("/")}
-        requests["a correction, and the day after it"] = Request(f"{address}correct", form, headers)
-        for name, request in requests.items():
-            yield Figure(name, 1000 * best_seconds(partial(_fetch, request), RUNS), "ms", FLOOR_MS, GOAL_MS)
+        jobs = {name: partial(_fetch, address, page) for name, page in pages.items()}
+        # The same correction twice would be taken for a double tap.
+        forms = cycle(urlencode({**span, "activity": activity}).encode() for activity in ("cooking", "eating"))
+        jobs["a correction, and the day after it"] = partial(_fetch, address, "correct", forms)
+        for name, job in jobs.items():
+            yield Figure(name, 1000 * best_seconds(job, RUNS), "ms", FLOOR_MS, GOAL_MS)
 
 
-def _fetch(request: Request) -> None:
+def _fetch(address: str, page: str, forms: Iterator[bytes] | None = None) -> None:
+    request = Request(address + page, next(forms) if forms else None, {"Origin": address.rstrip("/")})
     with build_opener(ProxyHandler({})).open(request) as reply:
         reply.read()
