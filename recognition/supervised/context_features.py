@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from ...home.clock import DAY, HOUR, TICK
 from ...home.frame import Frame
+from ...home.stopwatch import carry_on
 from ..occupancy_evidence import OccupancyEvidence
 
 REACH = 4 * HOUR
@@ -127,9 +128,6 @@ def _looking_back(
 
 def _since(happened: NDArray[np.bool_], ticks: NDArray[np.intp]) -> NDArray[np.intp]:
     """At each of `ticks`, how many have passed since it last happened, up to the reach. It seldom does."""
-    marked = happened.copy()
-    marked[:, 0] = True
-    places = np.flatnonzero(marked)
-    latest = np.where(happened.take(places), places % marked.shape[1], -_REACH_TICKS).astype(np.int32)
-    latest = latest.repeat(np.diff(places, append=marked.size)).reshape(marked.shape)
+    numbers = np.broadcast_to(np.arange(happened.shape[1], dtype=np.int32), happened.shape)
+    latest = carry_on(numbers.T, happened.T, -_REACH_TICKS).T
     return np.minimum(ticks - latest.take(ticks, axis=1), _REACH_TICKS)

@@ -56,17 +56,12 @@ class Network:
         return self.answer(np.maximum(seen @ self.into + self.hidden_bias, 0))
 
     def answer(self, hidden: Floats) -> Floats:
-        return _softmax((self.out.T @ hidden.T).reshape(*self.bias.shape, -1) + self.bias[:, :, None]).transpose(
-            2, 0, 1
-        )
-
-
-def _softmax(scores: Floats) -> Floats:
-    """Of (residents, activities, rows), in place. With the rows last, numpy's inner loops are long."""
-    scores -= scores.max(axis=1, keepdims=True)
-    np.exp(scores, out=scores)
-    scores /= scores.sum(axis=1, keepdims=True)
-    return scores
+        """The softmax is taken with the rows last, so that numpy's inner loops are long."""
+        scores = (self.out.T @ hidden.T).reshape(*self.bias.shape, -1) + self.bias[:, :, None]
+        scores -= scores.max(axis=1, keepdims=True)
+        np.exp(scores, out=scores)
+        scores /= scores.sum(axis=1, keepdims=True)
+        return scores.transpose(2, 0, 1)
 
 
 def normalised(weights: NDArray) -> NDArray:
